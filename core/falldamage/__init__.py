@@ -1,0 +1,36 @@
+"""Fall damage, tuned and simulated. The names here are the public API; the modules behind them may change."""
+
+from falldamage.analysis.problems import Problem, find_problems
+from falldamage.errors import FallDamageError, InputError, MissingModuleError
+from falldamage.files.library import shipped_presets
+from falldamage.files.presets import load_preset, save_preset
+from falldamage.model.components import AirMove, CharacterMotor, FallDamage, Health
+from falldamage.model.drops import NamedDrop, Outcome, Surface
+from falldamage.model.preset import Preset, new_preset
+from falldamage.simulation.drop import DropResult, simulate_drop
+from falldamage.simulation.rule import Landing
+from falldamage.simulation.tracker import FallTracker
+
+__all__ = [
+    "AirMove",
+    "CharacterMotor",
+    "DropResult",
+    "FallDamage",
+    "FallDamageError",
+    "FallTracker",
+    "Health",
+    "InputError",
+    "Landing",
+    "MissingModuleError",
+    "NamedDrop",
+    "Outcome",
+    "Preset",
+    "Problem",
+    "Surface",
+    "find_problems",
+    "load_preset",
+    "new_preset",
+    "save_preset",
+    "shipped_presets",
+    "simulate_drop",
+]

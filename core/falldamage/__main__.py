@@ -1,0 +1,3 @@
+from falldamage.cli import main
+
+main()

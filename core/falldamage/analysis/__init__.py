@@ -1,0 +1,1 @@
+"""Questions about a preset: problems, metrics, named drops and the solver."""

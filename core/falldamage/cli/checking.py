@@ -1,0 +1,47 @@
+"""`falldamage presets` and `falldamage check`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from falldamage.analysis.problems import find_problems
+from falldamage.cli.common import AsJson, open_preset, print_json
+from falldamage.errors import InputError
+from falldamage.files.library import shipped_presets
+
+
+def presets(as_json: AsJson = False) -> None:
+    """List the shipped presets."""
+    shipped = shipped_presets()
+    if as_json:
+        print_json([{"id": key, "name": item.name, "description": item.description} for key, item in shipped.items()])
+        return
+    for key, item in shipped.items():
+        print(f"{key:22}{item.name}")
+
+
+def check(
+    names: Annotated[list[str], typer.Argument(metavar="PRESET...", help="Preset files, or shipped ids.")],
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Find problems. Exits 1 for a missing module, or a drop or route that is not what it should be."""
+    found, unreadable = [], False
+    for name in names:
+        try:
+            problems = find_problems(open_preset(name, in_metres=as_json))
+        except InputError as error:  # one bad file must not hide the state of the others
+            print(error, file=sys.stderr)
+            unreadable = True
+            continue
+        found += [(name, problem) for problem in problems]
+        if not as_json:
+            lines = [f"{'error' if item.is_error else 'warning'}: {item.message} [{item.id}]" for item in problems]
+            print("\n".join(f"{name}: {line}" for line in lines or ["no problems"]))
+    if unreadable:
+        raise typer.Exit(2)
+    if as_json:
+        print_json({"problems": [{"id": item.id, "message": item.message, "preset": name} for name, item in found]})
+    if any(strict or problem.is_error for _, problem in found):
+        raise typer.Exit(1)

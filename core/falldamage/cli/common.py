@@ -1,0 +1,49 @@
+"""What the commands share: their arguments, and how they print."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from pydantic.alias_generators import to_camel
+
+from falldamage.errors import InputError
+from falldamage.files.json_text import dump_json
+from falldamage.files.library import find_preset
+from falldamage.files.presets import load_preset, rebased, save_preset
+from falldamage.model.edit import changed
+from falldamage.model.expression import parse_field
+from falldamage.model.fields import FieldSpec
+from falldamage.model.preset import Preset
+from falldamage.model.units import METRES
+
+PresetName = Annotated[str, typer.Argument(metavar="PRESET", help="A preset file, or a shipped id.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON for programs, always in metres.")]
+Output = Annotated[Path | None, typer.Option("--output", "-o", help="Where to write.")]
+
+
+def open_preset(name: str, in_metres: bool = False) -> Preset:
+    """`in_metres` is for JSON output, whose sentences must not be in the preset's display units either."""
+    preset = load_preset(find_preset(name))
+    return changed(preset, units=METRES) if in_metres else preset
+
+
+def save_copy(preset: Preset, name: str, output: Path) -> None:
+    """Save a preset that was opened as `name`, keeping its level paths pointed at the same files."""
+    save_preset(rebased(preset, find_preset(name).parent, output.parent), output)
+
+
+def read_option(flag: str, text: str | None, spec: FieldSpec) -> float | None:
+    """A number given on the command line: metres, unless it carries a unit."""
+    try:
+        return None if text is None else parse_field(text, spec)
+    except InputError as error:
+        raise InputError(f"{flag}: {error}") from None
+
+
+def camel_keys(values: Mapping[str, object]) -> dict[str, object]:
+    return {to_camel(key): value for key, value in values.items()}
+
+
+def print_json(data: object) -> None:
+    print(dump_json(data), end="")

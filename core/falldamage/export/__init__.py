@@ -1,0 +1,1 @@
+"""Engine configs, engine scripts and metrics sheets."""

@@ -1,0 +1,122 @@
+"""Loading and saving presets."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from pydantic.alias_generators import to_camel
+
+from falldamage.errors import FieldError, InputError, Place, quote
+from falldamage.files.json_text import LineError, Members, dump_json, line_of, parse_json, squash
+from falldamage.files.reading import field_names, read_model
+from falldamage.files.text import decode, read_bytes, write_atomically
+from falldamage.model.components import FallDamage
+from falldamage.model.edit import changed, with_component
+from falldamage.model.fields import Model
+from falldamage.model.preset import FORMAT_VERSION, Preset, new_preset
+
+MAX_BYTES = 5 * 2**20
+T = TypeVar("T")
+_LEADING_KEYS = ("formatVersion", "kind", "id", "name")
+
+
+class Loaded(NamedTuple):
+    """`imported` marks an engine's flat config, which Save must never overwrite with a preset."""
+
+    preset: Preset
+    imported: bool
+
+
+def load_preset(path: str | os.PathLike[str]) -> Preset:
+    """Read a preset, or an engine's flat config. Raises an InputError that names the file, place and cause."""
+    return load_file(Path(path)).preset
+
+
+def load_file(path: Path) -> Loaded:
+    return parse_preset(read_bytes(path, MAX_BYTES), str(path))
+
+
+def parse_preset(data: bytes, source: str) -> Loaded:
+    return parse_object(data, source, _read_document)
+
+
+def parse_object(data: bytes, source: str, read: Callable[[Members], T]) -> T:
+    """Hand the top-level object to `read`, and give any refusal its source, line and place."""
+    text = ""
+    try:
+        text = decode(data)
+        members = parse_json(text)
+        if not isinstance(members, Members):
+            raise InputError(f"The top level must be an object in {{ }}, not {quote(members)}.")
+        members.pop("$schema", None)
+        return read(members)
+    except FieldError as error:
+        line = line_of(text, error.place)
+        where = [source, f"line {line}" if line else "", _dotted(error.place)]
+        raise InputError(f"{', '.join(filter(None, where))}: {error.cause}") from None
+    except LineError as error:
+        raise InputError(f"{source}, line {error.line}: {error}") from None
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+
+
+def _dotted(place: Place) -> str:
+    parts = (f"[{part}]" if isinstance(part, int) else f".{quote(to_camel(part))[1:-1]}" for part in place)
+    return "".join(parts).lstrip(".")
+
+
+def _read_document(members: Members) -> Loaded:
+    keys = {squash(key): key for key in members}
+    if keys.keys() & field_names(FallDamage).keys() and not keys.keys() & field_names(Preset).keys():
+        if isinstance(members.get(keys.get("character", "")), dict):  # Unity writes a reference to a scene object
+            del members[keys["character"]]
+        return Loaded(with_component(new_preset(), "fall_damage", read_model(FallDamage, members)), imported=True)
+    # The version comes first: a newer file's unknown keys are not the designer's mistake.
+    version = members.get(keys.get("formatversion", ""), FORMAT_VERSION)
+    if isinstance(version, bool) or str(version) not in (f"{FORMAT_VERSION}", f"{FORMAT_VERSION}.0"):
+        newer = isinstance(version, int | float) and version > FORMAT_VERSION
+        advice = "The file is from a newer Fall Damage Editor: update this one. " if newer else ""
+        cause = f"{advice}This one reads formatVersion {FORMAT_VERSION}, not {quote(version)}."
+        raise FieldError(cause, ("format_version",))
+    return Loaded(read_model(Preset, members), imported=False)
+
+
+def dump_model(model: Model) -> str:
+    """Every key, in a fixed order."""
+    return dump_json(_names_first(model.model_dump(mode="json")))
+
+
+def _names_first(data: Any) -> Any:
+    if isinstance(data, list):
+        return [_names_first(item) for item in data]
+    if isinstance(data, dict):
+        return {key: _names_first(data[key]) for key in (*(key for key in _LEADING_KEYS if key in data), *data)}
+    return data
+
+
+def save_preset(preset: Preset, path: str | os.PathLike[str]) -> None:
+    """Write every key. The file is afterwards either the old one or the new one, whatever goes wrong."""
+    write_atomically(Path(path), preset_bytes(preset, path))
+
+
+def preset_bytes(preset: Preset, path: str | os.PathLike[str]) -> bytes:
+    data = dump_model(preset).encode()
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{path} could not be saved: it would pass the limit of 5 MB, and not open again.")
+    return data
+
+
+def rebased(preset: Preset, old_folder: Path | None, new_folder: Path | None) -> Preset:
+    """The preset with its level paths as seen from another folder. With no folder, paths are absolute."""
+
+    def moved(path: str) -> str:
+        target = os.path.abspath((old_folder or Path()) / path.replace("\\", "/"))  # noqa: PTH100 - keeps links
+        try:
+            return Path(os.path.relpath(target, new_folder) if new_folder else target).as_posix()
+        except ValueError:  # another drive on Windows
+            return Path(target).as_posix()
+
+    if not preset.levels or old_folder == new_folder:
+        return preset
+    return changed(preset, levels=tuple(changed(level, path=moved(level.path)) for level in preset.levels))

@@ -1,0 +1,1 @@
+"""Frozen, validated components and the Preset that holds them."""

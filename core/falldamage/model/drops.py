@@ -1,0 +1,76 @@
+"""Drops: where the character leaves a ledge, and what it lands on."""
+
+from enum import StrEnum
+from typing import Self
+
+from pydantic import model_validator
+
+from falldamage.errors import FieldError, quote
+from falldamage.model.fields import REQUIRED, Model, Quantity, field, number, switch
+
+
+class Surface(StrEnum):
+    GROUND = "ground"
+    WATER = "water"
+    NO_FALL_DAMAGE = "no-fall-damage"
+
+    @property
+    def label(self) -> str:
+        return self.value.replace("-", " ").title()
+
+
+class Outcome(StrEnum):
+    SAFE = "safe"
+    HURT = "hurt"
+    DEAD = "dead"
+
+    @property
+    def label(self) -> str:
+        return {"safe": "Safe", "hurt": "Hurts", "dead": "Kills"}[self.value]
+
+
+class Fall(Model):
+    """What every kind of drop has."""
+
+    height: float = number(REQUIRED, "Height", "From the ledge down to the floor or the water.", Quantity.LENGTH)
+    jump: bool = switch(False, "Jump", "Jumping off adds one Jump Height to the fall.")
+    surface: Surface = field(Surface.GROUND, "Lands on", "Water and No Fall Damage surfaces make any landing free.")
+    water_depth: float = number(1, "Water Depth", "Water deeper than Drown Depth kills.", Quantity.LENGTH)
+
+
+class Drop(Fall):
+    """One trial drop. It is not saved."""
+
+    health: float | None = number(
+        None, "Start Health", "Health on leaving the ledge.", Quantity.POINTS, 0.00001, empty="Full"
+    )
+    air_jump_at: float | None = number(
+        None, "Air Jump At", "Jump again on the way down, this far above the floor.", Quantity.LENGTH, empty="None"
+    )
+    rescue_at: float | None = number(
+        None,
+        "Rescue At",
+        "Flight, a teleport or a script ends the fall unharmed, this far above the floor.",
+        Quantity.LENGTH,
+        empty="None",
+    )
+
+
+class NamedDrop(Fall):
+    """A drop in the level, and what it should cost at full health."""
+
+    name: str = field("", "Name", "What the team calls this drop.", 200)
+    expect: Outcome | None = field(None, "Should be", "The outcome that this drop must have.")
+    min_damage: float | None = number(
+        None, "At Least", "The least damage, for a drop that should hurt.", Quantity.POINTS, empty="Any"
+    )
+    max_damage: float | None = number(
+        None, "At Most", "The most damage, for a drop that should hurt.", Quantity.POINTS, empty="Any"
+    )
+
+    @model_validator(mode="after")
+    def _check_range(self) -> Self:
+        if self.min_damage is not None and self.max_damage is not None and self.min_damage > self.max_damage:
+            cause = f"The least damage, {quote(self.min_damage)}, is above the most, {quote(self.max_damage)}."
+            raise FieldError(cause, ("min_damage",))
+        return self

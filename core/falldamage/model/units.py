@@ -1,0 +1,67 @@
+"""Display units, and numbers as people read them. Everything stored is in metres and seconds."""
+
+from falldamage.errors import InputError
+from falldamage.model.fields import SMALLEST, FieldSpec, Model, Quantity, field, number
+
+_PER_LENGTH = {Quantity.LENGTH: "", Quantity.SPEED: "/s", Quantity.ACCELERATION: "/s²"}
+_FIXED = {Quantity.TIME: "s", Quantity.POINTS_PER_SECOND: "/s"}
+
+
+def tidy(value: float) -> float:
+    """Drop the noise in the last digits that a conversion or a sum leaves, so that 12 ft is 3.6576 m."""
+    return float(f"{value:.14g}") + 0.0
+
+
+def short(value: float, decimals: int = 2) -> str:
+    """At most `decimals` decimals, but never "0" for something that is not."""
+    while value and round(value, decimals) == 0 and decimals < 9:
+        decimals += 1
+    text = f"{round(value, decimals) + 0.0:.{decimals}f}"
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def points(value: float, full: float | None = None) -> str:
+    """Health points. Just under `full` is not rounded up to it, since a survivable hit would read as a fatal one."""
+    decimals = 1 if abs(value) >= 10 else 2
+    while full is not None and value < full and round(value, decimals) >= full and decimals < 9:
+        decimals += 1
+    return short(value, decimals)
+
+
+class Units(Model):
+    """The unit in which lengths are shown and typed."""
+
+    name: str = field("m", "Unit Name", "Written after every length.", 16)
+    per_metre: float = number(1, "Units per Metre", "How many of them make one metre.", Quantity.PLAIN, SMALLEST)
+
+    def scale(self, quantity: Quantity | None) -> float:
+        return self.per_metre if quantity in _PER_LENGTH else 1
+
+    def suffix(self, quantity: Quantity | None) -> str:
+        if quantity in _PER_LENGTH:
+            return (self.name or "u") + _PER_LENGTH[quantity]
+        return _FIXED.get(quantity, "") if quantity else ""
+
+    def show(self, value: float, quantity: Quantity | None, decimals: int = 2) -> str:
+        return f"{short(value * self.scale(quantity), decimals)} {self.suffix(quantity)}".rstrip()
+
+    def length(self, metres: float) -> str:
+        return self.show(metres, Quantity.LENGTH)
+
+    def speed(self, metres_per_second: float) -> str:
+        return self.show(metres_per_second, Quantity.SPEED, 1)
+
+    def range_of(self, spec: FieldSpec) -> str:
+        return f"{short(spec.low * self.scale(spec.quantity), 6)} to {self.show(spec.high, spec.quantity, 6)}"
+
+    def check(self, spec: FieldSpec, value: float) -> None:
+        """Refuse a value outside the field's range, in these units."""
+        if not spec.low <= value <= spec.high:
+            side, limit = ("least", spec.low) if value < spec.low else ("most", spec.high)
+            given = f"{value * self.scale(spec.quantity):.12g}"
+            raise InputError(f"{spec.label} must be at {side} {self.show(limit, spec.quantity, 6)}, not {given}.")
+
+
+METRES = Units()
+CENTIMETRES = Units(name="cm", per_metre=100)
+FEET = Units(name="ft", per_metre=1 / 0.3048)

@@ -1,0 +1,1 @@
+"""What a fall costs: the rule, flight, tracker, health and routes."""
