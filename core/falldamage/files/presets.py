@@ -120,3 +120,8 @@ def rebased(preset: Preset, old_folder: Path | None, new_folder: Path | None) ->
     if not preset.levels or old_folder == new_folder:
         return preset
     return changed(preset, levels=tuple(changed(level, path=moved(level.path)) for level in preset.levels))
+
+
+def parse_component(model: type[Model], text: str, source: str) -> Model:
+    """One component's values, as Copy writes them."""
+    return parse_object(text.encode(errors="replace"), source, lambda members: read_model(model, members))

@@ -33,7 +33,7 @@ class Fall(Model):
     """What every kind of drop has."""
 
     height: float = number(REQUIRED, "Height", "From the ledge down to the floor or the water.", Quantity.LENGTH)
-    jump: bool = switch(False, "Jump", "Jumping off adds one Jump Height to the fall.")
+    jump: bool = switch(False, "Leaves by", "Jumping off adds one Jump Height to the fall.")
     surface: Surface = field(Surface.GROUND, "Lands on", "Water and No Fall Damage surfaces make any landing free.")
     water_depth: float = number(1, "Water Depth", "Water deeper than Drown Depth kills.", Quantity.LENGTH)
 

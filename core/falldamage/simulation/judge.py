@@ -78,7 +78,7 @@ class PresetJudge:
         if rule.steps or span < TOLERANCE:
             damage = between * float(rule.first_step * scale)
         else:
-            damage = np.clip(falls, rule.safe_height, rule.deadly_height)
+            damage = falls.clip(rule.safe_height, rule.deadly_height).astype(np.float64, copy=False)
             damage -= rule.safe_height
             damage *= scale / span
             damage *= between

@@ -1,0 +1,3 @@
+from falldamage_editor.app import main
+
+main()

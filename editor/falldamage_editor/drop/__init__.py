@@ -1,0 +1,1 @@
+"""One drop, seen from the side."""

@@ -1,0 +1,145 @@
+"""The drop panel: choose a drop, read what it costs and why, and watch it."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSlider
+
+from falldamage import Outcome, Surface
+from falldamage.model.fields import FieldSpec
+from falldamage.model.units import points, short
+from falldamage.simulation.drop import Playback
+from falldamage_editor.bindings import Binding, DropBinding
+from falldamage_editor.drop.meter import Meter
+from falldamage_editor.drop.player import Player
+from falldamage_editor.drop.stage import Stage, aftermath_seconds
+from falldamage_editor.widgets.basics import (
+    STRETCH,
+    Foldout,
+    LineLabel,
+    button,
+    column,
+    icon_button,
+    label,
+    row,
+    scrolling,
+    set_tone,
+    unbroken,
+)
+from falldamage_editor.widgets.choice import Choice
+from falldamage_editor.widgets.form import Form
+from falldamage_editor.widgets.text_field import finish_typing
+from falldamage_editor.widgets.view import View
+from falldamage_editor.workspace import Workspace
+
+_SCRUB_STEPS = 200
+LEAVES_BY = [(False, "Stepping off"), (True, "Jumping")]
+SURFACES = [(surface, surface.label) for surface in Surface]
+
+
+class DropView(View):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, "Drop")
+        self.player = Player(self)
+        self.player.moved.connect(self._show_moment)
+        self.stage, self.meter = Stage(workspace), Meter()
+        self.health = LineLabel()
+        self.health.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.headline, self.figures = LineLabel(), LineLabel("muted")
+        self.reason = label(wrap=True)
+        self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.reason.setMinimumHeight(3 * self.fontMetrics().lineSpacing())  # so that the stage keeps its size
+        self.checkpoint = button("Back to checkpoint", lambda: self.player.seek(0), help="A lone drop's is its start.")
+        self.stage.setLayout(column(row(STRETCH, self.checkpoint, STRETCH), STRETCH))
+        self._build_forms()
+        self._build_transport()
+        heading = row(label("DROP", "heading"), self.health)
+        heading.setStretchFactor(self.health, 1)
+        content = column(
+            heading,
+            self.meter,
+            self.stage,
+            row(self.scrubber, self.speed, self.skip),
+            self.form,
+            Foldout("Health, air jump and rescue", self.more, "drop_more"),
+            self.more,
+            self.play_button,
+            column(self.headline, self.reason, self.figures, spacing=2),
+            margins=(12, 12, 12, 8),
+            spacing=5,
+        )
+        content.setStretchFactor(self.stage, 1)
+        self.setLayout(column(scrolling(content)))
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("Health, air jump and rescue") + 90)
+        self._played: object = None
+
+    def _build_forms(self) -> None:
+        self.form, self.more = Form("Start Health"), Form("Start Health")
+        self.form.add("height", DropBinding(self.workspace, "height"))
+        self.form.add("surface", DropBinding(self.workspace, "surface"), SURFACES)
+        self.form.add("water_depth", DropBinding(self.workspace, "water_depth"))
+        self.form.add("jump", DropBinding(self.workspace, "jump"), LEAVES_BY)
+        for name in ("health", "air_jump_at", "rescue_at"):
+            self.more.add(name, DropBinding(self.workspace, name))
+
+    def _build_transport(self) -> None:
+        self.play_button = button("", self.play, "primary")
+        self.scrubber = QSlider(Qt.Orientation.Horizontal)
+        self.scrubber.setMaximum(_SCRUB_STEPS)
+        self.scrubber.setAccessibleName("Moment in the drop")
+        self.scrubber.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.scrubber.actionTriggered.connect(
+            lambda: self.player.seek(self.scrubber.sliderPosition() / _SCRUB_STEPS * self.player.duration)
+        )
+        spec = FieldSpec("Playback speed", "")
+        speed = Binding(spec, lambda: self.player.speed, lambda value: setattr(self.player, "speed", value))
+        self.speed = Choice(speed, [(value, f"{value:g}×") for value in (1, 0.5, 0.25, 0.1)])
+        self.speed.fit_contents()
+        self.speed.setToolTip(spec.label)
+        self.skip = icon_button("skip", "Skip to the result", lambda: self.player.seek(None))
+
+    def play(self) -> None:
+        if finish_typing() and self.stage.playback:
+            self.player.toggle()
+
+    def refresh(self) -> None:
+        workspace, units = self.workspace, self.workspace.preset.units
+        self.form.rows["water_depth"].set_visible(workspace.drop.surface is Surface.WATER)
+        self.form.refresh(units)
+        self.more.refresh(units)
+        playback = workspace.playback()
+        runs = isinstance(playback, Playback)
+        for control in (self.play_button, self.scrubber, self.skip):
+            control.setEnabled(runs)
+        self.stage.show_drop(playback if isinstance(playback, Playback) else None)
+        if isinstance(playback, Playback):
+            result = playback.result
+            self.player.duration = result.air_time + aftermath_seconds(playback)
+            figures = f"{units.length(result.fall_height)} · {units.speed(result.landing_speed)}"
+            self._say(playback.headline, result.outcome.value, result.reason, f"{figures} · {short(result.air_time)} s")
+        else:
+            self._say("The drop cannot run", "hurt", playback, "")
+        played = playback.result if isinstance(playback, Playback) else playback
+        if played != self._played:  # an edit shows its result at once
+            self._played = played
+            self.player.seek(None)
+
+    def _say(self, headline: str, tone: str, reason: str, figures: str) -> None:
+        self.headline.setText(headline)
+        set_tone(self.headline, tone)
+        self.reason.setText(unbroken(reason))
+        self.figures.setText(figures)
+
+    def _show_moment(self) -> None:
+        playback, time = self.stage.playback, self.player.time
+        self.stage.time = time
+        self.stage.update()
+        self.play_button.setText("Pause  (Space)" if self.player.playing else "▶\ufe0e  Drop  (Space)")
+        self.scrubber.setValue(_SCRUB_STEPS if time is None else round(time / self.player.duration * _SCRUB_STEPS))
+        self.checkpoint.setVisible(time is None and playback is not None and playback.result.outcome is Outcome.DEAD)
+        if playback is None:
+            self.meter.show_health(0, 0)
+            self.health.setText("")
+            return
+        landed = time is None or time >= playback.result.air_time
+        left, full = playback.result.health if landed else playback.start_health, playback.full_health
+        self.meter.show_health(left / full, playback.start_health / full)
+        self.health.setText(f"{points(left, full)} / {points(full)}")

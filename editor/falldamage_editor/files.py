@@ -1,0 +1,120 @@
+"""New, Open and Save, with a question before any work is discarded."""
+
+import re
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings
+from PySide6.QtWidgets import QWidget
+
+from falldamage import InputError, new_preset
+from falldamage.export.config import config_text
+from falldamage.files.library import data_path
+from falldamage.files.presets import load_file, rebased, save_preset
+from falldamage.files.text import write_atomically
+from falldamage.model.edit import changed
+from falldamage_editor import dialogs
+from falldamage_editor.widgets.text_field import finish_typing
+from falldamage_editor.workspace import Workspace
+
+RECENT_FILES = 10
+
+
+class Files(QObject):
+    """In the document level paths are absolute, so that they stay right through Save As and its undo history."""
+
+    def __init__(self, window: QWidget, workspace: Workspace, settings: QSettings) -> None:
+        super().__init__(window)
+        self.window, self.workspace, self.settings = window, workspace, settings
+        self.document = workspace.document
+
+    @property
+    def recent(self) -> list[Path]:
+        return [Path(line) for line in str(self.settings.value("recent", "")).split("\n") if line]
+
+    def _remember(self, path: Path) -> None:
+        paths = [path, *(other for other in self.recent if other != path)]
+        self.settings.setValue("recent", "\n".join(map(str, paths[:RECENT_FILES])))
+
+    @property
+    def folder(self) -> Path:
+        """Where a file dialog starts."""
+        return next((path.parent for path in (self.document.path, *self.recent) if path), Path.home())
+
+    @property
+    def stem(self) -> str:
+        """A name for files made from this document."""
+        if self.document.path:
+            return self.document.path.stem
+        return re.sub(r"\W+", "-", self.document.preset.name.lower()).strip("-") or "untitled"
+
+    def may_discard(self) -> bool:
+        finish_typing()
+        if not self.document.unsaved:
+            return True
+        question = f'Save the changes to "{self.document.preset.name}"?'
+        answer = dialogs.ask(self.window, question, "Otherwise they are lost.", ["Save", "Discard", "Cancel"])
+        return self.save() if answer == "Save" else answer == "Discard"
+
+    def new(self) -> None:
+        if self.may_discard():
+            self.document.replace(new_preset())
+
+    def choose_and_open(self) -> None:
+        if path := dialogs.pick_file(self.window, "Open", self.folder, "Presets and configs (*.json);;All files (*)"):
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        try:
+            load_file(path)  # nobody should be asked to give up their work for a file that will not open
+            if self.may_discard():
+                self.load(path)
+        except InputError as error:
+            dialogs.tell(self.window, "This file cannot be opened.", str(error))
+
+    def load(self, path: Path) -> None:
+        """A shipped preset or an engine's config opens untitled, so that Save never overwrites it."""
+        path = path.absolute()
+        preset, imported = load_file(path)
+        shipped = path.parent.resolve() == data_path("presets").resolve()
+        self.document.replace(rebased(preset, path.parent, None), None if imported or shipped else path)
+        if not shipped:
+            self._remember(path)
+        if imported:
+            self.workspace.message.emit(f"Imported the engine config {path.name} into a new, untitled character.")
+
+    def save(self) -> bool:
+        if not finish_typing():
+            return False
+        return self._write(self.document.path) if self.document.path else self.save_as()
+
+    def save_as(self) -> bool:
+        if not finish_typing():
+            return False
+        path = dialogs.pick_target(self.window, "Save As", self.folder / f"{self.stem}.json")
+        return path is not None and self._write(path.absolute())
+
+    def _write(self, path: Path) -> bool:
+        preset = self.document.preset
+        if preset.name == "Untitled" and self.document.path is None:
+            preset = changed(preset, name=path.stem[:200])
+        try:
+            save_preset(rebased(preset, None, path.parent), path)
+        except InputError as error:
+            dialogs.tell(self.window, str(error), "The old file is as it was, and your changes are still open here.")
+            return False
+        self.document.apply(preset, "Name the Preset")
+        self.document.mark_saved(preset, path)
+        self._remember(path)
+        self.workspace.message.emit(f"Saved {path}")
+        return True
+
+    def export(self) -> None:
+        if not finish_typing():
+            return
+        if path := dialogs.pick_target(self.window, "Export", self.folder / f"{self.stem}.config.json"):
+            try:
+                write_atomically(path, config_text(self.document.preset).encode())
+            except InputError as error:
+                dialogs.tell(self.window, str(error))
+                return
+            self.workspace.message.emit(f"Exported {path}")

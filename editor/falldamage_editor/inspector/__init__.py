@@ -1,0 +1,1 @@
+"""The components of the character, as in an engine's Inspector."""

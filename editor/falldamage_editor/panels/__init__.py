@@ -1,0 +1,1 @@
+"""The lists and tables around the main views."""

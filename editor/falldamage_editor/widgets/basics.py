@@ -1,0 +1,153 @@
+"""Labels, buttons and layouts with this app's habits: text stays text, and a click leaves Space for the drop."""
+
+import html
+import re
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from falldamage_editor.theme import icon
+
+B = TypeVar("B", bound=QBoxLayout)
+Margins = tuple[int, int, int, int]
+STRETCH = None
+
+
+def tip(text: str) -> str:
+    """A tooltip that wraps, and shows `text` as written: Qt would otherwise guess at HTML."""
+    return "<qt>" + html.escape(text).replace("\n", "<br>") + "</qt>" if text else ""
+
+
+def menu_text(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+def set_tone(widget: QWidget, tone: str) -> None:
+    """Pick one of the looks in style.qss."""
+    if (widget.property("tone") or "") != tone:
+        widget.setProperty("tone", tone)
+        if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+            widget.style().unpolish(widget)
+            widget.style().polish(widget)
+
+
+def label(text: str = "", tone: str = "", wrap: bool = False) -> QLabel:
+    result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    set_tone(result, tone)
+    return result
+
+
+def unbroken(text: str) -> str:
+    """For a label that wraps: a number stays on one line with its unit."""
+    return re.sub(r"(?<=\d) (?=[^\s\d]{1,4}(\s|$))", "\u00a0", text)
+
+
+class LineLabel(QLabel):
+    """One line that changes often. It never moves its neighbours, and ends in … where it does not fit."""
+
+    def __init__(self, tone: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        set_tone(self, tone)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        with QPainter(self) as painter:
+            text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+            painter.drawText(area, self.alignment(), text)
+
+
+def button(text: str, action: Callable[[], object] | None = None, tone: str = "", help: str = "") -> QPushButton:
+    result = QPushButton(menu_text(text), autoDefault=False)
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    result.setToolTip(tip(help))
+    set_tone(result, tone)
+    if action:
+        result.clicked.connect(lambda: action())
+    return result
+
+
+def icon_button(picture: str, name: str, action: Callable[[], object] | None = None) -> QToolButton:
+    result = QToolButton()
+    result.setIcon(icon(picture))
+    result.setIconSize(QSize(14, 14))
+    result.setAccessibleName(name)
+    result.setToolTip(tip(name))
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if action:
+        result.clicked.connect(lambda: action())
+    return result
+
+
+def _filled(layout: B, items: tuple[QWidget | QLayout | None, ...], margins: Margins, spacing: int) -> B:
+    layout.setContentsMargins(*margins)
+    layout.setSpacing(spacing)
+    for item in items:
+        if item is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+    return layout
+
+
+def row(*items: QWidget | QLayout | None, margins: Margins = (0, 0, 0, 0), spacing: int = 6) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, margins, spacing)
+
+
+def column(*items: QWidget | QLayout | None, margins: Margins = (0, 0, 0, 0), spacing: int = 6) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, margins, spacing)
+
+
+def boxed(layout: QLayout) -> QWidget:
+    result = QWidget()
+    result.setLayout(layout)
+    return result
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(boxed(layout))
+    return area
+
+
+class Foldout(QToolButton):
+    """A title that shows and hides `body`. Those with a `key` are remembered between runs."""
+
+    def __init__(self, title: str, body: QWidget, key: str, is_open: bool = False, tone: str = "muted") -> None:
+        super().__init__()
+        self.setText(title)
+        self.setCheckable(True)
+        self.setIconSize(QSize(14, 14))
+        self.body = body
+        self.setObjectName(key)
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        set_tone(self, tone)
+        self.setChecked(is_open)
+        self.setIcon(icon("down" if is_open else "right"))
+        if not is_open:
+            body.hide()
+        self.toggled.connect(self._fold)
+
+    def _fold(self, is_open: bool) -> None:
+        self.setIcon(icon("down" if is_open else "right"))
+        self.body.setVisible(is_open)

@@ -1,0 +1,64 @@
+"""A drop-down bound to a value."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QComboBox, QSizePolicy
+
+from falldamage import InputError
+from falldamage.model.units import Units
+from falldamage_editor.bindings import Binding
+
+Options = Sequence[tuple[object, str]]
+OFF_ON: Options = [(False, "Off"), (True, "On")]
+
+
+class Choice(QComboBox):
+    refused = Signal(str)
+
+    def __init__(self, binding: Binding, options: Options) -> None:
+        super().__init__()
+        self.binding = binding
+        self.options: Options = []
+        self.set_options(options)
+        self.setAccessibleName(binding.spec.label)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setMinimumWidth(64)
+        self.setMaxVisibleItems(24)
+        self.activated.connect(self._chosen)
+
+    def fit_contents(self) -> None:
+        """For a tool bar. In a form, the column sets the width."""
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+
+    def set_options(self, options: Options) -> None:
+        if options != self.options:
+            self.options = options
+            self.clear()
+            self.addItems([text for _, text in options])
+
+    def refresh(self, units: Units | None = None) -> None:
+        value = self.binding.get()
+        self.setCurrentIndex(next((index for index, (option, _) in enumerate(self.options) if option == value), -1))
+
+    def _chosen(self, index: int) -> None:
+        try:
+            self.binding.set(self.options[index][0])
+        except InputError as error:
+            self.refused.emit(str(error))
+        else:
+            self.refused.emit("")
+        self.refresh()
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 30)
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()

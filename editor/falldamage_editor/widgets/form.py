@@ -1,0 +1,118 @@
+"""Rows of label and field, built from what the model declares."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+
+from falldamage.model.fields import FieldSpec
+from falldamage.model.units import Units
+from falldamage_editor.bindings import Binding
+from falldamage_editor.widgets.basics import icon_button, label, set_tone, tip
+from falldamage_editor.widgets.choice import OFF_ON, Choice, Options
+from falldamage_editor.widgets.number_field import NumberField, ScrubLabel
+from falldamage_editor.widgets.text_field import TextField
+
+
+def default_text(spec: FieldSpec, units: Units) -> str | None:
+    if isinstance(spec.default, bool):
+        return "On" if spec.default else "Off"
+    if spec.quantity and spec.default is not None:
+        return units.show(spec.default, spec.quantity, 4)
+    return spec.empty
+
+
+def help_text(spec: FieldSpec, units: Units) -> str:
+    lines = [spec.help]
+    if spec.quantity:
+        lines.append(f"Range: {units.range_of(spec)}" + (f"; leave empty for {spec.empty}" if spec.empty else ""))
+    if default := default_text(spec, units):
+        lines.append(f"Default: {default}")
+    return "\n".join(lines)
+
+
+def field_for(binding: Binding, options: Options | None = None) -> Choice | TextField:
+    if options is not None or isinstance(binding.spec.default, bool):
+        return Choice(binding, OFF_ON if options is None else options)
+    return NumberField(binding) if binding.spec.quantity else TextField(binding)
+
+
+class Row:
+    """`field` is any widget with `refresh(units)` and a `refused` signal."""
+
+    def __init__(self, binding: Binding, field: Any, revertible: bool) -> None:
+        spec = binding.spec
+        self.binding, self.field = binding, field
+        self.label: QLabel = ScrubLabel(spec.label, field) if isinstance(field, NumberField) else label(spec.label)
+        self.revert = icon_button("revert", f"Revert {spec.label}", self._revert) if revertible else None
+        self.error = label(tone="error", wrap=True)
+        self.visible = True
+        self._units: Units | None = None
+        field.refused.connect(partial(self._explain))
+
+    def _revert(self) -> None:
+        self.binding.set(self.binding.spec.default)
+
+    def _explain(self, reason: str) -> None:
+        if reason != self.error.text():
+            self.error.setText(reason)
+            self.error.setVisible(bool(reason))
+            set_tone(self.field, "error" if reason else "")
+
+    def refresh(self, units: Units) -> None:
+        spec = self.binding.spec
+        if units is not self._units:
+            self._units = units
+            text = help_text(spec, units)
+            self.label.setToolTip(tip(text))
+            self.field.setToolTip(tip(text))
+            self.field.setAccessibleDescription(text)
+            if self.revert:
+                self.revert.setToolTip(tip(f"Revert to {default_text(spec, units)}"))
+        self.field.refresh(units)
+        if self.revert:
+            self.revert.setVisible(self.visible and self.binding.get() != spec.default)
+
+    def set_enabled(self, enabled: bool) -> None:
+        self.label.setEnabled(enabled)
+        self.field.setEnabled(enabled)
+
+    def set_visible(self, visible: bool) -> None:
+        if visible != self.visible:
+            self.visible = visible
+            self.label.setVisible(visible)
+            self.field.setVisible(visible)
+            self._explain("")
+
+
+class Form(QWidget):
+    """`widest` is the label that sets the width of the first column, so that several forms line up."""
+
+    def __init__(self, widest: str = "", revertible: bool = False) -> None:
+        super().__init__()
+        self.rows: dict[str, Row] = {}
+        self._revertible = revertible
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setHorizontalSpacing(0)
+        self._grid.setVerticalSpacing(4)
+        self._grid.setColumnMinimumWidth(0, self.fontMetrics().horizontalAdvance(widest) + 1)
+        self._grid.setColumnMinimumWidth(1, 22 if revertible else 10)
+        self._grid.setColumnStretch(2, 1)
+
+    def add(self, key: str, binding: Binding, options: Options | None = None, field: QWidget | None = None) -> Row:
+        revertible = self._revertible and default_text(binding.spec, Units()) is not None
+        row = Row(binding, field or field_for(binding, options), revertible)
+        line = 2 * len(self.rows)
+        self._grid.addWidget(row.label, line, 0)
+        self._grid.addWidget(row.field, line, 2)
+        if row.revert:
+            self._grid.addWidget(row.revert, line, 1)
+        self._grid.addWidget(row.error, line + 1, 0, 1, 3)
+        row.error.hide()
+        self.rows[key] = row
+        return row
+
+    def refresh(self, units: Units) -> None:
+        for row in self.rows.values():
+            row.refresh(units)

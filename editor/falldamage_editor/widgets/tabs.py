@@ -1,0 +1,81 @@
+"""Tabs whose pages are made when first opened, so that the window starts with only what it shows."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QSplitter, QToolButton, QWidget
+
+from falldamage_editor.widgets.basics import STRETCH, column, icon_button, row, set_tone
+
+
+class Tabs(QWidget):
+    """With `foldable`, a click on the open tab closes it and leaves only the strip of titles."""
+
+    switched = Signal()
+
+    def __init__(self, pages: dict[str, Callable[[], QWidget]], foldable: bool = False) -> None:
+        super().__init__()
+        self._makers, self._foldable = pages, foldable
+        self._pages: dict[str, QWidget] = {}
+        self.current = ""
+        self.buttons = {name: self._button(name) for name in pages}
+        self.strip = row(*self.buttons.values(), STRETCH, margins=(12, 4, 8, 4), spacing=14)
+        self._fold = icon_button("down", "Fold this panel", partial(self.open, ""))
+        self.strip.addWidget(self._fold)
+        self._column = column(self.strip, spacing=0)
+        self.setLayout(self._column)
+        self.open("")
+
+    def _button(self, name: str) -> QToolButton:
+        result = QToolButton()
+        result.setText(name)
+        result.setCheckable(True)
+        result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        set_tone(result, "tab")
+        result.clicked.connect(lambda: self.open("" if self._foldable and self.current == name else name))
+        return result
+
+    def page(self, name: str) -> QWidget:
+        if name not in self._pages:
+            page = self._pages[name] = self._makers[name]()
+            self._column.addWidget(page, 1)
+            page.hide()
+        return self._pages[name]
+
+    def open(self, name: str) -> None:
+        self.current = name if name in self._makers else ""
+        for each, page in self._pages.items():
+            if each != self.current:
+                page.hide()
+        if self.current:
+            self.page(self.current).show()
+        for each, button in self.buttons.items():
+            button.setChecked(each == self.current)
+        self._fold.setVisible(self._foldable and bool(self.current))
+        self.switched.emit()
+
+
+class Drawer(QSplitter):
+    """`above`, and under it tabs that take room only while one is open."""
+
+    def __init__(self, above: QWidget, tabs: Tabs) -> None:
+        super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
+        self.tabs = tabs
+        self.open_height = 270
+        self.addWidget(above)
+        self.addWidget(tabs)
+        self.setStretchFactor(0, 1)
+        self.splitterMoved.connect(lambda: setattr(self, "open_height", tabs.height()))
+        tabs.switched.connect(self._fit)
+
+    def _fit(self) -> None:
+        height = self.open_height if self.tabs.current else self.tabs.strip.sizeHint().height()
+        if layout := self.tabs.layout():
+            layout.activate()  # so that the closed page no longer holds the minimum height
+        self.handle(1).setEnabled(bool(self.tabs.current))
+        self.setSizes([max(self.height() - height - 1, 1), height])
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fit()

@@ -1,0 +1,102 @@
+"""A line edit that commits whole values, and keeps the old one when the new one is refused."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QLineEdit, QSizePolicy
+
+from falldamage import InputError
+from falldamage.model.units import Units
+from falldamage_editor.bindings import Binding
+
+
+def finish_typing() -> bool:
+    """Commit what is being typed, as a save, an export or a drop must. False if it was refused."""
+    field = QApplication.focusWidget()
+    return field.commit() if isinstance(field, TextField) else True
+
+
+class TextField(QLineEdit):
+    refused = Signal(str)
+    """Why a value was refused, or empty once that no longer matters."""
+
+    def __init__(self, binding: Binding) -> None:
+        super().__init__()
+        self.binding = binding
+        self.setAccessibleName(binding.spec.label)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setMinimumWidth(64)
+        self.setAcceptDrops(False)  # a dropped file is for the window
+        self._shown = ""
+
+    def shown(self) -> str:
+        return str(self.binding.get())
+
+    def parse(self, text: str) -> object:
+        return text
+
+    def refresh(self, units: Units | None = None) -> None:
+        """Typing in progress is left alone, unless the value under it changed."""
+        if (text := self.shown()) != self._shown:
+            self._shown = text
+            self._restore()
+            self.refused.emit("")
+
+    def _restore(self) -> None:
+        self.setText(self._shown)
+        if self.hasFocus():
+            self.selectAll()
+        else:
+            self.setCursorPosition(0)
+
+    def commit(self) -> bool:
+        """Untouched text commits nothing, so that looking at a value never rounds it."""
+        if not self.isModified():
+            return True
+        typed = self.text()
+        self._restore()
+        return self.attempt(lambda: self.binding.set(self.parse(typed)))
+
+    def attempt(self, edit: Callable[[], None]) -> bool:
+        try:
+            edit()
+        except InputError as error:
+            self.refused.emit(str(error))
+            return False
+        self.refused.emit("")
+        self.refresh()
+        return True
+
+    def leaves_to_window(self, event: QKeyEvent) -> bool:
+        """A line edit claims Undo even with nothing of its own to undo."""
+        keys = QKeySequence.StandardKey
+        return not self.isModified() and (event.matches(keys.Undo) or event.matches(keys.Redo))
+
+    def event(self, event: QEvent) -> bool:
+        if (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and self.leaves_to_window(event)
+        ):
+            event.ignore()
+            return False
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            if self.commit():
+                event.ignore()  # on to a dialog's default button
+        elif event.key() == Qt.Key.Key_Escape:
+            event.setAccepted(self.isModified())
+            self._restore()
+            self.refused.emit("")
+        else:
+            super().keyPressEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        # A menu or another window only borrows the focus: half a sum is not yet a mistake.
+        if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason):
+            self.commit()
+            self.setCursorPosition(0)
+        super().focusOutEvent(event)

@@ -1,0 +1,69 @@
+"""The frame target: from an edit to all views repainted, against a bare pyqtgraph redraw."""
+
+import functools
+import statistics
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QApplication
+
+from benchmarks.measuring import Result, milliseconds, p95
+from falldamage_editor.launch import prepare
+from falldamage_editor.window import Window
+
+FRAME_LIMIT = 8
+app = QApplication([])
+prepare(app)
+_folder = tempfile.TemporaryDirectory()
+
+
+def painted():
+    for _ in range(3):  # a scene asks for its repaint one turn after it changes
+        app.processEvents()
+
+
+def open_window():
+    window = Window(QSettings(str(Path(_folder.name) / "editor.ini"), QSettings.Format.IniFormat))
+    window.resize(1440, 880)
+    window.show()
+    painted()
+    return window
+
+
+@functools.cache
+def _bare_plot():
+    import pyqtgraph as pg  # after the editor, which picks the Qt binding
+
+    plot = pg.PlotWidget()
+    plot.resize(900, 500)
+    plot.setRange(xRange=(0, 26), yRange=(0, 100))
+    plot.show()
+    return plot, plot.plot(pen=pg.mkPen("w", width=2), antialias=True), np.linspace(0, 26, 300)
+
+
+def bare_redraw(index):
+    _, line, heights = _bare_plot()
+    line.setData(heights, np.clip((heights - 2 - index % 50 / 10) * 6.25, 0, 100))
+    painted()
+
+
+def frame_result(name, edit, count=300):
+    """`edit(index)` and the bare redraw take turns. The edit's 95th percentile stands against the other's median."""
+
+    def frame(index):
+        edit(index)
+        painted()
+
+    pairs = [(milliseconds(frame, index), milliseconds(bare_redraw, index)) for index in range(count + 10)][10:]
+    frames, bare = zip(*pairs, strict=True)
+    return Result(name, p95(frames), statistics.median(bare), "ms", FRAME_LIMIT, "a bare redraw")
+
+
+def drag_result(name, window):
+    """Dragging Safe Height between 2 and 8 m."""
+    document = window.workspace.document
+    result = frame_result(name, lambda index: document.preview(("fall_damage", "safe_height"), 2 + index % 60 / 10))
+    document.cancel()
+    return result

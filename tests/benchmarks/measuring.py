@@ -1,0 +1,57 @@
+"""What the benchmarks share. A benchmark module has `run()`, which yields Results, or a sentence for a skip."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from typing import NamedTuple
+
+
+class Result(NamedTuple):
+    name: str
+    value: float
+    baseline: float
+    unit: str
+    limit: float
+    against: str
+
+    @property
+    def holds(self):
+        return self.value <= self.baseline * self.limit
+
+    def __str__(self):
+        return (
+            f"{'ok  ' if self.holds else 'MISS'} {self.name}: {self.value:.4g} {self.unit}, "
+            f"{self.value / self.baseline:.2f} x {self.against} ({self.baseline:.4g} {self.unit}); limit {self.limit:g} x"
+        )
+
+
+def milliseconds(action, *arguments):
+    start = time.perf_counter()
+    action(*arguments)
+    return (time.perf_counter() - start) * 1000
+
+
+def p95(samples):
+    return statistics.quantiles(samples, n=20)[-1]
+
+
+def process(arguments, env=None):
+    """Seconds and peak MiB of one Python process. Memory is known on Linux and macOS only."""
+    start = time.perf_counter()
+    child = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL, env=os.environ | (env or {}))
+    peak = 0
+    if hasattr(os, "wait4"):
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    if child.wait():
+        raise RuntimeError(f"{arguments} failed")
+    return time.perf_counter() - start, peak
+
+
+def processes(subject, baseline, runs=7, env=None):
+    """Median (seconds, MiB) of each, taken in turns so that both meet the same load."""
+    pairs = [(process(subject, env), process(baseline, env)) for _ in range(runs + 1)][1:]
+    return [tuple(map(statistics.median, zip(*side, strict=True))) for side in zip(*pairs, strict=True)]

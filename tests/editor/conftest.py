@@ -1,0 +1,66 @@
+import pytest
+from PySide6.QtCore import QEvent, QSettings
+from PySide6.QtWidgets import QApplication
+
+from falldamage_editor import dialogs
+from falldamage_editor.launch import prepare
+from falldamage_editor.window import Window
+from support.ui import settle
+
+
+class Asked:
+    """Stands in for the person at modal dialogs: records each question, and gives the prepared answers."""
+
+    def __init__(self):
+        self.questions, self.answers, self.paths = [], [], []
+
+    def ask(self, parent, question, detail, answers, report=""):
+        self.questions.append(f"{question} {detail} {report}")
+        answer = self.answers.pop(0) if self.answers and len(answers) > 1 else answers[-1]
+        assert answer in answers
+        return answer
+
+    def pick(self, *_):
+        return self.paths.pop(0) if self.paths else None
+
+
+@pytest.fixture
+def asked(monkeypatch):
+    person = Asked()
+    monkeypatch.setattr(dialogs, "ask", person.ask)
+    for name in ("pick_file", "pick_folder", "pick_target"):
+        monkeypatch.setattr(dialogs, name, person.pick)
+    return person
+
+
+@pytest.fixture(scope="session")
+def app(qapp):
+    prepare(qapp)
+    return qapp
+
+
+@pytest.fixture
+def open_window(app, qtbot, asked, tmp_path):
+    """Opens windows that share one settings file, and fails the test if any window outlives it."""
+    windows = []
+
+    def make():
+        window = Window(QSettings(str(tmp_path / "settings" / "editor.ini"), QSettings.Format.IniFormat))
+        windows.append(window)
+        window.show()
+        window.activateWindow()
+        settle()
+        return window
+
+    yield make
+    for window in windows:
+        asked.answers = ["Discard"]
+        window.close()
+        window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
+
+
+@pytest.fixture
+def window(open_window):
+    return open_window()
