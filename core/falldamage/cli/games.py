@@ -1,0 +1,91 @@
+"""`falldamage game` and `falldamage fit`. NumPy is imported only when one of them runs."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from falldamage.cli.common import AsJson, Output, camel_keys, print_json
+from falldamage.errors import InputError
+from falldamage.files.presets import dump_model, save_preset
+from falldamage.model.fields import FieldSpec, spec_of
+from falldamage.model.units import METRES
+
+MOST_ROWS = 100_000
+GameName = Annotated[str, typer.Argument(metavar="NAME", help="A classic game, such as hexen or half-life.")]
+
+
+def game(
+    name: GameName,
+    first: Annotated[int, typer.Option("--from", metavar="A", min=0, help="The lowest height, in map units.")],
+    last: Annotated[int, typer.Option("--to", metavar="B", min=0, help="The greatest height, which is included.")],
+    step: Annotated[int, typer.Option(metavar="S", min=1, help="Map units from one row to the next.")] = 1,
+    health: Annotated[
+        int | None, typer.Option(metavar="N", help="Start health, in the game's points or wedges.")
+    ] = None,
+    invulnerable: Annotated[bool, typer.Option("--invulnerable", help="Fall with invulnerability.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON for programs, in the game's units too.")] = False,
+) -> None:
+    """Print what falls cost in a classic game, as CSV in that game's own units."""
+    from falldamage.games.catalog import find_game
+    from falldamage.games.falls import fall
+    from falldamage.games.flight import HIGHEST
+
+    chosen = find_game(name)
+    if last < first:
+        raise InputError(f"--to ({last}) must not be below --from ({first}).")
+    if last > HIGHEST:
+        raise InputError(f"--to must be at most {HIGHEST} map units, not {last}.")
+    heights = range(first, last + 1, step)
+    if len(heights) > MOST_ROWS:
+        raise InputError(f"That is {len(heights)} rows, and the limit is {MOST_ROWS}: use a larger --step.")
+    whole = chosen.motion.per_tick  # those games have whole speeds, and only their cues were measured
+    rows = []
+    for height in heights:
+        flight, hit, dead, cues = fall(chosen, height, health, invulnerable=invulnerable)
+        speed = int(flight.landing_speed) if whole else round(float(flight.landing_speed), 4)
+        row = {"height": height, "ticks": flight.ticks, "landing_speed": speed, "damage": hit.damage, "dead": dead}
+        rows.append(row | {"cues": [cue for _, cue in cues]} if whole else row)
+    if as_json:
+        print_json({"game": chosen.id, "rows": [camel_keys(row) for row in rows]})
+    else:
+        print("\n".join([",".join(rows[0]), *(",".join(map(_cell, row.values())) for row in rows)]))
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, list):
+        return "|".join(value)
+    return f"{value:.4f}" if isinstance(value, float) else f"{value:d}"
+
+
+def fit(
+    name: GameName,
+    output: Output = None,
+    steps: Annotated[
+        bool | None, typer.Option("--steps/--no-steps", help="With or without Steps. Otherwise the closer of the two.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find the Fall Damage and Air Move settings that come closest to a classic game."""
+    from falldamage.analysis.fit import fit_game
+    from falldamage.games.catalog import find_game
+
+    found = fit_game(find_game(name), steps)
+    if output:
+        save_preset(found.preset, output)
+    if as_json:
+        print_json({"preset": json.loads(dump_model(found.preset)), "maxError": found.max_error, "note": found.note})
+        return
+    print(found.note)
+    for component in (found.preset.fall_damage, found.preset.air_move):
+        for key, value in component or ():
+            if key != "character":
+                spec = spec_of(type(component), key)
+                print(f"  {spec.label}: {_setting(value, spec)}")
+    print(f"Saved as {output}." if output else "Add -o FILE to save it as a preset.")
+
+
+def _setting(value: float | None, spec: FieldSpec) -> str:
+    if isinstance(value, bool):
+        return "On" if value else "Off"
+    return spec.empty or "" if value is None else METRES.show(value, spec.quantity, 6)

@@ -1,0 +1,1 @@
+"""The classic games: a few motions and a few damage rules, composed."""

@@ -1,0 +1,91 @@
+"""Falls by a game's rule, in the game's own units: one in full, or the cost of them all."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from falldamage.errors import InputError
+from falldamage.games.flight import HIGHEST, Flight, fly, landing_speeds
+from falldamage.games.game import DRY, Cushion, Game
+from falldamage.games.rules import Hit, Impact
+
+GRAIN = 8
+"""Heights are judged in eighths of a map unit, the finest position that every one of these games can hold."""
+
+
+class GameFall(NamedTuple):
+    """`cues` are names, each with the number of ticks that have passed when it begins."""
+
+    flight: Flight
+    hit: Hit
+    dead: bool
+    cues: list[tuple[int, str]]
+
+
+def fall(
+    game: Game,
+    height: float,
+    health: int | None = None,
+    *,
+    invulnerable: bool = False,
+    jump: bool = False,
+    cushion: Cushion = DRY,
+) -> GameFall:
+    if not 0 <= height <= HIGHEST:
+        raise InputError(f"{game.title} is simulated from 0 to {HIGHEST} map units, not from {height:.12g}.")
+    if jump and game.motion.jump is None:
+        raise InputError(f"There is no jump in {game.title}: step off the ledge instead.")
+    if invulnerable and not game.has_invulnerability:
+        raise InputError(f"There is no invulnerability to falls in {game.title}.")
+    health = game.full_health if health is None else health
+    game.check_health(health)
+    flight = fly(game.motion, height, -(game.motion.jump or 0) if jump else 0)
+    peak = flight.peak
+    impact = Impact(flight.landing_speed, peak, health, invulnerable, cushion.force)
+    hit = game.hit(impact)
+    cues = []
+    if game.screams:
+        airborne = enumerate(zip(flight.speeds[:-1], flight.gaps, strict=False))
+        start = next((tick for tick, (speed, gap) in airborne if game.screams(speed, peak - gap)), None)
+        if start is not None:
+            cues.append((start, "scream"))
+    if cushion.force:
+        tests = game.water_cues if game.water_cues and cushion in game.water else game.cues
+        cues += [(flight.ticks, name) for name, sounds in tests.items() if sounds(impact, hit.damage)]
+    return GameFall(flight, hit, hit.damage >= health, cues)
+
+
+class Stairs(NamedTuple):
+    """Damage against height. `damage[n]` holds up to and including `edges[n]`, and the last one beyond them all."""
+
+    edges: NDArray[np.float64]
+    damage: NDArray[np.float64]
+
+    def at(self, heights: NDArray[np.float64]) -> NDArray[np.float64]:
+        return self.damage[np.searchsorted(self.edges, heights)]
+
+
+@lru_cache(maxsize=256)
+def stairs(game: Game, top: int, force: float = 1, capped: bool = False) -> Stairs:
+    """The cost of every fall from rest up to `top`, at full health; if `capped`, only as far as full health.
+
+    A longer fall never costs less, so only the gaps between two heights of unequal cost are halved and simulated.
+    """
+    full = game.full_health
+    most = full if capped else float("inf")
+    cost: dict[int, float] = {}
+    gaps, wanted = [(0, top * GRAIN)], [0, top * GRAIN]
+    edges = []
+    while wanted:
+        speeds = landing_speeds(game.motion, np.array(wanted) / GRAIN)
+        for grains, speed in zip(wanted, speeds, strict=True):
+            cost[grains] = min(game.hit(Impact(speed, grains / GRAIN, full, False, force)).damage, most)
+        gaps = [(low, high) for low, high in gaps if cost[low] != cost[high]]
+        edges += [low for low, high in gaps if high - low == 1]
+        gaps = [(low, high) for low, high in gaps if high - low > 1]
+        wanted = [(low + high) // 2 for low, high in gaps]
+        gaps = [half for (low, high), at in zip(gaps, wanted, strict=True) for half in ((low, at), (at, high))]
+    edges.sort()
+    return Stairs(np.array(edges) / GRAIN, np.array([cost[at] for at in (*edges, top * GRAIN)], dtype=np.float64))
