@@ -17,6 +17,9 @@ class Binding:
         self.spec, self.get, self.set = spec, read, write
         self._before: list[Any] = []
 
+    def exists(self) -> bool:
+        return True
+
     def nudge(self, value: Any) -> None:
         self.set(value)
 
@@ -35,12 +38,19 @@ class Binding:
 
 class DocumentBinding(Binding):
     def __init__(self, workspace: Workspace, model: type[Model], place: Place) -> None:
-        self.document, self.place = workspace.document, place
+        self.document, self.model, self.place = workspace.document, model, place
         spec = spec_of(model, str(place[-1]))
         self.label = f"Change {spec.label}"
         super().__init__(
             spec, lambda: value_at(workspace.preset, place), lambda value: self.document.set(place, value, self.label)
         )
+
+    def exists(self) -> bool:
+        """False once an undo, say, has taken away the list entry that this edits."""
+        try:
+            return isinstance(value_at(self.document.preset, self.place[:-1]), self.model)
+        except (IndexError, AttributeError):
+            return False
 
     def nudge(self, value: Any) -> None:
         self.document.nudge(self.place, value, self.label)

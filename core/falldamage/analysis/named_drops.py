@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from falldamage.model.drops import NamedDrop, Outcome, Surface
+from falldamage.model.drops import NamedDrop, Outcome
 from falldamage.model.preset import Preset
 from falldamage.model.units import points
 from falldamage.simulation.drop import modules_of
@@ -35,10 +35,8 @@ def judge_drops(preset: Preset, drops: Sequence[NamedDrop] | None = None) -> lis
     for drop in preset.drops if drops is None else drops:
         state.health = health.max_health
         height = drop.height + (air.jump_height if drop.jump else 0)
-        drowning = state.enter_water(drop.water_depth) if drop.surface is Surface.WATER else None
-        damage = (
-            drowning or state.land(land(preset.fall_damage, height, fall_speed(air, height), drop.surface))
-        ).amount
+        landing = land(preset.fall_damage, height, fall_speed(air, height), drop.surface)
+        damage = state.land(landing, drop.water_depth).amount
         outcome = Outcome.DEAD if not state.alive else Outcome.HURT if damage > 0 else Outcome.SAFE
         verdicts.append(Verdict(height, damage, outcome, _passes(drop, outcome, damage), health.max_health))
     return verdicts

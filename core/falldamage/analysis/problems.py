@@ -7,14 +7,18 @@ from functools import partial
 from typing import NamedTuple
 
 from falldamage.analysis.named_drops import expectation, judge_drops, title_of
+from falldamage.analysis.routes import describe_end, route_title
 from falldamage.errors import Place
+from falldamage.model.damage_types import CustomType
 from falldamage.model.drops import NamedDrop, Outcome
-from falldamage.model.edit import changed, with_component, with_value
+from falldamage.model.edit import build, changed, with_component, with_value
 from falldamage.model.fields import LIMIT, spec_of
 from falldamage.model.preset import Preset
+from falldamage.model.routes import ExplosionStep, Fate, HitStep
 from falldamage.model.units import points, short, tidy
-from falldamage.simulation.curve import speed_gate
+from falldamage.simulation.curve import full_health, speed_gate
 from falldamage.simulation.flight import fall_speed
+from falldamage.simulation.routes import simulate_routes
 from falldamage.simulation.rule import TOLERANCE
 
 
@@ -39,9 +43,9 @@ class Problem:
 
 
 def find_problems(preset: Preset) -> list[Problem]:
-    rules = [_missing, _order, _speed]
+    rules = [_missing, _order, _speed, _types]
     if preset.health and preset.air_move and preset.has_character:
-        rules += [_jump, _drops]
+        rules += [_jump, _drops, _routes]
     return [problem for rule in rules for problem in rule(preset)]
 
 
@@ -135,3 +139,31 @@ def _drops(preset: Preset) -> Iterator[Problem]:
                 f'"{expectation(drop)}", but is "{verdict.text}".'
             )
             yield Problem("drop-expectation", message, ("drops", index))
+
+
+def _routes(preset: Preset) -> Iterator[Problem]:
+    for index, (route, result) in enumerate(zip(preset.routes, simulate_routes(preset), strict=True)):
+        if result.survived != (route.expect is Fate.SURVIVES):
+            should = "should kill" if result.survived else "should be survived"
+            end = describe_end(result, full_health(preset)).lower()
+            message = f'The route "{route_title(route, index)}" {should}, but the character {end}.'
+            yield Problem("route-expectation", message, ("routes", index))
+
+
+def _types(preset: Preset) -> Iterator[Problem]:
+    types = preset.types
+    known = {None, *types.known()}
+    own = [types.fall_type, *(custom.parent for custom in types.custom), *(each.type for each in types.resistances)]
+    unknown: dict[int | None, Place] = {kind: ("damage_types",) for kind in own if kind not in known}
+    for index, route in enumerate(preset.routes):
+        for step in route.steps:
+            if (type(step) is HitStep or type(step) is ExplosionStep) and step.damage_type not in known:
+                unknown.setdefault(step.damage_type, ("routes", index))
+    for kind, place in unknown.items():
+        message = f"Damage type {kind} is neither standard nor declared, so other systems will not understand it."
+        yield Problem("unknown-damage-type", message, place, Fix(f"Declare type {kind}", partial(_declare, kind)))
+
+
+def _declare(kind: int | None, preset: Preset) -> Preset:
+    custom = (*preset.types.custom, build(CustomType, {"id": kind}))
+    return changed(preset, damage_types=changed(preset.types, custom=custom))

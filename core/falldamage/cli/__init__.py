@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from falldamage.cli import checking, dropping, exporting
+from falldamage.cli import checking, dropping, exporting, tuning
 from falldamage.errors import FallDamageError, InputError
 
 app = typer.Typer(
@@ -15,7 +15,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # plain messages, and no import of rich
 )
-for command in (checking.presets, dropping.drop, checking.check, exporting.export):
+for command in (
+    checking.presets,
+    dropping.drop,
+    checking.check,
+    tuning.metrics,
+    tuning.route,
+    tuning.solve,
+    exporting.export,
+):
     app.command()(command)
 
 

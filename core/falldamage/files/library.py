@@ -15,6 +15,7 @@ _LISTED_FIRST = (
     "retro-platformer",
     "traversal-adventure",
     "action-rpg",
+    "survival-horror",
 )
 
 

@@ -62,9 +62,13 @@ class DamageTypes(Model):
     def _parents(self) -> dict[int, int]:
         return _STANDARD_PARENTS | {custom.id: custom.parent for custom in self.custom if custom.parent is not None}
 
-    def names(self) -> dict[int, str]:
+    def known(self) -> list[int]:
         """Every standard or declared type."""
-        return STANDARD_TYPES | {custom.id: custom.name or "custom" for custom in self.custom}
+        return [*STANDARD_TYPES, *(custom.id for custom in self.custom)]
+
+    def name_of(self, type_id: int) -> str:
+        custom = (custom.name for custom in self.custom if custom.id == type_id)
+        return STANDARD_TYPES.get(type_id) or next(custom, "") or f"type {type_id}"
 
     def multiplier(self, type_id: int) -> float:
         """The type's own resistance, or else that of its nearest ancestor."""

@@ -1,5 +1,7 @@
 """Display units, and numbers as people read them. Everything stored is in metres and seconds."""
 
+import math
+
 from falldamage.errors import InputError
 from falldamage.model.fields import SMALLEST, FieldSpec, Model, Quantity, field, number
 
@@ -10,6 +12,12 @@ _FIXED = {Quantity.TIME: "s", Quantity.POINTS_PER_SECOND: "/s"}
 def tidy(value: float) -> float:
     """Drop the noise in the last digits that a conversion or a sum leaves, so that 12 ft is 3.6576 m."""
     return float(f"{value:.14g}") + 0.0
+
+
+def round_step(size: float) -> float:
+    """The smallest of 1, 2 and 5 times a power of ten that is at least `size`."""
+    power = 10.0 ** math.floor(math.log10(max(size, 1e-9)))
+    return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= size * (1 - 1e-9))
 
 
 def short(value: float, decimals: int = 2) -> str:

@@ -104,8 +104,7 @@ def play_drop(preset: Preset, drop: Drop) -> Playback:
     landing = land(preset.fall_damage, fall_height, speed, Surface.NO_FALL_DAMAGE if rescued else drop.surface)
     state.wait(air_time)
     regained = state.health - start_health
-    drowning = state.enter_water(drop.water_depth) if landing.surface is Surface.WATER else None
-    hit = drowning or state.land(landing)
+    hit = state.land(landing, drop.water_depth)
     result = DropResult(
         fall_height=fall_height,
         landing_speed=speed,
@@ -126,7 +125,7 @@ def play_drop(preset: Preset, drop: Drop) -> Playback:
         full_health=settings.max_health,
         cues=(Cue(arcs[0].duration, "air jump"),) if len(arcs) > 1 else (),
         rescued=rescued,
-        drowned=drowning is not None,
+        drowned=hit.lethal and not landing.lethal,
         stun_seconds=settings.stun_seconds,
     )
 

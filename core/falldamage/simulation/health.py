@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from falldamage.errors import InputError, quote
 from falldamage.model.components import Health
 from falldamage.model.damage_types import GENERIC, SUFFOCATION, DamageTypes
+from falldamage.model.drops import Surface
 from falldamage.model.fields import INT32_MAX, INT32_MIN
 from falldamage.simulation.rule import TOLERANCE, Landing
 
@@ -87,17 +88,16 @@ class HealthState:
                 listener(hit)
         return hit
 
-    def land(self, landing: Landing) -> Hit:
-        """Take a FallTracker's landing. A free one is no hit, so no handler hears of it."""
-        if landing.share == 0:
-            return Hit(0.0, self.damage_types.fall_type, 0.0)
-        return self.hit(landing.share * self.settings.max_health, self.damage_types.fall_type, lethal=landing.lethal)
-
-    def enter_water(self, depth: float) -> Hit | None:
-        """Drown, if the water is deeper than Drown Depth."""
-        if not drowns(self.settings, depth):
-            return None
-        return self.hit(self.settings.max_health, SUFFOCATION, lethal=True)
+    def land(self, landing: Landing, water_depth: float = 0.0) -> Hit:
+        """Take a FallTracker's landing. A free one is no hit, so no handler hears of it, but deep water drowns."""
+        if landing.share:
+            return self.hit(
+                landing.share * self.settings.max_health, self.damage_types.fall_type, lethal=landing.lethal
+            )
+        deepest = self.settings.drown_depth
+        if landing.surface is Surface.WATER and deepest is not None and water_depth > deepest + TOLERANCE:
+            return self.hit(self.settings.max_health, SUFFOCATION, lethal=True)
+        return Hit(0.0, self.damage_types.fall_type, 0.0)
 
     def pick_up(self, amount: float) -> bool:
         """Heal at once. False when the pickup is left lying."""
@@ -139,10 +139,6 @@ class HealthState:
 
 def regen_limit(settings: Health) -> float:
     return float(min(settings.regen_limit, settings.max_health))
-
-
-def drowns(settings: Health, depth: float) -> bool:
-    return settings.drown_depth is not None and depth > settings.drown_depth + TOLERANCE
 
 
 def _not_negative(what: str, value: float) -> None:

@@ -74,11 +74,11 @@ class PresetJudge:
         between = counts & ~deadly
         deadly &= counts
         span = rule.deadly_height - rule.safe_height
-        damage: NDArray[np.float64]
+        damage = np.empty_like(falls)
         if rule.steps or span < TOLERANCE:
-            damage = between * float(rule.first_step * scale)
+            np.multiply(between, rule.first_step * scale, out=damage)
         else:
-            damage = falls.clip(rule.safe_height, rule.deadly_height).astype(np.float64, copy=False)
+            np.clip(falls, rule.safe_height, rule.deadly_height, out=damage)
             damage -= rule.safe_height
             damage *= scale / span
             damage *= between

@@ -1,6 +1,5 @@
 """Why a drop ended as it did, in the designer's words and units."""
 
-from falldamage.model.damage_types import SUFFOCATION
 from falldamage.model.drops import Drop, Surface
 from falldamage.model.preset import Preset
 from falldamage.model.units import points, short
@@ -21,7 +20,7 @@ def explain(
     length = preset.units.length
     if rescued:
         return f"Rescued {length(drop.rescue_at or 0)} above the floor, so there is no landing."
-    if landing.surface is Surface.WATER and hit.damage_type == SUFFOCATION and hit.lethal:
+    if hit.lethal and not landing.lethal:
         return (
             f"The landing is free, but water {length(drop.water_depth)} deep is past Drown Depth "
             f"({length(state.settings.drown_depth or 0)}), so the character drowns."

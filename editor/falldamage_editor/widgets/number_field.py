@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QLabel
 
 from falldamage.model.expression import parse_field
 from falldamage.model.fields import Quantity
-from falldamage.model.units import METRES, Units, short, tidy
+from falldamage.model.units import METRES, Units, round_step, short, tidy
 from falldamage_editor.bindings import Binding
 from falldamage_editor.theme import colors
 from falldamage_editor.widgets.gesture import Gesture
-from falldamage_editor.widgets.steps import round_step, snapped
+from falldamage_editor.widgets.steps import snapped
 from falldamage_editor.widgets.text_field import TextField, finish_typing
 
 _STEPS = {Quantity.SHARE: 0.01, Quantity.POINTS: 1, Quantity.COUNT: 1, Quantity.DAMAGE_TYPE: 1}

@@ -1,16 +1,8 @@
 """Round numbers for drags, nudges and rulers."""
 
-import math
-
 from PySide6.QtCore import Qt
 
-from falldamage.model.units import tidy
-
-
-def round_step(size: float) -> float:
-    """The smallest of 1, 2 and 5 times a power of ten that is at least `size`."""
-    power = 10.0 ** math.floor(math.log10(max(size, 1e-9)))
-    return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= size * (1 - 1e-9))
+from falldamage.model.units import round_step, tidy
 
 
 def snapped(value: float, step: float) -> float:

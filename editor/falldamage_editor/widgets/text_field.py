@@ -52,7 +52,7 @@ class TextField(QLineEdit):
 
     def commit(self) -> bool:
         """Untouched text commits nothing, so that looking at a value never rounds it."""
-        if not self.isModified():
+        if not (self.isModified() and self.binding.exists()):
             return True
         typed = self.text()
         self._restore()
@@ -65,7 +65,8 @@ class TextField(QLineEdit):
             self.refused.emit(str(error))
             return False
         self.refused.emit("")
-        self.refresh()
+        if self.binding.exists():
+            self.refresh()
         return True
 
     def leaves_to_window(self, event: QKeyEvent) -> bool:

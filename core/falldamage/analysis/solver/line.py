@@ -1,0 +1,116 @@
+"""Solving with Steps off. Every demand is linear in the two heights, so the answers form a convex polygon.
+
+It is clipped in exact fractions: a drop that must cost exactly 20 leaves a sliver that floats would lose.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache
+
+from falldamage.analysis.solver.demands import HEIGHT_GRIDS, STRICT, Demand, Range, allowance, grid_step, roundest
+from falldamage.model.components import FallDamage
+from falldamage.model.drops import Outcome
+from falldamage.model.fields import LIMIT
+from falldamage.model.units import tidy
+from falldamage.simulation.rule import TOLERANCE
+
+Point = tuple[Fraction, Fraction]
+Side = tuple[Fraction, Fraction, Fraction]
+"""(a, b, c) keeps the settings with a * safe + b * deadly <= c."""
+_ON, _PAST = Fraction(TOLERANCE), Fraction(TOLERANCE + STRICT)
+_ZERO, _ONE, _TOP = Fraction(0), Fraction(1), Fraction(LIMIT)
+_ALL = [(_ZERO, _PAST), (_TOP - _PAST, _TOP), (_ZERO, _TOP)]  # Deadly Height above Safe Height
+
+
+@lru_cache(maxsize=1024)
+def _sides(demand: Demand, multiplier: float) -> list[Side]:
+    height, factor = Fraction(demand.height), Fraction(multiplier)
+    above_safe, below_deadly = (_ONE, _ZERO, height - _PAST), (_ZERO, -_ONE, -height - _PAST)
+
+    def costs_at_least(share: float) -> Side:  # factor * (height - safe) >= share * (deadly - safe)
+        return factor - Fraction(share), Fraction(share), factor * height
+
+    if demand.outcome is Outcome.SAFE:
+        return [(-_ONE, _ZERO, _ON - height)] if factor else [below_deadly]
+    if demand.outcome is Outcome.DEAD:
+        # With a weakness the line reaches full health before Deadly Height.
+        return [above_safe, costs_at_least(demand.low) if factor > 1 else (_ZERO, _ONE, height + _ON)]
+    a, b, c = costs_at_least(demand.high)
+    return [above_safe, below_deadly, costs_at_least(demand.low), (-a, -b, -c)]
+
+
+def _clip(polygon: list[Point], side: Side) -> list[Point]:
+    a, b, c = side
+    excess = [a * x + b * y - c for x, y in polygon]
+    kept = []
+    for index, (x, y) in enumerate(polygon):
+        (last_x, last_y), last, this = polygon[index - 1], excess[index - 1], excess[index]
+        if last < 0 < this or this < 0 < last:
+            along = last / (last - this)
+            kept.append((last_x + (x - last_x) * along, last_y + (y - last_y) * along))
+        if this <= 0:
+            kept.append((x, y))
+    return kept
+
+
+def _region(demands: Sequence[Demand], factor: float) -> list[Point]:
+    polygon = _ALL
+    for demand in demands:
+        for side in _sides(demand, factor):
+            polygon = _clip(polygon, side)
+    return polygon
+
+
+def possible(demands: Sequence[Demand], factor: float) -> bool:
+    return bool(_region(demands, factor))
+
+
+def candidates(demands: Sequence[Demand], now: FallDamage, factor: float, scale: float) -> Iterator[dict[str, float]]:
+    """Settings about as near as the nearest, the roundest first."""
+    polygon = _region(demands, factor)
+    if not polygon:
+        return
+    current = (now.safe_height, now.deadly_height)
+    nearest = _nearest(polygon, (Fraction(current[0]), Fraction(current[1])))
+    reach = allowance(math.dist(nearest, current), 0.1 + 2 * TOLERANCE)
+    safes = {current[0]: 0}
+    for rank, grid in enumerate(HEIGHT_GRIDS, 1):
+        step = grid_step(grid, scale)
+        for offset in range(-10, 11):
+            safes.setdefault(tidy((round(nearest[0] / step) + offset) * step), rank)
+    found = []
+    for safe, rank in safes.items():
+        left = reach**2 - (safe - current[0]) ** 2
+        if left >= 0 and (span := _slice(polygon, Fraction(safe))):
+            near = (max(span[0], current[1] - math.sqrt(left)), min(span[1], current[1] + math.sqrt(left)))
+            if deadly := roundest(near, current[1], HEIGHT_GRIDS, scale):
+                found.append((rank + deadly[0], math.dist((safe, deadly[1]), current), safe, deadly[1]))
+    for *_, safe, height in sorted(found):
+        yield {"safe_height": safe, "deadly_height": height}
+    middle = [float(sum(values) / len(polygon)) for values in zip(*polygon, strict=True)]
+    yield {"safe_height": middle[0], "deadly_height": middle[1]}
+
+
+def _edges(polygon: list[Point]) -> Iterator[tuple[Point, Point]]:
+    return zip(polygon, polygon[1:] + polygon[:1], strict=True)
+
+
+def _nearest(polygon: list[Point], point: Point) -> tuple[float, float]:
+    """The point on the outline that is nearest to `point`, which lies outside."""
+    feet = []
+    for (x0, y0), (x1, y1) in _edges(polygon):
+        dx, dy = x1 - x0, y1 - y0
+        along = min(max(((point[0] - x0) * dx + (point[1] - y0) * dy) / (dx * dx + dy * dy or _ONE), _ZERO), _ONE)
+        feet.append((float(x0 + dx * along), float(y0 + dy * along)))
+    return min(feet, key=lambda foot: math.dist(foot, point))
+
+
+def _slice(polygon: list[Point], safe: Fraction) -> Range | None:
+    """The Deadly Heights that go with one Safe Height."""
+    heights = [
+        y0 if x0 == safe else y0 + (y1 - y0) * (safe - x0) / (x1 - x0)
+        for (x0, y0), (x1, y1) in _edges(polygon)
+        if min(x0, x1) <= safe <= max(x0, x1)
+    ]
+    return (float(min(heights)), float(max(heights))) if heights else None

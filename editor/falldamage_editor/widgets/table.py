@@ -1,0 +1,178 @@
+"""A light table. Cells are asked for only as they are painted, so ten thousand rows cost what ten do."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QObject, QPersistentModelIndex, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QPainter
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from falldamage_editor.theme import colors
+from falldamage_editor.widgets.basics import tip
+from falldamage_editor.widgets.choice import Choice
+from falldamage_editor.widgets.text_field import TextField
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+
+
+@dataclass(frozen=True)
+class Column:
+    """Each function takes a row number. `fits` is the widest text expected; without it the column stretches."""
+
+    title: str
+    text: Callable[[int], str]
+    fits: str = ""
+    color: Callable[[int], str] | None = None
+    editor: Callable[[int], TextField | Choice | None] | None = None
+
+
+class _Rows(QAbstractTableModel):
+    def __init__(self, columns: Sequence[Column], parent: QObject) -> None:
+        super().__init__(parent)
+        self.columns, self.count = columns, 0
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else self.count
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
+            return None
+        text = self.columns[index.column()].text(index.row())
+        return text if role == Qt.ItemDataRole.DisplayRole else tip(text)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        shown = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return self.columns[section].title if shown else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _EDITABLE if self.columns[index.column()].editor else _PLAIN
+
+
+_PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _PLAIN | Qt.ItemFlag.ItemIsEditable
+_SELECTED, _FOCUSED = QStyle.StateFlag.State_Selected.value, QStyle.StateFlag.State_HasFocus.value
+_LEFT = (Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine).real
+
+
+class _Cells(QStyledItemDelegate):
+    """Editors are the app's own fields, which write through their bindings rather than through the model."""
+
+    def __init__(self, table: "Table") -> None:
+        super().__init__(table)
+        self.table = table
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        column, row, area = self.table.columns[index.column()], index.row(), option.rect
+        state = option.state.value
+        if state & _SELECTED:
+            painter.fillRect(area, QColor(colors().selection))
+        if state & _FOCUSED and column.editor:
+            painter.setPen(QColor(colors().accent))
+            painter.drawRect(area.adjusted(0, 0, -1, -1))
+        painter.setPen(QColor(column.color(row) if column.color else colors().text))
+        text = option.fontMetrics.elidedText(column.text(row), Qt.TextElideMode.ElideRight, area.width() - 8)
+        painter.drawText(area.adjusted(5, 0, 0, 0), _LEFT, text)
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> Any:
+        make = self.table.columns[index.column()].editor
+        editor = make(index.row()) if make else None
+        if editor is not None:
+            editor.setParent(parent)
+            editor.refresh()
+            editor.refused.connect(self.table.refused)
+        if isinstance(editor, Choice):
+            editor.activated.connect(lambda: self.closeEditor.emit(editor))
+            QTimer.singleShot(0, editor, editor.showPopup)
+        return editor
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        pass
+
+    def setModelData(self, editor: QWidget, model: Any, index: Index) -> None:
+        if isinstance(editor, TextField):
+            editor.commit()
+
+    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
+        if isinstance(editor, TextField) and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            editor.setModified(False)  # or losing the focus would commit it
+        return super().eventFilter(editor, event)
+
+
+class Table(QTableView):
+    refused = Signal(str)
+    row_changed = Signal()
+    """The current row is another one."""
+
+    def __init__(self, name: str, columns: Sequence[Column]) -> None:
+        super().__init__()
+        self.columns = columns
+        self._rows = _Rows(columns, self)
+        self.setModel(self._rows)
+        self.setItemDelegate(_Cells(self))
+        self.setAccessibleName(name)
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 11)
+        header = self.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setHighlightSections(False)
+        header.setMinimumSectionSize(24)
+        for number, column in enumerate(columns):
+            if column.fits:
+                header.resizeSection(
+                    number, max(map(self.fontMetrics().horizontalAdvance, (column.fits, column.title))) + 16
+                )
+            else:
+                header.setSectionResizeMode(number, QHeaderView.ResizeMode.Stretch)
+        self.selectionModel().currentRowChanged.connect(self.row_changed)
+
+    @property
+    def row(self) -> int:
+        """The current row, or -1."""
+        return self.currentIndex().row()
+
+    def selected_rows(self) -> list[int]:
+        return sorted({index.row() for index in self.selectionModel().selectedRows()})
+
+    def go_to(self, row: int, column: int = 0) -> None:
+        self.setCurrentIndex(self._rows.index(row, column))
+        self.selectRow(row)
+
+    def show_rows(self, count: int) -> None:
+        """Repaint from the columns' functions, which now have `count` rows."""
+        if isinstance(editor := self.indexWidget(self.currentIndex()), TextField | Choice):
+            if editor.binding.exists():
+                editor.refresh()
+            else:
+                self.closeEditor(editor, QStyledItemDelegate.EndEditHint.NoHint)
+        if count != self._rows.count:
+            row, column = self.row, self.currentIndex().column()
+            self._rows.beginResetModel()
+            self._rows.count = count
+            self._rows.endResetModel()
+            if row >= 0 and count:
+                self.go_to(min(row, count - 1), column)
+        self.viewport().update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        starts_edit = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.state() == self.State.NoState
+        if starts_edit and self.row >= 0 and self.columns[self.currentIndex().column()].editor:
+            self.edit(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
