@@ -1,31 +1,44 @@
 """`falldamage export`."""
 
-from enum import StrEnum
+import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from falldamage.cli.common import Output, PresetName, open_preset, save_copy
-from falldamage.export.config import config_text
-from falldamage.files.presets import dump_model
-from falldamage.files.text import write_atomically
-
-
-class Format(StrEnum):
-    CONFIG = "config"
-    PRESET = "preset"
+from falldamage.cli.common import Output, PresetName, open_preset
+from falldamage.errors import InputError
+from falldamage.export.formats import FORMATS, Format, find_format
+from falldamage.files.library import find_preset
+from falldamage.files.presets import rebased
+from falldamage.model.preset import Preset
 
 
 def export(
     preset: PresetName,
-    format_: Annotated[Format, typer.Option("--format", help="What to write.")],
+    format_name: Annotated[str, typer.Option("--format", metavar="F", help=f"One of {', '.join(FORMATS)}.")],
     output: Output = None,
+    force: Annotated[bool, typer.Option("--force", help="Also replace a changed script or a preset.")] = False,
 ) -> None:
-    """Write the preset for an engine. Prints when there is no -o."""
-    document = open_preset(preset)
-    if output is None:
-        print(config_text(document) if format_ is Format.CONFIG else dump_model(document), end="")
-    elif format_ is Format.CONFIG:
-        write_atomically(output, config_text(document).encode())
+    """Write the preset for an engine, or as a sheet.
+
+    The formats unity and godot are folders. The others are one file, which is printed when there is no -o.
+    """
+    format_, document = find_format(format_name), open_preset(preset)
+    if output is not None:
+        _write(format_, document, find_preset(preset), output, force)
+    elif format_.is_folder:
+        raise InputError(f"The {format_.id} export is a folder: say where with -o, as in -o {format_.suggestion}.")
     else:
-        save_copy(document, preset, output)
+        print(format_.content(document).decode(), end="")
+    for note in format_.notes(document):
+        print(note, file=sys.stderr)
+
+
+def _write(format_: Format, preset: Preset, source: Path, output: Path, force: bool) -> None:
+    from falldamage.export.writing import Export
+
+    files = Export(format_, rebased(preset, source.parent, None), output)
+    if not force and (losses := files.losses(source)):
+        raise InputError("\n".join([*losses, "Nothing was written. Choose another -o, or add --force to replace."]))
+    files.write()

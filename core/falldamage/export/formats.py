@@ -1,0 +1,99 @@
+"""Every export format. The command and the editor's dialog both read this one list."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from falldamage.errors import InputError, quote
+from falldamage.export.config import config_text
+from falldamage.export.notes import config_notes, curve_table_notes, script_notes
+from falldamage.files.presets import preset_bytes
+from falldamage.model.preset import Preset
+
+
+@dataclass(frozen=True)
+class Format:
+    id: str
+    label: str
+    description: str
+    suggestion: str
+    """The name offered for the file or folder. `{}` stands for the document's."""
+    content: Callable[[Preset], bytes]
+    """The one file; or, in a folder of scripts, the config."""
+    notes: Callable[[Preset], list[str]] = lambda _: []
+    """What the format cannot carry of this preset."""
+    config_name: str = ""
+    """Set for a folder: the name of its config, beside the scripts from resources/engines."""
+
+    @property
+    def is_folder(self) -> bool:
+        return bool(self.config_name)
+
+
+def _config(preset: Preset) -> bytes:
+    return config_text(preset).encode()
+
+
+# Every command loads this module, so the writers that need NumPy are imported on use.
+def _curve_table(preset: Preset) -> bytes:
+    from falldamage.export.unreal import curve_table
+
+    return curve_table(preset).encode()
+
+
+def _csv(preset: Preset) -> bytes:
+    from falldamage.export.sheets import csv_sheet
+
+    return csv_sheet(preset).encode()  # with no byte order mark, which a plain reader takes into the first cell
+
+
+def _markdown(preset: Preset) -> bytes:
+    from falldamage.export.sheets import markdown_sheet
+
+    return markdown_sheet(preset).encode()
+
+
+_ALL = (
+    Format(
+        "unity",
+        "Unity",
+        "A component for your character",
+        "FallDamage",
+        _config,
+        script_notes,
+        config_name="FallDamage.json",
+    ),
+    Format(
+        "godot",
+        "Godot",
+        "A node for your 2D or 3D character",
+        "fall_damage",
+        _config,
+        script_notes,
+        config_name="fall_damage.json",
+    ),
+    Format(
+        "unreal",
+        "Unreal",
+        "A Curve Table of damage by height",
+        "{}.curve-table.csv",
+        _curve_table,
+        curve_table_notes,
+    ),
+    Format("config", "Config", "The six settings, for any engine", "{}.config.json", _config, config_notes),
+    Format(
+        "preset",
+        "Preset",
+        "A copy of this whole document",
+        "{}-copy.json",
+        lambda preset: preset_bytes(preset, "The preset"),
+    ),
+    Format("csv", "Spreadsheet (CSV)", "Metrics, named drops and heights", "{}.metrics.csv", _csv),
+    Format("markdown", "Wiki page (Markdown)", "The same, for a design document", "{}.metrics.md", _markdown),
+)
+FORMATS = {format_.id: format_ for format_ in _ALL}
+
+
+def find_format(name: str) -> Format:
+    if name.lower() not in FORMATS:
+        raise InputError(f"{quote(name)} is not an export format. Choose one of: {', '.join(FORMATS)}.")
+    return FORMATS[name.lower()]

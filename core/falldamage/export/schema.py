@@ -1,0 +1,24 @@
+"""The JSON Schema of the preset file. `python -m falldamage.export.schema FILE` writes it."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+from falldamage.files.json_text import dump_json
+from falldamage.files.text import write_atomically
+from falldamage.model.preset import Preset
+
+
+def preset_schema() -> dict[str, Any]:
+    schema = Preset.model_json_schema()
+    pointer = {"type": "string", "description": "Where a text editor finds this schema."}
+    schema["properties"] = {"$schema": pointer} | schema["properties"]
+    for model in schema["$defs"].values():
+        if "kind" in model.get("properties", {}):  # the default is for Python; a file must say which step it means
+            model["required"] = ["kind", *model.get("required", [])]
+    del schema["$defs"]["FallDamage"]["properties"]["character"]["default"]  # absent is the own motor, not null
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | schema
+
+
+if __name__ == "__main__":
+    write_atomically(Path(sys.argv[1]), dump_json(preset_schema()).encode())

@@ -1,0 +1,1 @@
+"""The Export dialog, and repeating an export."""
