@@ -8,6 +8,7 @@ import typer
 from falldamage.cli.common import AsJson, Output, camel_keys, print_json
 from falldamage.errors import InputError
 from falldamage.files.presets import dump_model, save_preset
+from falldamage.model.components import AirMove, FallDamage
 from falldamage.model.fields import FieldSpec, spec_of
 from falldamage.model.units import METRES
 
@@ -77,10 +78,10 @@ def fit(
         print_json({"preset": json.loads(dump_model(found.preset)), "maxError": found.max_error, "note": found.note})
         return
     print(found.note)
-    for component in (found.preset.fall_damage, found.preset.air_move):
+    for model, component in ((FallDamage, found.preset.fall_damage), (AirMove, found.preset.air_move)):
         for key, value in component or ():
-            if key != "character":
-                spec = spec_of(type(component), key)
+            if key != "character" and (found.preset.fall_damage.steps or not key.endswith("_step")):
+                spec = spec_of(model, key)
                 print(f"  {spec.label}: {_setting(value, spec)}")
     print(f"Saved as {output}." if output else "Add -o FILE to save it as a preset.")
 

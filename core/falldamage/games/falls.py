@@ -1,6 +1,7 @@
 """Falls by a game's rule, in the game's own units: one in full, or the cost of them all."""
 
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from falldamage.games.rules import Hit, Impact
 
 GRAIN = 8
 """Heights are judged in eighths of a map unit, the finest position that every one of these games can hold."""
+_LONGEST_LIST = 10_000
 
 
 class GameFall(NamedTuple):
@@ -57,14 +59,24 @@ def fall(
     return GameFall(flight, hit, hit.damage >= health, cues)
 
 
-class Stairs(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Stairs:
     """Damage against height. `damage[n]` holds up to and including `edges[n]`, and the last one beyond them all."""
 
     edges: NDArray[np.float64]
     damage: NDArray[np.float64]
 
     def at(self, heights: NDArray[np.float64]) -> NDArray[np.float64]:
-        return self.damage[np.searchsorted(self.edges, heights)]
+        """`heights` are whole numbers of grains, in map units."""
+        if len(self.edges) and self.edges[-1] > _LONGEST_LIST:
+            return self.damage[np.searchsorted(self.edges, heights)]
+        grains = np.clip(heights * GRAIN, 0, len(self._by_grain) - 1)
+        return self._by_grain[grains.astype(np.intp)]
+
+    @cached_property
+    def _by_grain(self) -> NDArray[np.float64]:
+        """Indexing this is several times quicker than searching the edges."""
+        return self.damage[np.searchsorted(self.edges, np.arange(self.edges.max(initial=0) * GRAIN + 2) / GRAIN)]
 
 
 @lru_cache(maxsize=256)

@@ -37,6 +37,11 @@ class Flight(NamedTuple):
         return float(self.gaps.max())
 
 
+def reach_for(height: float) -> int:
+    """The next of a few round heights, so that what was worked out for one fall serves many."""
+    return next((reach for reach in (2500, 4000, 10_000, 100_000) if reach >= height), HIGHEST)
+
+
 def _beyond(height: float) -> float:
     """A distance that surely lands a fall from `height`, however its positions round."""
     return height * 1.01 + 1
@@ -61,10 +66,8 @@ def _run(
     motion: Motion, heights: NDArray[np.float64], launch: float
 ) -> tuple[NDArray[np.float32], list[int], list[float], list[float]]:
     """The positions (a row a height), the landing ticks, the landing speeds, and the speeds on the way."""
-    top, reach = float(heights.max()), 2500
-    while reach < top:
-        reach = min(reach * 4, HIGHEST) if reach < HIGHEST else reach * 2
-    series = _series(motion, launch, reach)
+    top = float(heights.max())
+    series = _series(motion, launch, reach_for(top))
     count = int(np.argmax(series.fallen > _beyond(top))) + 1
     positions = np.empty((len(heights), count + 1), dtype=np.float32)
     positions[:, 0] = heights + motion.base

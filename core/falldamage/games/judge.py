@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from falldamage.errors import InputError
 from falldamage.games.falls import GRAIN, GameFall, fall, stairs
-from falldamage.games.flight import HIGHEST
+from falldamage.games.flight import HIGHEST, reach_for
 from falldamage.games.game import DRY, Cushion, Game
 from falldamage.model.damage_types import IMPACT
 from falldamage.model.drops import Drop, Outcome, Surface
@@ -59,9 +59,8 @@ class GameJudge:
     def costs(self, heights: ArrayLike, surface: Surface = Surface.GROUND, water_depth: ArrayLike = 1.0) -> Costs:
         """A fall beyond the highest that is simulated costs what that one does."""
         game, falls = self.game, self._map_units(heights)
-        tallest, top = np.fmax.reduce(falls, axis=None, initial=0), game.table_top
-        while top < min(tallest, HIGHEST):  # few different tops, so that their stairs are found again
-            top = min(top * 4, HIGHEST)
+        np.fmax(falls, 0, out=falls)  # also turns NaN, which stands for no fall, into 0
+        top = reach_for(falls.max(initial=0))
         if surface == Surface.WATER:
             levels = np.broadcast_to(self._water_level(water_depth), falls.shape)
             damage = np.zeros_like(falls)
@@ -90,12 +89,10 @@ class GameJudge:
         cushion = self._cushion(drop)
         fell = fall(game, height, health, jump=drop.jump, cushion=cushion)
         flight, tick = fell.flight, game.motion.tick
-        times = np.arange(flight.ticks + 1) * tick
-        # Rounding to the grain must not lift the body off its ledge.
-        path = flight.gaps * (drop.height / height if height else 1 / scale)
-        if drop.jump:
-            path = np.maximum(flight.gaps / scale + (drop.height - height / scale), 0)
-        path[0], path[-1] = drop.height, 0
+        times = np.arange(flight.ticks + 1, dtype=np.float64) * tick
+        # Measured from the ledge, so that rounding to the grain does not lift the body off it.
+        path = np.maximum(drop.height + (flight.gaps - height) / scale, 0)
+        path[-1] = 0
         peak, rescued = float(path.max()), drop.rescue_at is not None
         cues = [Cue(ticks * tick, name) for ticks, name in fell.cues]
         if drop.rescue_at is None:
@@ -157,6 +154,6 @@ def _between(times: NDArray[np.float64], path: NDArray[np.float64], time: float)
 
 @lru_cache(maxsize=256)
 def _curve(game: Game, scale: float) -> Curve:
-    edges, damage = stairs(game, game.table_top, capped=True)
-    heights = np.repeat(edges / scale, 2).tolist()
-    return Curve((0.0, *heights), tuple(np.repeat(damage / game.full_health, 2)[:-1].tolist()))
+    found = stairs(game, game.table_top, capped=True)
+    heights = np.repeat(found.edges / scale, 2).tolist()
+    return Curve((0.0, *heights), tuple(np.repeat(found.damage / game.full_health, 2)[:-1].tolist()))

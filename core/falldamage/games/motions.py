@@ -110,11 +110,13 @@ class Eighths(Motion):
     """Quake II: positions are cut down to eighths of a unit, and only every tenth tick looks at the speed."""
 
     PROBE, MARGIN, SERVER_FRAME = 9 / 32, 1 / 32, 10
+    FASTEST = 4096
+    """The game has no cap, but stores speed in 16 bits. The model holds it at the most that fits."""
 
     def ticks(self, speed: float) -> Iterator[Tick]:
         seconds = single(self.tick)
         while True:
-            speed = min(speed + self.gravity * self.tick, self.cap)
+            speed = min(speed + self.gravity * self.tick, self.FASTEST)
             move = single(seconds * speed)
             cut = math.ceil(move * 8) / 8
             yield cut, speed, self.PROBE - (cut - move)  # the floor is felt for before the cut

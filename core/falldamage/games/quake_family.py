@@ -39,8 +39,7 @@ _QUAKE_2 = replace(
     family="Quake II",
     about="Damage starts at 204 units and kills from 1463, in coarse steps, since the game looks at the speed only "
     "ten times a second. The deeper the water, the softer the landing.",
-    # The game stores speed in 16 bits, and has no cap. The model holds it at the most that fits.
-    motion=Eighths(tick=0.01, gravity=800, cap=4096, base=24, jump=270),
+    motion=Eighths(tick=0.01, gravity=800, base=24, jump=270),
     rules=(
         by_severity(30, lambda severity: max(1, (severity - 30) / 2), "costs more with the square of the speed"),
         protection(),
@@ -58,7 +57,7 @@ _QUAKE_3 = replace(
     _QUAKE,
     id="quake-3",
     family="Quake III",
-    about="A fall costs 5 health from 267 units, and 10 from 400. The deeper the water, the softer the landing.",
+    about="A fall costs 5 health from 267 units, and 10 from 401. The deeper the water, the softer the landing.",
     bonus_health=25,
     motion=RoundedSpeed(tick=0.008, gravity=800, base=24, jump=270),
     rules=(
