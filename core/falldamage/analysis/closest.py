@@ -107,5 +107,5 @@ def _line_within(shares: Shares, error: float, gate_offset: float | None, below:
     slope = min((flattest + steepest) / 2, 2 * flattest)
     latest = (floor[:, 0] - floor[:, 1] / slope).min(initial=len(kept))
     earliest = (roof[:, 0] - roof[:, 1] / slope).max()
-    safe = max(0.0, float(earliest + latest) / 2)
+    safe = max(0.0, round(float(earliest + latest) / 2, 3))
     return Shape(safe, safe + 1 / float(slope), gate)

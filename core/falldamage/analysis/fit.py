@@ -155,7 +155,7 @@ def _rounded(target: _Target, preset: Preset) -> Preset:
 def _note(target: _Target, preset: Preset, error: float, units: Units) -> str:
     game, rule, shares = target.game, preset.fall_damage, target.shares
     if error == 0:
-        return f"These settings cost what {game.title} does at every whole map unit: the worst error is 0 %."
+        return f"The worst error is 0 %: a fall costs the same with these settings as in {game.title}."
     at, full = int(target.errors(preset).argmax()), game.full_health
     jumps = int(np.count_nonzero(np.diff(shares)))
     sentences = [

@@ -5,14 +5,14 @@ from typing import Annotated
 
 import typer
 
-from falldamage.cli.common import AsJson, Output, camel_keys, print_json
+from falldamage.cli.common import AsJson, Output, camel_keys, print_json, read_option
 from falldamage.errors import InputError
 from falldamage.files.presets import dump_model, save_preset
 from falldamage.model.components import AirMove, FallDamage
 from falldamage.model.fields import FieldSpec, spec_of
-from falldamage.model.units import METRES
+from falldamage.model.units import METRES, Units
 
-MOST_ROWS = 100_000
+_MOST_ROWS, _MOST_WORK = 100_000, 5 * 10**9  # work is rows times height; either limit takes a few seconds
 GameName = Annotated[str, typer.Argument(metavar="NAME", help="A classic game, such as hexen or half-life.")]
 
 
@@ -38,8 +38,11 @@ def game(
     if last > HIGHEST:
         raise InputError(f"--to must be at most {HIGHEST} map units, not {last}.")
     heights = range(first, last + 1, step)
-    if len(heights) > MOST_ROWS:
-        raise InputError(f"That is {len(heights)} rows, and the limit is {MOST_ROWS}: use a larger --step.")
+    most = min(_MOST_ROWS, _MOST_WORK // max(last, 1))
+    if len(heights) > most:
+        raise InputError(
+            f"That is {len(heights)} rows, and up to this height the limit is {most}: use a larger --step."
+        )
     whole = chosen.motion.per_tick  # those games have whole speeds, and only their cues were measured
     rows = []
     for height in heights:
@@ -65,13 +68,16 @@ def fit(
     steps: Annotated[
         bool | None, typer.Option("--steps/--no-steps", help="With or without Steps. Otherwise the closer of the two.")
     ] = None,
+    scale: Annotated[
+        str | None, typer.Option(metavar="UNITS_PER_METRE", help="Map units in one metre, in place of the custom.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Find the Fall Damage and Air Move settings that come closest to a classic game."""
     from falldamage.analysis.fit import fit_game
     from falldamage.games.catalog import find_game
 
-    found = fit_game(find_game(name), steps)
+    found = fit_game(find_game(name), steps, read_option("--scale", scale, spec_of(Units, "per_metre")))
     if output:
         save_preset(found.preset, output)
     if as_json:
