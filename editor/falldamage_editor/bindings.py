@@ -37,9 +37,11 @@ class Binding:
 
 
 class DocumentBinding(Binding):
-    def __init__(self, workspace: Workspace, model: type[Model], place: Place) -> None:
+    def __init__(self, workspace: Workspace, model: type[Model], place: Place, spec: FieldSpec | None = None) -> None:
+        """`model` holds the field at the end of `place`; or, where `spec` is given, is what stands there."""
         self.document, self.model, self.place = workspace.document, model, place
-        spec = spec_of(model, str(place[-1]))
+        self._owner = place if spec else place[:-1]
+        spec = spec or spec_of(model, str(place[-1]))
         self.label = f"Change {spec.label}"
         super().__init__(
             spec, lambda: value_at(workspace.preset, place), lambda value: self.document.set(place, value, self.label)
@@ -48,7 +50,7 @@ class DocumentBinding(Binding):
     def exists(self) -> bool:
         """False once an undo, say, has taken away the list entry that this edits."""
         try:
-            return isinstance(value_at(self.document.preset, self.place[:-1]), self.model)
+            return isinstance(value_at(self.document.preset, self._owner), self.model)
         except (IndexError, AttributeError):
             return False
 

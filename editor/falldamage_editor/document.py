@@ -41,12 +41,22 @@ class Document(QObject):
         self.history = QUndoStack(self)
         self.history.setUndoLimit(UNDO_LIMIT)
         self._clock = clock
+        self._stranded = False
         self._before_gesture: Preset | None = None
         self._last_nudge: tuple[Place, float] | None = None
 
     @property
-    def unsaved(self) -> bool:
+    def edited(self) -> bool:
         return self.preset != self.saved
+
+    @property
+    def unsaved(self) -> bool:
+        return self._stranded or self.edited
+
+    def strand(self) -> None:
+        """The file is gone or unreadable, so even an unedited document is now the only good copy."""
+        self._stranded = True
+        self.changed.emit()
 
     @property
     def in_gesture(self) -> bool:
@@ -54,14 +64,14 @@ class Document(QObject):
 
     def replace(self, preset: Preset, path: Path | None = None) -> None:
         self.preset = self.saved = preset
-        self.path = path
+        self.path, self._stranded = path, False
         self._before_gesture = self._last_nudge = None
         self.history.clear()
         self.replaced.emit()
         self.changed.emit()
 
     def mark_saved(self, saved: Preset | None, path: Path | None) -> None:
-        self.saved, self.path, self._last_nudge = saved, path, None
+        self.saved, self.path, self._last_nudge, self._stranded = saved, path, None, False
         self.changed.emit()
 
     def apply(self, preset: Preset, label: str) -> None:

@@ -3,16 +3,17 @@
 import re
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSettings
+from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
 from falldamage import InputError, new_preset
-from falldamage.export.config import config_text
 from falldamage.files.library import data_path
-from falldamage.files.presets import load_file, rebased, save_preset
-from falldamage.files.text import write_atomically
+from falldamage.files.presets import MAX_BYTES, load_file, parse_preset, preset_bytes, rebased
+from falldamage.files.text import read_bytes, write_atomically
+from falldamage.levels.formats import EXPORT_STEPS, READERS, is_level
 from falldamage.model.edit import changed
 from falldamage_editor import dialogs
+from falldamage_editor.outside import Outside, digest
 from falldamage_editor.widgets.text_field import finish_typing
 from falldamage_editor.workspace import Workspace
 
@@ -22,10 +23,14 @@ RECENT_FILES = 10
 class Files(QObject):
     """In the document level paths are absolute, so that they stay right through Save As and its undo history."""
 
+    saved = Signal()
+    level_requested = Signal(Path)
+
     def __init__(self, window: QWidget, workspace: Workspace, settings: QSettings) -> None:
         super().__init__(window)
         self.window, self.workspace, self.settings = window, workspace, settings
         self.document = workspace.document
+        self.outside = Outside(workspace, self)
 
     @property
     def recent(self) -> list[Path]:
@@ -58,15 +63,20 @@ class Files(QObject):
     def new(self) -> None:
         if self.may_discard():
             self.document.replace(new_preset())
+            self.outside.agree("")
 
     def choose_and_open(self) -> None:
-        if path := dialogs.pick_file(self.window, "Open", self.folder, "Presets and configs (*.json);;All files (*)"):
+        levels = " ".join(f"*{suffix}" for suffix in (*READERS, *EXPORT_STEPS))
+        if path := dialogs.pick_file(
+            self.window, "Open", self.folder, f"Presets and levels (*.json {levels});;All (*)"
+        ):
             self.open(path)
 
     def open(self, path: Path) -> None:
+        """A level joins the open document; a preset takes its place."""
         try:
-            load_file(path)  # nobody should be asked to give up their work for a file that will not open
-            if self.may_discard():
+            # Loaded first: nobody should be asked to give up their work for a file that will not open.
+            if is_level(path) or (load_file(path) and self.may_discard()):
                 self.load(path)
         except InputError as error:
             dialogs.tell(self.window, "This file cannot be opened.", str(error))
@@ -74,9 +84,14 @@ class Files(QObject):
     def load(self, path: Path) -> None:
         """A shipped preset or an engine's config opens untitled, so that Save never overwrites it."""
         path = path.absolute()
-        preset, imported = load_file(path)
+        if is_level(path):
+            self.level_requested.emit(path)
+            return
+        data = read_bytes(path, MAX_BYTES)
+        preset, imported = parse_preset(data, str(path))
         shipped = path.parent.resolve() == data_path("presets").resolve()
         self.document.replace(rebased(preset, path.parent, None), None if imported or shipped else path)
+        self.outside.agree(digest(data))
         if not shipped:
             self._remember(path)
         if imported:
@@ -85,7 +100,13 @@ class Files(QObject):
     def save(self) -> bool:
         if not finish_typing():
             return False
-        return self._write(self.document.path) if self.document.path else self.save_as()
+        path, answer = self.document.path, "Overwrite"
+        if path and self.outside.would_overwrite(path):
+            question = f"{path.name} has changed on disk since you opened it."
+            answer = dialogs.ask(self.window, question, "", ["Save As…", "Overwrite", "Cancel"])
+        if answer == "Cancel":
+            return False
+        return self._write(path) if path and answer == "Overwrite" else self.save_as()
 
     def save_as(self) -> bool:
         if not finish_typing():
@@ -98,23 +119,15 @@ class Files(QObject):
         if preset.name == "Untitled" and self.document.path is None:
             preset = changed(preset, name=path.stem[:200])
         try:
-            save_preset(rebased(preset, None, path.parent), path)
+            data = preset_bytes(rebased(preset, None, path.parent), path)
+            write_atomically(path, data)
         except InputError as error:
             dialogs.tell(self.window, str(error), "The old file is as it was, and your changes are still open here.")
             return False
         self.document.apply(preset, "Name the Preset")
         self.document.mark_saved(preset, path)
+        self.outside.agree(digest(data))
         self._remember(path)
         self.workspace.message.emit(f"Saved {path}")
+        self.saved.emit()
         return True
-
-    def export(self) -> None:
-        if not finish_typing():
-            return
-        if path := dialogs.pick_target(self.window, "Export", self.folder / f"{self.stem}.config.json"):
-            try:
-                write_atomically(path, config_text(self.document.preset).encode())
-            except InputError as error:
-                dialogs.tell(self.window, str(error))
-                return
-            self.workspace.message.emit(f"Exported {path}")

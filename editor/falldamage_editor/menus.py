@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QLineEdit, QMenu, QPlainTextEdit, QWidget
 
@@ -28,8 +29,9 @@ Click a preset to try it; Undo brings your numbers back.
 Drop a file on the window to open it."""
 
 
-class Menus:
+class Menus(QObject):
     def __init__(self, window: "Window") -> None:
+        super().__init__(window)
         self.window = window
         self.actions: dict[str, QAction] = {}
         bar = window.menuBar()
@@ -37,7 +39,9 @@ class Menus:
         self._edit(bar.addMenu("&Edit"))
         self._view(bar.addMenu("&View"))
         self._help(bar.addMenu("&Help"))
-        self.export_button = button("Export…", window.files.export, "primary", "Write the settings for your engine.")
+        self.export_button = button(
+            "Export…", window.exporter.open_dialog, "primary", "Write the settings for your engine."
+        )
         if bar.isNativeMenuBar():
             window.statusBar().addPermanentWidget(self.export_button)
         else:
@@ -57,10 +61,12 @@ class Menus:
         self._add(menu, "&Open…", files.choose_and_open, "Ctrl+O")
         self.recent = menu.addMenu("Open &Recent")
         self.recent.aboutToShow.connect(self._fill_recent)
+        self._add(menu, "Open &Level…", lambda: self.window.show_level().choose_and_open(), "Ctrl+L")
         menu.addSeparator()
         self._add(menu, "&Save", files.save, "Ctrl+S")
         self._add(menu, "Save &As…", files.save_as, "Ctrl+Shift+S")
-        self._add(menu, "&Export…", files.export, "Ctrl+E")
+        self._add(menu, "&Export…", self.window.exporter.open_dialog, "Ctrl+E")
+        self._add(menu, "Export A&gain", self.window.exporter.repeat, "Ctrl+Shift+E")
         menu.addSeparator()
         self._add(menu, "My &Preset Folder…", self.window.choose_preset_folder)
         menu.addSeparator()
@@ -75,17 +81,19 @@ class Menus:
 
     def _edit(self, menu: QMenu) -> None:
         document = self.window.workspace.document
-        undo = self._add(menu, "&Undo", document.undo, "Ctrl+Z", Key.Undo)
-        redo = self._add(menu, "&Redo", document.redo, "Ctrl+Shift+Z", "Ctrl+Y", Key.Redo)
-        for action, verb, can, text in (
-            (undo, "&Undo", document.history.canUndoChanged, document.history.undoTextChanged),
-            (redo, "&Redo", document.history.canRedoChanged, document.history.redoTextChanged),
-        ):
-            action.setEnabled(False)
-            can.connect(action.setEnabled)
-            text.connect(lambda step, action=action, verb=verb: action.setText(f"{verb} {menu_text(step)}".strip()))
+        self._add(menu, "&Undo", document.undo, "Ctrl+Z", Key.Undo)
+        self._add(menu, "&Redo", document.redo, "Ctrl+Shift+Z", "Ctrl+Y", Key.Redo)
+        # Queued, since the stack also signals while the window is being destroyed.
+        document.history.indexChanged.connect(self._name_steps, Qt.ConnectionType.QueuedConnection)
+        self._name_steps()
         menu.addSeparator()
         self._add(menu, "&Name and Description…", self._describe)
+
+    def _name_steps(self) -> None:
+        history = self.window.workspace.document.history
+        for verb, step in (("Undo", history.undoText()), ("Redo", history.redoText())):
+            self.actions[verb].setText(f"&{verb} {menu_text(step)}".strip())
+            self.actions[verb].setEnabled(bool(step))
 
     def _describe(self) -> None:
         document = self.window.workspace.document
@@ -111,6 +119,7 @@ class Menus:
         pages = [(tabs, name) for tabs in (window.main_tabs, window.bottom_tabs) for name in tabs.buttons]
         for number, (tabs, name) in enumerate(pages, 1):
             self._add(menu, name, tabs.buttons[name].click, f"Ctrl+{number}")
+        self._add(menu, "&Compare With", window.compare_foldout.toggle, f"Ctrl+{len(pages) + 1}")
         menu.addSeparator()
         menu.addMenu(window.status.units_menu)
         themes, group = menu.addMenu("&Theme"), QActionGroup(menu)

@@ -84,6 +84,10 @@ def colors() -> Colors:
     return _current
 
 
+def series_color(slot: int) -> str:
+    return _current.series[slot % len(_current.series)]
+
+
 def tint(color: str, alpha: float) -> QColor:
     result = QColor(color)
     result.setAlphaF(alpha)

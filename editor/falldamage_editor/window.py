@@ -1,28 +1,40 @@
 """The main window: it places the views and wires them to the workspace, and does nothing else."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
+from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QWidget
 
+from falldamage.errors import Place
 from falldamage_editor import dialogs
+from falldamage_editor.curve.picture import curve_picture
 from falldamage_editor.curve.view import CurveView
 from falldamage_editor.drop.view import DropView
+from falldamage_editor.exporting.exporter import Exporter
 from falldamage_editor.files import Files
 from falldamage_editor.inspector.view import Inspector
+from falldamage_editor.layout import restore_layout, save_layout
 from falldamage_editor.menus import Menus
+from falldamage_editor.panels.compare import ComparePanel
+from falldamage_editor.panels.drops import DropsPanel
+from falldamage_editor.panels.metrics import MetricsPanel
 from falldamage_editor.panels.presets import PresetList
 from falldamage_editor.panels.problems import ProblemsPanel
 from falldamage_editor.panels.status import StatusView
+from falldamage_editor.recovery import Recovery
+from falldamage_editor.routes.view import RoutesPanel
 from falldamage_editor.theme import apply_theme, icon
-from falldamage_editor.widgets.basics import STRETCH, Foldout, boxed, column, label, row
+from falldamage_editor.widgets.banner import Banner
+from falldamage_editor.widgets.basics import Foldout, boxed, column, label, row
 from falldamage_editor.widgets.tabs import Drawer, Tabs
 from falldamage_editor.workspace import Workspace
 
-W = TypeVar("W", bound=QWidget)
+if TYPE_CHECKING:
+    from falldamage_editor.level.view import LevelView
 
 
 class Window(QMainWindow):
@@ -32,66 +44,65 @@ class Window(QMainWindow):
         self.settings = settings
         self.workspace = workspace = Workspace(self)
         self.files = Files(self, workspace, settings)
+        self.recovery = Recovery(workspace, self.files.outside, Path(settings.fileName()).parent / "recovery")
+        self.exporter = Exporter(self, workspace, self.files, partial(curve_picture, workspace))
         folder = str(settings.value("presetFolder", ""))
         self.presets = PresetList(workspace, Path(folder) if folder else None)
-        self.curve = CurveView(workspace)
-        self.drop = DropView(workspace)
-        self.inspector = Inspector(workspace)
-        self.status = StatusView(workspace)
-        self.main_tabs = Tabs({"Curve": lambda: self.curve})
-        self.bottom_tabs = Tabs({"Problems": partial(ProblemsPanel, workspace)}, foldable=True)
+        self.compare = ComparePanel(workspace, lambda: self.presets.listed)
+        self.curve, self.drop = CurveView(workspace), DropView(workspace)
+        self.inspector, self.status, self.notice = Inspector(workspace), StatusView(workspace), Banner("Notice")
+        self.main_tabs = Tabs({"Curve": lambda: self.curve, "Level": lambda: self.level})
+        panels: dict[str, Callable[[], QWidget]] = {
+            "Drops": partial(DropsPanel, workspace),
+            "Routes": partial(RoutesPanel, workspace),
+            "Metrics": partial(MetricsPanel, workspace, self.files),
+            "Problems": partial(ProblemsPanel, workspace),
+        }
+        self.bottom_tabs = Tabs(panels, foldable=True)
         self._arrange()
         self.menus = Menus(self)
-        self._restore_layout()
-
+        restore_layout(self)
+        self._connect()
         self.setWindowIcon(icon("app"))
         self.setAcceptDrops(True)
-        self.presets.open_requested.connect(self.files.open)
-        workspace.changed.connect(self._show_titles)
-        QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
-        if isinstance(app := QApplication.instance(), QApplication):
-            app.focusChanged.connect(self._focus_moved)
         self._show_titles()
         self.setFocus()
 
+    @cached_property
+    def level(self) -> "LevelView":
+        from falldamage_editor.level.view import LevelView  # the first window does without it
+
+        return LevelView(self.workspace)
+
     def _arrange(self) -> None:
         heading = row(label("PRESETS", "heading"), margins=(7, 0, 0, 0))
-        sidebar = boxed(column(heading, self.presets, STRETCH, margins=(5, 12, 5, 6)))
-        sidebar.setMinimumWidth(self.fontMetrics().horizontalAdvance("Competitive Shooter") + 40)
+        self.compare_foldout = Foldout("COMPARE WITH", self.compare, "compare", tone="heading")
+        side = column(heading, self.presets, self.compare_foldout, self.compare, margins=(5, 12, 5, 6))
+        side.setStretchFactor(self.compare, 1)
+        side.addStretch(0)
+        sidebar = boxed(side)
+        sidebar.setMinimumWidth(self.fontMetrics().horizontalAdvance("Competitive Shooter") + 62)
         self.main_tabs.setObjectName("canvas")
         self.main_tabs.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.main_tabs.open("Curve")
         self.drawer = Drawer(_splitter("top", {self.main_tabs: 0, self.drop: 280}), self.bottom_tabs)
-        self.setCentralWidget(_splitter("outer", {sidebar: 190, self.drawer: 0, self.inspector: 320}))
+        middle = column(self.files.outside.banner, self.notice, self.drawer, spacing=0)
+        middle.setStretchFactor(self.drawer, 1)
+        self.setCentralWidget(_splitter("outer", {sidebar: 190, boxed(middle): 0, self.inspector: 320}))
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addPermanentWidget(self.status, 1)
 
-    def _restore_layout(self) -> None:
-        self.resize(1440, 880)
-        if isinstance(geometry := self.settings.value("geometry"), QByteArray):
-            self.restoreGeometry(geometry)
-        elif QApplication.platformName() != "offscreen":
-            self.resize(self.size().boundedTo(self.screen().availableSize()))
-        if (height := str(self.settings.value("bottomHeight", ""))).isdecimal():
-            self.drawer.open_height = int(height)
-        self.bottom_tabs.open(str(self.settings.value("bottomTab", "")))
-        for splitter in self._named(QSplitter):
-            if isinstance(state := self.settings.value(f"splitters/{splitter.objectName()}"), QByteArray):
-                splitter.restoreState(state)
-        for foldout in self._named(Foldout):
-            foldout.setChecked(bool(self.settings.value(f"open/{foldout.objectName()}", foldout.isChecked(), bool)))
-
-    def _save_layout(self) -> None:
-        self.settings.setValue("geometry", self.saveGeometry())
-        self.settings.setValue("bottomHeight", self.drawer.open_height)
-        self.settings.setValue("bottomTab", self.bottom_tabs.current)
-        for splitter in self._named(QSplitter):
-            self.settings.setValue(f"splitters/{splitter.objectName()}", splitter.saveState())
-        for foldout in self._named(Foldout):
-            self.settings.setValue(f"open/{foldout.objectName()}", foldout.isChecked())
-
-    def _named(self, kind: type[W]) -> list[W]:
-        return [widget for widget in self.findChildren(kind) if widget.objectName()]
+    def _connect(self) -> None:
+        self.presets.open_requested.connect(self.files.open)
+        self.files.level_requested.connect(self.open_level)
+        self.files.saved.connect(self.exporter.after_save)
+        self.workspace.changed.connect(self._show_titles)
+        self.workspace.notice.connect(self.notice.say)
+        self.workspace.document.replaced.connect(self.notice.hide)
+        self.workspace.reveal.connect(self._reveal)
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
+        if isinstance(app := QApplication.instance(), QApplication):
+            app.focusChanged.connect(self._focus_moved)
 
     def _show_titles(self) -> None:
         document, count = self.workspace.document, len(self.workspace.problems)
@@ -101,8 +112,21 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{document.preset.name}{mark}{where} — {dialogs.TITLE}".replace("[*]", "[*][*]"))
         self.bottom_tabs.buttons["Problems"].setText(f"Problems ({count})" if count else "Problems")
 
+    def _reveal(self, place: Place) -> None:
+        tab = str(place[0]).title()
+        if tab in self.bottom_tabs.buttons and tab != self.bottom_tabs.current:
+            self.bottom_tabs.open(tab)
+            self.workspace.reveal.emit(place)  # the panel may only now exist
+
+    def open_level(self, path: Path) -> None:
+        self.show_level().open(path)
+
+    def show_level(self) -> "LevelView":
+        self.main_tabs.open("Level")
+        return self.level
+
     def frame(self) -> None:
-        self.curve.frame()
+        (self.level if self.main_tabs.current == "Level" else self.curve).frame()
 
     def set_theme(self, choice: str) -> None:
         self.settings.setValue("theme", choice)
@@ -128,11 +152,18 @@ class Window(QMainWindow):
         event.acceptProposedAction()
         QTimer.singleShot(0, self, lambda: self.files.open(path))  # a question here would freeze the drag's source
 
+    def shut_down(self) -> None:
+        self.drop.player.seek(None)
+        self.recovery.discard()
+        self.files.outside.stop()
+        if "level" in self.__dict__:
+            self.level.shut_down()
+
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.files.may_discard())
         if event.isAccepted():
-            self.drop.player.seek(None)
-            self._save_layout()
+            save_layout(self)
+            self.shut_down()
 
 
 def _splitter(name: str, sizes: dict[QWidget, int]) -> QSplitter:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from falldamage.model.drops import NamedDrop, Outcome
 from falldamage.model.preset import Preset
-from falldamage.model.units import points
+from falldamage.model.units import points, short
 from falldamage.simulation.drop import modules_of
 from falldamage.simulation.flight import fall_speed
 from falldamage.simulation.health import DEAD_AT, HealthState
@@ -20,6 +20,10 @@ class Verdict(NamedTuple):
     outcome: Outcome
     passed: bool | None
     full_health: float
+
+    @property
+    def mark(self) -> str:
+        return {True: "✓", False: "✕", None: ""}[self.passed]
 
     @property
     def text(self) -> str:
@@ -52,18 +56,18 @@ def _passes(drop: NamedDrop, outcome: Outcome, damage: float) -> bool | None:
     )
 
 
+def damage_range(drop: NamedDrop) -> str:
+    low, high = (None if bound is None else short(bound, 6) for bound in (drop.min_damage, drop.max_damage))
+    if low and high:
+        return f"{low} to {high}"
+    return f"at least {low}" if low else f"at most {high}" if high else ""
+
+
 def expectation(drop: NamedDrop) -> str:
     """What the drop should be, such as "Hurts, 10 to 20"."""
-    if drop.expect is None:
-        return "Anything"
-    low, high = drop.min_damage, drop.max_damage
-    if drop.expect is not Outcome.HURT:
-        return drop.expect.label
-    if low is not None and high is not None:
-        return f"Hurts, {points(low)} to {points(high)}"
-    if low is not None:
-        return f"Hurts, at least {points(low)}"
-    return "Hurts" if high is None else f"Hurts, at most {points(high)}"
+    if drop.expect is Outcome.HURT and (bounds := damage_range(drop)):
+        return f"Hurts, {bounds}"
+    return drop.expect.label if drop.expect else "Anything"
 
 
 def title_of(drop: NamedDrop, index: int) -> str:

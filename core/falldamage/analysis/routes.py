@@ -57,3 +57,18 @@ def last_checkpoint(route: Route, result: RouteResult) -> int | None:
     """The step that a dead character is offered; None stands for the start."""
     played = range(len(result.steps))
     return next((index for index in reversed(played) if route.steps[index].kind == "checkpoint"), None)
+
+
+def route_events(result: RouteResult) -> dict[str, list[int]]:
+    """The steps at which each kind of thing happens, for the kinds that do."""
+    steps = result.steps
+    hits = [row for row, step in enumerate(steps) if step.damage > 0]
+    events = {
+        "hit": hits if result.survived else hits[:-1],
+        "stun": [row for row in hits if steps[row].stuns],
+        "limp": [row for row, step in enumerate(steps) if step.limping and (not row or not steps[row - 1].limping)],
+        "heal": [row for row, step in enumerate(steps) if step.health > step.health_before],
+        "unused": [row for row, step in enumerate(steps) if step.pickup_left],
+        "death": [] if result.survived else [len(steps) - 1],
+    }
+    return {kind: rows for kind, rows in events.items() if rows}

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from falldamage.cli import checking, dropping, exporting, tuning
+from falldamage.cli import checking, dropping, exporting, games, tuning
 from falldamage.errors import FallDamageError, InputError
 
 app = typer.Typer(
@@ -22,6 +22,8 @@ for command in (
     tuning.metrics,
     tuning.route,
     tuning.solve,
+    games.game,
+    games.fit,
     exporting.export,
 ):
     app.command()(command)

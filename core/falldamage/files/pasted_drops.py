@@ -155,21 +155,21 @@ def _read(key: str, cell: str, units: Units) -> dict[str, object]:
     if key == "surface":
         return {key: _SURFACES.get(_word(cell), cell)}
     if key == "expect":
-        return read_expectation(cell)
+        return _read_expectation(cell)
     if key == "range":
-        return _damage_range(cell)
+        return read_range(cell)
     return {key: parse_field(cell, spec_of(NamedDrop, key), units)}
 
 
-def read_expectation(cell: str) -> dict[str, object]:
+def _read_expectation(cell: str) -> dict[str, object]:
     """Text such as "kills" or "Hurts, 10 to 20", as a named drop's values."""
     word, rest = re.split(r"[\s,:(]+|$", cell.strip().lower(), maxsplit=1)
     if word not in _OUTCOMES:
         raise InputError(f"{quote(cell)} is not safe, hurts or kills.")
-    return {"expect": _OUTCOMES[word], **(_damage_range(rest.rstrip(")")) if rest else {})}
+    return {"expect": _OUTCOMES[word], **(read_range(rest.rstrip(")")) if rest else {})}
 
 
-def _damage_range(cell: str) -> dict[str, object]:
+def read_range(cell: str) -> dict[str, object]:
     match = _RANGE.fullmatch(" ".join(cell[:100].lower().split()))
     if not match:
         raise InputError(f"{quote(cell)} is not a damage range, such as 10 to 20.")

@@ -70,6 +70,10 @@ class DamageTypes(Model):
         custom = (custom.name for custom in self.custom if custom.id == type_id)
         return STANDARD_TYPES.get(type_id) or next(custom, "") or f"type {type_id}"
 
+    def label(self, type_id: int) -> str:
+        name = self.name_of(type_id)
+        return name if name == f"type {type_id}" else f"{name} ({type_id})"
+
     def multiplier(self, type_id: int) -> float:
         """The type's own resistance, or else that of its nearest ancestor."""
         own = {resistance.type: resistance.multiplier for resistance in self.resistances}

@@ -116,6 +116,10 @@ class HealthState:
         if 0 < self.health < limit:
             self.health = min(limit, self.health + self.settings.regen_rate * seconds)
 
+    def stuns(self, amount: float) -> bool:
+        """Whether a hit that deals `amount` stuns a survivor."""
+        return amount > 0 and self.settings.stun_damage is not None and amount >= self.settings.stun_damage - DEAD_AT
+
     def _multiplier(self, damage_type: int) -> float:
         if damage_type not in self._multipliers:
             if not isinstance(damage_type, int) or not INT32_MIN <= damage_type <= INT32_MAX:
@@ -132,7 +136,7 @@ class HealthState:
         if self.health <= DEAD_AT:
             self.health, self.stunned = 0.0, False
             return True
-        if amount > 0 and settings.stun_damage is not None and amount >= settings.stun_damage - DEAD_AT:
+        if self.stuns(amount):
             self.stunned, self._stun_left = True, settings.stun_seconds
         return False
 

@@ -24,6 +24,8 @@ class StepResult(NamedTuple):
     health_before: float
     """After the step's time has passed, and before its hit or pickup."""
     pickup_left: bool
+    stuns: bool
+    """This step's own hit stunned, where `stunned` may be left over from an earlier one."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,8 @@ def simulate_route(preset: Preset, route: Route) -> RouteResult:
             damage = _strike(step, state, preset, air)
             ledger.append((seconds, damage))
         if survived:
-            played.append(StepResult(time, damage, state.health, state.stunned, state.limping, before, left))
+            stuns = state.stunned and state.stuns(damage)
+            played.append(StepResult(time, damage, state.health, state.stunned, state.limping, before, left, stuns))
         if state.health <= 0:  # play on unrecorded: the least start health depends on the later steps too
             survived, state.health = False, health.max_health
     return RouteResult(route.name, survived, _least_start(ledger, health), tuple(played), start)
@@ -114,7 +117,7 @@ def health_trace(health: Health, result: RouteResult) -> tuple[list[float], list
     """Times and health at every corner of the line of health over time."""
     times, levels = [0.0], [result.start_health]
     now, level, limit = 0.0, result.start_health, regen_limit(health)
-    for time, _, after, _, _, before, _ in result.steps:
+    for time, _, after, _, _, before, _, _ in result.steps:
         if level < before == limit:  # regeneration stops part of the way through
             times.append(now + (limit - level) / health.regen_rate)
             levels.append(limit)

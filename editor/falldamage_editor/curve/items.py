@@ -161,13 +161,18 @@ class ReadOut(Layer):
         painter.setPen(QPen(QColor(colors().canvas), 2))
         painter.setBrush(QColor(colors().accent))
         painter.drawEllipse(at, 5, 5)
-        box = QRectF(at.x() + 12, at.y() + 10, painter.fontMetrics().horizontalAdvance(self.text) + 16, 24)
-        if box.right() > area.right() or box.bottom() > area.bottom() - 8:  # the other side of a rising line
-            box.moveBottomRight(at + QPointF(-12, -10))
-        box.moveLeft(max(box.left(), area.left() + 2))
-        box.moveTop(max(box.top(), area.top() + 20))
+        box = read_out_box(painter, self.text, at, area)
         painter.setPen(QColor(colors().border))
         painter.setBrush(QColor(colors().panel))
         painter.drawRoundedRect(box, 4, 4)
         painter.setPen(QColor(colors().text))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, self.text)
+
+
+def read_out_box(painter: QPainter, text: str, at: QPointF, area: QRectF) -> QRectF:
+    box = QRectF(at.x() + 12, at.y() + 10, painter.fontMetrics().horizontalAdvance(text) + 16, 24)
+    if box.right() > area.right() or box.bottom() > area.bottom() - 8:  # the other side of a rising line
+        box.moveBottomRight(at + QPointF(-12, -10))
+    box.moveLeft(max(box.left(), area.left() + 2))
+    box.moveTop(max(box.top(), area.top() + 20))
+    return box

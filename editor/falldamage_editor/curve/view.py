@@ -5,12 +5,14 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt
 
 from falldamage import FallDamage
+from falldamage.analysis.named_drops import title_of
 from falldamage.model.units import points
 from falldamage.simulation.curve import Band, Curve, fall_multiplier
 from falldamage.simulation.flight import fall_speed
 from falldamage.simulation.judge import PresetJudge
 from falldamage_editor.bindings import DocumentBinding, DropBinding
 from falldamage_editor.curve.items import Bands, DropLine, Handle, ReadOut
+from falldamage_editor.curve.overlays import Marker, Markers, Overlay, Overlays, Scene
 from falldamage_editor.theme import colors
 from falldamage_editor.widgets.basics import LineLabel, button, column, row
 from falldamage_editor.widgets.plot import Plot
@@ -26,7 +28,8 @@ class CurveView(View):
         super().__init__(workspace, "Curve")
         self.plot = Plot("Damage against fall height")
         self.caption = LineLabel("muted")
-        self.bands, self.read_out = Bands(), ReadOut()
+        self.bands, self.overlays, self.read_out = Bands(), Overlays(), ReadOut()
+        self.markers = Markers(self.read_out)
         self.line = pg.PlotCurveItem(antialias=True)
         self.line.setZValue(3)
         self.drop_line = DropLine(DropBinding(workspace, "height"))
@@ -34,7 +37,8 @@ class CurveView(View):
             name: Handle(DocumentBinding(workspace, FallDamage, ("fall_damage", name)), vertical=name.endswith("step"))
             for name in ("first_step", "second_step", "safe_height", "deadly_height")
         }
-        self.plot.add(self.bands, self.line, self.drop_line, self.read_out, *self.handles.values())
+        self.plot.add(self.bands, self.overlays, self.line, self.markers, self.drop_line, self.read_out)
+        self.plot.add(*self.handles.values())
         self.frame_button = button("Frame", self.frame, help="Fit the whole curve (F). The wheel zooms, a drag pans.")
         self.frame_button.setVisible(False)
         self.caption.setMinimumHeight(self.frame_button.sizeHint().height())
@@ -64,21 +68,39 @@ class CurveView(View):
         caption = "Damage (health points)" if preset.health else "Damage (% of full health)"
         speed_unknown = preset.air_move is None and preset.fall_damage.minimum_landing_speed > 0
         self.caption.setText(caption + (", leaving out Minimum Landing Speed" if speed_unknown else ""))
-        self._fit(curve, scale, full)
+        overlays = [Overlay(name, other.curve(), slot) for name, other, slot in self.workspace.comparisons()]
+        self._fit(curve, overlays, scale, full)
         right = self.plot.box.viewRange()[0][1]
         heights = [height * scale for height in curve.heights]
         shares = [*curve.shares, curve.shares[-1]]
         self.line.setData(np.array([*heights, max(right, heights[-1])]), np.array(shares) * full)
         self.bands.bands = [Band(band.start * scale, band.end * scale, band.outcome) for band in curve.bands()]
         self._place_handles(curve, scale, full, right)
+        self._place_markers(scale, full)
         self._show_drop()
+        avoid = [self._reading(self._drop_height()), *((m.text, m.x, m.y) for m in self.markers.markers[:20])]
+        scene = Scene(overlays, scale, full, colors(), curve, avoid)
+        if self.workspace.in_gesture and (last := self.overlays.shown):  # labels move aside once the drag is over
+            scene = scene._replace(own=last.own, avoid=last.avoid)
+        self.overlays.show_scene(scene)
 
-    def _fit(self, curve: Curve, scale: float, full: float) -> None:
+    def _place_markers(self, scale: float, full: float) -> None:
+        shades, drops = colors(), self.workspace.preset.drops
+        color = {True: shades.safe, False: shades.dead, None: shades.muted}
+        self.markers.markers = [
+            Marker(v.fall_height * scale, min(v.damage, full), f"{v.mark} {title_of(drop, row)}", color[v.passed])
+            for row, (drop, v) in enumerate(zip(drops, self.workspace.verdicts, strict=False))
+        ]
+
+    def _fit(self, curve: Curve, overlays: list[Overlay], scale: float, full: float) -> None:
         """The range stands still during a drag, or the handle would run from the mouse."""
         if self.workspace.in_gesture:
             return
         rule = self.workspace.preset.fall_damage
-        needed = max(curve.heights[-1], rule.safe_height, rule.deadly_height, self._drop_height(), 1) * scale
+        heights = [curve.heights[-1], rule.safe_height, rule.deadly_height, self._drop_height(), 1]
+        heights += [verdict.fall_height for verdict in self.workspace.verdicts]
+        heights += [overlay.curve.highest_safe() or 0 for overlay in overlays]
+        needed = max(heights) * scale
         right = self.plot.box.viewRange()[0][1]
         if self._axes[1] != full:
             self.bands.quarters = self.plot.mark_quarters(full)
@@ -113,22 +135,26 @@ class CurveView(View):
         return drop.height + (air.jump_height if air and drop.jump else 0)
 
     def _show_drop(self) -> None:
+        scale, fall = self.workspace.preset.units.per_metre, self._drop_height()
+        self.drop_line.per_value = scale
+        self.drop_line.offset = (fall - self.workspace.drop.height) * scale
+        self.drop_line.setPos(fall * scale)
+        self.read_out.show_text(
+            *self._reading(fall if self._hover is None or self.workspace.in_gesture else self._hover)
+        )
+
+    def _reading(self, height: float) -> tuple[str, float, float]:
+        """What a fall costs, in words, and its point on the curve."""
         preset = self.workspace.preset
-        units, judge, fall = preset.units, PresetJudge(preset), self._drop_height()
-        self.drop_line.per_value = units.per_metre
-        self.drop_line.offset = (fall - self.workspace.drop.height) * units.per_metre
-        self.drop_line.setPos(fall * units.per_metre)
-        hovering = self._hover is not None and not self.workspace.in_gesture
-        height = (self._hover or 0) if hovering else fall
-        costs = judge.costs(height)
-        damage = float(costs.damage[0])
-        cost = "kills" if costs.dead[0] else f"{points(damage, judge.full_health)} damage" if damage else "safe"
+        units, judge = preset.units, PresetJudge(preset)
+        damage, dead = (column.item() for column in judge.costs(height))
         parts = [
             units.length(height),
-            cost,
-            *([units.speed(fall_speed(air, height))] if (air := preset.air_move) else []),
+            "kills" if dead else f"{points(damage, judge.full_health)} damage" if damage else "safe",
         ]
-        self.read_out.show_text(" · ".join(parts), height * units.per_metre, min(damage, judge.full_health))
+        if preset.air_move:
+            parts.append(units.speed(fall_speed(preset.air_move, height)))
+        return " · ".join(parts), height * units.per_metre, min(damage, judge.full_health)
 
     def _hovered(self, position: QPointF) -> None:
         box = self.plot.box

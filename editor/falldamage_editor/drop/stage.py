@@ -48,7 +48,7 @@ class Stage(QWidget):
     def show_drop(self, playback: Playback | None) -> None:
         self.playback = playback
         self._bands = self.workspace.judge.curve().bands()
-        body = self.workspace.preset.character_motor.height
+        body = self.workspace.body_height
         needed = (playback.peak if playback else self.workspace.drop.height) + body * 1.2
         if not self.gesture.active:  # the scale stands still under the mouse
             # Room for the last band, unless that would make the fall too small to see.
@@ -130,7 +130,7 @@ class Stage(QWidget):
     def _draw_fall(self, painter: QPainter, playback: Playback) -> None:
         shades, result = colors(), playback.result
         now = result.air_time if self.time is None else self.time
-        body = self.workspace.preset.character_motor.height * self.per_metre
+        body = self.workspace.body_height * self.per_metre
         ghost = QColor(shades.faint)
         for index in range(6):  # even steps in time, so their spacing shows the speed
             if (time := result.air_time * index / 6) < now:

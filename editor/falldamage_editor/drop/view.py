@@ -12,7 +12,6 @@ from falldamage_editor.drop.meter import Meter
 from falldamage_editor.drop.player import Player
 from falldamage_editor.drop.stage import Stage, aftermath_seconds
 from falldamage_editor.widgets.basics import (
-    STRETCH,
     Foldout,
     LineLabel,
     button,
@@ -24,15 +23,14 @@ from falldamage_editor.widgets.basics import (
     set_tone,
     unbroken,
 )
-from falldamage_editor.widgets.choice import Choice
+from falldamage_editor.widgets.choice import LEAVES_BY, SURFACES, Choice
 from falldamage_editor.widgets.form import Form
+from falldamage_editor.widgets.judge_choice import JudgeChoice
 from falldamage_editor.widgets.text_field import finish_typing
 from falldamage_editor.widgets.view import View
 from falldamage_editor.workspace import Workspace
 
 _SCRUB_STEPS = 200
-LEAVES_BY = [(False, "Stepping off"), (True, "Jumping")]
-SURFACES = [(surface, surface.label) for surface in Surface]
 
 
 class DropView(View):
@@ -47,23 +45,27 @@ class DropView(View):
         self.reason = label(wrap=True)
         self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.reason.setMinimumHeight(3 * self.fontMetrics().lineSpacing())  # so that the stage keeps its size
-        self.checkpoint = button("Back to checkpoint", lambda: self.player.seek(0), help="A lone drop's is its start.")
-        self.stage.setLayout(column(row(STRETCH, self.checkpoint, STRETCH), STRETCH))
+        self.checkpoint = button(
+            "To checkpoint",
+            lambda: self.player.seek(0),
+            help="Go back to the last checkpoint. A lone drop's is its start.",
+        )
         self._build_forms()
         self._build_transport()
-        heading = row(label("DROP", "heading"), self.health)
+        heading = row(label("DROP", "heading"), self.checkpoint, self.health)
+        heading.addStrut(self.checkpoint.sizeHint().height())
         heading.setStretchFactor(self.health, 1)
         content = column(
             heading,
             self.meter,
             self.stage,
             row(self.scrubber, self.speed, self.skip),
+            self.play_button,
+            column(self.headline, self.reason, self.figures, spacing=2),  # above the form, so that it is always in view
             self.form,
             Foldout("Health, air jump and rescue", self.more, "drop_more"),
             self.more,
-            self.play_button,
-            column(self.headline, self.reason, self.figures, spacing=2),
-            margins=(12, 12, 12, 8),
+            margins=(12, 6, 12, 6),
             spacing=5,
         )
         content.setStretchFactor(self.stage, 1)
@@ -77,6 +79,8 @@ class DropView(View):
         self.form.add("surface", DropBinding(self.workspace, "surface"), SURFACES)
         self.form.add("water_depth", DropBinding(self.workspace, "water_depth"))
         self.form.add("jump", DropBinding(self.workspace, "jump"), LEAVES_BY)
+        judge = JudgeChoice(self.workspace)
+        self.form.add("judge", judge.binding, field=judge)
         for name in ("health", "air_jump_at", "rescue_at"):
             self.more.add(name, DropBinding(self.workspace, name))
 

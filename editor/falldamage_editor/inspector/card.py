@@ -14,7 +14,7 @@ from falldamage.model.preset import COMPONENTS, REMOVABLE
 from falldamage_editor import dialogs
 from falldamage_editor.bindings import DocumentBinding
 from falldamage_editor.inspector.character_field import MOTOR_MIME
-from falldamage_editor.widgets.basics import Foldout, boxed, column, icon_button, row, tip
+from falldamage_editor.widgets.basics import Foldout, boxed, column, menu_button, row, tip
 from falldamage_editor.widgets.form import Form
 from falldamage_editor.widgets.text_field import finish_typing
 from falldamage_editor.workspace import Workspace
@@ -79,8 +79,11 @@ class Card(QWidget):
         shown = (getattr(preset, self.key), preset.units, preset.character_motor.name)
         if shown != self._drawn:
             self._drawn = shown
-            for form in self.forms:
-                form.refresh(preset.units)
+            self.redraw()
+
+    def redraw(self) -> None:
+        for form in self.forms:
+            form.refresh(self.workspace.preset.units)
 
     def reveal(self, name: object) -> None:
         self.foldout.setChecked(True)
@@ -96,10 +99,7 @@ class Card(QWidget):
         self.menu.addAction("Paste Values", self._paste)
         self.menu.addSeparator()
         self.menu.addAction("Remove", self._remove).setEnabled(self.key in REMOVABLE)
-        result = icon_button("menu", f"{self.title} menu")
-        result.setMenu(self.menu)
-        result.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        return result
+        return menu_button(f"{self.title} menu", self.menu)
 
     def _reset(self) -> None:
         self.workspace.document.apply(with_component(self.workspace.preset, self.key), f"Reset {self.title}")

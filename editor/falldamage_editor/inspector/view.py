@@ -12,12 +12,13 @@ from falldamage.model.preset import COMPONENTS
 from falldamage_editor.bindings import DocumentBinding
 from falldamage_editor.inspector.card import Card
 from falldamage_editor.inspector.character_field import CharacterField
+from falldamage_editor.inspector.damage_types import DamageTypesCard
 from falldamage_editor.widgets.basics import STRETCH, Foldout, button, column, label, row, scrolling
 from falldamage_editor.widgets.problem_list import ProblemList
 from falldamage_editor.widgets.view import View
 from falldamage_editor.workspace import Workspace
 
-_GROUPS = {"Gameplay": ("fall_damage", "health"), "Movement": ("air_move", "character_motor")}
+_GROUPS = {"Gameplay": ("fall_damage", "health", "damage_types"), "Movement": ("air_move", "character_motor")}
 
 
 class FallDamageCard(Card):
@@ -45,13 +46,13 @@ class HealthCard(Card):
         self.content.addWidget(more)
 
 
-_CARDS: dict[str, type[Card]] = {"fall_damage": FallDamageCard, "health": HealthCard}
+_CARDS: dict[str, type[Card]] = {"fall_damage": FallDamageCard, "health": HealthCard, "damage_types": DamageTypesCard}
 
 
 class Inspector(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "Inspector")
-        self.cards = {key: _CARDS.get(key, Card)(workspace, key) for key in COMPONENTS if key != "damage_types"}
+        self.cards = {key: _CARDS.get(key, Card)(workspace, key) for key in COMPONENTS}
         self.add_button = button("Add Component")
         self.add_button.setMinimumWidth(170)
         self.add_button.setMenu(self._add_menu())

@@ -46,6 +46,7 @@ class PresetList(QListWidget):
 
     def _fill(self) -> None:
         self.clear()
+        self.listed: list[tuple[str, Path]] = []
         for path in shipped_paths().values():
             self._add(path)
         if self.folder:
@@ -55,11 +56,13 @@ class PresetList(QListWidget):
             for path in sorted(self.folder.glob("*.json"), key=lambda path: path.name.lower()):
                 self._add(path)
         self.updateGeometry()
+        self.workspace.changed.emit()  # Compare lists them too
 
     def _add(self, path: Path) -> None:
         try:
             preset = load_preset(path)
             name, about = path.stem if preset.name in ("", "Untitled") else preset.name, preset.description
+            self.listed.append((name, path))
         except InputError as error:
             name, about = f"⚠\ufe0e {path.stem}", str(error)
         item = QListWidgetItem(name, self)

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -90,6 +91,13 @@ def icon_button(picture: str, name: str, action: Callable[[], object] | None = N
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if action:
         result.clicked.connect(lambda: action())
+    return result
+
+
+def menu_button(name: str, menu: QMenu) -> QToolButton:
+    result = icon_button("menu", name)
+    result.setMenu(menu)
+    result.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     return result
 
 

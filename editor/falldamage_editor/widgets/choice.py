@@ -6,12 +6,14 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy
 
-from falldamage import InputError
+from falldamage import InputError, Surface
 from falldamage.model.units import Units
 from falldamage_editor.bindings import Binding
 
 Options = Sequence[tuple[object, str]]
 OFF_ON: Options = [(False, "Off"), (True, "On")]
+LEAVES_BY: Options = [(False, "Stepping off"), (True, "Jumping")]
+SURFACES: Options = [(surface, surface.label) for surface in Surface]
 
 
 class Choice(QComboBox):

@@ -1,17 +1,17 @@
 """Rows of label and field, built from what the model declares."""
 
-from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
-from falldamage.model.fields import FieldSpec
+from falldamage.model.fields import FieldSpec, Quantity
 from falldamage.model.units import Units
-from falldamage_editor.bindings import Binding
+from falldamage_editor.bindings import Binding, DocumentBinding
 from falldamage_editor.widgets.basics import icon_button, label, set_tone, tip
 from falldamage_editor.widgets.choice import OFF_ON, Choice, Options
 from falldamage_editor.widgets.number_field import NumberField, ScrubLabel
 from falldamage_editor.widgets.text_field import TextField
+from falldamage_editor.widgets.type_field import TypeField
 
 
 def default_text(spec: FieldSpec, units: Units) -> str | None:
@@ -34,6 +34,8 @@ def help_text(spec: FieldSpec, units: Units) -> str:
 def field_for(binding: Binding, options: Options | None = None) -> Choice | TextField:
     if options is not None or isinstance(binding.spec.default, bool):
         return Choice(binding, OFF_ON if options is None else options)
+    if binding.spec.quantity is Quantity.DAMAGE_TYPE and isinstance(binding, DocumentBinding):
+        return TypeField(binding)
     return NumberField(binding) if binding.spec.quantity else TextField(binding)
 
 
@@ -48,7 +50,7 @@ class Row:
         self.error = label(tone="error", wrap=True)
         self.visible = True
         self._units: Units | None = None
-        field.refused.connect(partial(self._explain))
+        field.refused.connect(self._explain)
 
     def _revert(self) -> None:
         self.binding.set(self.binding.spec.default)

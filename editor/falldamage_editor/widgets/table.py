@@ -4,11 +4,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QObject, QPersistentModelIndex, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QItemSelectionModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+    QTimer,
+    Signal,
+)
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QShortcut
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
+    QPushButton,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -17,7 +28,7 @@ from PySide6.QtWidgets import (
 )
 
 from falldamage_editor.theme import colors
-from falldamage_editor.widgets.basics import tip
+from falldamage_editor.widgets.basics import button, tip
 from falldamage_editor.widgets.choice import Choice
 from falldamage_editor.widgets.text_field import TextField
 
@@ -140,7 +151,7 @@ class Table(QTableView):
                 )
             else:
                 header.setSectionResizeMode(number, QHeaderView.ResizeMode.Stretch)
-        self.selectionModel().currentRowChanged.connect(self.row_changed)
+        self.selectionModel().currentRowChanged.connect(lambda *_: self.row_changed.emit())
 
     @property
     def row(self) -> int:
@@ -153,6 +164,21 @@ class Table(QTableView):
     def go_to(self, row: int, column: int = 0) -> None:
         self.setCurrentIndex(self._rows.index(row, column))
         self.selectRow(row)
+
+    def select_rows(self, rows: Sequence[int]) -> None:
+        self.go_to(rows[0])
+        flags = QItemSelectionModel.SelectionFlag
+        for row in rows:
+            self.selectionModel().select(self._rows.index(row, 0), flags.Select | flags.Rows)
+
+    def remove_button(self, remove: Callable[[list[int]], None]) -> QPushButton:
+        """A button that removes the selected rows, as the Delete key then does too."""
+        result = button("Remove", lambda: remove(self.selected_rows()), help="Remove the selected rows (Delete).")
+        result.setEnabled(False)
+        for signal in (self.selectionModel().selectionChanged, self._rows.modelReset):
+            signal.connect(lambda *_: result.setEnabled(self.selectionModel().hasSelection()))
+        QShortcut(QKeySequence(Qt.Key.Key_Delete), self, result.click, context=Qt.ShortcutContext.WidgetShortcut)
+        return result
 
     def show_rows(self, count: int) -> None:
         """Repaint from the columns' functions, which now have `count` rows."""

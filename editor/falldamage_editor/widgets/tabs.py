@@ -63,7 +63,7 @@ class Drawer(QSplitter):
     def __init__(self, above: QWidget, tabs: Tabs) -> None:
         super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         self.tabs = tabs
-        self.open_height = 270
+        self.open_height = 262
         self.addWidget(above)
         self.addWidget(tabs)
         self.setStretchFactor(0, 1)
@@ -71,7 +71,9 @@ class Drawer(QSplitter):
         tabs.switched.connect(self._fit)
 
     def _fit(self) -> None:
-        height = self.open_height if self.tabs.current else self.tabs.strip.sizeHint().height()
+        height = (
+            min(self.open_height, self.height() * 3 // 5) if self.tabs.current else self.tabs.strip.sizeHint().height()
+        )
         if layout := self.tabs.layout():
             layout.activate()  # so that the closed page no longer holds the minimum height
         self.handle(1).setEnabled(bool(self.tabs.current))

@@ -17,6 +17,11 @@ def finish_typing() -> bool:
     return field.commit() if isinstance(field, TextField) else True
 
 
+def is_typing() -> bool:
+    field = QApplication.focusWidget()
+    return isinstance(field, TextField) and field.isModified()
+
+
 class TextField(QLineEdit):
     refused = Signal(str)
     """Why a value was refused, or empty once that no longer matters."""

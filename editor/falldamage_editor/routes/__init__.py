@@ -1,0 +1,1 @@
+"""Routes: their steps, and health over time."""
