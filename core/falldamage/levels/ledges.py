@@ -38,7 +38,7 @@ class Onto(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Ledges:
-    """One row a run of ledge. Points have two columns in a side view, where `start` is `end`, and three in 3D."""
+    """One row a run of ledge. Points have three columns, or two in a side view, where `start` is the edge itself."""
 
     start: Floats
     end: Floats

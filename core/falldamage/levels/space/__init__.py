@@ -1,0 +1,1 @@
+"""Ledges in 3D, found on a grid of spans that says where the whole body fits."""
