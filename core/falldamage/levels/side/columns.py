@@ -68,7 +68,8 @@ def too_large() -> InputError:
 
 def _keys(column: Indices, height: Floats) -> NDArray[np.int64]:
     """One number that sorts by column and then by height."""
-    return (column.astype(np.int64) << 38) + np.round(height * 1e4).astype(np.int64)
+    keys: NDArray[np.int64] = (column.astype(np.int64) << 38) + np.round(height * 1e4).astype(np.int64)
+    return keys
 
 
 def _united(cells: _Cells) -> _Cells:
@@ -76,7 +77,7 @@ def _united(cells: _Cells) -> _Cells:
     if not len(cells.column):
         return cells
     order = np.argsort(_keys(cells.column, cells.bottom), kind="stable")
-    column, bottom, left, right, soft = (values[order] for values in cells)
+    column, bottom, left, right, soft = _Cells._make(values[order] for values in cells)
     top = np.maximum(left, right)
     reached = np.maximum.accumulate(_keys(column, top))
     firsts = np.flatnonzero(np.r_[True, _keys(column, bottom)[1:] > reached[:-1] + 1])

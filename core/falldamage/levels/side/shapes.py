@@ -79,7 +79,7 @@ def moved(pieces: Floats, x: ArrayLike, y: ArrayLike) -> Floats:
     """A copy of `pieces` at each of the places."""
     x, y = np.atleast_1d(x, y)
     check_pieces(len(x) * len(pieces))
-    return (np.column_stack([x, x, y, y, y, y])[:, None] + pieces).reshape(-1, 6)
+    return np.reshape(np.column_stack([x, x, y, y, y, y])[:, None] + pieces, (-1, 6))
 
 
 def joined(pieces: Floats, stack: bool = False) -> Floats:

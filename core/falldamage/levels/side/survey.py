@@ -27,10 +27,16 @@ class SideSurvey(Survey):
     """The trapezoids of each role, in metres with y up. Those under IGNORE are the ladders."""
     rooms: Floats
     """Rows of left, right, bottom, top."""
+    columns: Columns
     replay: Callable[[int], Fall]
 
     def arc(self, ledge: int) -> Floats:
         return np.array(self.replay(ledge).path)
+
+    def floor_at(self, x: float, y: float) -> Floats | None:
+        """Where a click puts a start point."""
+        footing = _footing(self.columns, x, y)
+        return None if footing is None else np.array(footing[1])
 
 
 def _pieces_by_role(level: SideLevel, settings: LevelSettings, scale: float) -> dict[Role, Floats]:
@@ -134,6 +140,7 @@ def survey(
         notes=_notes(len(level.start_points(settings)), len(footings)),
         pieces=pieces,
         rooms=rooms,
+        columns=columns,
         replay=lambda ledge: play(edges[ledge], drawn=True),
     )
 

@@ -176,7 +176,9 @@ class _Reader:
             outlines, name = [outline] if (outline := object_outline(node)) else [], name or layer.mark.name
         outlines = [placed(outline, node) for outline in outlines]
         if marks_start(name) and own.role in (None, Role.IGNORE):
-            points = np.vstack([each.points for each in outlines] or [(node.number("x", 0), node.number("y", 0))])
+            points = np.vstack(
+                [each.points for each in outlines] or [np.array([node.number(axis, 0) for axis in "xy"])]
+            )
             self.builder.starts.append((layer.x + float(points[:, 0].mean()), layer.y + float(points[:, 1].max())))
             return
         for index, outline in enumerate(outlines):

@@ -1,0 +1,1 @@
+"""The Level view: a level file with every ledge priced."""

@@ -1,0 +1,131 @@
+"""The picture of a level, in layers that are each made again only when what they show has changed."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QFont, QImage, QPainter
+
+from falldamage.levels.ledges import SpaceSurvey, Survey
+from falldamage.levels.level import Floats
+from falldamage.levels.side.shapes import Indices
+from falldamage.levels.side.survey import SideSurvey
+from falldamage_editor.level import overlays
+from falldamage_editor.level.camera import Camera
+from falldamage_editor.level.marks import MOST_SIGNS, Lines, Signs
+from falldamage_editor.level.scene import Scene
+from falldamage_editor.level.terrain import PlanTerrain, SideTerrain
+from falldamage_editor.theme import colors
+
+T = TypeVar("T")
+_REACH = 14  # pixels from the pointer to a ledge
+
+
+class Picture:
+    """Of one survey. `cut` is the height above which a 3D level is left out."""
+
+    def __init__(self, survey: Survey, font: QFont) -> None:
+        self.survey, self.font = survey, QFont(font)
+        self.font.setPixelSize(11)
+        self.cut: float | None = None
+        self.arc: Callable[[int], Floats] = cache(survey.arc)
+        self._kept: dict[str, tuple[object, Any]] = {}
+
+    def _keep(self, layer: str, key: object, make: Callable[[], T]) -> T:
+        if layer not in self._kept or self._kept[layer][0] != key:
+            self._kept[layer] = (key, make())
+        kept: T = self._kept[layer][1]
+        return kept
+
+    def shown(self, scene: Scene) -> Indices:
+        heights = scene.ledges.start[:, -1]
+        return np.flatnonzero(scene.listed if self.cut is None else scene.listed & (heights <= self.cut))
+
+    def anchor(self, ledge: int) -> Floats:
+        ledges = self.survey.ledges
+        point: Floats = ledges.start[ledge]
+        return (point + ledges.end[ledge]) / 2 if self.survey.level.is_3d else point
+
+    def ledge_at(self, scene: Scene, camera: Camera, pixel: QPointF) -> int | None:
+        """The nearest within reach. Of those that lie over each other, a reached one, and then the highest."""
+        shown, ledges = self.shown(scene), scene.ledges
+        start = camera.pixels(ledges.start[shown]) - (pixel.x(), pixel.y())
+        run = camera.pixels(ledges.end[shown]) - (pixel.x(), pixel.y()) - start
+        share = np.clip(-np.sum(start * run, axis=1) / np.maximum(np.sum(run * run, axis=1), 1e-9), 0, 1)
+        distance = np.hypot(*(start + run * share[:, None]).T)
+        if not len(shown) or distance.min() > _REACH:
+            return None
+        near = shown[distance <= distance.min() + 1]
+        return int(near[np.lexsort((ledges.start[near, -1], ledges.reachable[near]))[-1]])
+
+    def _terrain(self) -> SideTerrain | PlanTerrain:
+        if isinstance(self.survey, SpaceSurvey):
+            return PlanTerrain(self.survey.plan(self.cut))
+        assert isinstance(self.survey, SideSurvey)
+        return SideTerrain(self.survey.pieces, self.survey.rooms)
+
+    def _backdrop(self, scene: Scene, camera: Camera, ratio: float) -> tuple[QImage, Signs | Lines]:
+        image = overlays.blank_image(camera.width, camera.height, ratio, colors().canvas)
+        ledges, shown = scene.ledges, self.shown(scene)
+        ends = np.array([ledges.start[shown], ledges.end[shown], ledges.landing[shown]])
+        shown = shown[camera.sees(ends.min(axis=0), ends.max(axis=0))]
+        with QPainter(image) as painter:
+            self._keep("terrain", self.cut, self._terrain).paint(painter, camera)
+            if self.survey.level.is_3d or len(shown) > MOST_SIGNS:
+                return image, Lines(ledges, shown, camera, image)
+            signs = Signs(scene, shown, camera, [self.arc(ledge) for ledge in shown.tolist()])
+            painter.setFont(self.font)
+            signs.label(painter, scene, camera)
+        return image, signs
+
+    def image(self, scene: Scene, camera: Camera, ratio: float) -> QImage:
+        """The same object for as long as nothing in it changes."""
+        view = (camera, ratio, self.cut, colors(), scene.units, scene.body_height, scene.listed.tobytes())
+
+        def colored() -> QImage:
+            backdrop, marks = self._keep("backdrop", view, lambda: self._backdrop(scene, camera, ratio))
+            image = backdrop.copy()
+            marks.paint(image, scene)
+            with QPainter(image) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setFont(self.font)
+                overlays.draw_starts(painter, camera, scene)
+                overlays.draw_scale(painter, camera, scene)
+            return image
+
+        return self._keep("colored", (view, scene.prices.outcome.tobytes(), scene.changed.tobytes()), colored)
+
+    def paint(
+        self, painter: QPainter, scene: Scene, camera: Camera, ratio: float, chosen: int | None, hovered: int | None
+    ) -> None:
+        painter.drawImage(0, 0, self.image(scene, camera, ratio))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        area = QRectF(0, 0, camera.width, camera.height)
+        for ledge in dict.fromkeys((chosen, hovered)):
+            if ledge is not None:
+                overlays.draw_focus(painter, camera, scene, ledge, self.arc(ledge), ledge == chosen)
+        if chosen is not None and (box := self.section_box(camera, chosen)):
+            painter.drawImage(box.topLeft(), self._section(scene, box, ratio, chosen))
+        told = chosen if hovered is None else hovered
+        if told is not None and area.contains(at := camera.point(self.anchor(told))):
+            side = float(scene.ledges.outward[told, 0])
+            overlays.draw_bubble(painter, area, at, side, scene.describe(told), scene.color(told))
+
+    def section_box(self, camera: Camera, ledge: int) -> QRectF | None:
+        """Bottom right, or top left while the ledge is down there."""
+        if not self.survey.level.is_3d:
+            return None
+        width, height = min(camera.width * 2 // 5, 240), min(max(camera.height // 3, 110), 220, camera.height - 12)
+        box = QRectF(camera.width - width - 6, camera.height - height - 6, width, height)
+        if box.adjusted(-60, -20, 6, 6).contains(camera.point(self.anchor(ledge))):
+            box.moveTo(6, 6)
+        return box
+
+    def _section(self, scene: Scene, box: QRectF, ratio: float, ledge: int) -> QImage:
+        survey, size = self.survey, Camera(width=int(box.width()), height=int(box.height()))
+        assert isinstance(survey, SpaceSurvey)
+        section = self._keep("section", ledge, lambda: survey.section(ledge))
+        key = (ledge, size, ratio, scene.color(ledge), colors(), scene.body_height)
+        return self._keep("inset", key, lambda: overlays.section_image(section, scene, ledge, size, ratio))
