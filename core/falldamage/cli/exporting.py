@@ -40,5 +40,8 @@ def _write(format_: Format, preset: Preset, source: Path, output: Path, force: b
 
     files = Export(format_, rebased(preset, source.parent, None), output)
     if not force and (losses := files.losses(source)):
-        raise InputError("\n".join([*losses, "Nothing was written. Choose another -o, or add --force to replace."]))
+        lines = [*losses.values(), "Nothing was written. Choose another -o, or add --force to replace."]
+        if files.data_file not in losses:
+            lines.append(f"To update only the numbers, use --format config with -o {files.data_file}")
+        raise InputError("\n".join(lines))
     files.write()

@@ -7,7 +7,7 @@ from falldamage.model.units import points, short
 def config_notes(preset: Preset) -> list[str]:
     notes = []
     if protection := _protection(preset):
-        notes.append(f"Not carried: {protection}. In the game, falls cost their full amount unless it does the same.")
+        notes.append(f"Not carried: {protection}. Your game must apply this, or falls will cost their plain amount.")
     elif preset.types.resistances:
         notes.append("Not carried: resistances. None of them changes what a fall costs.")
     return notes + _left_to_the_game(preset)
@@ -16,7 +16,7 @@ def config_notes(preset: Preset) -> list[str]:
 def script_notes(preset: Preset) -> list[str]:
     return [
         *config_notes(preset),
-        "The scripts report each landing as a share of full health. Health, gravity and jumping stay your game's.",
+        "The scripts report each landing as a share of full health. Health, gravity and jumping are up to your game.",
     ]
 
 

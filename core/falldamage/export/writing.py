@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+from collections.abc import Container
 from pathlib import Path
 
 from falldamage.errors import InputError
@@ -26,23 +27,23 @@ class Export:
         self.files = {destination / name: data for name, data in scripts.items()}
         self.files[self.data_file] = format_.content(preset)
 
-    def losses(self, source: Path | None, first_time: bool = False) -> list[str]:
+    def losses(self, source: Path | None, first_time: bool = False) -> dict[Path, str]:
         """A sentence for each file that should not be replaced unasked.
 
         `source` is the file that the preset came from. With `first_time`, any file in the way counts.
         """
-        found = []
+        found = {}
         for path, old in self._outdated().items():
             if old is None:
                 continue
             if path != self.data_file:
                 if not is_untouched(old):
-                    found.append(f"{path} has been changed since it was exported, or is not from an export.")
+                    found[path] = f"{path} has been changed since it was exported, or is not from an export."
             elif self._changes_kind(old, source):
                 what = "the file that is being exported" if _same_file(path, source) else "a whole preset"
-                found.append(f"{path} is {what}, and would be lost.")
+                found[path] = f"{path} is {what}, and would be lost."
             elif first_time:
-                found.append(f"{path} already exists.")
+                found[path] = f"{path} already exists."
         return found
 
     def _changes_kind(self, old: bytes, source: Path | None) -> bool:
@@ -67,8 +68,8 @@ class Export:
         old = {path: read_bytes(path, 20 * MAX_BYTES) if _exists(path) else None for path in self.files}
         return {path: data for path, data in old.items() if not _same_text(data, self.files[path])}
 
-    def write(self) -> None:
-        outdated = self._outdated()
+    def write(self, keep: Container[Path] = ()) -> None:
+        outdated = {path: old for path, old in self._outdated().items() if path not in keep}
         if self.format.is_folder and not _exists(self.destination):
             self._write_new_folder()
             return

@@ -109,13 +109,21 @@ class Exporter(QObject):
             losses = export.losses(self.workspace.document.path, first_time)
             if not destination.parent.is_dir():  # a project that has moved must not be made anew
                 raise InputError(f"The folder {destination.parent} does not exist.")
-            if losses:
-                question = "Replace this file?" if len(losses) == 1 else "Replace these files?"
-                if dialogs.ask(parent, question, "\n".join(losses), ["Replace", "Cancel"]) != "Replace":
-                    self.workspace.message.emit("Nothing was exported.")
-                    return False
-            export.write()
+            answer = _ask_about(parent, losses, export.data_file not in losses) if losses else "Replace"
+            if answer == "Cancel":
+                self.workspace.message.emit("Nothing was exported.")
+                return False
+            export.write(keep=losses if answer == "Keep Mine" else ())
         except (FallDamageError, OSError) as error:
             dialogs.tell(parent, "Nothing was exported.", str(error))
             return False
         return True
+
+
+def _ask_about(parent: QWidget, losses: dict[Path, str], only_scripts: bool) -> str:
+    question = "Replace this file?" if len(losses) == 1 else "Replace these files?"
+    detail, answers = "\n".join(losses.values()), ["Replace", "Cancel"]
+    if only_scripts:
+        detail += "\n\nKeep Mine leaves your changes alone, and still exports the new numbers."
+        answers.insert(0, "Keep Mine")
+    return dialogs.ask(parent, question, detail, answers)

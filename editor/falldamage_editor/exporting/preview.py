@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase, QImage, QPainter, QPaintEvent
-from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QStackedWidget, QTextEdit, QWidget
 
 from falldamage_editor.widgets.basics import STRETCH, column, label, row
 
@@ -39,14 +39,18 @@ class Preview(QWidget):
         self.names.setMaximumWidth(320)
         self.names.activated.connect(self._show_file)
         self.count = label(tone="muted")
-        self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setAccessibleName("Preview")
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.text.setTabStopDistance(self.text.fontMetrics().horizontalAdvance("    "))
+        self.guide = QTextEdit(readOnly=True, tabChangesFocus=True)
+        self.guide.setAccessibleName("How to use these files")
+        self.guide.document().setDocumentMargin(10)
+        self.guide.setTabStopDistance(self.text.tabStopDistance())
         self.picture = _Picture()
         self._pages = QStackedWidget()
-        self._pages.addWidget(self.text)
-        self._pages.addWidget(self.picture)
+        for page in (self.text, self.guide, self.picture):
+            self._pages.addWidget(page)
         self.setLayout(column(row(label("PREVIEW", "heading"), STRETCH, self.count, self.names), self._pages))
 
     def show_files(self, files: dict[Path, bytes], is_picture: bool) -> None:
@@ -62,14 +66,14 @@ class Preview(QWidget):
     def _show_file(self) -> None:
         name = self.names.currentText()
         data = self._files.get(name, b"")
-        self._pages.setCurrentWidget(self.picture if self._is_picture else self.text)
         if self._is_picture:
             self.picture.image = QImage.fromData(data)
             self.picture.update()
-            return
-        text = data[:LONGEST_TEXT].decode(errors="ignore")
-        if len(data) > LONGEST_TEXT:
-            text += "\n… The preview ends here. The file goes on."
-        wrap = QPlainTextEdit.LineWrapMode
-        self.text.setLineWrapMode(wrap.WidgetWidth if name == "README.md" else wrap.NoWrap)
-        self.text.setPlainText(text)
+            self._pages.setCurrentWidget(self.picture)
+        elif name == "README.md" and len(self._files) > 1:  # our own words, so they may be formatted
+            self.guide.setMarkdown(data.decode())
+            self._pages.setCurrentWidget(self.guide)
+        else:
+            cut = "\n… The preview ends here. The file goes on." if len(data) > LONGEST_TEXT else ""
+            self.text.setPlainText(data[:LONGEST_TEXT].decode(errors="ignore") + cut)
+            self._pages.setCurrentWidget(self.text)

@@ -42,13 +42,18 @@ func update(y, vertical_speed, grounded, surface = Rule.Surface.GROUND):
 		_peak = y
 	elif (supported and _airborne) or (in_water and not _in_water):
 		# Engines zero or reverse the speed on contact, so the last update may hold the real one.
-		var speed = max(0.0, max(-vertical_speed, -_last_speed))
-		landing = Rule.land(settings, max(0.0, _peak - y), speed, surface)
-	_peak = y if supported or vertical_speed > 0 else max(_peak, y)
+		var speed = _larger(0.0, _larger(-vertical_speed, -_last_speed))
+		landing = Rule.land(settings, _larger(0.0, _peak - y), speed, surface)
+	_peak = y if supported or vertical_speed > 0 else _larger(_peak, y)
 	_last_speed = vertical_speed
 	_airborne = not supported
 	_in_water = in_water
 	return landing
+
+
+# Godot 3's own max() rounds to 32 bits.
+func _larger(a, b):
+	return a if a > b else b
 
 
 func _finite(value):

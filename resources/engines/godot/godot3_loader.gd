@@ -4,7 +4,7 @@
 
 # Returns null, with an error in the log, if the file cannot be used.
 static func load_config(path):
-	var file = ClassDB.call("instance", "File")
+	var file = ClassDB.call("instance", "_File")  # the name that File is registered under
 	if file.open(path, file.READ) != OK:
 		push_error("The fall damage config %s cannot be opened." % path)
 		return null

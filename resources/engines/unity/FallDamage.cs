@@ -82,7 +82,8 @@ namespace CharacterModules
         void Reset()
         {
             string script = UnityEditor.AssetDatabase.GetAssetPath(UnityEditor.MonoScript.FromMonoBehaviour(this));
-            config = UnityEditor.AssetDatabase.LoadAssetAtPath<TextAsset>(System.IO.Path.ChangeExtension(script, "json"));
+            string beside = System.IO.Path.ChangeExtension(script, "json");
+            config = UnityEditor.AssetDatabase.LoadAssetAtPath<TextAsset>(beside);
             LoadConfig();
         }
 
@@ -159,6 +160,8 @@ namespace CharacterModules
             CopySettingsTo(tracker.rule);
             Landing? landing = tracker.Update(position.y, speed, grounded, surface);
             if (landing == null) return;
+            // Being grounded flickers on flat ground, and is false until the first step. That is no landing.
+            if (surface != FallSurface.Water && landing.Value.fallHeight <= FallRule.Tolerance) return;
             LastLanding = landing.Value;
             landed.Invoke((float)LastLanding.share, LastLanding.lethal);
         }

@@ -1,0 +1,74 @@
+"""Falls that shipped games got wrong, as calls to a tracker, with what they cost out of 100 health."""
+
+import math
+from typing import NamedTuple
+
+GROUND, WATER, SOFT = range(3)
+
+
+class Case(NamedTuple):
+    calls: list
+    damage: list
+    """One entry for each landing."""
+    rule: dict = {}  # noqa: RUF012 - never changed
+
+
+def stand(y, surface=GROUND):
+    return [("update", y, 0.0, 1, surface)]
+
+
+def air(start, end, rise=0.0, rate=60, gravity=9.81, terminal=math.inf):
+    """The updates of a flight, up to the last one above `end`. One of them is at the very top."""
+    calls, y = [], start + rise
+    for tick in range(int(math.sqrt(2 * rise / gravity) * rate), 0, -1):
+        calls.append(("update", y - gravity * (tick / rate) ** 2 / 2, gravity * tick / rate, 0, GROUND))
+    speed = 0.0
+    while y > end:
+        calls.append(("update", y, -speed, 0, GROUND))
+        faster = min(speed + gravity / rate, terminal)
+        y, speed = y - (speed + faster) / 2 / rate, faster
+    return calls
+
+
+def fall(start, end=0.0, **flight):
+    return stand(start) + air(start, end, **flight) + stand(end)
+
+
+def _stairs():
+    return [call for step in range(100, 0, -1) for call in fall(step / 4, (step - 1) / 4)]
+
+
+def _ladder():
+    return [call for y in range(30, 5, -1) for call in (("reset", y), ("update", y, -2.0, 0, GROUND))]
+
+
+CASES = {
+    **{f"12 m at {rate} Hz": Case(fall(12, rate=rate), [50]) for rate in (30, 50, 60, 144)},
+    "an air jump saves": Case(stand(30) + air(30, 2) + air(2, 0, rise=1.2) + stand(0), [0]),
+    "a double jump hurts": Case(stand(0) + air(0, 2.49, rise=2.5) + air(2.5, 0, rise=2.5) + stand(0), [6.25]),
+    "stairs do not add up": Case(_stairs(), [0] * 100),
+    "shallow water": Case(stand(50) + air(50, 0.1) + stand(0, WATER) * 3, [0]),
+    "sinking is one landing": Case(air(50, 0) + [("update", -y, -5.0, 0, WATER) for y in range(30)] + stand(-30), [0]),
+    "a soft floor": Case(air(50, 0) + stand(0, SOFT), [0]),
+    "a ladder": Case(stand(30) + _ladder() + air(6, 0) + stand(0), [12.5]),
+    "a teleport down": Case([*stand(30), ("reset", 0), *stand(0)], []),
+    "a teleport up": Case([*stand(0), ("reset", 12), *air(12, 0), *stand(0)], [50]),
+    "a reset forgets the speed": Case([*air(90, 12), ("reset", 12), *stand(0)], [0], {"minimum_landing_speed": 5}),
+    "a lift": Case([("update", y, -3.0, 1, GROUND) for y in range(31, 1, -1)] + fall(1), [0]),
+    "low gravity": Case(fall(6, gravity=1.62), [12.5]),
+    "low gravity and a least speed": Case(fall(6, gravity=1.62), [0], {"minimum_landing_speed": 5}),
+    "terminal speed": Case(fall(25, terminal=10), [100]),
+    "terminal speed below the least": Case(fall(25, terminal=10), [0], {"minimum_landing_speed": 12}),
+    "the engine zeroed the speed": Case(fall(12), [50], {"minimum_landing_speed": 10}),
+    "the engine reversed the speed": Case(
+        [*air(12, 0), ("update", 0, 8.0, 1, GROUND)], [50], {"minimum_landing_speed": 10}
+    ),
+    "exactly the least speed": Case(
+        [*air(9, 0, gravity=8), ("update", 0, -12.0, 1, GROUND)], [31.25], {"minimum_landing_speed": 12}
+    ),
+    "8.3 over 4.3": Case(fall(8.3, 4.3), [0], {"steps": True}),
+    "8.3 over 4.3 as 32-bit floats": Case(fall(8.300000190734863, 4.299999713897705), [0], {"steps": True}),
+    "ten falls of 5.6 m": Case(fall(5.6) * 10, [10] * 10),
+    "just short of deadly": Case(fall(19.999), [99.99375]),
+    "a fraction under a decimal comma": Case(fall(12), [100 * 7.5 / 15.5], {"safe_height": 4.5}),
+}
