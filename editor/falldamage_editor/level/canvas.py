@@ -218,13 +218,9 @@ class Canvas(QWidget):
 
 def _worth_framing(survey: Survey) -> Floats:
     """A 3D level often lies in a sky box many times its size, which nobody reaches."""
-    ledges = survey.ledges.take(survey.ledges.reachable)
-    if not (survey.level.is_3d and len(ledges)):
+    reached = survey.ledges.take(survey.ledges.reachable)
+    if not (survey.level.is_3d and len(survey.starts) and len(reached) > len(survey.ledges) / 10):
         return survey.bounds
-    points = np.vstack([ledges.start, ledges.end, survey.starts])
-    low, high = (
-        np.maximum(points.min(axis=0) - 4, survey.bounds[0]),
-        np.minimum(points.max(axis=0) + 4, survey.bounds[1]),
-    )
-    fills_enough = np.max((high - low)[:2]) > 0.6 * np.max(np.ptp(survey.bounds[:, :2], axis=0))
-    return survey.bounds if fills_enough or not len(survey.starts) else np.array([low, high])
+    points = np.vstack([reached.start, reached.end, survey.starts])
+    margin = np.ptp(points, axis=0).max() / 10 + 3
+    return np.asarray(np.clip([points.min(axis=0) - margin, points.max(axis=0) + margin], *survey.bounds))

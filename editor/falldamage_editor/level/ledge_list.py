@@ -51,7 +51,7 @@ class LedgeList(Table):
         columns = [
             Column("Fall", cell(Scene.fall), "888.88 m"),
             Column("Result", cell(Scene.result), "Bottomless", cell(Scene.color)),
-            Column("Lands on", cell(Scene.landing), "Water, 8.8 m deep"),
+            Column("Lands on", cell(Scene.landing), "Water, 88.88 m deep"),
             Column("Length", length, "888.88 m"),
             Column("When saved", cell(when_saved), "When saved ▾", cell(saved_color)),
             Column("Notes", remarks, color=lambda _: colors().muted),

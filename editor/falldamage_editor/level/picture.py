@@ -117,7 +117,8 @@ class Picture:
         """Bottom right, or top left while the ledge is down there."""
         if not self.survey.level.is_3d:
             return None
-        width, height = min(camera.width * 2 // 5, 240), min(max(camera.height // 3, 110), 220, camera.height - 12)
+        height = min(max(camera.height // 3, 110), 190, camera.height - 12)
+        width = max(height * 5 // 4, 100)
         box = QRectF(camera.width - width - 6, camera.height - height - 6, width, height)
         if box.adjusted(-60, -20, 6, 6).contains(camera.point(self.anchor(ledge))):
             box.moveTo(6, 6)

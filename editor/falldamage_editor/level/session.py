@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from falldamage import FallDamageError, InputError, Preset
 from falldamage.levels.formats import read_level
-from falldamage.levels.ledges import Survey
+from falldamage.levels.ledges import SpaceSurvey, Survey
 from falldamage.levels.level import Level
 from falldamage.levels.progress import Progress, stage
 from falldamage.levels.survey import COARSE_CELL, FINE_CELL, survey
@@ -36,7 +36,10 @@ def _surveys(level: Level | None, settings: LevelSettings, preset: Preset, progr
         done = 0.3
         yield (level := read_level(settings.path, stage(progress, 0, done)))
     for cell, until in [(COARSE_CELL, done + 0.2), (FINE_CELL, 1)] if level.is_3d else [(FINE_CELL, 1)]:
-        yield survey(level, settings, preset.character_motor, preset.air_move, cell, stage(progress, done, until))
+        found = survey(level, settings, preset.character_motor, preset.air_move, cell, stage(progress, done, until))
+        if isinstance(found, SpaceSurvey):
+            found.plan()  # the first is slow, so it is drawn here
+        yield found
         done = until
 
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from falldamage.levels.ledges import SpaceSurvey
 from falldamage_editor.level.scene import Scene
-from falldamage_editor.widgets.basics import LineLabel, label, row, tip
+from falldamage_editor.widgets.basics import label, row, tip
 
 _STEP = 0.25  # metres
 
@@ -19,7 +19,7 @@ class Slicer(QWidget):
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("Height slice")
         self.setToolTip(tip("Whatever is higher than this is left out, so that you can see under roofs."))
-        self._value = LineLabel("muted")
+        self._value = label(tone="muted")
         self._value.setFixedWidth(self.fontMetrics().horizontalAdvance("-888.88 m"))
         self.setLayout(row(label("Cut at", "muted"), self.slider, self._value, margins=(12, 0, 8, 0), spacing=8))
         self._scene: Scene | None = None

@@ -139,5 +139,5 @@ def _color_table() -> list[int]:
     for role in ROLES:
         for step in range(_SHADES):
             ground = mixed(ends[0].name(), ends[1].name(), step / (_SHADES - 1))
-            table.append((ground if role is Role.SOLID else mixed(ground.name(), role_color(role).name(), 0.8)).rgb())
+            table.append((ground if role is Role.SOLID else mixed(ground.name(), role_color(role).name(), 0.7)).rgb())
     return [*table, QColor(shades.canvas).rgb()]

@@ -99,6 +99,8 @@ class LevelView(View):
         self.leaving.setToolTip(tip(self.leaving.binding.spec.help))
         self.leaving.fit_contents()
         self.judge = JudgeChoice(self.workspace)
+        self.judge.fit_contents()
+        self.judge.setFixedWidth(self.fontMetrics().horizontalAdvance("Super Mario 64") + 36)
         self.menu = menu = QMenu(self)
         menu.addAction("Open Level…", self.choose_and_open)
         for kind in SAMPLES:

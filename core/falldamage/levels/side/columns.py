@@ -187,13 +187,22 @@ class Columns:
     def in_room(self, column: int, y: float) -> bool:
         return any(bottom - TOUCH <= y <= top + TOUCH for bottom, top in self.rooms[column])
 
-    def volume_between(self, column: int, low: float, high: float) -> Volume | None:
-        """The first water or kill volume that feet meet on their way down from `high` to `low`."""
+    def volume_between(self, column: int, low: float, high: float, resting: bool = False) -> Volume | None:
+        """The first water or kill volume that feet meet on their way down from `high` to `low`.
+
+        Feet that come to be `resting` at `low` also meet a kill volume that lies flush with the floor.
+        """
         met = [
             volume
             for volume in self.volumes[column]
             if volume.role is not Role.IGNORE
             and volume.bottom <= high + TOUCH
-            and volume.top > low + (TOUCH if volume.role is Role.WATER else -TOUCH)
+            and volume.top > low + (-TOUCH if resting and volume.role is Role.KILL else TOUCH)
         ]
         return max(met, key=lambda volume: min(volume.top, high), default=None)
+
+    def standing_in(self, column: int, y: float) -> Role | None:
+        """A kill volume drawn over a pit may stick out a little, and the edge of the pit is still a ledge."""
+        volume = self.volume_between(column, y, y)
+        grazed = volume and volume.role is Role.KILL and volume.top < y + self.height / 4
+        return volume.role if volume and not grazed else None

@@ -67,7 +67,7 @@ class Fall:
             slides = abs(floor.slope) > self._holds and downhill != -sliding
             stops = [(self.x, columns.height_of(floor, self._column, self.x))]
             for x, y in [*stops, (self._exit(downhill), floor.end(downhill))] if slides else stops:
-                if volume := columns.volume_between(self._column, y, self.y):
+                if volume := columns.volume_between(self._column, y, self.y, resting=True):
                     self._go(self.x, min(volume.top, self.y))
                     self._enter(volume, y)
                     return self
@@ -134,6 +134,7 @@ class Fall:
         ground = columns.height_of(floor, column, self.x)
         if volume:
             self.y = volume.top if entered_at >= volume.top else self.y
+            self.path[-1] = (self.x, self.y)
             self._enter(volume, ground)
         elif ends:
             self.y = ground

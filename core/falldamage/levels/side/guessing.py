@@ -12,8 +12,9 @@ from falldamage.model.levels import Role
 _COLLISION = {"collision", "collider", "collide", "collidable", "col"}
 _ART = {"bg", "fg", "back", "shadow", "art", "foreground", "background", "parallax"}
 _CLIMBED = {"ladder", "climbable", "climb", "vine", "rope"}
-# In a side view a Slime is somebody, and a Water Potion is no pool.
+# In a side view a Slime is somebody, and neither a Water Potion nor a waterfall is a pool.
 _THINGS = {"entity", "enemy", "enemie", "mob", "monster", "npc", "boss", "slime", "item", "pickup", "coin", "potion"}
+_THINGS |= {"waterfall"}
 _DESCRIBING = {"type", "kind", "role", "collision", "material", "surface", "tag", "sprite", "image", "texture"}
 
 

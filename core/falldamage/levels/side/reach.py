@@ -57,11 +57,10 @@ class Flood:
         floors = [floor for floor in columns.floors[column] if floor.ceiling == ceiling]
         for floor in floors:
             low, high = sorted((floor.left, floor.right))
-            if floor.role and low <= height + TOUCH and (column, floor) not in self.reached:
-                met = columns.volume_between(column, high, high)
-                if not (met and met.role is Role.KILL):
-                    self.reached.add((column, floor))
-                    self._arrive(column, ceiling, low if abs(floor.slope) > WALKABLE else high + self._rise, 0, True)
+            is_new = floor.role and low <= height + TOUCH and (column, floor) not in self.reached
+            if is_new and columns.standing_in(column, high) is not Role.KILL:
+                self.reached.add((column, floor))
+                self._arrive(column, ceiling, low if abs(floor.slope) > WALKABLE else high + self._rise, 0, True)
         for bottom, top, role in columns.volumes[column]:
             within = bottom <= height + TOUCH and top > floors[0].left and role is not Role.KILL
             if within and (column, ceiling, top) not in self._climbed:

@@ -66,7 +66,7 @@ def _edges(columns: Columns, step: float, steepest: float, progress: Progress) -
                 if drops and _ramp_above(columns, target, x, y + step):
                     continue
                 is_open = (drops or ahead.slope * direction < -steepest) and y <= ahead.ceiling + TOUCH
-                if is_open and columns.in_room(target, y) and not columns.volume_between(column, y, y):
+                if is_open and columns.in_room(target, y) and not columns.standing_in(column, y):
                     yield (column, floor), Edge(x, max(y, ahead.end(-direction)), direction, target)
 
 
