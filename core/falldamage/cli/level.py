@@ -46,8 +46,9 @@ def level(
     from falldamage.simulation.judge import PresetJudge
 
     document = open_preset(preset, in_metres=as_json)
-    flags = {"units_per_metre": read_option("--scale", scale, spec_of(LevelSettings, "units_per_metre"))}
-    given = {key: value for key, value in {**flags, "up": up, "move": move}.items() if value is not None}
+    units_per_metre = read_option("--scale", scale, spec_of(LevelSettings, "units_per_metre"))
+    flags = {"units_per_metre": units_per_metre, "up": up, "move": move}
+    given = {key: value for key, value in flags.items() if value is not None}
     settings = changed(_saved_settings(document, find_preset(preset).parent, file), **given)
     opened = read_level(file)
     modules_of(document)

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from falldamage.errors import InputError
+from falldamage.files.text import read_bytes
+from falldamage.levels.limits import MAX_BYTES
 from falldamage.levels.progress import Progress, quietly
 
 if TYPE_CHECKING:
@@ -87,8 +89,7 @@ def read_level(path: Path | str, progress: Progress | None = None) -> "Level":
             raise InputError(f"{steps} Then open the exported file.")
         reader = _reader_for(path)
         if reader is None:
-            if not path.exists():
-                raise InputError("There is no such file.")
+            read_bytes(path, MAX_BYTES)  # a missing file or a folder is the better thing to say
             raise InputError(f"This is not a level that can be read. Those are {', '.join(READERS)} and their .json.")
         level: Level = import_module(f"falldamage.levels.{reader}").read(path, progress or quietly)
     return level

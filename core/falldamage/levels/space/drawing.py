@@ -9,7 +9,7 @@ from falldamage.levels.ledges import ROLES, Plan
 from falldamage.levels.level import Floats
 from falldamage.levels.space.arrays import Ints, changes
 from falldamage.levels.space.raster import rasterise
-from falldamage.levels.space.spans import ONE_WAY, SKY, SOFT, STANDABLE, Grid, Spans
+from falldamage.levels.space.spans import ONE_WAY, SKY, SOFT, STANDABLE, TAG_BITS, Grid, Spans
 from falldamage.levels.space.world import TOUCH, Scene
 from falldamage.model.levels import Role
 
@@ -17,7 +17,7 @@ _SECTION_COLUMNS = 500
 _ROLE_OF_TAG = np.array(
     [
         ROLES.index(Role.NO_FALL_DAMAGE if tag & SOFT else Role.ONE_WAY if tag & ONE_WAY else Role.SOLID)
-        for tag in range(8)
+        for tag in range(2**TAG_BITS)
     ],
     dtype=np.uint8,
 )

@@ -118,7 +118,7 @@ def _past_steep_lips(world: World, span: Ints, way: Ints, column: Ints, floor: I
         height[moving] = np.maximum(last[moving], solid.top[floor[moving]])
         kept[moving] = solid.low[over] >= last[moving]
         moving = moving[kept[moving]]
-    gentle = world.steep[floor] & (solid.top[floor] >= last - world.step)
+    gentle = world.steep[floor] & ~world.sheer[floor] & (solid.top[floor] >= last - world.step)
     return Exits(span[kept], way[kept], column[kept], height[kept], gentle[kept])
 
 

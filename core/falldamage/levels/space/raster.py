@@ -15,13 +15,13 @@ from falldamage.levels.level import Floats
 from falldamage.levels.progress import Progress, quietly
 from falldamage.levels.space.arrays import Ints, Mask, changes, expand
 from falldamage.levels.space.contact import Contacts, normals, row_inside, row_reach
-from falldamage.levels.space.spans import SKY, STANDABLE, TICKS, Grid, Spans, TooLargeError
+from falldamage.levels.space.spans import SKY, STANDABLE, STEEP, TAG_BITS, TICKS, Grid, Spans, TooLargeError
 
 MAX_PIECES = 300_000_000
 MAX_SPANS = 24_000_000
 _BAND = 80_000
 _BATCH = 8192
-_STEEP_GIVES = 40  # ticks, so that a floor wins the edge that it shares with a wall, whatever the rounding
+_STEEPER_GIVES = 20  # ticks, so that a floor wins the edge that it shares with a wall, whatever the rounding
 
 
 class Faces(NamedTuple):
@@ -78,7 +78,8 @@ class _Cutter:
         self.low, self.top = grid.ticks(z.min(axis=0)), grid.ticks(z.max(axis=0))
         self.facing = normals(faces.corners)[2]
         self.winding = (-np.sign(self.facing) * faces.closed).astype(np.int8)
-        self.mark = faces.tag - (faces.tag < STANDABLE) * np.int32(_STEEP_GIVES << 3)
+        gives = np.where(faces.tag < STEEP, 2, faces.tag < STANDABLE)
+        self.mark = faces.tag - gives.astype(np.int32) * (_STEEPER_GIVES << TAG_BITS)
         whole, self.spare = _wall_halves(faces)
         self.sloped = (self.low != self.top) & ~whole & ~self.spare
         self.contacts = Contacts(faces.corners[:, :, self.sloped], radius)
@@ -142,7 +143,7 @@ class _Cutter:
         pieces = _Pieces(
             across + ((row - begin) * grid.width).take(owner),
             low - self.faces.headroom.take(triangle),
-            (top << 3) + self.mark.take(triangle),
+            (top << TAG_BITS) + self.mark.take(triangle),
             self.winding.take(triangle) * inside,
             triangle,
         )
@@ -188,14 +189,21 @@ def _merge(pieces: _Pieces, first_column: int, support_depth: int) -> tuple[Ints
         last = np.append(np.flatnonzero(new_column)[1:], count) - 1
         which, before = np.cumsum(new_column) - 1, np.append(0, depth[last[:-1]])
         depth = (depth - before[which]) * (depth[last] == before)[which]
-    new_column[1:] |= ((column[1:] << 32) + (low[1:] << 3) > highest[:-1]) & (depth[:-1] <= 0)
+    new_column[1:] |= ((column[1:] << 32) + (low[1:] << TAG_BITS) > highest[:-1]) & (depth[:-1] <= 0)
     begins = np.flatnonzero(new_column)
     tops = highest.take(np.append(begins[1:], count) - 1).astype(np.int32)
 
     standable = np.flatnonzero(top & STANDABLE != 0) if support_depth >= 0 else begins[:0]
-    span, heights = np.cumsum(new_column, dtype=np.int32).take(standable) - 1, top.take(standable) >> 3
-    near = np.flatnonzero(heights >= (tops >> 3).take(span) - support_depth)
+    span, heights = np.cumsum(new_column, dtype=np.int32).take(standable) - 1, top.take(standable) >> TAG_BITS
+    near = np.flatnonzero(heights >= (tops >> TAG_BITS).take(span) - support_depth)
     supports = np.bincount(span.take(near), minlength=len(begins))
     support = pieces.triangle.take(order.take(standable.take(near)))
-    found = column.take(begins) + first_column, low.take(begins), tops >> 3, tops & 7, supports, support
+    found = (
+        column.take(begins) + first_column,
+        low.take(begins),
+        tops >> TAG_BITS,
+        tops % 2**TAG_BITS,
+        supports,
+        support,
+    )
     return tuple(values.astype(np.int32, copy=False) for values in (*found, heights.take(near)))

@@ -43,7 +43,7 @@ class Reach:
     def add_drops(self, exits: Exits, climb: float) -> None:
         """A drop also leads back up if it is low enough to climb, from the floor or from the water's surface."""
         world = self.world
-        below = world.below(*world.slide(exits.column, exits.height))
+        below = world.below(*world.slide(exits.column, exits.height, world.steep))
         alive = below.onto != Onto.KILL
         self.add(exits.span[alive], below.floor[alive])
         back = alive & (below.stop >= world.solid.top[exits.span] - max(world.step, int(min(climb * TICKS, SKY / 2))))

@@ -19,8 +19,9 @@ VOID = -1
 MAX_COLUMNS = 16_000_000
 MAX_HEIGHT = 5000
 
-# A span's tag, of three bits. Where two faces end at one height, the greater tag wins.
-ONE_WAY, SOFT, STANDABLE = 1, 2, 4
+# A span's tag. Where two faces end at one height, the greater tag wins. With neither of the last two it is sheer.
+ONE_WAY, SOFT, STEEP, STANDABLE = 1, 2, 4, 8
+TAG_BITS = 4
 
 
 class TooLargeError(InputError):

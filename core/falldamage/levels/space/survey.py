@@ -1,5 +1,6 @@
 """The ledges of a 3D level: fill the grid, find where the ground ends, follow each fall, and merge them into runs."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,15 +9,16 @@ import numpy as np
 from falldamage.levels.ledges import Ledges, Onto, Plan, Section, SpaceSurvey
 from falldamage.levels.level import Floats
 from falldamage.levels.progress import Progress, stage
-from falldamage.levels.space.arrays import Ints, Mask, pick
+from falldamage.levels.space.arrays import Mask, pick
 from falldamage.levels.space.drawing import Picture, cut_section
-from falldamage.levels.space.edges import Brinks, Exits, find_brinks, find_exits
-from falldamage.levels.space.flight import Flights, Leap, fly
+from falldamage.levels.space.edges import find_brinks, find_exits
+from falldamage.levels.space.falls import Falls, follow
+from falldamage.levels.space.flight import Leap
 from falldamage.levels.space.mesh import MeshLevel
 from falldamage.levels.space.reach import Reach, floors_under
 from falldamage.levels.space.runs import merge_runs
 from falldamage.levels.space.spans import SKY, TICKS, VOID, Grid
-from falldamage.levels.space.world import Below, Scene, World
+from falldamage.levels.space.world import Scene, World
 from falldamage.model.components import AirMove, CharacterMotor
 from falldamage.model.levels import LevelSettings, Move
 from falldamage.simulation.flight import Arc
@@ -98,12 +100,9 @@ def survey(
         cause = "No start point is over a floor that the body fits on" if len(starts) else "There is no start point"
         notes.append(f"{cause}, so every ledge counts as reachable, roofs and outer faces too.")
 
-    flights, below, falls = _follow(world, exits, brinks, leap, settings.steep_lands, stage(progress, 0.8, 0.95))
-    if settings.steep_lands and (world.steep[below.floor] & (below.onto == Onto.GROUND) & reached).sum() * 5 > max(
-        (falls & reached).sum(), 100
-    ):
-        notes.append("Many falls end on a face too steep to stand on. Turn off Steep Faces Land to follow the slide.")
-    rows = np.flatnonzero(falls)
+    falls = follow(world, exits, brinks, leap, settings.steep_lands, stage(progress, 0.8, 0.95))
+    notes += _notes(world, falls, reached, settings.steep_lands)
+    flights, below, rows = falls.flights, falls.below, np.flatnonzero(falls.real)
     bottomless = below.stop == -SKY
     fall = np.where(bottomless, 0, flights.peak - below.stop)
     kind = ((below.depth.astype(np.int64) // (TICKS // 2) * len(Onto) + below.onto) * 2 + reached) * 2 + bottomless
@@ -138,30 +137,12 @@ def survey(
     )
 
 
-def _follow(
-    world: World, exits: Exits, brinks: Brinks, leap: Leap | None, steep_lands: bool, progress: Progress
-) -> tuple[Flights, Below, Mask]:
-    """Where each exit leads, and whether that is a fall: more than a step, and not from within water."""
-
-    def land(flights: Flights) -> tuple[Flights, Below, Mask]:
-        if not steep_lands:
-            flights = Flights(*world.slide(flights.column, flights.height), flights.peak)
-        below = world.below(flights.column, flights.height)
-        # A pit that is filled to the brim with a kill volume is still a fall, to its floor.
-        brimming = (below.onto == Onto.KILL) & (below.stop >= flights.peak - world.step)
-        stop: Ints = np.where(brimming, np.maximum(world.solid.top[below.floor], world.bottom), below.stop)
-        return flights, below._replace(stop=stop), stop < flights.peak - world.step
-
-    start = Flights(exits.column, exits.height, world.grid.ticks(brinks.point[:, 2]))
-    flights, below, falls = land(start)
-    falls &= ~(exits.gentle & steep_lands)
-    if leap is None:
-        return flights, below, falls
-    rows = np.flatnonzero(falls | exits.gentle & (exits.height <= world.solid.top[exits.span]))
-    flown = fly(world, leap, pick(start, rows), pick(brinks, rows), progress)
-    flights = Flights(*(column.copy() for column in start))
-    for column, values in zip(flights, flown, strict=True):
-        column[rows] = values
-    flights, below, still_falls = land(flights)
-    falls[rows] = still_falls[rows]
-    return flights, below, falls
+def _notes(world: World, falls: Falls, reached: Mask, steep_lands: bool) -> Iterator[str]:
+    """Advice on the settings that most often make a survey look wrong."""
+    counted = falls.real & reached
+    many = max(counted.sum() // 10, 40)
+    on_ground = counted & (falls.below.onto == Onto.GROUND)
+    if steep_lands and (on_ground & world.steep[falls.below.floor]).sum() > 2 * many:
+        yield "Many falls end on a face too steep to stand on. Turn off Steep Faces Land to follow the slide."
+    if (on_ground & (falls.below.stop >= falls.flights.peak - world.step * 1.25)).sum() > many:
+        yield "Many ledges are only just higher than Step Height. If they are stairs, raise it in Character Motor."

@@ -13,12 +13,14 @@ from falldamage.levels.space.arrays import Ints, Mask
 from falldamage.levels.space.contact import by_axis, normals
 from falldamage.levels.space.mesh import MeshLevel
 from falldamage.levels.space.raster import Faces, rasterise
-from falldamage.levels.space.spans import ONE_WAY, SKY, SOFT, STANDABLE, TICKS, VOID, Grid, Spans
+from falldamage.levels.space.spans import ONE_WAY, SKY, SOFT, STANDABLE, STEEP, TICKS, VOID, Grid, Spans
 from falldamage.model.components import CharacterMotor
 from falldamage.model.levels import LevelSettings, Role
 
 STEEPEST_FLOOR = 46
 """Degrees. Engines stop at about 45, and a ramp built to exactly that should count."""
+STEEPEST_LANDING = 75
+"""Degrees. A steeper face is a wall, which breaks no fall."""
 TOUCH = TICKS // 200
 """Faces this close have no gap between them."""
 SOLIDS = (Role.SOLID, Role.ONE_WAY, Role.NO_FALL_DAMAGE)
@@ -59,13 +61,14 @@ class Scene(NamedTuple):
         solids = self.only(*SOLIDS)
         normal = normals(solids.corners)
         upward = np.where(solids.shell > 0, normal[2], np.abs(normal[2]))  # a sheet may be wound either way
-        standable = upward > np.linalg.norm(normal, axis=0) * math.cos(math.radians(STEEPEST_FLOOR))
+        tilt = np.degrees(np.arctan2(np.hypot(normal[0], normal[1]), upward))
+        standable, steep = (tilt < STEEPEST_FLOOR) & (upward > 0), (tilt < STEEPEST_LANDING) & (upward > 0)
         one_way = solids.has(Role.ONE_WAY)
-        tag = (standable * STANDABLE + one_way * ONE_WAY + solids.has(Role.NO_FALL_DAMAGE) * SOFT).astype(np.uint8)
+        tag = np.where(standable, STANDABLE, steep * STEEP) + one_way * ONE_WAY + solids.has(Role.NO_FALL_DAMAGE) * SOFT
         kept = standable | ~one_way
         return Faces(
             solids.take(kept).corners,
-            tag[kept],
+            tag[kept].astype(np.uint8),
             ((solids.shell != 0) & ~one_way)[kept],
             np.where(one_way, TOUCH, headroom).astype(np.int32)[kept],
         )
@@ -98,7 +101,9 @@ class World:
         slack = np.array([carry, carry, 1000])
         self.bounds = np.array([np.maximum(whole[0], solid[0] - slack), np.minimum(whole[1], solid[1] + slack)])
         self.bounds[1, 2] = min(self.bounds[1, 2], solid[1, 2] + 100)
-        tall = float(self.bounds[1, 2] - self.bounds[0, 2]) + 2  # more would change nothing, and might overflow
+        tall = min(
+            float(self.bounds[1, 2] - self.bounds[0, 2]) + 2, 1000
+        )  # more would change nothing, and might overflow
         self.radius = max(motor.radius, cell * 0.71)  # a thinner body would slip diagonally through walls
         self.height = max(round(min(motor.height, tall) * TICKS) - TICKS // 1000, TOUCH)
         self.step = round(min(motor.step_height, tall) * TICKS) + 2
@@ -113,10 +118,13 @@ class World:
         self.standable: Mask = self.solid.tag >= STANDABLE
         self.steep: Mask = ~self.standable
         self.steep[VOID] = False
+        self.sheer: Mask = self.steep & (self.solid.tag < STEEP)
+        self.scrape = max(self.step, round(cell * math.tan(math.radians(STEEPEST_LANDING)) * TICKS))
+        """The most that a body descends from one column to the next while it slides on a face."""
         if self.kill is not None:
             spans = np.flatnonzero(np.diff(self.kill.first).take(self.solid.column[:-1]))
             feet = self.solid.top[spans]
-            self.standable[spans] &= self.kill.low[self.kill.around(self.solid.column[spans], feet - TOUCH)[1]] > feet
+            self.standable[spans] &= self.kill.low[self.kill.around(self.solid.column[spans], feet + TOUCH)[1]] > feet
 
     def _volumes(self, scene: Scene, role: Role, radius: float, headroom: int, progress: Progress) -> Spans | None:
         if not scene.has(role).any():
@@ -149,13 +157,14 @@ class World:
             onto[deadly] = Onto.KILL
         return Below(floor, roof, stop, onto, depth)
 
-    def slide(self, column: Ints, height: Ints) -> tuple[Ints, Ints]:
-        """Follow steep faces down by the steepest way. Returns the column and height of each body's last fall."""
+    def slide(self, column: Ints, height: Ints, slippery: Mask, longest_fall: int = SKY) -> tuple[Ints, Ints]:
+        """Follow `slippery` spans down by the steepest way. Returns the column and height of each body's last fall."""
         solid, column, height = self.solid, column.copy(), height.copy()
         moving = np.arange(len(column))
         while len(moving):
             below = self.below(column[moving], height[moving])
-            slides = self.steep[below.floor] & (below.onto != Onto.WATER) & (below.onto != Onto.KILL)
+            slides = slippery[below.floor] & (below.onto != Onto.WATER) & (below.onto != Onto.KILL)
+            slides &= below.stop >= height[moving] - longest_fall
             moving, feet = moving[slides], below.stop[slides]
             beside = column[moving] + self.grid.steps[:, None]
             floor, roof = (found.reshape(4, -1) for found in solid.around(beside.ravel(), np.tile(feet, 4)))
