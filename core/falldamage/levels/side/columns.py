@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from falldamage.errors import InputError
 from falldamage.levels.level import Floats
+from falldamage.levels.progress import Progress
 from falldamage.levels.side import shapes
 from falldamage.levels.side.shapes import HIGH_LEFT, LEFT, LOW_LEFT, RIGHT, Indices
 from falldamage.model.components import CharacterMotor
@@ -88,7 +89,7 @@ def _united(cells: _Cells) -> _Cells:
 
 
 class Columns:
-    def __init__(self, pieces: dict[Role, Floats], rooms: Floats, motor: CharacterMotor) -> None:
+    def __init__(self, pieces: dict[Role, Floats], rooms: Floats, motor: CharacterMotor, progress: Progress) -> None:
         """All in metres with y up. The pieces under IGNORE are ladders; rooms are left, right, bottom, top."""
         self.radius = max(motor.radius, 5 * TOUCH)
         self.height = max(motor.height - TOUCH, TOUCH)  # a corridor exactly as high as the body lets it through
@@ -101,7 +102,7 @@ class Columns:
         self._middles = (self._cuts[1:] + self._cuts[:-1]) / 2
         self._room_left = _MAX_CELLS
         self.cuts: list[float] = self._cuts.tolist()
-        self.floors = self._floors(pieces)
+        self.floors = self._floors(pieces, progress)
         self.volumes: list[list[Volume]] = [[] for _ in self._middles]
         # Water is entered by the middle of the body, and the others by any part of it.
         for role in (Role.KILL, Role.WATER, Role.IGNORE):
@@ -149,7 +150,7 @@ class Columns:
         left, right = (np.maximum(*under_body(HIGH_LEFT, cut)) for cut in (column, column + 1))
         return _Cells(column, bottom, left, right, index >= soft_from)
 
-    def _floors(self, pieces: dict[Role, Floats]) -> list[list[Floor]]:
+    def _floors(self, pieces: dict[Role, Floats], progress: Progress) -> list[list[Floor]]:
         solid, widths = pieces[Role.SOLID], np.diff(self._cuts)
         blocks = _united(self._swept(np.r_[solid, pieces[Role.NO_FALL_DAMAGE]], self.radius, self.height, len(solid)))
         floors = [[Floor(self.pit, self.pit, 0, math.inf, None)] for _ in widths]
@@ -158,6 +159,8 @@ class Columns:
             *(each.tolist() for each in (*blocks, slopes)), strict=True
         ):
             below = floors[column][-1]
+            if below.role is None:
+                progress(column / len(floors))
             floors[column][-1] = Floor(below.left, below.right, below.slope, bottom, below.role)
             floors[column].append(Floor(left, right, slope, math.inf, Role.NO_FALL_DAMAGE if soft else Role.SOLID))
         ledges = self._swept(pieces[Role.ONE_WAY], self.radius, 0)

@@ -9,6 +9,7 @@ from falldamage.model.components import AirMove, CharacterMotor
 from falldamage.model.levels import Role
 from falldamage.simulation.flight import rise_time
 
+_NEARLY = 1.2  # a higher arrival that is nearly as fresh goes as far; without this, a long slope costs its square
 Spot = tuple[int, Floor]
 """A floor, with its column."""
 
@@ -37,7 +38,7 @@ class Flood:
         while self._queue:
             lowered, seconds, column, ceiling, peak, fresh = heapq.heappop(self._queue)
             seen = self._best.setdefault((column, ceiling), [])
-            if fresh or not any(height >= -lowered and earlier <= seconds for height, earlier in seen):
+            if fresh or not any(height >= -lowered and earlier <= seconds * _NEARLY for height, earlier in seen):
                 seen.append((-lowered, seconds))
                 self._visit(column, ceiling, -lowered, peak, seconds, fresh)
             if (turns := turns + 1) % 2000 == 0:

@@ -106,8 +106,7 @@ def survey(
     rooms = level.rooms[:, [0, 1, 3, 2]] * (1, 1, -1, -1) / frame.units_per_metre
     if len(rooms) == 1:  # objects may lie beyond the sides of a map
         rooms[0, :2] = min(rooms[0, 0], ground[:, shapes.LEFT].min()), max(rooms[0, 1], ground[:, shapes.RIGHT].max())
-    progress(0.05)
-    columns = Columns(pieces, rooms, motor)
+    columns = Columns(pieces, rooms, motor, stage(progress, 0, 0.3))
 
     def play(edge: Edge, drawn: bool = False) -> Fall:
         fall = Fall(columns, edge, settings.steep_lands, drawn)
