@@ -77,7 +77,6 @@ def test_a_jump_keeps_its_ledge_and_is_pinned_as_a_jump(window, view):
     press(window, Key.Key_P)
     (drop,) = window.workspace.preset.drops
     assert (drop.name, drop.height, drop.jump, drop.expect) == ("yard at 48, 32", 6, True, "hurt")
-    click_at(view, 3, 2)
     assert window.workspace.playback().result.fall_height == pytest.approx(7.2)
 
 
@@ -210,7 +209,7 @@ def test_scrubbing_the_scale_is_one_undo_step(window, view):
     click(view, "Setup")
     scrub(view.setup.form.rows["tiles"].label, 20)
     assert window.workspace.document.history.count() == 2
-    assert window.workspace.preset.levels[0].units_per_metre == pytest.approx(16 * 2.8 / 1.8)
+    assert window.workspace.preset.levels[0].units_per_metre == pytest.approx(16 * 2.8 / 1.8, abs=1e-4)
 
 
 def test_every_control_has_a_name_and_the_view_fits_a_small_window(view):

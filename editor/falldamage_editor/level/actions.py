@@ -13,7 +13,7 @@ from falldamage.levels.ledges import SpaceSurvey
 from falldamage.levels.pricing import Verdict, price
 from falldamage.levels.side.shapes import Indices
 from falldamage.levels.side.survey import SideSurvey
-from falldamage.model.drops import NamedDrop
+from falldamage.model.drops import Drop, NamedDrop
 from falldamage.model.edit import build
 from falldamage.model.levels import Move
 from falldamage.model.units import short
@@ -42,6 +42,7 @@ def _fall(scene: Scene, ledge: int) -> dict[str, object]:
 class Actions:
     def __init__(self, session: Session, canvas: Canvas) -> None:
         self.session, self.canvas, self.workspace = session, canvas, session.workspace
+        self._sent: Drop | None = None
 
     def _chosen_drop(self) -> tuple[Scene, int] | None:
         scene, ledge = self.canvas.scene, self.canvas.chosen
@@ -56,6 +57,13 @@ class Actions:
         """The fall height already counts any jump."""
         if chosen := self._chosen_drop():
             self.workspace.set_drop(**_fall(*chosen), air_jump_at=None, rescue_at=None)
+            self._sent = self.workspace.drop
+
+    def follow(self) -> None:
+        """After a new survey the drop view keeps up with the chosen ledge, unless it has been given another drop."""
+        scene, ledge = self.canvas.scene, self.canvas.chosen
+        if self._sent is self.workspace.drop and scene and ledge is not None and scene.surface(ledge):
+            self.send()
 
     def pin(self) -> None:
         """The drop expects what it does today, so that a later edit which changes that is flagged."""

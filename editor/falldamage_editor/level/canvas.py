@@ -80,7 +80,8 @@ class Canvas(QWidget):
 
     def frame(self) -> None:
         if self.scene:
-            self.camera, self._framed = self.camera.framing(_worth_framing(self.scene.survey), 22), True
+            margin = min(self.height() / 14, 24)
+            self.camera, self._framed = self.camera.framing(_worth_framing(self.scene.survey), margin), True
             self.update()
 
     def set_cut(self, height: float | None) -> None:
@@ -192,7 +193,7 @@ class Canvas(QWidget):
         elif key in _ZOOMS:
             self._look(self.camera.zoomed(1.4 ** _ZOOMS[key], self._zoom_centre()))
         elif key in _STEPS:
-            self._step(_STEPS[key])
+            self.step(_STEPS[key])
         elif key in (Key.Key_Return, Key.Key_Enter) and self.placing:
             self.start_placed.emit(self.middle)
         elif key == Key.Key_Escape and self.placing:
@@ -208,7 +209,7 @@ class Canvas(QWidget):
         at = self.camera.point(self.picture.anchor(self.chosen))
         return at if self.rect().contains(at.toPoint()) else self.middle
 
-    def _step(self, by: int) -> None:
+    def step(self, by: int) -> None:
         """Through the ledges from left to right."""
         if self.scene and self.picture and len(shown := self.picture.shown(self.scene)):
             order = shown[np.argsort(self.scene.ledges.start[shown, 0], kind="stable")].tolist()

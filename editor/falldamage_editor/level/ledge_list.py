@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QShowEvent
 
 from falldamage.levels.side.shapes import Indices
 from falldamage_editor.level.scene import VERDICT_NAMES, Scene, verdict_color
@@ -53,7 +53,7 @@ class LedgeList(Table):
             Column("Result", cell(Scene.result), "Bottomless", cell(Scene.color)),
             Column("Lands on", cell(Scene.landing), "Water, 88.88 m deep"),
             Column("Length", length, "888.88 m"),
-            Column("When saved", cell(when_saved), "When saved ▾", cell(saved_color)),
+            Column("Last saved", cell(when_saved), "Last saved ▾", cell(saved_color)),
             Column("Notes", remarks, color=lambda _: colors().muted),
         ]
         super().__init__("Ledges", columns)
@@ -106,6 +106,9 @@ class LedgeList(Table):
     def _row_changed(self) -> None:
         if self.row >= 0 and not self._following:
             self.picked.emit(int(self.order[self.row]))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        QTimer.singleShot(0, self, lambda: self.scrollTo(self.currentIndex()))  # once the rows are laid out
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_S and not event.modifiers():

@@ -42,6 +42,8 @@ def entries(scene: Scene) -> list[str]:
 
 
 def remark(scene: Scene) -> str:
+    if not len(scene.ledges):
+        return "No ledges, at this scale"
     if scene.saved is not None:
         return f"{np.count_nonzero(scene.changed)} changed"
     unreached = np.count_nonzero(~scene.ledges.reachable)

@@ -21,7 +21,7 @@ MOST_SIGNS = 250
 
 
 def ledge_color(verdict: int, reached: bool) -> QColor:
-    return QColor(verdict_color(verdict)) if reached else mixed(colors().rock, verdict_color(verdict), 0.42)
+    return QColor(verdict_color(verdict)) if reached else mixed(colors().rock, verdict_color(verdict), 0.5)
 
 
 def draw_sign(painter: QPainter, at: QPointF, verdict: int, color: QColor, size: float = 4.5) -> None:

@@ -75,7 +75,8 @@ class Problem(QFrame):
         if message:
             self.text.setText(_without_folders(message, session.tried))
             self.text.setToolTip(tip(message))
-            self._again.setVisible((bool(session.path) and session.level is None) or not session.error)
+            needs_correcting = bool(session.error) and session.level is not None and session.survey is None
+            self._again.setVisible(session.tried == session.path and not needs_correcting)
             self._dismiss.setVisible(bool(session.error) and (session.survey is not None or not session.path))
         return bool(message)
 

@@ -78,13 +78,18 @@ def draw_focus(painter: QPainter, camera: Camera, scene: Scene, ledge: int, arc:
             draw_figure(painter, feet, scene.body_height * camera.scale, STANDING, QColor(colors().text))
 
 
-def draw_bubble(painter: QPainter, area: QRectF, at: QPointF, side: float, lines: list[str], color: str) -> None:
-    """Above `at` and to the `side` of it, as far as `area` allows."""
+def draw_bubble(
+    painter: QPainter, area: QRectF, avoid: QRectF | None, at: QPointF, side: float, lines: list[str], color: str
+) -> None:
+    """Above `at` and to the `side` of it, as far as `area` allows, and clear of the section."""
     metrics = painter.fontMetrics()
     width, height = max(map(metrics.horizontalAdvance, lines)) + 16, metrics.height() * len(lines) + 8
     left = at.x() + 12 if side >= 0 else at.x() - 12 - width
     top = at.y() - 12 - height if at.y() - 14 - height >= area.top() else at.y() + 14
     box = QRectF(max(min(left, area.right() - width - 2), 2), min(top, area.bottom() - height - 2), width, height)
+    if avoid and box.intersects(avoid):
+        on_right = avoid.center().x() > area.center().x()
+        box.moveLeft(avoid.left() - width - 4 if on_right else avoid.right() + 4)
     painter.setPen(hairline(colors().border))
     painter.setBrush(QColor(colors().panel))
     painter.drawRoundedRect(box, 4, 4)

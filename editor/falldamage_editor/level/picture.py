@@ -106,12 +106,13 @@ class Picture:
         for ledge in dict.fromkeys((chosen, hovered)):
             if ledge is not None:
                 overlays.draw_focus(painter, camera, scene, ledge, self.arc(ledge), ledge == chosen)
-        if chosen is not None and (box := self.section_box(camera, chosen)):
+        box = None if chosen is None else self.section_box(camera, chosen)
+        if chosen is not None and box:
             painter.drawImage(box.topLeft(), self._section(scene, box, ratio, chosen))
         told = chosen if hovered is None else hovered
         if told is not None and area.contains(at := camera.point(self.anchor(told))):
             side = float(scene.ledges.outward[told, 0])
-            overlays.draw_bubble(painter, area, at, side, scene.describe(told), scene.color(told))
+            overlays.draw_bubble(painter, area, box, at, side, scene.describe(told), scene.color(told))
 
     def section_box(self, camera: Camera, ledge: int) -> QRectF | None:
         """Bottom right, or top left while the ledge is down there."""

@@ -76,5 +76,5 @@ class Scene:
             lines = [f"{self.fall(ledge)} · {self.result(ledge)}"]
             lines += [self.landing(ledge)] * (self.surface(ledge) is not Surface.GROUND)
         if self.saved is not None and self.changed[ledge]:
-            lines.append(f"When saved: {VERDICT_NAMES[self.saved[ledge]]}")
+            lines.append(f"Last saved: {VERDICT_NAMES[self.saved[ledge]]}")
         return lines + self.remarks(ledge)

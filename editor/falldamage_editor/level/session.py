@@ -82,6 +82,10 @@ class Session(QObject):
     def settings(self) -> LevelSettings | None:
         return next((entry for entry in self.entries if entry.path == self.path), None)
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (self.level.notes if self.level else ()) + (self.survey.notes if self.survey else ())
+
     def open(self, path: Path) -> None:
         name = Path(os.path.abspath(path)).as_posix()  # noqa: PTH100 (resolve() would follow links)
         try:
@@ -171,8 +175,9 @@ class Session(QObject):
             if self.reading != self.path:
                 self.path, self.survey, self._draft, self._asked = self.reading, None, None, self._wanted
                 self._draft = None if self.settings else self._wanted[0]
+            if self.level is None or self.level.files != result.files:  # or a save during the read would be missed
+                self._watch.set_paths(result.files or [result.path])
             self.level, self.reading = result, ""
-            self._watch.set_paths(result.files or [result.path])
         self.changed.emit()
 
     def _finished(self, error: FallDamageError | None) -> None:
@@ -182,6 +187,8 @@ class Session(QObject):
                 self._store(self._draft, "Open Level")
             except InputError as refusal:
                 error = refusal
+            if self.notes:
+                self.workspace.message.emit(" ".join(self.notes))
         self.sync()
         if error and not (was_read and self.worker.busy):  # else it is about settings that are gone
             self.error = str(error)

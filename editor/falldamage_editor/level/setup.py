@@ -49,15 +49,18 @@ class _TilesTall(Binding):
         super().__init__(
             FieldSpec("Character in Tiles", help, None, Quantity.PLAIN, 0.01, 1000, "Guess"),
             lambda: round((scale.get() or 1) / self._per_tile(), 3),
-            lambda tiles: scale.set(tiles and tiles * self._per_tile()),
+            lambda tiles: scale.set(tiles and self._as_scale(tiles)),
         )
 
     def _per_tile(self) -> float:
         session = self._scale.session
         return ((session.level and session.level.tile_size) or 1) / session.workspace.preset.character_motor.height
 
+    def _as_scale(self, tiles: float) -> float:
+        return min(max(float(f"{tiles * self._per_tile():.7g}"), self._scale.spec.low), self._scale.spec.high)
+
     def preview(self, value: Any) -> None:
-        self._scale.preview(min(max(value * self._per_tile(), self._scale.spec.low), self._scale.spec.high))
+        self._scale.preview(self._as_scale(value))
 
     def commit(self) -> None:
         self._scale.commit()
@@ -105,4 +108,4 @@ class Setup(QScrollArea):
         self._starts.setText(counted if count else "No start point, so nothing is dimmed")
         self._add.setEnabled(survey is not None)
         self._reset.setEnabled(bool(settings.starts))
-        self._notes.setText("\n".join(level.notes + (survey.notes if survey else ())))
+        self._notes.setText("\n".join(self.session.notes))

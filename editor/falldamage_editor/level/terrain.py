@@ -133,7 +133,7 @@ def _shaded(plan: Plan) -> NDArray[np.uint8]:
 def _color_table() -> list[int]:
     shades = colors()
     ends = sorted(
-        (mixed(shades.canvas, shades.rock, 0.12), mixed(shades.rock, shades.muted, 0.2)), key=QColor.lightness
+        (mixed(shades.canvas, shades.rock, 0.22), mixed(shades.rock, shades.muted, 0.2)), key=QColor.lightness
     )
     table = []
     for role in ROLES:

@@ -54,6 +54,7 @@ class LevelView(View):
         self._arrange(self._top_bar(), self._bottom_bar())
 
         session.changed.connect(self._changed)
+        session.changed.connect(self.do.follow)
         session.failed.connect(self._offer_cure)
         self.baseline.changed.connect(self._changed)
         self.canvas.picked.connect(self._picked)
@@ -111,6 +112,8 @@ class LevelView(View):
         self.hide_unreached.setCheckable(True)
         self._need_ledges = [
             menu.addAction("Frame\tF", self.frame),
+            menu.addAction("Next Ledge\tPgDown", lambda: self.canvas.step(1)),
+            menu.addAction("Previous Ledge\tPgUp", lambda: self.canvas.step(-1)),
             menu.addSeparator(),
             menu.addAction("Export Picture as PNG…", self.do.export_picture),
             menu.addAction("Export Ledges as CSV…", self._export_list),

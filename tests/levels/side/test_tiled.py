@@ -188,6 +188,14 @@ def test_roles_are_guessed_from_shapes_classes_and_properties(tmp_path):
     }
 
 
+def test_markers_and_triggers_are_read_by_the_layer_that_they_are_in(tmp_path):
+    layers = {"Collision": "start", "Enemies": "spawn", "Triggers": "KillZone", "Objects": "Player"}
+    level = tiled(*(object_layer(box(1, 2, 1, 2, name=name), name=layer) for layer, name in layers.items()))
+    path = save(tmp_path / "a.tmj", level)
+    assert roles(path) == {"Collision: start": "solid", "Enemies: spawn": "ignore", "Triggers: KillZone": "kill"}
+    assert read_level(path).starts == ((24, 64),)
+
+
 BOMB = base64.b64encode(zlib.compress(bytes(2**21))).decode()
 
 

@@ -14,7 +14,9 @@ _ART = {"bg", "fg", "back", "shadow", "art", "foreground", "background", "parall
 _CLIMBED = {"ladder", "climbable", "climb", "vine", "rope"}
 # In a side view a Slime is somebody, and neither a Water Potion nor a waterfall is a pool.
 _THINGS = {"entity", "enemy", "enemie", "mob", "monster", "npc", "boss", "slime", "item", "pickup", "coin", "potion"}
-_THINGS |= {"waterfall"}
+_THINGS |= {"waterfall", "camera"}
+_HOLDERS = {"trigger", "entity"}
+"""A layer of this name says nothing about what is in it."""
 _DESCRIBING = {"type", "kind", "role", "collision", "material", "surface", "tag", "sprite", "image", "texture"}
 
 
@@ -42,12 +44,12 @@ class Mark(NamedTuple):
 @lru_cache(maxsize=4096)
 def _named(name: str) -> Role | None:
     found = words(name)
-    if found & _COLLISION:
-        return guess_role(name) or Role.SOLID
     role = guess_role(name)
-    if found & (_THINGS | _CLIMBED) or (role is Role.SOLID and found & _ART):
+    if found & (_THINGS | _CLIMBED):
         return Role.IGNORE
-    return role
+    if found & _COLLISION:
+        return role or Role.SOLID
+    return Role.IGNORE if role is Role.SOLID and found & _ART else role
 
 
 def mark(name: str, properties: Iterable[tuple[str, object]] = ()) -> Mark:
@@ -77,7 +79,7 @@ def is_collision(layer: Mark) -> bool:
 def guess(layer: Mark, own: Mark, likely_solid: bool = False) -> Guess:
     """`likely_solid` is for what exists to be collided with: an IntGrid value, or a tile with collision shapes."""
     climbed = bool((words(layer.name) | words(own.name)) & _CLIMBED)
-    role = layer.role
+    role = None if own.role and layer.role is Role.IGNORE and words(layer.name) & _HOLDERS else layer.role
     if own.role not in (None, Role.SOLID):
         role = own.role if own.stated or role is not Role.IGNORE else role
     elif own.role and (role is None or (own.stated and role is Role.IGNORE)):
@@ -92,5 +94,5 @@ def guess(layer: Mark, own: Mark, likely_solid: bool = False) -> Guess:
     return Guess(role, Sureness.NAMED if named else Sureness.FALLBACK)
 
 
-def marks_start(name: str) -> bool:
-    return is_start(name) and not words(name) & (_THINGS - {"entity"})
+def marks_start(name: str, layer: Mark) -> bool:
+    return is_start(name) and not (words(name) | words(layer.name)) & (_THINGS - _HOLDERS)

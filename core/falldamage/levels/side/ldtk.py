@@ -126,13 +126,10 @@ class _Reader:
         x, y = left + x - pivot_x * width, top + y - pivot_y * height
         name = entity.text("__identifier")
         own = mark(name, [(tag, True) for tag in entity.items("__tags") if isinstance(tag, str)])
-        if marks_start(name):
+        if marks_start(name, layer):
             self.builder.starts.append((x + width / 2, y + height))
         elif width and height:
-            # A layer called Entities says nothing about what is in it.
-            self.builder.add(
-                layer._replace(role=None) if own.role else layer, own, "entity", shapes.boxes(x, y, width, height), 1
-            )
+            self.builder.add(layer, own, "entity", shapes.boxes(x, y, width, height), 1)
 
 
 def _used_cells(layer: Node, count: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:

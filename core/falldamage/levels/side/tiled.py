@@ -175,7 +175,8 @@ class _Reader:
         else:
             outlines, name = [outline] if (outline := object_outline(node)) else [], name or layer.mark.name
         outlines = [placed(outline, node) for outline in outlines]
-        if marks_start(name) and own.role in (None, Role.IGNORE):
+        is_marker = not outlines or {own.role, layer.mark.role} <= {None, Role.IGNORE}
+        if is_marker and marks_start(name, layer.mark):
             points = np.vstack(
                 [each.points for each in outlines] or [np.array([node.number(axis, 0) for axis in "xy"])]
             )
