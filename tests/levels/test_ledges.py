@@ -337,6 +337,12 @@ def test_progress_rises_to_one_and_cancels(level):
         surveyed(tower, progress=impatient)
 
 
+def test_the_plan_lifts_the_roof_off_a_reached_floor(level):
+    found = surveyed(level(Floor=FLOOR, Roof=box(-25, 25, -25, 25, 3, 4)), starts=[(0, 0, 0)])
+    plans = found.plan(), found.plan(lift_roofs=False)
+    assert [plan.height[len(plan.height) // 2, len(plan.height) // 2] for plan in plans] == [0, 4]
+
+
 def test_the_plan_and_the_section_show_the_faces_where_they_are(level):
     roof, pond = box(-20, 0, -20, 20, 10, 11), box(5, 15, -9, 9, 0, 2)
     found = surveyed(level(Floor=FLOOR, Tower=TOWER, Roof=roof, Water=pond))

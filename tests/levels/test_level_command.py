@@ -36,7 +36,7 @@ def test_json_lists_every_ledge_in_metres_along_the_levels_axes(capsys, level):
 def test_saved_settings_are_used_and_flags_override_them(capsys, level, tmp_path):
     saved = {"path": f"Mes niveaux/{level.name}", "unitsPerMetre": 2, "move": "jump", "roles": {"Lava": "ignore"}}
     document = {"health": {}, "airMove": {"jumpHeight": 2}, "levels": [{"path": "gone.obj"}, saved]}
-    (tmp_path / "canyon.json").write_text(json.dumps(document))
+    (tmp_path / "canyon.json").write_text(json.dumps(document | {"characterMotor": {"runSpeed": 1}}))
     arguments = ["level", level, "--preset", tmp_path / "canyon.json", "--json"]
     assert {fall[0] for fall in falls(command(capsys, *arguments))} == {8, None}
     assert {fall[0] for fall in falls(command(capsys, *arguments, "--scale", "0,5", "--move", "step"))} == {24, None}

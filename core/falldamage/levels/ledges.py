@@ -105,8 +105,11 @@ class SpaceSurvey(Survey):
     cell: float
 
     @abstractmethod
-    def plan(self, max_height: float | None = None) -> Plan:
-        """The highest surface at or below `max_height`. A wall that is cut shows at `max_height` itself."""
+    def plan(self, max_height: float | None = None, lift_roofs: bool = True) -> Plan:
+        """The highest surface at or below `max_height`. A wall that is cut shows at `max_height` itself.
+
+        `lift_roofs` leaves out whatever is unreached and covers a reached floor.
+        """
 
     @abstractmethod
     def section(self, ledge: int) -> Section: ...

@@ -7,6 +7,7 @@ import numpy as np
 
 from falldamage.levels.level import Floats, Part
 from falldamage.levels.limits import check_triangles
+from falldamage.levels.progress import Progress, stage
 from falldamage.levels.roles import guess_role_of_body, is_only_a_start
 from falldamage.levels.space.mesh import FARTHEST, MeshLevel, check_mesh, find_shells
 from falldamage.model.levels import Role, Up
@@ -47,7 +48,7 @@ class Assembly:
         self._parts[key] = index, part._replace(count=part.count + len(triangles))
         self._pieces.append((index, triangles))
 
-    def level(self, path: Path, files: Sequence[Path]) -> MeshLevel:
+    def level(self, path: Path, files: Sequence[Path], progress: Progress) -> MeshLevel:
         triangles = np.concatenate([np.empty((0, 3, 3)), *(piece for _, piece in self._pieces)])
         check_mesh(triangles)
         part = np.repeat([index for index, _ in self._pieces], [len(piece) for _, piece in self._pieces])
@@ -64,7 +65,7 @@ class Assembly:
             notes=tuple(dict.fromkeys(self.notes)),
             triangles=triangles,
             part=part,
-            shell=find_shells(triangles, part),
+            shell=find_shells(triangles, part, stage(progress, 0.8, 1)),
         )
 
 

@@ -33,7 +33,7 @@ def read(path: Path, progress: Progress) -> MeshLevel:
     except (TypeError, ValueError, AttributeError, IndexError, OverflowError, RecursionError, OSError) as error:
         # JSON may hold anything anywhere, and checking each value would double the reader.
         raise InputError(f"The glTF file is damaged: a value does not fit its place ({quote(error, 80)}).") from None
-    return assembly.level(path, budget.files)
+    return assembly.level(path, budget.files, progress)
 
 
 def _read_scene(gltf: Gltf, assembly: Assembly, progress: Progress) -> None:

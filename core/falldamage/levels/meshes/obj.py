@@ -39,7 +39,7 @@ def read(path: Path, progress: Progress) -> MeshLevel:
             raise InputError(f"A face uses vertex {corners.max() + 1}, but there are {len(points)}. Is it cut off?")
         triangles = triangulate(points, corners, np.array(faces.sizes), progress)
         assembly.add(points[triangles], names, "object" if names[0] else "group" if names[1] else "material")
-    return assembly.level(path, budget.files)
+    return assembly.level(path, budget.files, progress)
 
 
 def _parse(text: str, notes: list[str], progress: Progress) -> tuple[Floats, dict[tuple[str, ...], _Faces]]:

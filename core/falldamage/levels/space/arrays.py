@@ -1,5 +1,6 @@
 """Array idioms that the 3D code shares."""
 
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
 import numpy as np
@@ -8,6 +9,11 @@ from numpy.typing import NDArray
 Ints = NDArray[np.signedinteger[Any]]
 Mask = NDArray[np.bool_]
 Table = TypeVar("Table", bound=tuple[Any, ...])
+
+
+def batches(end: int, size: int = 8192, start: int = 0) -> Iterator[slice]:
+    """Stretches short enough for the arrays made from them to stay in the processor's cache."""
+    return (slice(at, min(at + size, end)) for at in range(start, end, size))
 
 
 def pick(table: Table, rows: Ints | Mask) -> Table:

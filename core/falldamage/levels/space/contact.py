@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from falldamage.levels.level import Floats
-from falldamage.levels.space.arrays import Ints, Mask
+from falldamage.levels.space.arrays import Ints, Mask, batches
 
 Singles = NDArray[np.float32]
 _NEXT = [1, 2, 0]
@@ -27,7 +27,13 @@ class Contacts:
 
     def __init__(self, corners: Floats, radius: float) -> None:
         self.radius = radius
-        self.origin = corners[:, 0]
+        self.origin = corners[:, 0].copy()
+        self._table = np.empty((27, corners.shape[2]), dtype=np.float32)  # contiguous, or each take() would copy it
+        for some in batches(corners.shape[2]):
+            self._table[:, some] = self._measure(corners[:, :, some], radius)
+
+    @staticmethod
+    def _measure(corners: Floats, radius: float) -> Floats:
         normal = normals(corners)
         local = corners - corners[:, :1]
         x, y, z = np.where(normal[2] < 0, local[:, [0, 2, 1]], local)  # anticlockwise from above
@@ -41,7 +47,7 @@ class Contacts:
         slope = np.hypot(gx, gy)
         uphill = radius * (gy * ux - gx * uy) / np.maximum(slope, _TINY)
         edges = [ux, uy, x * ux + y * uy, y * ux - x * uy, length, z, (z[_NEXT] - z) / divisor, uphill]
-        self._table = np.concatenate([*edges, [gx, gy, radius * slope]], dtype=np.float32)
+        return np.concatenate([*edges, [gx, gy, radius * slope]])
 
     def heights(self, triangle: Ints, x: Floats, y: Floats) -> tuple[Singles, Singles]:
         """The lowest and highest point inside a cylinder at (x, y), above the first corner. NaN if they miss.

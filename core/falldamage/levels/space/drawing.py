@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from falldamage.levels.ledges import ROLES, Plan
 from falldamage.levels.level import Floats
-from falldamage.levels.space.arrays import Ints, changes
+from falldamage.levels.space.arrays import Ints, Mask, changes
 from falldamage.levels.space.raster import rasterise
 from falldamage.levels.space.spans import ONE_WAY, SKY, SOFT, STANDABLE, TAG_BITS, Grid, Spans
-from falldamage.levels.space.world import TOUCH, Scene
+from falldamage.levels.space.world import TOUCH, Scene, World
 from falldamage.model.levels import Role
 
 _SECTION_COLUMNS = 500
@@ -26,6 +26,28 @@ _ROLE_OF_TAG = np.array(
 class _Layer(NamedTuple):
     spans: Spans
     role: NDArray[np.uint8]
+
+
+class Rooms(NamedTuple):
+    """The reached floors, sorted like spans, each with the height of its ceiling."""
+
+    column: Ints
+    floor: Ints
+    ceiling: Ints
+
+    @classmethod
+    def over(cls, world: World, reached: Mask) -> "Rooms":
+        solid, span = world.solid, np.flatnonzero(reached)
+        roofed = (solid.column[span + 1] == solid.column[span]) & (solid.tag[span + 1] & ONE_WAY == 0)
+        ceiling = np.where(roofed, solid.low[span + 1] + world.height - 2 * TOUCH, SKY)
+        return cls(solid.column[span], solid.top[span], ceiling)
+
+
+def _highest(column: Ints, wanted: Mask) -> Ints:
+    """The last wanted element of each column, where the wanted ones come first."""
+    last = wanted.copy()
+    last[:-1] &= ~wanted[1:] | (column[1:] != column[:-1])
+    return np.flatnonzero(last)
 
 
 class Picture:
@@ -46,17 +68,20 @@ class Picture:
     def _cut(self, max_height: float | None) -> int:
         return SKY if max_height is None else int(self.grid.ticks(np.array([max_height]))[0])
 
-    def plan(self, max_height: float | None) -> Plan:
-        grid, cut = self.grid, self._cut(max_height)
-        height = np.full(grid.rows * grid.width, -SKY, dtype=np.int32)
+    def plan(self, max_height: float | None, rooms: Rooms | None) -> Plan:
+        grid = self.grid
+        cut = np.full(grid.rows * grid.width, self._cut(max_height), dtype=np.int32)
+        if rooms is not None:
+            room = _highest(rooms.column, rooms.floor <= cut[0])
+            cut[rooms.column[room]] = np.minimum(rooms.ceiling[room], cut[0])
+        height = np.full(len(cut), -SKY, dtype=np.int32)
         role = np.full(len(height), ROLES.index(Role.IGNORE), dtype=np.uint8)
         for spans, roles in self.layers:
-            shown = spans.low <= cut - TOUCH
-            shown[:-1] &= ~shown[1:] | (spans.column[1:] != spans.column[:-1])
-            span = np.flatnonzero(shown[:-1])
-            column, top = spans.column[span], np.minimum(spans.top[span], cut)
+            span = _highest(spans.column[:-1], (spans.low <= cut.take(spans.column) - TOUCH)[:-1])
+            column = spans.column[span]
+            top = np.minimum(spans.top[span], cut[column])
             if spans is not self.layers[0].spans:
-                above = (top >= height[column]) & (height[column] < cut)
+                above = (top >= height[column]) & (height[column] < cut[column])
                 span, column, top = span[above], column[above], top[above]
             height[column], role[column] = top, roles[span]
         metres = np.where(height > -SKY, grid.metres(height), np.nan).astype(np.float32)

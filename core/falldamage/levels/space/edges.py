@@ -7,13 +7,12 @@ import numpy as np
 
 from falldamage.levels.level import Floats
 from falldamage.levels.progress import Progress
-from falldamage.levels.space.arrays import Ints, Mask, changes, expand, first_least
+from falldamage.levels.space.arrays import Ints, Mask, batches, changes, expand, first_least
 from falldamage.levels.space.contact import Contacts, nearest_on_outline, normals
 from falldamage.levels.space.spans import SKY, TICKS, VOID
 from falldamage.levels.space.world import World
 
 COMPASS = np.array([[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]])
-_BATCH = 2**15
 _STAIR_PROBES = 4
 
 
@@ -50,9 +49,9 @@ def find_exits(world: World, progress: Progress) -> tuple[Ints, Exits]:
     passes = (solid.low[over] >= feet) & (roof[span] >= ground)
     walked = passes & world.standable[floor] & (ground >= feet - world.stair)
     doubtful = np.flatnonzero(walked & (ground < feet - world.step))
-    for at in range(0, len(doubtful), _BATCH // 4):
-        progress(0.5 + 0.5 * at / len(doubtful))
-        some = doubtful[at : at + _BATCH // 4]
+    for batch in batches(len(doubtful)):
+        progress(0.5 + 0.5 * batch.start / len(doubtful))
+        some = doubtful[batch]
         walked[some] = _are_stairs(world, span[some], floor[some], way[some])
     walks[(way[walked] + 2) % 4, floor[walked]] = span[walked]
     walks[way[walked], span[walked]] = floor[walked]
@@ -64,9 +63,8 @@ def _level_walks(world: World, roof: Ints, progress: Progress) -> Ints:
     """Settle the inside of floors without a search: there the nth span of a column adjoins the nth of the next."""
     solid, standable = world.solid, world.standable
     walks = np.full((4, len(solid.top)), VOID, dtype=np.int32)
-    for at in range(0, len(solid), _BATCH):
-        progress(0.5 * at / len(solid))
-        some = slice(at, min(at + _BATCH, len(solid)))
+    for some in batches(len(solid), 2**15):
+        progress(0.5 * some.start / len(solid))
         span, column, feet = np.arange(some.start, some.stop), solid.column[some].astype(np.intp), solid.top[some]
         nth = span - solid.first.take(column)
         for way in (0, 1):
@@ -132,9 +130,8 @@ def find_brinks(world: World, exits: Exits, progress: Progress) -> Brinks:
     # This spot is nearer to the next column than the body's radius, so it is past the edge.
     spot = np.stack(grid.place(solid.column[exits.span]), axis=1) + ahead * max(grid.cell - 0.8 * world.radius, 0)
     point, at_corner = np.empty((count, 3)), np.empty(count, dtype=np.bool_)
-    for at in range(0, count, _BATCH // 8):
-        progress(at / count)
-        some = slice(at, at + _BATCH // 8)
+    for some in batches(count, 2**12):
+        progress(some.start / count)
         owner, entry = _supports(world, exits.span[some])
         triangle = solid.support[entry]
         bearing = solid.top[exits.span[some]][owner] - solid.support_top[entry] <= underfoot[triangle]

@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 from falldamage.errors import InputError
 from falldamage.levels.level import Floats, Level
 from falldamage.levels.limits import check_triangles
-from falldamage.levels.space.arrays import Ints, islands
+from falldamage.levels.progress import Progress
+from falldamage.levels.space.arrays import Ints, batches, changes, islands
+from falldamage.levels.space.contact import by_axis, normals
 
 FARTHEST = 1e9
 
@@ -41,32 +43,35 @@ def check_mesh(triangles: Floats) -> None:
         raise InputError("The level is flat: all its faces lie in one plane, so there is nothing to fall from.")
 
 
-def find_shells(triangles: Floats, part: Ints) -> NDArray[np.int8]:
+def find_shells(triangles: Floats, part: Ints, progress: Progress) -> NDArray[np.int8]:
     """Which triangles enclose a body, so that what is buried in it is not taken for a place to stand."""
-    size = np.ptp(triangles.reshape(-1, 3), axis=0).max()
-    places = np.rint(triangles * (2**24 / size)).astype(np.int64).view(np.uint64)
-    corners = _scramble(_scramble(_scramble(places[..., 0]) + places[..., 1]) + places[..., 2])
-    corners += part.astype(np.uint64)[:, None]
-    distinct, corner = np.unique(corners.ravel(), return_inverse=True)
-    corner = corner.reshape(-1, 3)
-    body = islands(len(distinct), corner[:, :2].ravel(), corner[:, 1:].ravel())[corner[:, 0]]
-    count = int(body.max()) + 1
-
-    # In a closed skin every edge is also run the other way, so fingerprints of the two ways cancel out.
-    following = np.roll(corners, -1, axis=1)
-    unmatched = np.zeros(count, dtype=np.uint64)
-    ways = _scramble(_scramble(corners) + following) - _scramble(_scramble(following) + corners)
-    np.add.at(unmatched, body, ways.sum(axis=1))
-    a, b, c = (triangles[:, at] - triangles[0, 0] for at in range(3))
-    volume = np.bincount(body, np.einsum("ij,ij->i", a, np.cross(b, c)))
-    shell: NDArray[np.int8] = (np.sign(volume) * (unmatched == 0)).astype(np.int8)
-
-    # A box around everything else is a room or a sky, whichever way it faces.
-    low, high, slack = triangles.min(axis=1), triangles.max(axis=1), size * 1e-6
-    around = np.full(count, count > 1)
-    for touches in (*(low <= low.min(axis=0) + slack).T, *(high >= high.max(axis=0) - slack).T):
-        around &= np.bincount(body[touches], minlength=count) > 0
-    shell[around] = 0
+    count = len(triangles)
+    lowest, highest = (np.array([end(triangles[..., axis]) for axis in range(3)]) for end in (np.min, np.max))
+    size = (highest - lowest).max()
+    names, edges = np.empty((3, count), dtype=np.uint64), np.empty(count, dtype=np.uint64)
+    volumes, outermost = np.empty(count), np.empty((6, count), dtype=np.bool_)
+    for some in batches(count):
+        progress(0.5 * some.start / count)
+        corners = (by_axis(triangles[some]) - lowest[:, None, None]) / size
+        x, y, z = np.rint(corners * 2**24).astype(np.uint64)
+        names[:, some] = name = _scramble(_scramble(_scramble(x) + y) + z) + part[some].astype(np.uint64)
+        # In a closed skin every edge is also run the other way, so fingerprints of the two ways cancel out.
+        following = name[[1, 2, 0]]
+        edges[some] = (_scramble(_scramble(name) + following) - _scramble(_scramble(following) + name)).sum(axis=0)
+        volumes[some] = (corners[:, 0] * normals(corners)).sum(axis=0)
+        outermost[:3, some] = corners.min(axis=1) < 1e-6
+        outermost[3:, some] = corners.max(axis=1) > (highest - lowest)[:, None] / size - 1e-6
+    order = np.argsort(names.ravel())
+    progress(0.75)
+    joined = np.flatnonzero(~changes(names.ravel()[order]))
+    order %= count
+    body = islands(count, order[joined - 1], order[joined])
+    bodies = int(body.max()) + 1
+    unmatched = np.zeros(bodies, dtype=np.uint64)
+    np.add.at(unmatched, body, edges)
+    shell: NDArray[np.int8] = (np.sign(np.bincount(body, volumes)) * (unmatched == 0)).astype(np.int8)
+    if bodies > 1:  # a box around everything else is a room or a sky, whichever way it faces
+        shell[np.min([np.bincount(body[side], minlength=bodies) for side in outermost], axis=0) > 0] = 0
     return shell[body]
 
 

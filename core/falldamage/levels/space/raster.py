@@ -13,14 +13,13 @@ from numpy.typing import NDArray
 
 from falldamage.levels.level import Floats
 from falldamage.levels.progress import Progress, quietly
-from falldamage.levels.space.arrays import Ints, Mask, changes, expand
+from falldamage.levels.space.arrays import Ints, Mask, batches, changes, expand
 from falldamage.levels.space.contact import Contacts, normals, row_inside, row_reach
 from falldamage.levels.space.spans import SKY, STANDABLE, STEEP, TAG_BITS, TICKS, Grid, Spans, TooLargeError
 
 MAX_PIECES = 300_000_000
 MAX_SPANS = 24_000_000
 _BAND = 80_000
-_BATCH = 8192
 _STEEPER_GIVES = 20  # ticks, so that a floor wins the edge that it shares with a wall, whatever the rounding
 
 
@@ -82,7 +81,7 @@ class _Cutter:
         self.mark = faces.tag - gives.astype(np.int32) * (_STEEPER_GIVES << TAG_BITS)
         whole, self.spare = _wall_halves(faces)
         self.sloped = (self.low != self.top) & ~whole & ~self.spare
-        self.contacts = Contacts(faces.corners[:, :, self.sloped], radius)
+        self.contacts = Contacts(faces.corners.compress(self.sloped, axis=2), radius)
         self.contact = np.cumsum(self.sloped) - 1
         self.corner_height = grid.ticks(z[0])
         self.first_row, self.end_row = self._within(self.y.min(axis=0), self.y.max(axis=0), self.reach, grid.rows)
@@ -119,8 +118,7 @@ class _Cutter:
         owner, row = expand(first, np.minimum(self.end_row[active], end) - first)
         strip = active[owner]
         left, right, inner_left, inner_right = limits = np.empty((4, len(strip)), dtype=np.int32)
-        for at in range(0, len(strip), _BATCH):
-            some = slice(at, at + _BATCH)
+        for some in batches(len(strip)):
             x, y = self.x.take(strip[some], axis=1), self.y.take(strip[some], axis=1) - row[some]
             limits[:2, some] = self._within(*row_reach(x, y, self.reach), 0, grid.width)
             limits[2:, some] = self._within(*row_inside(x, y), 0, grid.width)
@@ -130,11 +128,10 @@ class _Cutter:
         low, top = self.low.take(triangle), self.top.take(triangle)
         level = int((right - left)[~self.sloped[strip]].sum())
         missed = []
-        for at in range(level, len(owner), _BATCH):
-            some = slice(at, at + _BATCH)
+        for some in batches(len(owner), start=level):
             x, y = grid.x + across[some] * grid.cell, grid.y + row.take(owner[some]) * grid.cell
             lowest, highest = self.contacts.heights(self.contact.take(triangle[some]), x, y)
-            missed.append(at + np.flatnonzero(np.isnan(lowest + highest)))
+            missed.append(some.start + np.flatnonzero(np.isnan(lowest + highest)))
             corner = self.corner_height.take(triangle[some])
             floor, roof = low[some].copy(), top[some].copy()
             for heights, exact in ((low, lowest), (top, highest)):

@@ -6,7 +6,7 @@ from scipy.sparse import coo_array, csgraph
 from falldamage.levels.ledges import Onto
 from falldamage.levels.level import Floats
 from falldamage.levels.progress import Progress
-from falldamage.levels.space.arrays import Ints, Mask, expand, islands, pick
+from falldamage.levels.space.arrays import Ints, Mask, batches, expand, islands, pick
 from falldamage.levels.space.edges import Brinks, Exits
 from falldamage.levels.space.flight import Flights, Leap, fly
 from falldamage.levels.space.spans import SKY, TICKS, VOID
@@ -62,19 +62,18 @@ class Reach:
             self.add(spans, np.full(len(spans), target))
 
     def from_starts(self, starts: Ints, exits: Exits, brinks: Brinks, leap: Leap | None, progress: Progress) -> Mask:
-        """Whether each exit is reached. A player steers in the air, so every floor under a jump counts."""
+        """Whether each span is reached. A player steers in the air, so every floor under a jump counts."""
         self.hops.append(np.stack([np.full(len(starts), self.count), self.area[starts]]))
-        reached = self._spread()[self.area[exits.span]]
-        untried = np.ones(len(reached), dtype=np.bool_)
+        untried = np.ones(len(exits.span), dtype=np.bool_)
         rounds = 0
-        while leap and (reached & untried).any():
+        while leap and ((reached := self._spread()[self.area[exits.span]]) & untried).any():
             # Most edges are never reached, so they are tried only when a long chain of jumps is taking many rounds.
             chosen = np.flatnonzero(untried & (reached | (rounds >= _CAREFUL_ROUNDS)))
-            self._add_jumps(pick(exits, chosen), pick(brinks, chosen), leap, progress)
+            for some in batches(len(chosen), 2**14):
+                self._add_jumps(pick(exits, chosen[some]), pick(brinks, chosen[some]), leap, progress)
             untried[chosen] = False
-            reached = self._spread()[self.area[exits.span]]
             rounds += 1
-        return reached
+        return self._spread().take(self.area)
 
     def _add_jumps(self, exits: Exits, brinks: Brinks, leap: Leap, progress: Progress) -> None:
         last = self.area[exits.span]

@@ -10,13 +10,13 @@ from falldamage.levels.ledges import Ledges, Onto, Plan, Section, SpaceSurvey
 from falldamage.levels.level import Floats
 from falldamage.levels.progress import Progress, stage
 from falldamage.levels.space.arrays import Mask, pick
-from falldamage.levels.space.drawing import Picture, cut_section
+from falldamage.levels.space.drawing import Picture, Rooms, cut_section
 from falldamage.levels.space.edges import find_brinks, find_exits
 from falldamage.levels.space.falls import Falls, follow
 from falldamage.levels.space.flight import Leap
 from falldamage.levels.space.mesh import MeshLevel
 from falldamage.levels.space.reach import Reach, floors_under
-from falldamage.levels.space.runs import merge_runs
+from falldamage.levels.space.runs import SPREAD, merge_runs
 from falldamage.levels.space.spans import SKY, TICKS, VOID, Grid
 from falldamage.levels.space.world import Scene, World
 from falldamage.model.components import AirMove, CharacterMotor
@@ -31,6 +31,7 @@ _INTO_THE_VOID = 3  # metres below the level at which a bottomless fall is drawn
 class MeshSurvey(SpaceSurvey):
     scene: Scene
     grid: Grid
+    rooms: Rooms | None
     leap: Leap | None
     brink: Floats
     """For each ledge, the point on it whose fall was kept."""
@@ -40,8 +41,8 @@ class MeshSurvey(SpaceSurvey):
     def _picture(self) -> Picture:
         return Picture(self.scene, self.grid, self.bounds[1, 2])
 
-    def plan(self, max_height: float | None = None) -> Plan:
-        return self._picture.plan(max_height)
+    def plan(self, max_height: float | None = None, lift_roofs: bool = True) -> Plan:
+        return self._picture.plan(max_height, self.rooms if lift_roofs else None)
 
     def floor_at(self, east: float, north: float, max_height: float | None = None) -> Floats | None:
         return self._picture.floor_at(east, north, max_height)
@@ -94,9 +95,10 @@ def survey(
         reach.add_drops(exits, air.jump_height * (1 + air.air_jumps) if air else 0)
         reach.add_passages(frame.to_metres(level.passages))
         jump = Leap(air, motor.run_speed, air.jump_height) if air else None
-        reached = reach.from_starts(floors[floors != VOID], exits, brinks, jump, stage(progress, 0.75, 0.8))
+        spans = reach.from_starts(floors[floors != VOID], exits, brinks, jump, stage(progress, 0.75, 0.8))
+        reached, rooms = spans[exits.span], Rooms.over(world, spans)
     else:
-        reached = np.ones(len(exits.span), dtype=np.bool_)
+        reached, rooms = np.ones(len(exits.span), dtype=np.bool_), None
         cause = "No start point is over a floor that the body fits on" if len(starts) else "There is no start point"
         notes.append(f"{cause}, so every ledge counts as reachable, roofs and outer faces too.")
 
@@ -105,7 +107,7 @@ def survey(
     flights, below, rows = falls.flights, falls.below, np.flatnonzero(falls.real)
     bottomless = below.stop == -SKY
     fall = np.where(bottomless, 0, flights.peak - below.stop)
-    kind = ((below.depth.astype(np.int64) // (TICKS // 2) * len(Onto) + below.onto) * 2 + reached) * 2 + bottomless
+    kind = (((below.depth.astype(np.int64) - 1) // SPREAD * len(Onto) + below.onto) * 2 + reached) * 2 + bottomless
     start, end, middle = merge_runs(walks, pick(exits, rows), pick(brinks, rows), fall[rows], kind[rows], cell)
     middle = rows[middle]
     ground = np.where(bottomless[middle], world.bounds[0, 2] - _INTO_THE_VOID, world.grid.metres(below.stop[middle]))
@@ -131,6 +133,7 @@ def survey(
         cell=cell,
         scene=scene,
         grid=world.grid,
+        rooms=rooms,
         leap=leap,
         brink=brinks.point[middle],
         peak=world.grid.metres(flights.peak[middle]),
