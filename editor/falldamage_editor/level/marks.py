@@ -1,5 +1,6 @@
 """Ledges on the picture. Each outcome has a shape as well as a colour."""
 
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from falldamage_editor.theme import colors, tint
 
 MOST_SIGNS = 250
 """More side-view ledges than this would hide each other, and are drawn as lines."""
+_HEAVIER = {Verdict.BOTTOMLESS: 1, Verdict.DEAD: 2}
 
 
 def ledge_color(verdict: int, reached: bool) -> QColor:
@@ -92,8 +94,8 @@ class Lines:
     """
 
     def __init__(self, ledges: Ledges, shown: Indices, camera: Camera, image: QImage) -> None:
-        ratio, self._stride = image.devicePixelRatio(), image.bytesPerLine() // 4
-        self._unit = unit = max(round(ratio), 1)
+        ratio, stride = image.devicePixelRatio(), image.bytesPerLine() // 4
+        unit = max(int(ratio + 0.25), 1)
         self._close = camera.scale >= 5
         start, end = (camera.pixels(points[shown]) * ratio for points in (ledges.start, ledges.end))
         size, margin = np.array([image.width(), image.height()]), 7 * unit
@@ -103,17 +105,15 @@ class Lines:
         index, step = spread(np.maximum(first, 0).astype(np.intp), np.minimum(last, steps + 1).astype(np.intp))
         pixels = (start[index] + pace[index] * step[:, None]).astype(np.intp)
         inside = ((pixels >= margin) & (pixels < size - margin)).all(axis=1)
-        self._owner, self._pixel = shown[index[inside]], pixels[inside] @ (1, self._stride)
+        self._owner, self._pixel = shown[index[inside]], pixels[inside] @ (1, stride)
         # Patterns follow the picture rather than each ledge, so that they run on across short ones.
         along = np.where(np.abs(pace[index, 0]) >= np.abs(pace[index, 1]), pixels[:, 0], pixels[:, 1])[inside] // unit
         self._dot = (along % 5 == 0) | (steps[index[inside]] < 4 * unit) & (step[inside] == 0)
         self._tooth = along % 6 == 0
         reach = np.arange(1, (5 if self._close else 3) * unit)[:, None]
-        self._teeth = np.round(ledges.outward[:, None, :2] * (1, -1) * reach).astype(np.intp) @ (1, self._stride)
-
-    def _brush(self, width: int) -> Indices:
-        span = np.arange(width * self._unit) - width * self._unit // 2
-        return (span[:, None] * self._stride + span).ravel()
+        self._teeth = np.round(ledges.outward[:, None, :2] * (1, -1) * reach).astype(np.intp) @ (1, stride)
+        spans = (np.arange(width * unit) - width * unit // 2 for width in range(8))
+        self._brushes = [(span[:, None] * stride + span).ravel() for span in spans]
 
     def paint(self, image: QImage, scene: Scene) -> None:
         self.stamp(image, scene.prices.outcome, scene.ledges.reachable, scene.changed)
@@ -123,22 +123,21 @@ class Lines:
         thin = 2 if self._close else 1
         # What is reached lies over what is not, what changed over both, and the worse over the better.
         codes = (np.where(changed, 2, reached) * len(Verdict) + outcome).astype(np.uint8)[self._owner]
-        if changed.any():
-            ringed = self._pixel[codes >= 2 * len(Verdict), None]
-            canvas[ringed + self._brush(thin + 5)] = QColor(colors().text).rgb()
-            canvas[ringed + self._brush(thin + 3)] = QColor(colors().canvas).rgb()
-        for layer in range(2 + changed.any()):
-            for verdict in (Verdict.SAFE, Verdict.BOTTOMLESS, Verdict.HURT, Verdict.DEAD):
-                mine, color = codes == layer * len(Verdict) + verdict, ledge_color(verdict, layer > 0).rgb()
-                if verdict is Verdict.BOTTOMLESS:
-                    mine &= self._dot
-                width = (thin if layer else 1) + (verdict >= Verdict.DEAD) * (
-                    1 + (verdict is Verdict.DEAD and layer > 0)
-                )
-                canvas[self._pixel[mine, None] + self._brush(width)] = color
-                if verdict is Verdict.HURT:
-                    mine &= self._tooth
-                    canvas[self._pixel[mine, None] + self._teeth[self._owner[mine]]] = color
+        order = np.argsort(codes, kind="stable")
+        groups = np.split(order, np.searchsorted(codes[order], np.arange(1, 3 * len(Verdict), dtype=np.uint8)))
+        ringed = self._pixel[np.concatenate(groups[2 * len(Verdict) :]), None]
+        for width, color in ((thin + 5, colors().text), (thin + 3, colors().canvas)):
+            canvas[ringed + self._brushes[width]] = QColor(color).rgb()
+        for layer, verdict in product(range(3), (Verdict.SAFE, Verdict.BOTTOMLESS, Verdict.HURT, Verdict.DEAD)):
+            if not len(mine := groups[layer * len(Verdict) + verdict]):
+                continue
+            width, ink = (thin if layer else 1) + _HEAVIER.get(verdict, 0), ledge_color(verdict, layer > 0).rgb()
+            if verdict is Verdict.BOTTOMLESS:
+                mine = mine[self._dot[mine]]
+            canvas[self._brushes[width][:, None] + self._pixel[mine]] = ink
+            if verdict is Verdict.HURT:
+                mine = mine[self._tooth[mine]]
+                canvas[self._pixel[mine, None] + self._teeth[self._owner[mine]]] = ink
 
 
 def _steps_within(start: Floats, pace: Floats, size: NDArray[Any]) -> tuple[Floats, Floats]:

@@ -85,7 +85,8 @@ def draw_bubble(
     metrics = painter.fontMetrics()
     width, height = max(map(metrics.horizontalAdvance, lines)) + 16, metrics.height() * len(lines) + 8
     left = at.x() + 12 if side >= 0 else at.x() - 12 - width
-    top = at.y() - 12 - height if at.y() - 14 - height >= area.top() else at.y() + 14
+    # High enough to clear the label on the ledge.
+    top = at.y() - 21 - height if at.y() - 23 - height >= area.top() else at.y() + 14
     box = QRectF(max(min(left, area.right() - width - 2), 2), min(top, area.bottom() - height - 2), width, height)
     if avoid and box.intersects(avoid):
         on_right = avoid.center().x() > area.center().x()

@@ -73,6 +73,8 @@ class Picture:
         shown = shown[camera.sees(ends.min(axis=0), ends.max(axis=0))]
         with QPainter(image) as painter:
             self._keep("terrain", self.cut, self._terrain).paint(painter, camera)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            overlays.draw_starts(painter, camera, scene)
             if self.survey.level.is_3d or len(shown) > MOST_SIGNS:
                 return image, Lines(ledges, shown, camera, image)
             signs = Signs(scene, shown, camera, [self.arc(ledge) for ledge in shown.tolist()])
@@ -91,7 +93,6 @@ class Picture:
             with QPainter(image) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.setFont(self.font)
-                overlays.draw_starts(painter, camera, scene)
                 overlays.draw_scale(painter, camera, scene)
             return image
 

@@ -1,5 +1,6 @@
 """The level itself, without its ledges: from the side, or as a plan."""
 
+from functools import cache
 from itertools import compress
 from typing import Any
 
@@ -12,12 +13,13 @@ from falldamage.levels.ledges import ROLES, Plan
 from falldamage.levels.level import Floats
 from falldamage.model.levels import Role
 from falldamage_editor.level.camera import Camera
-from falldamage_editor.theme import colors, tint
+from falldamage_editor.theme import Colors, colors, tint
 
 _BACK_TO_FRONT = (Role.WATER, Role.IGNORE, Role.KILL, Role.SOLID, Role.NO_FALL_DAMAGE, Role.ONE_WAY)
 _SHADES = 42  # of each of the six roles, which with the background fill one colour table
 
 
+@cache
 def mixed(first: str, second: str, share: float) -> QColor:
     a, b = QColor(first), QColor(second)
     channels = zip((a.red(), a.green(), a.blue()), (b.red(), b.green(), b.blue()), strict=True)
@@ -111,7 +113,7 @@ class PlanTerrain:
     def paint(self, painter: QPainter, camera: Camera) -> None:
         rows, columns = self._codes.shape
         image = QImage(self._codes.data, columns, rows, columns, QImage.Format.Format_Indexed8)
-        image.setColorTable(_color_table())
+        image.setColorTable(_color_table(colors()))
         painter.save()
         painter.setTransform(camera.transform, combine=True)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, camera.scale * self._cell < 2)
@@ -130,8 +132,8 @@ def _shaded(plan: Plan) -> NDArray[np.uint8]:
     return np.ascontiguousarray(codes)
 
 
-def _color_table() -> list[int]:
-    shades = colors()
+@cache
+def _color_table(shades: Colors) -> list[int]:
     ends = sorted(
         (mixed(shades.canvas, shades.rock, 0.22), mixed(shades.rock, shades.muted, 0.2)), key=QColor.lightness
     )

@@ -46,7 +46,9 @@ class _Reader:
             raise InputError("This is one LDtk level. Open its project." if one_room else "This is no LDtk project.")
         definitions = self.project.child("defs")
         self.value_names = {
-            layer.whole("uid", 0): _value_names(layer) for layer in definitions.children("layers", "layer")
+            key: _value_names(layer)
+            for layer in definitions.children("layers", "layer")
+            for key in (layer.whole("uid", -1), layer.text("identifier"))
         }
         self.tile_tags = {
             each.whole("uid", 0): _tile_tags(each) for each in definitions.children("tilesets", "tileset")
@@ -104,7 +106,7 @@ class _Reader:
         kinds = np.unique(values).tolist()
         if len(kinds) > _MAX_VALUES:
             raise InputError(f"In {layer.what}, there are more than {_MAX_VALUES:,} different values.")
-        names = self.value_names.get(layer.whole("layerDefUid", 0), {})
+        names = self.value_names.get(layer.whole("layerDefUid", 0)) or self.value_names.get(name.name, {})
         for value in kinds:
             rows, columns = np.divmod(cells[values == value], max(width, 1))
             pieces = shapes.boxes(left + columns * grid, top + rows * grid, grid, grid)
