@@ -32,7 +32,7 @@ class Document(QObject):
     replaced = Signal()
     """Another document was opened; `changed` follows."""
 
-    def __init__(self, parent: QObject | None = None, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.preset = new_preset()
         self.saved: Preset | None = self.preset
@@ -40,7 +40,7 @@ class Document(QObject):
         self.path: Path | None = None
         self.history = QUndoStack(self)
         self.history.setUndoLimit(UNDO_LIMIT)
-        self._clock = clock
+        self.clock: Callable[[], float] = time.monotonic
         self._stranded = False
         self._before_gesture: Preset | None = None
         self._last_nudge: tuple[Place, float] | None = None
@@ -88,7 +88,7 @@ class Document(QObject):
 
     def nudge(self, place: Place, value: object, label: str) -> None:
         """As `set`, but quick repeats on one field are one step."""
-        preset, now, last = with_value(self.preset, place, value), self._clock(), self._last_nudge
+        preset, now, last = with_value(self.preset, place, value), self.clock(), self._last_nudge
         if preset == self.preset:
             return
         # Merged by hand: commands that QUndoStack merges are never freed under PySide.

@@ -1,5 +1,6 @@
 """Starts Qt and the window, offers work left by a crash, and reports what goes wrong."""
 
+import gc
 import signal
 import sys
 import time
@@ -17,6 +18,7 @@ from falldamage import InputError
 from falldamage.files.library import find_preset
 from falldamage.files.text import write_atomically
 from falldamage_editor import dialogs
+from falldamage_editor.garbage import collect_between_events
 from falldamage_editor.recovery import orphans
 from falldamage_editor.widgets.pictures import png_bytes
 from falldamage_editor.window import Window
@@ -26,6 +28,7 @@ def prepare(app: QApplication) -> None:
     app.setOrganizationName("falldamage")
     app.setApplicationName("editor")
     app.setStyle("Fusion")  # the one style that follows a palette on every system
+    collect_between_events()
 
 
 def run(file: str | None, screenshot: Path | None) -> int:
@@ -41,6 +44,7 @@ def run(file: str | None, screenshot: Path | None) -> int:
         return windows[-1]
 
     window = new_window()
+    gc.freeze()  # what start-up made stays, and need not be searched for garbage in the middle of a drag
     try:
         if file:
             window.files.load(find_preset(file))

@@ -1,6 +1,7 @@
 """The frame target: from an edit to all views repainted, against a bare pyqtgraph redraw."""
 
 import functools
+import gc
 import statistics
 import tempfile
 from pathlib import Path
@@ -10,6 +11,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.measuring import Result, milliseconds, p95
+from falldamage_editor.garbage import collect_if_due
 from falldamage_editor.launch import prepare
 from falldamage_editor.window import Window
 
@@ -22,6 +24,7 @@ _folder = tempfile.TemporaryDirectory()
 def painted():
     for _ in range(3):  # a scene asks for its repaint one turn after it changes
         app.processEvents()
+    collect_if_due()  # as the running app does before it waits
 
 
 def open_window():
@@ -29,6 +32,7 @@ def open_window():
     window.resize(1440, 880)
     window.show()
     painted()
+    gc.freeze()  # as at launch
     return window
 
 

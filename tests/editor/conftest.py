@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
@@ -58,6 +60,7 @@ def open_window(app, qtbot, asked, tmp_path):
         window.close()
         window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect(1)  # the editor turns automatic collection off, and tests seldom let the event loop rest
     assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
 
 

@@ -1,7 +1,9 @@
 """Using the real widgets as a person would."""
 
+import warnings
+
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
@@ -86,3 +88,28 @@ def scrub(label, pixels, **options):
 
 def plot_point(plot, x, y):
     return plot.mapFromScene(plot.box.mapViewToScene(QPointF(x, y)))
+
+
+def cell(table, row, title):
+    return table.model().index(row, [column.title for column in table.columns].index(title))
+
+
+def edit_cell(table, row, title, text):
+    index = cell(table, row, title)
+    table.setFocus()
+    table.setCurrentIndex(index)
+    QTest.keyClick(table, Qt.Key.Key_F2)
+    settle()
+    editor = table.indexWidget(index)
+    (choose if editor.inherits("QComboBox") else type_into)(editor, text)
+
+
+def texts(table, title):
+    return [cell(table, row, title).data() for row in range(table.model().rowCount())]
+
+
+def drop_onto(widget, data):
+    with warnings.catch_warnings(category=DeprecationWarning, action="ignore"):  # older Qt has only this signature
+        for event in (QDragEnterEvent, QDropEvent):
+            QApplication.sendEvent(widget, event(widget.rect().center(), Qt.CopyAction, data, LEFT, NO_KEYS))
+    settle()

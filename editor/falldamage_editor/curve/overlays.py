@@ -60,6 +60,7 @@ class _Labels:
                         continue
                     self.taken.append(box)
                     self.painter.fillRect(box, tint(colors().canvas, 0.6))
+                    self.painter.fillRect(QRectF(spot.x() - 2, spot.y() - 2, 4, 4), QColor(color))  # whose label it is
                     self.painter.setPen(QColor(color))
                     self.painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
                     return True

@@ -2,7 +2,6 @@
 
 from PySide6.QtCore import QBuffer, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter
-from PySide6.QtWidgets import QApplication
 
 from falldamage_editor.curve.view import CurveView
 from falldamage_editor.theme import colors
@@ -19,15 +18,14 @@ def curve_picture(workspace: Workspace, kind: str) -> bytes:
     view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     view.plot.setFixedSize(SIZE.width(), SIZE.height() - _TITLE_HEIGHT)
     view.show()
-    for _ in range(3):  # the axes size themselves as they are first drawn
-        view.plot.grab()
-        QApplication.sendPostedEvents(view.plot.scene())
+    view.plot.getPlotItem().layout.activate()
     view.hide()
     view.drop_line.hide()
     view.read_out.text = ""
     for handle in view.handles.values():
         handle.hide()
     view.overlays.setCacheMode(view.overlays.CacheMode.NoCache)  # or the SVG would hold a bitmap
+    view.line.setPen(colors().text, width=2 if kind == "svg" else 4)  # in device pixels
     try:
         return _svg(view) if kind == "svg" else _png(view)
     finally:

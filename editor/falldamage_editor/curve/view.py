@@ -62,7 +62,7 @@ class CurveView(View):
         judge = PresetJudge(preset)
         curve, scale, full = judge.curve(), preset.units.per_metre, judge.full_health
         if self.plot.restyle(f"Fall height ({preset.units.name})", colors().canvas):
-            self.line.setPen(pg.mkPen(colors().text, width=2))
+            self.line.setPen(pg.mkPen(colors().text, width=2 * self.devicePixelRatioF()))
             self.drop_line.setPen(pg.mkPen(colors().accent, style=Qt.PenStyle.DashLine))
             self.drop_line.setHoverPen(pg.mkPen(colors().accent, width=2))
         caption = "Damage (health points)" if preset.health else "Damage (% of full health)"

@@ -30,7 +30,7 @@ class NumberField(TextField):
         self.units = units
         self.setPlaceholderText(binding.spec.empty or "")
         self._suffix = ""
-        self._select_on_release = False
+        self._editing = self._select_on_release = False
 
     @property
     def unit_scale(self) -> float:
@@ -45,7 +45,7 @@ class NumberField(TextField):
         return step / 10 if modifiers & Qt.KeyboardModifier.ShiftModifier and not spec.whole else step
 
     def shown(self) -> str:
-        return number_text(self.binding.get(), self.unit_scale, exact=self.hasFocus())
+        return number_text(self.binding.get(), self.unit_scale, exact=self._editing)
 
     def parse(self, text: str) -> object:
         return parse_field(text, self.binding.spec, self.units, self.binding.get())
@@ -90,9 +90,17 @@ class NumberField(TextField):
         return super().leaves_to_window(event) or (event.key() == Qt.Key.Key_Space and not self.isModified())
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        self.refresh()
+        self._editing = True
+        if self.binding.exists():
+            self.refresh()
         super().focusInEvent(event)
         self._select_on_release = event.reason() == Qt.FocusReason.MouseFocusReason
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if not self.isModified() and self.binding.exists():
+            self._editing = False
+            self.refresh()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)

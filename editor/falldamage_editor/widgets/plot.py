@@ -26,6 +26,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             axis = self.getPlotItem().getAxis(side)
             axis.enableAutoSIPrefix(False)
             axis.setStyle(tickLength=0, tickTextOffset=5, maxTickLevel=1, maxTextLevel=1)
+        # Fixed, since an axis that sizes itself does so a frame late, and a picture has only one frame.
+        self.getPlotItem().getAxis("bottom").setHeight(2 * self.fontMetrics().height() + 14)
         self._styled: tuple[Colors, str] | None = None
 
     def restyle(self, x_title: str, background: str) -> bool:
@@ -44,7 +46,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def mark_quarters(self, full: float) -> list[float]:
         levels = [full * quarter / 4 for quarter in range(5)]
-        self.getPlotItem().getAxis("left").setTicks([[(level, short(level)) for level in levels]])
+        axis = self.getPlotItem().getAxis("left")
+        axis.setTicks([[(level, short(level)) for level in levels]])
+        axis.setWidth(max(self.fontMetrics().horizontalAdvance(short(level)) for level in levels) + 14)
         return levels
 
     def add(self, *items: object) -> None:

@@ -58,8 +58,9 @@ def candidates(demands: Sequence[Demand], now: FallDamage, factor: float, scale:
 
     def distance(ranges: Ranges) -> tuple[bool, float]:
         moves = [_gap(bounds, value) for bounds, value in zip(ranges, current, strict=True)]
-        must_reverse = ranges[2][0] > ranges[3][1]
-        return must_reverse, math.hypot(moves[0] / size, moves[1] / size, moves[2], moves[3])
+        # A last resort: steps in reverse order, or a step turned to 0 to do Safe Height's job.
+        odd = ranges[2][0] > ranges[3][1] or any(ranges[step][1] == 0 < current[step] for step in (2, 3))
+        return odd, math.hypot(moves[0] / size, moves[1] / size, moves[2], moves[3])
 
     for ranges in nsmallest(50, _cuts(demands, factor), key=distance):
         safe, deadly = _in_order(ranges[:2], current[:2], 2 * TOLERANCE, 0.1, HEIGHT_GRIDS, scale)

@@ -1,0 +1,21 @@
+"""Runs Python's cycle collector only where that is safe for Qt.
+
+Left to itself it runs at any allocation: on a level's worker thread, where destroying a widget crashes, or inside a
+Qt call that holds a lock which the destructor wants too.
+"""
+
+import gc
+
+from PySide6.QtCore import QAbstractEventDispatcher
+
+
+def collect_between_events() -> None:
+    if gc.isenabled():
+        gc.disable()
+        QAbstractEventDispatcher.instance().aboutToBlock.connect(collect_if_due)
+
+
+def collect_if_due() -> None:
+    due = [count > threshold for count, threshold in zip(gc.get_count(), gc.get_threshold(), strict=True)]
+    if due[0]:
+        gc.collect(2 if due[2] else 1 if due[1] else 0)

@@ -1,0 +1,89 @@
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from pytest import approx
+
+from falldamage_editor.drop import figure
+from support.ui import CTRL, choose, click, click_item, drag, press, row_of, type_into
+
+
+def field(window, name):
+    return (window.drop.form.rows | window.drop.more.rows)[name].field
+
+
+def pose(window):
+    return window.drop.stage.pose(window.drop.stage.playback)
+
+
+def test_the_outcome_and_its_reason_follow_every_edit(window):
+    drop = window.drop
+    assert (drop.headline.text(), drop.health.text()) == ("Hurts: 50 damage, 50 left", "50 / 100")
+    choose(field(window, "jump"), "Jumping")
+    assert drop.headline.text() == "Hurts: 57.5 damage, 42.5 left"
+    click(drop, "Health, air jump and rescue")
+    type_into(field(window, "health"), "50")
+    assert drop.headline.text() == "Kills: 57.5 damage"
+    type_into(field(window, "air_jump_at"), "2")
+    assert "Air Jumps" in drop.reason.text()
+    type_into(row_of(window, "air_move", "air_jumps").field, "1")
+    assert (drop.headline.text(), "air jump" in drop.reason.text()) == ("Safe: no damage", True)
+    type_into(field(window, "rescue_at"), "5")
+    assert drop.headline.text() == "Rescued: no damage"
+
+
+def test_space_plays_and_the_meter_drops_at_the_landing(window):
+    drop = window.drop
+    field(window, "height").setFocus()
+    press(window, Qt.Key.Key_Space)
+    assert drop.player.playing
+    drop.player.seek(0)
+    drop.player.advance(1.5)
+    assert (drop.health.text(), pose(window)) == ("100 / 100", figure.FALLING)
+    drop.player.advance(0.1)
+    assert (drop.health.text(), drop.meter.left) == ("50 / 100", 0.5)
+    drop.player.advance(5)
+    assert (drop.player.playing, drop.player.time) == (False, None)
+
+
+def test_the_animation_can_be_slowed_scrubbed_and_skipped(window):
+    drop = window.drop
+    choose(drop.speed, "0.25×")
+    QTest.keyClick(drop.scrubber, Qt.Key.Key_Home)
+    drop.player.advance(1)
+    assert drop.player.time == 0.25
+    QTest.keyClick(drop.scrubber, Qt.Key.Key_PageUp)
+    assert 0.25 < drop.player.time < 1
+    click(drop, "Skip to the result")
+    assert drop.health.text() == "50 / 100"
+
+
+def test_the_ledge_can_be_dragged(window):
+    stage = window.drop.stage
+    drag(stage, QPoint(20, round(stage.y_of(12))), QPoint(20, round(stage.y_of(16.1))), modifiers=CTRL)
+    assert (window.workspace.drop.height, field(window, "height").text()) == (16, "16")
+
+
+def test_the_figure_kneels_limps_drowns_and_dies(window):
+    click_item(window.presets, "Survival Horror")
+    drop = window.drop
+    type_into(field(window, "height"), "11")
+    landed = drop.stage.playback.result.air_time
+    drop.player.seek(landed + 1.4)
+    assert pose(window) == figure.KNEELING
+    drop.player.seek(landed + 1.6)
+    assert pose(window) == figure.limp(drop.player.time - landed)
+    assert not drop.checkpoint.isVisible()
+    choose(field(window, "surface"), "Water")
+    type_into(field(window, "water_depth"), "3")
+    assert (drop.headline.text(), pose(window).head) == ("Kills: drowned", approx(figure.LYING.head))
+    click(drop, "To checkpoint")
+    assert (drop.health.text(), pose(window)) == ("100 / 100", figure.STANDING)
+
+
+def test_a_classic_game_can_judge_the_drop(window):
+    type_into(field(window, "height"), "1953/32")
+    choose(field(window, "judge"), "Hexen: Bare rule")
+    assert window.drop.headline.text() == "Kills: 10000 damage"
+    assert [cue.name for cue in window.drop.stage.playback.cues] == ["scream", "splat"]
+    choose(field(window, "judge"), "Super Mario 64: With the cap")
+    assert window.drop.health.text() == "4 / 8"
+    assert not window.workspace.document.unsaved

@@ -1,0 +1,265 @@
+import json
+
+import pytest
+from PySide6.QtCore import QLocale, QPoint, QPointF, Qt
+from PySide6.QtGui import QDrag, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QComboBox, QLineEdit, QSlider
+from pytest import approx
+
+from falldamage import FallDamage, new_preset
+from falldamage.model.units import FEET
+from support.ui import (
+    CTRL,
+    LEFT,
+    NO_KEYS,
+    choose,
+    click,
+    click_item,
+    drag,
+    drop_onto,
+    edit_cell,
+    press,
+    row_of,
+    scrub,
+    settle,
+    trigger,
+    type_into,
+)
+
+
+def rule(window):
+    return window.workspace.preset.fall_damage
+
+
+def steps(window):
+    return window.workspace.document.history.count()
+
+
+def warnings(window):
+    return [box.text.text() for box in window.inspector.cards["fall_damage"].problems.boxes if box.isVisible()]
+
+
+@pytest.fixture
+def safe(window):
+    return row_of(window, "fall_damage", "safe_height")
+
+
+def test_fall_damage_has_exactly_its_seven_rows(window):
+    (form,) = window.inspector.cards["fall_damage"].forms
+    labels = [
+        "Character",
+        "Safe Height",
+        "Deadly Height",
+        "Minimum Landing Speed",
+        "Steps",
+        "First Step",
+        "Second Step",
+    ]
+    assert [row.label.text() for row in form.rows.values()] == labels
+    shown = [card.title for card in window.inspector.cards.values() if card.isVisible()]
+    assert shown == ["Fall Damage", "Health", "Air Move", "Character Motor"]
+
+
+def test_the_step_fields_dim_while_steps_is_off(window):
+    first = row_of(window, "fall_damage", "first_step")
+    assert not first.field.isEnabled()
+    choose(row_of(window, "fall_damage", "steps").field, "On")
+    assert first.field.isEnabled()
+    assert rule(window).steps
+
+
+@pytest.mark.parametrize("locale", ["en_US", "de_DE"])
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("9.81*2", 19.62), ("*=2", 8), ("12ft", 3.6576), ("4,5", 4.5), (".7", 0.7), ("9.80665", 9.80665)],
+)
+def test_typing_is_one_exact_step_in_any_locale(window, safe, locale, text, value):
+    window.setLocale(QLocale(locale))
+    type_into(safe.field, text)
+    assert (rule(window).safe_height, safe.field.text(), steps(window)) == (value, str(value), 1)
+
+
+def test_a_refused_value_says_why_and_keeps_the_old_one(window, safe):
+    type_into(safe.field, "-3")
+    assert (rule(window).safe_height, safe.field.text(), steps(window)) == (4, "4", 0)
+    assert safe.error.isVisible()
+    assert safe.error.text() == "Safe Height must be at least 0 m, not -3."
+    type_into(safe.field, "5")
+    assert not safe.error.isVisible()
+
+
+def test_looking_at_a_converted_value_does_not_change_it(window, safe):
+    trigger(window.status.units_menu, "Feet")
+    assert safe.field.text() == "13.123"
+    safe.field.setFocus()
+    press(window, Qt.Key.Key_Return)
+    press(window, Qt.Key.Key_Tab)
+    assert (rule(window).safe_height, window.workspace.preset.units, safe.field.text()) == (4, FEET, "13.123")
+    type_into(safe.field, "10")
+    assert rule(window).safe_height == 3.048
+
+
+def test_escape_drops_what_was_typed(window, safe):
+    type_into(safe.field, "9", enter=False)
+    press(window, Qt.Key.Key_Escape)
+    press(window, Qt.Key.Key_Tab)
+    assert rule(window).safe_height == 4
+
+
+def test_scrubbing_is_live_and_one_undo_step(window, safe):
+    scrub(safe.label, 60, release=False)
+    assert (rule(window).safe_height, safe.field.text(), steps(window)) == (7, "7", 0)
+    assert "38.5 damage" in window.drop.headline.text()
+    QTest.mouseRelease(safe.label, LEFT)
+    press(window, Qt.Key.Key_Z, CTRL)
+    assert (rule(window).safe_height, steps(window)) == (4, 1)
+
+
+def test_escape_cancels_a_scrub(window, safe):
+    scrub(safe.label, 60, release=False)
+    press(window, Qt.Key.Key_Escape)
+    QTest.mouseRelease(safe.label, LEFT)
+    assert (rule(window).safe_height, steps(window), window.workspace.in_gesture) == (4, 0, False)
+
+
+def test_a_scrub_stops_at_the_limit(window, safe):
+    scrub(safe.label, -400)
+    assert rule(window).safe_height == 0
+
+
+def test_the_wheel_changes_only_a_focused_field(window, safe):
+    def roll(widget):
+        at = QPointF(5, 5)
+        turn = QWheelEvent(at, at, QPoint(), QPoint(0, -120), Qt.NoButton, NO_KEYS, Qt.ScrollPhase.NoScrollPhase, False)
+        QApplication.sendEvent(widget, turn)
+
+    roll(safe.field)
+    roll(row_of(window, "fall_damage", "steps").field)
+    assert rule(window) == new_preset().fall_damage
+    safe.field.setFocus()
+    roll(safe.field)
+    assert rule(window).safe_height == 3.9
+
+
+def test_quick_nudges_are_one_step_and_undo_works_from_inside_the_field(window, safe):
+    now = [0]
+    window.workspace.document.clock = lambda: now[0]
+    safe.field.setFocus()
+    for _ in range(5):
+        press(window, Qt.Key.Key_Up)
+    now[0] = 60
+    press(window, Qt.Key.Key_Up)
+    assert (rule(window).safe_height, steps(window)) == (4.6, 2)
+    press(window, Qt.Key.Key_Down)
+    assert (rule(window).safe_height, steps(window)) == (4.5, 1)
+    press(window, Qt.Key.Key_Z, CTRL)
+    assert safe.field.text() == "4"
+    press(window, Qt.Key.Key_Y, CTRL)
+    assert safe.field.text() == "4.5"
+
+
+def test_a_changed_value_can_be_reverted_and_its_tooltip_says_to_what(window, safe):
+    assert not safe.revert.isVisible()
+    assert all(part in safe.label.toolTip() for part in ("costs nothing", "Range: 0 to 1000000 m", "Default: 4 m"))
+    type_into(safe.field, "6")
+    click(window, "Revert Safe Height")
+    assert rule(window).safe_height == 4
+
+
+@pytest.mark.parametrize(("key", "name"), [("health", "Health"), ("air_move", "Air Move")])
+def test_a_missing_module_is_named_inside_fall_damage_with_a_button_that_adds_it(window, key, name):
+    trigger(window.inspector.cards[key].menu, "Remove")
+    assert warnings(window) == [f"Fall Damage needs {name}."]
+    assert name in window.drop.reason.text()
+    assert not window.drop.play_button.isEnabled()
+    assert window.curve.line.getData()[1].max() == 100
+    click(window.inspector, f"Add {name}")
+    assert (warnings(window), window.workspace.preset) == ([], new_preset())
+
+
+def test_only_removable_components_can_be_removed_and_only_absent_ones_added(window):
+    removable = [key for key, card in window.inspector.cards.items() if card.menu.actions()[-1].isEnabled()]
+    assert removable == ["health", "air_move", "damage_types"]
+    assert [key for key, action in window.inspector.add_actions.items() if action.isEnabled()] == ["damage_types"]
+
+
+def test_reset_and_paste_values_keep_the_character(window, safe, asked):
+    menu = window.inspector.cards["fall_damage"].menu
+    type_into(safe.field, "6")
+    trigger(menu, "Copy")
+    assert json.loads(QApplication.clipboard().text())["safeHeight"] == 6
+    window.inspector.cards["character_motor"].foldout.click()
+    type_into(row_of(window, "character_motor", "name").field, "R&D <b>")
+    trigger(menu, "Reset")
+    assert rule(window) == FallDamage(character="R&D <b>")
+    trigger(menu, "Paste Values")
+    assert rule(window) == FallDamage(character="R&D <b>", safe_height=6)
+    trigger(window.inspector.cards["health"].menu, "Paste Values")
+    assert "not Health values" in asked.questions[0]
+
+
+def test_the_character_is_cleared_picked_and_dragged_in(window, monkeypatch):
+    field = row_of(window, "fall_damage", "character").field
+    trigger(field.picker, "None")
+    assert (field.text(), window.workspace.problems[0].id) == ("None", "missing-character")
+    trigger(field.picker, "Character (Character Motor)")
+    assert rule(window).character == "Character"
+    QTest.keyClick(field, Qt.Key.Key_Delete)
+
+    monkeypatch.setattr(QDrag, "exec", lambda carried, *_: drop_onto(field, carried.mimeData()))
+    assert rule(window).character is None
+    drag(window.inspector.cards["character_motor"].foldout, QPoint(10, 8), QPoint(90, 8))
+    assert rule(window).character == "Character"
+
+
+def test_the_problems_panel_shows_and_fixes(window, safe):
+    type_into(row_of(window, "fall_damage", "deadly_height").field, "3")
+    click(window, "Problems (1)")
+    panel = window.bottom_tabs.page("Problems")
+    click(panel, "Show")
+    assert row_of(window, "fall_damage", "deadly_height").field.hasFocus()
+    click(panel, "Swap the heights")
+    assert (rule(window).safe_height, rule(window).deadly_height, panel.none.isVisible()) == (3, 4, True)
+
+
+def test_health_extras_are_folded_until_wanted(window):
+    stun = row_of(window, "health", "stun_damage").field
+    assert not stun.isVisible()
+    click(window, "Recovery, stun and drowning")
+    type_into(stun, "30")
+    assert "stunned" in window.drop.reason.text()
+    type_into(stun, "")
+    assert window.workspace.preset.health.stun_damage is None
+
+
+def test_damage_types_edit_the_fall_type_custom_types_and_resistances(window):
+    window.inspector.add_actions["damage_types"].trigger()
+    card = window.inspector.cards["damage_types"]
+    settle()
+    click(card, "Add Custom Type")
+    edit_cell(card.custom, 0, "Name", "thud")
+    edit_cell(card.custom, 0, "Parent", "1000")
+    assert "loop" in card.error.text()
+    edit_cell(card.custom, 0, "Parent", "force")
+    type_into(row_of(window, "damage_types", "fall_type").field, "Thud")
+    click(card, "Add Resistance")
+    edit_cell(card.resistances, 0, "Type", "6")
+    edit_cell(card.resistances, 0, "Multiplier", "20%")
+    assert window.drop.headline.text() == "Hurts: 10 damage, 90 left"
+    assert window.curve.line.getData()[1].tolist()[-3:] == approx([20, 100, 100])
+    click(card, "Remove Resistance")
+    assert window.workspace.preset.damage_types.resistances == ()
+
+
+def test_every_control_has_a_name_and_takes_the_keyboard(window):
+    click_item(window.presets, "Default")
+    window.compare_foldout.click()
+    for tab in window.bottom_tabs.buttons:
+        window.bottom_tabs.open(tab)
+        settle()
+        for kind in (QAbstractButton, QLineEdit, QComboBox, QSlider, QAbstractItemView):
+            for control in window.findChildren(kind):
+                if control.isVisible() and not control.inherits("QHeaderView"):
+                    assert control.accessibleName() or (kind is QAbstractButton and control.text()), control
+                    assert control.focusPolicy().value & Qt.FocusPolicy.TabFocus.value, control

@@ -1,0 +1,133 @@
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import Qt, QTimer
+
+from falldamage import load_preset, save_preset
+from falldamage_editor.launch import CrashReporter, offer_recovery
+from support import preset
+from support.ui import CTRL, click, press, row_of, settle, type_into
+
+
+@pytest.fixture
+def canyon(window, tmp_path):
+    save_preset(preset(), tmp_path / "canyon.json")
+    window.files.open(tmp_path / "canyon.json")
+    return tmp_path / "canyon.json"
+
+
+def safe_height(window):
+    return window.workspace.preset.fall_damage.safe_height
+
+
+def edit(window, text):
+    type_into(row_of(window, "fall_damage", "safe_height").field, text)
+
+
+def test_a_clean_document_reloads_as_an_undo_step_every_time(window, canyon, qtbot):
+    for height in (6, 7):
+        save_preset(preset(safe_height=height), canyon)
+        qtbot.waitUntil(lambda height=height: safe_height(window) == height)
+        assert not window.workspace.document.unsaved
+    press(window, Qt.Key.Key_Z, CTRL)
+    assert (safe_height(window), window.workspace.document.unsaved) == (6, True)
+
+
+@pytest.mark.parametrize(("answer", "height", "unsaved"), [("Reload", 6, False), ("Keep mine", 5, True)])
+def test_an_edited_document_asks(window, canyon, qtbot, asked, answer, height, unsaved):
+    edit(window, "5")
+    save_preset(preset(safe_height=6), canyon)
+    qtbot.waitUntil(window.files.outside.banner.isVisible)
+    assert safe_height(window) == 5
+    settle()
+    click(window, answer)
+    assert (safe_height(window), window.workspace.document.unsaved) == (height, unsaved)
+    assert window.files.save()
+    assert (load_preset(canyon).fall_damage.safe_height, asked.questions) == (height, [])
+
+
+def test_merge_markers_keep_the_last_good_state_until_they_are_resolved(window, canyon, qtbot):
+    banner = window.files.outside.banner
+    canyon.write_text("<<<<<<< HEAD\n{}\n=======\n{}\n>>>>>>> main\n")
+    qtbot.waitUntil(banner.isVisible)
+    assert ("merge markers" in banner.text.text(), window.workspace.preset) == (True, preset())
+    canyon.unlink()
+    qtbot.waitUntil(lambda: "no such file" in banner.text.text())
+    assert window.workspace.document.unsaved
+    save_preset(preset(safe_height=6), canyon)
+    qtbot.waitUntil(lambda: safe_height(window) == 6)
+    assert not (banner.isVisible() or window.workspace.document.unsaved)
+
+
+def test_saving_over_a_change_that_was_not_yet_noticed_asks(window, canyon, asked):
+    edit(window, "5")
+    save_preset(preset(safe_height=6), canyon)
+    assert not window.files.save()
+    assert ("changed on disk" in asked.questions[0], load_preset(canyon).fall_damage.safe_height) == (True, 6)
+
+
+CRASH = """
+import os, sys
+from pathlib import Path
+from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtWidgets import QApplication
+from falldamage_editor.window import Window
+
+app = QApplication([])
+windows = [Window(QSettings(sys.argv[1], QSettings.Format.IniFormat)) for _ in range(2)]
+windows[1].files.open(Path(sys.argv[2]))
+for height, window in enumerate(windows, 7):
+    window.workspace.document.set(("fall_damage", "safe_height"), height, "Edit")
+while not all(window.recovery.copy.exists() for window in windows):
+    app.processEvents()
+os._exit(9)
+"""
+
+
+def test_the_work_of_two_crashed_windows_is_offered_again(open_window, asked, tmp_path):
+    windows, path = [open_window()], tmp_path / "canyon.json"
+    save_preset(preset(), path)
+    assert (
+        subprocess.run([sys.executable, "-c", CRASH, windows[0].settings.fileName(), path], timeout=120).returncode == 9
+    )
+
+    def another():
+        windows.append(open_window())
+        return windows[-1]
+
+    offer_recovery(windows[0], another)
+    assert (len(asked.questions), safe_height(windows[0])) == (2, 4)  # "Later" keeps both
+    asked.answers = ["Restore", "Restore"]
+    offer_recovery(windows[0], another)
+    found = {safe_height(each): (each.workspace.document.path, each.workspace.document.unsaved) for each in windows}
+    assert found == {7: (None, True), 8: (path, True)}
+    assert set(windows[0].recovery.copy.parent.glob("*.recovery")) == {each.recovery.copy for each in windows}
+
+
+def test_a_running_windows_work_is_not_offered_and_its_copy_goes_when_it_is_saved(open_window, window, canyon, asked):
+    edit(window, "5")
+    window.recovery.timer.timeout.emit()
+    offer_recovery(open_window(), open_window)
+    assert (asked.questions, window.recovery.copy.exists()) == ([], True)
+    window.files.save()
+    assert list(window.recovery.copy.parent.iterdir()) == []
+
+
+def test_an_unexpected_exception_shows_one_report_and_keeps_the_document(window, asked):
+    edit(window, "5")
+    report = CrashReporter([window])
+    for _ in range(2):
+        try:
+            raise KeyError("boom")
+        except KeyError:
+            report(*sys.exc_info())
+    settle()
+    (said,) = asked.questions
+    assert "KeyError: 'boom'" in said
+    assert (safe_height(window), window.recovery.copy.exists()) == (5, True)
+
+
+def test_an_idle_window_runs_no_repeating_timer(window):
+    edit(window, "5")
+    assert [timer for timer in window.findChildren(QTimer) if timer.isActive() and not timer.isSingleShot()] == []
