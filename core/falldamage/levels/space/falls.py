@@ -26,8 +26,7 @@ def follow(
     slippery = world.sheer if steep_lands else world.steep
     falls = _land(world, start, slippery)
     if steep_lands:
-        falls.real[exits.gentle] = False
-        _slide_on(world, falls)
+        _slide_on(world, falls, np.flatnonzero(exits.gentle))
     if leap is not None:
         rows = np.flatnonzero(falls.real | exits.gentle & (exits.height <= world.solid.top[exits.span]))
         flown = fly(world, leap, pick(start, rows), pick(brinks, rows), progress)
@@ -46,9 +45,9 @@ def _land(world: World, flights: Flights, slippery: Mask) -> Falls:
     )
 
 
-def _slide_on(world: World, falls: Falls) -> None:
-    """A steep face just under the edge may end over a drop. That is then the fall, from the last touch."""
-    rows = np.flatnonzero(world.steep[falls.below.floor] & (falls.below.stop >= falls.flights.peak - world.scrape))
+def _slide_on(world: World, falls: Falls, rows: Ints) -> None:
+    """Walking on to a steep face is no fall, but the face may end over a drop, which counts from the last touch."""
+    falls.real[rows] = False
     column, height = world.slide(falls.flights.column[rows], falls.flights.height[rows], world.steep, world.scrape)
     later = _land(world, Flights(column, height, height), world.sheer)
     drops = later.below.stop < height - world.scrape
