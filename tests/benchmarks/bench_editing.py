@@ -2,8 +2,9 @@
 
 import random
 
-from benchmarks.frames import drag_result, open_window
+from benchmarks.frames import drag_result, frame_result, open_window
 from falldamage import NamedDrop
+from falldamage.games import falls, flight
 from falldamage.games.catalog import GAMES
 from falldamage.model.routes import DropStep, HitStep, PickupStep, Route, WaitStep
 
@@ -40,3 +41,14 @@ def run():
     for game in GAMES:
         workspace.compare(game, True)
     yield drag_result("... with all games laid over the curve", window)
+
+    # Each game is ticked alone and at a new scale, so that nothing of its curve is cached.
+    def tick(index):
+        falls.stairs.cache_clear()
+        flight._series.cache_clear()
+        game = list(GAMES)[index % len(GAMES)]
+        workspace.compared.clear()
+        workspace.scales[game] = GAMES[game].units_per_metre + index / 1000
+        workspace.compare(game, True)
+
+    yield frame_result("Tick a game whose curve is not yet known", tick)

@@ -40,8 +40,9 @@ def p95(samples):
 
 def process(arguments, env=None):
     """Seconds and peak MiB of one Python process. Memory is known on Linux and macOS only."""
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": ""} | (env or {})  # as for users, a second run finds its bytecode
     start = time.perf_counter()
-    child = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL, env=os.environ | (env or {}))
+    child = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL, env=env)
     peak = 0
     if hasattr(os, "wait4"):
         _, status, usage = os.wait4(child.pid, 0)

@@ -145,5 +145,6 @@ def test_a_position_that_is_no_number_is_refused():
 
 
 def test_the_library_and_its_commands_load_neither_qt_nor_numpy():
-    script = "import sys, falldamage.cli; print(sorted({'PySide6', 'pyqtgraph', 'numpy', 'scipy'} & set(sys.modules)))"
+    heavy = {"PySide6", "pyqtgraph", "numpy", "scipy"}
+    script = f"import sys, falldamage.cli; falldamage.cli._app([]); print(sorted({heavy} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "[]\n"

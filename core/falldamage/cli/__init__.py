@@ -2,31 +2,40 @@
 
 import io
 import sys
+from importlib import import_module
 
 import typer
 
-from falldamage.cli import checking, dropping, exporting, games, tuning
 from falldamage.errors import FallDamageError, InputError
 
-app = typer.Typer(
-    help="Tune fall damage without jumping off things. PRESET is a file, or a shipped id such as default.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,  # plain messages, and no import of rich
-)
-for command in (
-    checking.presets,
-    dropping.drop,
-    checking.check,
-    tuning.metrics,
-    tuning.route,
-    tuning.solve,
-    games.game,
-    games.fit,
-    exporting.export,
-):
-    app.command()(command)
+_MODULES = {
+    "presets": "checking",
+    "drop": "dropping",
+    "check": "checking",
+    "metrics": "tuning",
+    "route": "tuning",
+    "solve": "tuning",
+    "game": "games",
+    "fit": "games",
+    "level": "level",
+    "export": "exporting",
+}
+"""Each command is the function of its name in one of this package's modules."""
+
+
+def _app(arguments: list[str]) -> typer.Typer:
+    """Only the command that is asked for is loaded, so that none pays for the others."""
+    app = typer.Typer(
+        help="Tune fall damage without jumping off things. PRESET is a file, or a shipped id such as default.",
+        callback=lambda: None,  # keeps a lone command a subcommand
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,  # plain messages, and no import of rich
+    )
+    for name in [name for name in arguments[:1] if name in _MODULES] or _MODULES:
+        app.command()(getattr(import_module(f"{__name__}.{_MODULES[name]}"), name))
+    return app
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -34,8 +43,9 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             # A redirected export is a UTF-8 file on every system; a terminal shows what it can.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        app(arguments, prog_name="falldamage")
+        _app(arguments)(arguments, prog_name="falldamage")
     except FallDamageError as error:
         print(error, file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)

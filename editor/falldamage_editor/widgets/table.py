@@ -46,6 +46,9 @@ class Column:
     color: Callable[[int], str] | None = None
     editor: Callable[[int], TextField | Choice | None] | None = None
 
+    def look(self, row: int) -> tuple[str, str]:
+        return self.text(row), self.color(row) if self.color else colors().text
+
 
 class _Rows(QAbstractTableModel):
     def __init__(self, columns: Sequence[Column], parent: QObject) -> None:
@@ -93,8 +96,9 @@ class _Cells(QStyledItemDelegate):
         if state & _FOCUSED and column.editor:
             painter.setPen(QColor(colors().accent))
             painter.drawRect(area.adjusted(0, 0, -1, -1))
-        painter.setPen(QColor(column.color(row) if column.color else colors().text))
-        text = option.fontMetrics.elidedText(column.text(row), Qt.TextElideMode.ElideRight, area.width() - 8)
+        text, color = self.table.painted[row, index.column()] = column.look(row)
+        painter.setPen(QColor(color))
+        text = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width() - 8)
         painter.drawText(area.adjusted(5, 0, 0, 0), _LEFT, text)
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> Any:
@@ -130,6 +134,8 @@ class Table(QTableView):
     def __init__(self, name: str, columns: Sequence[Column]) -> None:
         super().__init__()
         self.columns = columns
+        self.painted: dict[tuple[int, int], tuple[str, str]] = {}
+        """How each cell last looked, so that an edit repaints only those that it changes."""
         self._rows = _Rows(columns, self)
         self.setModel(self._rows)
         self.setItemDelegate(_Cells(self))
@@ -194,7 +200,12 @@ class Table(QTableView):
             self._rows.endResetModel()
             if row >= 0 and count:
                 self.go_to(min(row, count - 1), column)
-        self.viewport().update()
+        top, bottom = self.rowAt(0), self.rowAt(self.viewport().height())
+        in_view = range(max(top, 0), count if bottom < 0 else bottom + 1)
+        self.painted = {cell: look for cell, look in self.painted.items() if cell[0] in in_view}
+        for (row, column), look in self.painted.items():
+            if self.columns[column].look(row) != look:
+                self.update(self._rows.index(row, column))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         starts_edit = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.state() == self.State.NoState
