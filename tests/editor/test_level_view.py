@@ -13,6 +13,7 @@ from editor.level_support import cells, click_at, finish, opened, pixel, totals,
 from falldamage.model.units import FEET
 from falldamage_editor.level.view import LevelView
 from falldamage_editor.theme import colors
+from levels.side.maps import save
 from support.ui import LEFT, NO_KEYS, choose, click, drag, move, press, row_of, scrub, settle, trigger, type_into
 
 Key = Qt.Key
@@ -194,6 +195,18 @@ def test_a_plan_is_recoloured_cut_and_sectioned(window, quarry):
     section = on_screen(quarry).copy(canvas.picture.section_box(canvas.camera, canvas.chosen).toRect())
     assert count_of(colors().rock, section) > 100
     assert count_of(colors().safe, section) > 20
+
+
+def test_a_roof_over_a_start_point_is_lifted_and_can_be_put_back(window, tmp_path):
+    corners, sizes = ((-1, -1), (-1, 1), (1, 1), (1, -1)), {0: 9, 5: 4}
+    sheets = ["".join(f"v {x * sizes[y]} {y} {z * sizes[y]}\n" for x, z in corners) + "f -4 -3 -2 -1\n" for y in sizes]
+    view = opened(window, save(tmp_path / "hall.obj", "".join(sheets)))
+    view.session.edit("", starts=((1, 0, 1),))
+    QTest.keyClick(finish(view).slicer.slider, Key.Key_End)
+    settle()
+    floor = on_screen(view).pixelColor(view.canvas.middle.toPoint())
+    trigger(view.menu, "See Through Roofs")
+    assert on_screen(view).pixelColor(view.canvas.middle.toPoint()).lightness() > floor.lightness()
 
 
 def test_scale_and_up_axis_are_corrected(window, quarry):

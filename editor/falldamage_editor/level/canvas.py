@@ -54,9 +54,9 @@ class Canvas(QWidget):
             self.picture = self.chosen = self.hovered = None
         elif old is None or old.survey is not scene.survey:
             self._adopt(scene.survey, old.survey if old else None)
-        elif self.chosen is None and self.hovered is None and self.picture and self.isVisible():
+        elif self.chosen is None and self.hovered is None and self.picture:
             ratio = self.devicePixelRatioF()
-            if self.picture.image(old, self.camera, ratio) is self.picture.image(scene, self.camera, ratio):
+            if self.picture.look(old, self.camera, ratio) == self.picture.look(scene, self.camera, ratio):
                 return
         if scene and self.chosen is not None and not scene.listed[self.chosen]:
             self.chosen = None
@@ -84,9 +84,9 @@ class Canvas(QWidget):
             self.camera, self._framed = self.camera.framing(_worth_framing(self.scene.survey), margin), True
             self.update()
 
-    def set_cut(self, height: float | None) -> None:
-        if self.picture and self.picture.cut != height:
-            self.picture.cut, self.hovered = height, None
+    def set_cut(self, height: float | None, lift_roofs: bool) -> None:
+        if self.picture and (self.picture.cut, self.picture.lift_roofs) != (height, lift_roofs):
+            self.picture.cut, self.picture.lift_roofs, self.hovered = height, lift_roofs, None
             self.update()
 
     def choose(self, ledge: int | None) -> None:

@@ -22,6 +22,11 @@ MOST_SIGNS = 250
 _HEAVIER = {Verdict.BOTTOMLESS: 1, Verdict.DEAD: 2}
 
 
+def pixels_of(image: QImage) -> NDArray[np.uint32]:
+    """The image's own memory, by row and column."""
+    return np.frombuffer(image.bits(), np.uint32).reshape(image.height(), -1)
+
+
 def ledge_color(verdict: int, reached: bool) -> QColor:
     return QColor(verdict_color(verdict)) if reached else mixed(colors().rock, verdict_color(verdict), 0.5)
 
@@ -61,7 +66,7 @@ class Signs:
                 continue
             text = scene.units.length(round(float(scene.ledges.fall_height[ledge]), 1))
             width = metrics.horizontalAdvance(text) + 4
-            left = at.x() + 3 if scene.ledges.outward[ledge, 0] > 0 else at.x() - 3 - width
+            left = at.x() + 7 if scene.ledges.outward[ledge, 0] > 0 else at.x() - 7 - width
             box = QRectF(left, at.y() - 5.5 - metrics.height(), width, metrics.height())
             if QRectF(0, 0, camera.width, camera.height).contains(box) and not any(
                 box.intersects(other) for other in taken
@@ -119,7 +124,7 @@ class Lines:
         self.stamp(image, scene.prices.outcome, scene.ledges.reachable, scene.changed)
 
     def stamp(self, image: QImage, outcome: NDArray[Any], reached: NDArray[Any], changed: NDArray[Any]) -> None:
-        canvas = np.frombuffer(image.bits(), np.uint32)
+        canvas = pixels_of(image).ravel()
         thin = 2 if self._close else 1
         # What is reached lies over what is not, what changed over both, and the worse over the better.
         codes = (np.where(changed, 2, reached) * len(Verdict) + outcome).astype(np.uint8)[self._owner]

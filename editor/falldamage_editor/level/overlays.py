@@ -22,8 +22,8 @@ def blank_image(width: int, height: int, ratio: float, color: str) -> QImage:
     return image
 
 
-def draw_scale(painter: QPainter, camera: Camera, scene: Scene) -> None:
-    """A bar of a round length, and beside it the character at the same scale."""
+def draw_scale(painter: QPainter, camera: Camera, scene: Scene) -> QRectF:
+    """A bar of a round length, and beside it the character at the same scale. Returns the room that they take."""
     per_metre = scene.units.scale(Quantity.LENGTH)
     metres = round_step(40 / camera.scale * per_metre) / per_metre
     text, bar, tall = scene.units.length(metres), metres * camera.scale, scene.body_height * camera.scale
@@ -32,13 +32,14 @@ def draw_scale(painter: QPainter, camera: Camera, scene: Scene) -> None:
     width = left + bar + painter.fontMetrics().horizontalAdvance(text) + 6
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(tint(colors().canvas, 0.85))
-    painter.drawRoundedRect(QRectF(6, base - max(tall, 12) - 4, width, max(tall, 12) + 10), 4, 4)
+    painter.drawRoundedRect(plate := QRectF(6, base - max(tall, 12) - 4, width, max(tall, 12) + 10), 4, 4)
     if tall:
         draw_figure(painter, QPointF(12 + tall * 0.2, base), tall, STANDING, QColor(colors().muted))
     painter.setPen(hairline(colors().muted))
     ends = [QLineF(x, base, x, base - 4) for x in (left, left + bar)]
     painter.drawLines([QLineF(left, base, left + bar, base), *ends])
     painter.drawText(QPointF(left + bar + 6, base + 1), text)
+    return plate
 
 
 def draw_starts(painter: QPainter, camera: Camera, scene: Scene) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -14,13 +14,22 @@ from falldamage.levels.side.shapes import Indices
 from falldamage.levels.side.survey import SideSurvey
 from falldamage_editor.level import overlays
 from falldamage_editor.level.camera import Camera
-from falldamage_editor.level.marks import MOST_SIGNS, Lines, Signs
+from falldamage_editor.level.marks import MOST_SIGNS, Lines, Signs, pixels_of
 from falldamage_editor.level.scene import Scene
 from falldamage_editor.level.terrain import PlanTerrain, SideTerrain
 from falldamage_editor.theme import colors
 
 T = TypeVar("T")
 _REACH = 14  # pixels from the pointer to a ledge
+
+
+class _Backdrop(NamedTuple):
+    image: QImage
+    marks: Signs | Lines
+    scale: tuple[slice, slice]
+    """The pixels of the scale, which no ledge may cover."""
+    sheet: QImage
+    """Where the ledges are put on it. A new image for every frame would cost more than the ledges do."""
 
 
 class Picture:
@@ -30,6 +39,7 @@ class Picture:
         self.survey, self.font = survey, QFont(font)
         self.font.setPixelSize(11)
         self.cut: float | None = None
+        self.lift_roofs = True
         self.arc: Callable[[int], Floats] = cache(survey.arc)
         self._kept: dict[str, tuple[object, Any]] = {}
 
@@ -62,46 +72,52 @@ class Picture:
 
     def _terrain(self) -> SideTerrain | PlanTerrain:
         if isinstance(self.survey, SpaceSurvey):
-            return PlanTerrain(self.survey.plan(self.cut))
+            return PlanTerrain(self.survey.plan(self.cut, self.lift_roofs))
         assert isinstance(self.survey, SideSurvey)
         return SideTerrain(self.survey.pieces, self.survey.rooms)
 
-    def _backdrop(self, scene: Scene, camera: Camera, ratio: float) -> tuple[QImage, Signs | Lines]:
+    def _backdrop(self, scene: Scene, camera: Camera, ratio: float) -> _Backdrop:
         image = overlays.blank_image(camera.width, camera.height, ratio, colors().canvas)
         ledges, shown = scene.ledges, self.shown(scene)
         ends = np.array([ledges.start[shown], ledges.end[shown], ledges.landing[shown]])
         shown = shown[camera.sees(ends.min(axis=0), ends.max(axis=0))]
+        marks: Signs | Lines
         with QPainter(image) as painter:
-            self._keep("terrain", self.cut, self._terrain).paint(painter, camera)
+            self._keep("terrain", (self.cut, self.lift_roofs), self._terrain).paint(painter, camera)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(self.font)
             overlays.draw_starts(painter, camera, scene)
             if self.survey.level.is_3d or len(shown) > MOST_SIGNS:
-                return image, Lines(ledges, shown, camera, image)
-            signs = Signs(scene, shown, camera, [self.arc(ledge) for ledge in shown.tolist()])
-            painter.setFont(self.font)
-            signs.label(painter, scene, camera)
-        return image, signs
+                marks = Lines(ledges, shown, camera, image)
+            else:
+                marks = Signs(scene, shown, camera, [self.arc(ledge) for ledge in shown.tolist()])
+                marks.label(painter, scene, camera)
+            scale = overlays.draw_scale(painter, camera, scene)
+        box = QRectF(scale.topLeft() * ratio, scale.size() * ratio).toRect().intersected(image.rect())
+        return _Backdrop(image, marks, np.s_[box.top() : box.bottom() + 1, box.left() : box.right() + 1], image.copy())
 
-    def image(self, scene: Scene, camera: Camera, ratio: float) -> QImage:
-        """The same object for as long as nothing in it changes."""
-        view = (camera, ratio, self.cut, colors(), scene.units, scene.body_height, scene.listed.tobytes())
+    def look(self, scene: Scene, camera: Camera, ratio: float) -> tuple[object, ...]:
+        """Equal for two scenes that give the same image. The first item is what the backdrop depends on."""
+        view = (camera, ratio, self.cut, self.lift_roofs, colors(), scene.units, scene.body_height)
+        return (view, scene.listed.tobytes()), scene.prices.outcome.tobytes(), scene.changed.tobytes()
+
+    def _image(self, scene: Scene, camera: Camera, ratio: float) -> QImage:
+        look = self.look(scene, camera, ratio)
 
         def colored() -> QImage:
-            backdrop, marks = self._keep("backdrop", view, lambda: self._backdrop(scene, camera, ratio))
-            image = backdrop.copy()
-            marks.paint(image, scene)
-            with QPainter(image) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.setFont(self.font)
-                overlays.draw_scale(painter, camera, scene)
-            return image
+            backdrop = self._keep("backdrop", look[0], lambda: self._backdrop(scene, camera, ratio))
+            plain, marked = pixels_of(backdrop.image), pixels_of(backdrop.sheet)
+            marked[:] = plain
+            backdrop.marks.paint(backdrop.sheet, scene)
+            pixels_of(backdrop.sheet)[backdrop.scale] = plain[backdrop.scale]
+            return backdrop.sheet
 
-        return self._keep("colored", (view, scene.prices.outcome.tobytes(), scene.changed.tobytes()), colored)
+        return self._keep("colored", look, colored)
 
     def paint(
         self, painter: QPainter, scene: Scene, camera: Camera, ratio: float, chosen: int | None, hovered: int | None
     ) -> None:
-        painter.drawImage(0, 0, self.image(scene, camera, ratio))
+        painter.drawImage(0, 0, self._image(scene, camera, ratio))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         area = QRectF(0, 0, camera.width, camera.height)
         for ledge in dict.fromkeys((chosen, hovered)):

@@ -62,7 +62,7 @@ class LevelView(View):
         self.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.canvas.customContextMenuRequested.connect(self._context_menu)
         self.ledges.picked.connect(self.canvas.choose)
-        self.slicer.moved.connect(lambda: self.canvas.set_cut(self.slicer.cut))
+        self.slicer.moved.connect(self._cut)
         QShortcut("P", self, self.do.pin, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
 
     @property
@@ -110,6 +110,9 @@ class LevelView(View):
         menu.addSeparator()
         self.hide_unreached = menu.addAction("Hide Unreached Ledges", self.refresh)
         self.hide_unreached.setCheckable(True)
+        self.lift_roofs = menu.addAction("See Through Roofs", self._cut)
+        self.lift_roofs.setCheckable(True)
+        self.lift_roofs.setChecked(True)
         self._need_ledges = [
             menu.addAction("Frame\tF", self.frame),
             menu.addAction("Next Ledge\tPgDown", lambda: self.canvas.step(1)),
@@ -188,7 +191,7 @@ class LevelView(View):
         scene = self._scene()
         self.slicer.show_scene(scene)
         self.canvas.show_scene(scene)
-        self.canvas.set_cut(self.slicer.cut)
+        self._cut()
         self.legend.show_scene(scene)
         chosen = self.canvas.chosen
         self.pin.setEnabled(scene is not None and chosen is not None and scene.surface(chosen) is not None)
@@ -199,6 +202,9 @@ class LevelView(View):
             self.roles.refresh()
         elif self.toggles["Setup"].isChecked():
             self.setup.refresh()
+
+    def _cut(self) -> None:
+        self.canvas.set_cut(self.slicer.cut, self.lift_roofs.isChecked())
 
     def _scene(self) -> Scene | None:
         if (survey := self.session.survey) is None:
@@ -233,6 +239,7 @@ class LevelView(View):
         self.picker.setToolTip(tip(session.path))
         self.picker.refresh()
         self.leaving.refresh()
+        self.lift_roofs.setVisible(session.level is not None and session.level.is_3d)
         for action in self._need_ledges:
             action.setEnabled(session.survey is not None)
 
