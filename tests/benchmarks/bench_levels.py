@@ -52,7 +52,7 @@ def against_recast(path, driver):
 
 
 def growth():
-    """Four quarries against forty, each with its own start point."""
+    """Four quarries against forty. The small level runs ten times a turn, so that both meet as much noise."""
     quarry = read_level(data_path("resources/levels/quarry.map"))
     pitch = np.ptp(quarry.triangles, axis=(0, 1)) * 1.05
 
@@ -67,7 +67,7 @@ def growth():
         )
 
     large, small = tiled(5, 8), tiled(2, 2)
-    times = in_turns(lambda: analyse(large), lambda: analyse(small))
+    times = in_turns(lambda: analyse(large), lambda: statistics.mean(analyse(small) for _ in range(10)))
     return Result("Analysing ten times the area", *times, "ms", 12, "the smaller level")
 
 

@@ -176,7 +176,8 @@ class TestSteepFaces:
         assert eastward(surveyed(self.cliff(level, 82))).fall_height == 10
 
     def test_a_bevel_does_not_hide_the_drop_under_it(self, level):
-        assert eastward(surveyed(self.cliff(level, 55, foot=8.5))).fall_height == pytest.approx(8.7, abs=0.2)
+        foot = eastward(surveyed(self.cliff(level, 55, foot=8.5)), 5 + 1.5 / math.tan(math.radians(55)))
+        assert (foot.start[2], foot.fall_height) == (pytest.approx(8.5), 8.5)
 
 
 class TestSurfaces:

@@ -9,7 +9,7 @@ from falldamage.levels.level import Floats
 from falldamage.levels.progress import Progress
 from falldamage.levels.space.arrays import Ints, Mask, batches, changes, expand, first_least
 from falldamage.levels.space.contact import Contacts, nearest_on_outline, normals
-from falldamage.levels.space.spans import SKY, TICKS, VOID
+from falldamage.levels.space.spans import SKY, STANDABLE, TICKS, VOID
 from falldamage.levels.space.world import World
 
 COMPASS = np.array([[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]])
@@ -135,6 +135,7 @@ def find_brinks(world: World, exits: Exits, progress: Progress) -> Brinks:
         owner, entry = _supports(world, exits.span[some])
         triangle = solid.support[entry]
         bearing = solid.top[exits.span[some]][owner] - solid.support_top[entry] <= underfoot[triangle]
+        bearing &= (world.faces.tag[triangle] >= STANDABLE) | world.steep[exits.span[some]][owner]
         owner, triangle = owner[bearing], triangle[bearing]
         x, y = spot[some][owner].T
         nearest, corner = nearest_on_outline(world.faces.corners.take(triangle, axis=2), x, y)

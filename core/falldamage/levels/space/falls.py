@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from falldamage.levels.ledges import Onto
-from falldamage.levels.progress import Progress
+from falldamage.levels.progress import Progress, quietly
 from falldamage.levels.space.arrays import Ints, Mask, pick
-from falldamage.levels.space.edges import Brinks, Exits
+from falldamage.levels.space.edges import Brinks, Exits, find_brinks
 from falldamage.levels.space.flight import Flights, Leap, fly
+from falldamage.levels.space.spans import VOID
 from falldamage.levels.space.world import Below, World
 
 
@@ -22,12 +23,14 @@ class Falls(NamedTuple):
 def follow(
     world: World, exits: Exits, brinks: Brinks, leap: Leap | None, steep_lands: bool, progress: Progress
 ) -> Falls:
+    """Also moves each brink that is a bevel to the bevel's foot."""
     start = Flights(exits.column, exits.height, world.grid.ticks(brinks.point[:, 2]))
     slippery = world.sheer if steep_lands else world.steep
     falls = _land(world, start, slippery)
-    if steep_lands:
-        _slide_on(world, falls, np.flatnonzero(exits.gentle))
-    if leap is not None:
+    falls.real[exits.gentle & steep_lands] = False  # walking on to a steep face is no fall
+    if leap is None and steep_lands:
+        _slide_on(world, falls, exits, brinks)
+    elif leap is not None:
         rows = np.flatnonzero(falls.real | exits.gentle & (exits.height <= world.solid.top[exits.span]))
         flown = fly(world, leap, pick(start, rows), pick(brinks, rows), progress)
         _put(falls, rows, _land(world, flown, slippery))
@@ -35,7 +38,7 @@ def follow(
 
 
 def _land(world: World, flights: Flights, slippery: Mask) -> Falls:
-    column, height = world.slide(flights.column, flights.height, slippery)
+    _, _, column, height = world.slide(flights.column, flights.height, slippery)
     below = world.below(column, height)
     # A pit that is filled to the brim with a kill volume is still a fall, to its floor.
     brimming = (below.onto == Onto.KILL) & (below.stop >= flights.peak - world.step)
@@ -45,13 +48,17 @@ def _land(world: World, flights: Flights, slippery: Mask) -> Falls:
     )
 
 
-def _slide_on(world: World, falls: Falls, rows: Ints) -> None:
-    """Walking on to a steep face is no fall, but the face may end over a drop, which counts from the last touch."""
-    falls.real[rows] = False
-    column, height = world.slide(falls.flights.column[rows], falls.flights.height[rows], world.steep, world.scrape)
-    later = _land(world, Flights(column, height, height), world.sheer)
-    drops = later.below.stop < height - world.scrape
-    _put(falls, rows[drops], Falls(pick(later.flights, drops), pick(later.below, drops), later.real[drops]))
+def _slide_on(world: World, falls: Falls, exits: Exits, brinks: Brinks) -> None:
+    """A steep face that is walked on to may end over a drop. The ledge is then where the body last touches it."""
+    rows = np.flatnonzero(exits.gentle)
+    slides = world.slide(exits.column[rows], exits.height[rows], world.steep & ~world.sheer, world.scrape)
+    drops = (slides.span != VOID) & (world.below(slides.column, slides.height).stop < slides.height - world.scrape)
+    rows, slides = rows[drops], pick(slides, drops)
+    feet = find_brinks(world, Exits(*slides, exits.gentle[rows]), quietly)
+    for column, values in zip(brinks, feet, strict=True):
+        column[rows] = values
+    last_touch = Flights(slides.column, slides.height, world.grid.ticks(feet.point[:, 2]))
+    _put(falls, rows, _land(world, last_touch, world.sheer))
 
 
 def _put(falls: Falls, rows: Ints, others: Falls) -> None:

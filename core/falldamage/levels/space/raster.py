@@ -45,7 +45,7 @@ class _Pieces(NamedTuple):
 
 
 def rasterise(grid: Grid, faces: Faces, radius: float, support_depth: int = -1, progress: Progress = quietly) -> Spans:
-    """`support_depth` is how many ticks under a span's top its standable triangles are remembered."""
+    """`support_depth` is how many ticks under a span's top the triangles that are not sheer are remembered."""
     cutter = _Cutter(grid, faces, radius)
     ends = (-1, SKY, -SKY, 0, 0)  # the element for VOID
     bands: list[tuple[Ints, ...]] = []
@@ -190,11 +190,11 @@ def _merge(pieces: _Pieces, first_column: int, support_depth: int) -> tuple[Ints
     begins = np.flatnonzero(new_column)
     tops = highest.take(np.append(begins[1:], count) - 1).astype(np.int32)
 
-    standable = np.flatnonzero(top & STANDABLE != 0) if support_depth >= 0 else begins[:0]
-    span, heights = np.cumsum(new_column, dtype=np.int32).take(standable) - 1, top.take(standable) >> TAG_BITS
+    bearing = np.flatnonzero(top & (STANDABLE | STEEP) != 0) if support_depth >= 0 else begins[:0]
+    span, heights = np.cumsum(new_column, dtype=np.int32).take(bearing) - 1, top.take(bearing) >> TAG_BITS
     near = np.flatnonzero(heights >= (tops >> TAG_BITS).take(span) - support_depth)
     supports = np.bincount(span.take(near), minlength=len(begins))
-    support = pieces.triangle.take(order.take(standable.take(near)))
+    support = pieces.triangle.take(order.take(bearing.take(near)))
     found = (
         column.take(begins) + first_column,
         low.take(begins),

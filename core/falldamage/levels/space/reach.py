@@ -43,7 +43,8 @@ class Reach:
     def add_drops(self, exits: Exits, climb: float) -> None:
         """A drop also leads back up if it is low enough to climb, from the floor or from the water's surface."""
         world = self.world
-        below = world.below(*world.slide(exits.column, exits.height, world.steep))
+        slides = world.slide(exits.column, exits.height, world.steep)
+        below = world.below(slides.column, slides.height)
         alive = below.onto != Onto.KILL
         self.add(exits.span[alive], below.floor[alive])
         back = alive & (below.stop >= world.solid.top[exits.span] - max(world.step, int(min(climb * TICKS, SKY / 2))))
@@ -64,7 +65,9 @@ class Reach:
     def from_starts(self, starts: Ints, exits: Exits, brinks: Brinks, leap: Leap | None, progress: Progress) -> Mask:
         """Whether each span is reached. A player steers in the air, so every floor under a jump counts."""
         self.hops.append(np.stack([np.full(len(starts), self.count), self.area[starts]]))
-        untried = np.ones(len(exits.span), dtype=np.bool_)
+        # Every floor is at least two columns wide for the body, so every second jump along an edge is enough.
+        row, across = np.divmod(exits.column, self.world.grid.width)
+        untried = np.where(exits.way % 2, across, row) % 2 == 0
         rounds = 0
         while leap and ((reached := self._spread()[self.area[exits.span]]) & untried).any():
             # Most edges are never reached, so they are tried only when a long chain of jumps is taking many rounds.

@@ -90,9 +90,11 @@ def _straighten(points: Floats, begins: Mask) -> Mask:
 
 
 def _extend(brinks: Brinks, tip: Ints, neighbours: Ints, along: Floats, cell: float) -> Floats:
-    """Lengthen a run past its last exit: to a corner, halfway to the next run, or else by half a column."""
+    """Lengthen a run past its last exit: to a corner, halfway to the next run, or a little at a wall or nook."""
     neighbour, point = neighbours[tip], brinks.point[tip]
     gap = ((brinks.point[neighbour, :2] - point[:, :2]) * along).sum(axis=1)
-    extra = np.where(neighbour == VOID, cell / 2, np.clip(gap / np.where(brinks.at_corner[neighbour], 1, 2), 0, cell))
+    extra = np.where(brinks.at_corner[neighbour], np.clip(gap, 0, cell), np.clip(gap / 2, 0, cell * 0.71))
+    turns = (brinks.outward[neighbour] * along).sum(axis=1) < -0.5
+    extra[(neighbour == VOID) | turns] = cell / 4
     point[:, :2] += along * np.where(brinks.at_corner[tip], 0, extra)[:, None]
     return point

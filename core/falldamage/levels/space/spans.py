@@ -95,7 +95,7 @@ class Spans:
     first_support: Ints
     """Like `first`, from a span into `support`."""
     support: Ints
-    """The standable triangles at or just under each span's top."""
+    """The triangles, other than sheer ones, at or just under each span's top."""
     support_top: Ints
 
     def __len__(self) -> int:

@@ -92,6 +92,15 @@ class Below(NamedTuple):
     depth: Ints
 
 
+class Slides(NamedTuple):
+    """The last span that each body slid off, or VOID, the way that it went, and where it then began to fall."""
+
+    span: Ints
+    way: Ints
+    column: Ints
+    height: Ints
+
+
 class World:
     """Heights are ticks. A solid span reaches a body's height below its faces, so the body is a point: its feet."""
 
@@ -157,10 +166,10 @@ class World:
             onto[deadly] = Onto.KILL
         return Below(floor, roof, stop, onto, depth)
 
-    def slide(self, column: Ints, height: Ints, slippery: Mask, longest_fall: int = SKY) -> tuple[Ints, Ints]:
-        """Follow `slippery` spans down by the steepest way. Returns the column and height of each body's last fall."""
+    def slide(self, column: Ints, height: Ints, slippery: Mask, longest_fall: int = SKY) -> Slides:
+        """Follow `slippery` spans down by the steepest way."""
         solid, column, height = self.solid, column.copy(), height.copy()
-        moving = np.arange(len(column))
+        span, way, moving = np.full(len(column), VOID), np.zeros(len(column), dtype=np.intp), np.arange(len(column))
         while len(moving):
             below = self.below(column[moving], height[moving])
             slides = slippery[below.floor] & (below.onto != Onto.WATER) & (below.onto != Onto.KILL)
@@ -171,5 +180,6 @@ class World:
             ways = np.where(solid.low[roof] >= feet, solid.top[floor], SKY)
             lower = np.flatnonzero(ways.min(axis=0) < feet)
             moving = moving[lower]
-            column[moving], height[moving] = beside[ways.argmin(axis=0)[lower], lower], feet[lower]
-        return column, height
+            span[moving], way[moving] = below.floor[slides][lower], ways.argmin(axis=0)[lower]
+            column[moving], height[moving] = beside[way[moving], lower], feet[lower]
+        return Slides(span, way, column, height)
