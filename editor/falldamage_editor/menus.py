@@ -25,6 +25,9 @@ On the curve, drag the dots and the dashed line. The wheel zooms, a drag pans, F
 
 Space plays the drop. Drag the ledge to change its height.
 
+In a level, the arrows pan, + and - zoom, Page Up and Page Down step through the ledges,
+P pins one as a named drop, and Shift+click adds a start point.
+
 Click a preset to try it; Undo brings your numbers back.
 Drop a file on the window to open it."""
 

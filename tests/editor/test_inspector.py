@@ -91,11 +91,11 @@ def test_a_refused_value_says_why_and_keeps_the_old_one(window, safe):
 
 def test_looking_at_a_converted_value_does_not_change_it(window, safe):
     trigger(window.status.units_menu, "Feet")
-    assert safe.field.text() == "13.123"
+    assert safe.field.text() == "13.123…"
     safe.field.setFocus()
     press(window, Qt.Key.Key_Return)
     press(window, Qt.Key.Key_Tab)
-    assert (rule(window).safe_height, window.workspace.preset.units, safe.field.text()) == (4, FEET, "13.123")
+    assert (rule(window).safe_height, window.workspace.preset.units, safe.field.text()) == (4, FEET, "13.123…")
     type_into(safe.field, "10")
     assert rule(window).safe_height == 3.048
 

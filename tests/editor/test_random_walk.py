@@ -124,7 +124,7 @@ def assert_views_agree_with_the_core(window):
     preset, scale = workspace.preset, workspace.preset.units.per_metre
     for field in window.findChildren(NumberField):
         if field.isVisible() and (value := field.binding.get()) is not None:
-            assert float(field.text()) == approx(value * field.unit_scale, abs=0.001)
+            assert float(field.text().rstrip("…")) == approx(value * field.unit_scale, abs=0.001)
     assert row_of(window, "fall_damage", "steps").field.currentText() == ("On" if preset.fall_damage.steps else "Off")
     curve, (xs, ys) = curve_of(preset), window.curve.line.getData()
     assert xs[:-1] == approx(np.array(curve.heights) * scale)

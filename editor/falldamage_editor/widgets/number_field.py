@@ -14,14 +14,17 @@ from falldamage_editor.widgets.steps import snapped
 from falldamage_editor.widgets.text_field import TextField, finish_typing
 
 _STEPS = {Quantity.SHARE: 0.01, Quantity.POINTS: 1, Quantity.COUNT: 1, Quantity.DAMAGE_TYPE: 1}
+_LONGEST_SHOWN = 8
 _ARROWS: dict[int, int] = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1, Qt.Key.Key_PageUp: 10, Qt.Key.Key_PageDown: -10}
 
 
 def number_text(value: float | None, scale: float = 1, exact: bool = False) -> str:
-    """A converted length is shortened until it is edited; a value in its own unit is always shown in full."""
+    """A long number is shortened until it is edited, and says so with an ellipsis."""
     if value is None:
         return ""
-    return f"{value * scale:.12g}" if exact or scale == 1 else short(value * scale, 3)
+    full = f"{value * scale:.12g}"
+    brief = short(value * scale, 3)
+    return full if exact or len(full) <= _LONGEST_SHOWN or brief == full else f"{brief}…"
 
 
 class NumberField(TextField):
