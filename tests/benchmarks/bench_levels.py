@@ -3,6 +3,7 @@
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -51,23 +52,30 @@ def against_recast(path, driver):
     return Result(f"Analysing {path.name}", ours, theirs, "ms", 5, "Recast")
 
 
-def growth():
-    """Four quarries against forty. The small level runs ten times a turn, so that both meet as much noise."""
+def analyse_quarries(columns, rows):
+    """Copies of the sample side by side, each with its own start point."""
     quarry = read_level(data_path("resources/levels/quarry.map"))
     pitch = np.ptp(quarry.triangles, axis=(0, 1)) * 1.05
+    shifts = [pitch * (column, row, 0) for column in range(columns) for row in range(rows)]
+    tiled = replace(
+        quarry,
+        triangles=np.concatenate([quarry.triangles + shift for shift in shifts]),
+        part=np.tile(quarry.part, len(shifts)),
+        shell=np.tile(quarry.shell, len(shifts)),
+        starts=tuple(tuple(quarry.starts[0] + shift) for shift in shifts),
+    )
+    analyse(quarry)  # so that no import is timed
+    return analyse(tiled)
 
-    def tiled(columns, rows):
-        shifts = [pitch * (column, row, 0) for column in range(columns) for row in range(rows)]
-        return replace(
-            quarry,
-            triangles=np.concatenate([quarry.triangles + shift for shift in shifts]),
-            part=np.tile(quarry.part, len(shifts)),
-            shell=np.tile(quarry.shell, len(shifts)),
-            starts=tuple(tuple(quarry.starts[0] + shift) for shift in shifts),
-        )
 
-    large, small = tiled(5, 8), tiled(2, 2)
-    times = in_turns(lambda: analyse(large), lambda: statistics.mean(analyse(small) for _ in range(10)))
+def growth():
+    """Each run has its own process, or the small level would reuse memory that the large one had to ask for."""
+
+    def timed(columns, rows):
+        script = f"from benchmarks.bench_levels import analyse_quarries; print(analyse_quarries({columns}, {rows}))"
+        return float(subprocess.check_output([sys.executable, "-c", script], cwd=Path(__file__).parents[1]))
+
+    times = in_turns(lambda: timed(5, 8), lambda: timed(2, 2))
     return Result("Analysing ten times the area", *times, "ms", 12, "the smaller level")
 
 
