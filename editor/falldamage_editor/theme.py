@@ -95,6 +95,13 @@ def tint(color: str, alpha: float) -> QColor:
 
 
 @cache
+def mixed(ground: str, color: str, share: float) -> QColor:
+    """As `tint` over `ground`, but opaque, which fills a large area several times faster."""
+    pairs = zip(QColor(ground).getRgbF(), QColor(color).getRgbF(), strict=True)  # type: ignore[call-overload]
+    return QColor.fromRgbF(*(under + (over - under) * share for under, over in pairs))
+
+
+@cache
 def icon(name: str) -> QIcon:
     return QIcon(str(data_path(f"resources/icons/{name}.svg")))
 

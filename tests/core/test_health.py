@@ -23,8 +23,9 @@ from falldamage import (
     unpack_types,
 )
 from falldamage.analysis.routes import last_checkpoint, route_events
+from falldamage.model.edit import changed
 from falldamage.model.routes import CheckpointStep, DropStep, ExplosionStep, HitStep, PickupStep, Route, WaitStep
-from falldamage.simulation.routes import health_trace, simulate_route
+from falldamage.simulation.routes import health_trace, simulate_routes
 from falldamage.simulation.rule import land
 from support import preset, strategies
 
@@ -37,7 +38,7 @@ def resisting(*pairs, custom=(), **more):
 
 
 def play(document, *steps, start=None):
-    return simulate_route(document, Route(steps=steps, start_health=start))
+    return simulate_routes(changed(document, routes=[Route(steps=steps, start_health=start)]))[0]
 
 
 def test_health_climbs_from_1_to_20_in_30_seconds_and_no_further():
@@ -173,7 +174,7 @@ def test_no_start_health_survives_a_deadly_drop():
 
 def test_the_sample_route_shows_a_stun_the_limp_regeneration_and_a_pickup():
     route = HORROR.routes[0]
-    result = simulate_route(HORROR, route)
+    (result,) = simulate_routes(HORROR)
     events = route_events(result)
     assert result.survived
     assert [route.steps[events[kind][0]].kind for kind in ("stun", "heal")] == ["drop", "pickup"]
@@ -219,3 +220,11 @@ def test_the_least_start_health_survives_and_a_little_less_does_not(document, st
     assert play(document, *steps, start=least).survived == (least is not None)
     if least and least > 0.002:
         assert not play(document, *steps, start=least - 0.001).survived
+
+
+@given(strategies.presets, strategies.rules, routes)
+def test_a_route_played_again_after_an_edit_matches_one_played_afresh(document, rule, steps):
+    document = changed(document, routes=[Route(steps=steps)])
+    simulate_routes(document)
+    edited = changed(document, fall_damage=changed(document.fall_damage, **rule))
+    assert simulate_routes(edited) == simulate_routes(edited.model_copy(deep=True))

@@ -46,6 +46,7 @@ class HealthState:
         self.final_damage: list[Callable[[Hit], object]] = []
         self.on_death: list[Callable[[Hit], object]] = []
         self._stun_left = 0.0
+        self._full, self._regen_limit = float(settings.max_health), regen_limit(settings)
         self._multipliers: dict[int, float] = {}
 
     @property
@@ -80,7 +81,7 @@ class HealthState:
             hit.amount = float(self.settings.max_health)
         elif self.settings.invulnerable and hit.amount > 0:
             hit.amount = 0.0
-        killed = self._apply(hit.amount)
+        killed = self.apply(hit.amount)
         for listener in self.final_damage:
             listener(hit)
         if killed:
@@ -102,9 +103,9 @@ class HealthState:
     def pick_up(self, amount: float) -> bool:
         """Heal at once. False when the pickup is left lying."""
         _not_negative("A pickup's amount", amount)
-        if not self.alive or self.health >= self.settings.max_health - DEAD_AT:
+        if not 0 < self.health < self._full - DEAD_AT:
             return False
-        self._apply(-amount)
+        self.apply(-amount)
         return True
 
     def wait(self, seconds: float) -> None:
@@ -112,9 +113,8 @@ class HealthState:
         if self.stunned and seconds:
             self._stun_left -= seconds
             self.stunned = self._stun_left > 1e-9  # however the wait was split
-        limit = regen_limit(self.settings)
-        if 0 < self.health < limit:
-            self.health = min(limit, self.health + self.settings.regen_rate * seconds)
+        if 0 < self.health < self._regen_limit:
+            self.health = min(self._regen_limit, self.health + self.settings.regen_rate * seconds)
 
     def stuns(self, amount: float) -> bool:
         """Whether a hit that deals `amount` stuns a survivor."""
@@ -127,17 +127,18 @@ class HealthState:
             self._multipliers[damage_type] = self.damage_types.multiplier(damage_type)
         return self._multipliers[damage_type]
 
-    def _apply(self, amount: float) -> bool:
-        """Change health, and say whether that killed."""
-        settings = self.settings
+    def apply(self, amount: float) -> bool:
+        """The pipeline's last stage alone: change health, and say whether that killed."""
         if self.health <= 0:  # a handler's own hit got there first
             return False
-        self.health = min(self.health - amount, float(settings.max_health))
+        self.health -= amount
+        if self.health > self._full:
+            self.health = self._full
         if self.health <= DEAD_AT:
             self.health, self.stunned = 0.0, False
             return True
         if self.stuns(amount):
-            self.stunned, self._stun_left = True, settings.stun_seconds
+            self.stunned, self._stun_left = True, self.settings.stun_seconds
         return False
 
 

@@ -2,13 +2,15 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
-from falldamage.model.components import AirMove, Health
+from falldamage.model.components import FallDamage, Health
+from falldamage.model.drops import Surface
 from falldamage.model.preset import Preset
-from falldamage.model.routes import DropStep, ExplosionStep, HitStep, PickupStep, Route, Step, WaitStep
+from falldamage.model.routes import DropStep, ExplosionStep, HitStep, PickupStep, Route, WaitStep
 from falldamage.simulation.drop import modules_of
-from falldamage.simulation.flight import fall_speed, fall_time, rise_time
+from falldamage.simulation.flight import Arc, fall_speed
 from falldamage.simulation.health import DEAD_AT, HealthState, regen_limit
 from falldamage.simulation.rule import land
 
@@ -39,57 +41,66 @@ class RouteResult:
     start_health: float
 
 
-def simulate_route(preset: Preset, route: Route) -> RouteResult:
-    """Play a route with the preset's character. A Start Health above Max Health counts as full."""
-    health, air = modules_of(preset)
-    start = min(route.start_health or math.inf, health.max_health)
-    state = HealthState(health, preset.types, start)
-    played: list[StepResult] = []
-    ledger: list[tuple[float, float]] = []
-    time, survived = 0.0, True
-    for step in route.steps:
-        if seconds := _duration(step, air):
-            state.wait(seconds)
-            time += seconds
-        before, damage, left = state.health, 0.0, False
-        if type(step) is PickupStep:
-            left = not state.pick_up(step.amount)
-            ledger.append((seconds, -step.amount))
-        else:
-            damage = _strike(step, state, preset, air)
-            ledger.append((seconds, damage))
-        if survived:
+_Entry = tuple[float, float, bool]
+"""What a step does whatever the health: the seconds it takes, the points it then deals, and whether it is a pickup."""
+
+
+class _Ledger:
+    """A route's entries. Only the drops' are worked out again when Fall Damage changes, as in a drag."""
+
+    def __init__(self, preset: Preset, route: Route) -> None:
+        self.health, air = modules_of(preset)
+        self.route = route
+        self._probe = HealthState(self.health, preset.types)
+        self._fixed: list[_Entry] = []
+        self._drops: list[tuple[int, float, float, float, Surface, float]] = []
+        for row, step in enumerate(route.steps):
+            self._probe.health, entry = self.health.max_health, (0.0, 0.0, False)
+            match step:
+                case DropStep():
+                    arc = Arc(air, step.height, air.jump_height if step.jump else 0.0, 0.0)
+                    speed = fall_speed(air, arc.distance)
+                    self._drops.append((row, arc.duration, arc.distance, speed, step.surface, step.water_depth))
+                case WaitStep():
+                    entry = (step.seconds, 0.0, False)
+                case HitStep() | ExplosionStep():
+                    fade = max(0.0, 1 - step.distance / step.radius) if isinstance(step, ExplosionStep) else 1
+                    entry = (0.0, self._probe.hit(step.amount * fade, step.damage_type).amount, False)
+                case PickupStep():
+                    entry = (0.0, -step.amount, True)
+            self._fixed.append(entry)
+
+    def play(self, rule: FallDamage) -> RouteResult:
+        entries, probe, full = self._fixed.copy(), self._probe, self.health.max_health
+        for row, seconds, height, speed, surface, depth in self._drops:
+            probe.health = full
+            entries[row] = (seconds, probe.land(land(rule, height, speed, surface), depth).amount, False)
+        start = min(self.route.start_health or full, full)
+        state, time = HealthState(self.health, health=start), 0.0
+        played: list[StepResult] = []
+        for seconds, damage, is_pickup in entries:
+            if seconds:
+                state.wait(seconds)
+                time += seconds
+            before, left = state.health, False
+            if is_pickup:
+                left, damage = not state.pick_up(-damage), 0.0
+            elif damage:
+                state.apply(damage)
             stuns = state.stunned and state.stuns(damage)
-            played.append(StepResult(time, damage, state.health, state.stunned, state.limping, before, left, stuns))
-        if state.health <= 0:  # play on unrecorded: the least start health depends on the later steps too
-            survived, state.health = False, health.max_health
-    return RouteResult(route.name, survived, _least_start(ledger, health), tuple(played), start)
+            played.append(_as_result((time, damage, state.health, state.stunned, state.limping, before, left, stuns)))
+            if state.health <= 0:
+                break
+        return RouteResult(self.route.name, state.alive, _least_start(entries, self.health), tuple(played), start)
 
 
-# Steps are told apart by type(), since isinstance() on a pydantic model is slow enough to cost a long route its frame.
-def _duration(step: Step, air: AirMove) -> float:
-    if type(step) is DropStep:
-        rise = air.jump_height if step.jump else 0.0
-        return fall_time(air, step.height + rise) + (rise and rise_time(air, rise))
-    return step.seconds if type(step) is WaitStep else 0.0
+_as_result = partial(tuple.__new__, StepResult)  # three times as quick as its constructor
 
 
-def _strike(step: Step, state: HealthState, preset: Preset, air: AirMove) -> float:
-    if type(step) is DropStep:
-        height = step.height + air.jump_height if step.jump else step.height
-        landing = land(preset.fall_damage, height, fall_speed(air, height), step.surface)
-        return state.land(landing, step.water_depth).amount
-    if type(step) is HitStep:
-        return state.hit(step.amount, step.damage_type).amount
-    if type(step) is ExplosionStep:
-        return state.hit(step.amount * max(0.0, 1 - step.distance / step.radius), step.damage_type).amount
-    return 0.0
-
-
-def _least_start(ledger: list[tuple[float, float]], health: Health) -> float | None:
+def _least_start(entries: list[_Entry], health: Health) -> float | None:
     """Backwards from the end: more health never does worse, so each step has a level that must be exceeded."""
     need, limit, full, rate = DEAD_AT, regen_limit(health), health.max_health, health.regen_rate
-    for seconds, damage in reversed(ledger):
+    for seconds, damage, _ in reversed(entries):
         need += damage
         if need >= full:
             return None
@@ -100,17 +111,21 @@ def _least_start(ledger: list[tuple[float, float]], health: Health) -> float | N
     return min(math.ceil(need * 100_000 + 0.001) / 100_000, full)  # rounded up, so that it really survives
 
 
-_latest: tuple[Preset, list[RouteResult]] | None = None
+_LEDGER_INPUTS = ("routes", "health", "air_move", "damage_types")
+_latest: tuple[Preset, list[_Ledger], list[RouteResult]] | None = None
 
 
 def simulate_routes(preset: Preset) -> list[RouteResult]:
-    """All the preset's routes. The latest answer is kept, since the problems and the plot both ask on every edit."""
-    global _latest
-    latest = _latest
-    if latest is None or latest[0] is not preset:
-        modules_of(preset)
-        latest = _latest = (preset, [simulate_route(preset, route) for route in preset.routes])
-    return list(latest[1])
+    """Play each of the preset's routes. A Start Health above Max Health counts as full."""
+    global _latest  # the problems and the plot both ask on every edit
+    modules_of(preset)
+    last, ledgers, results = _latest or (None, [], [])
+    if last is not preset:
+        if any(getattr(last, key, None) is not getattr(preset, key) for key in _LEDGER_INPUTS):
+            ledgers = [_Ledger(preset, route) for route in preset.routes]
+        results = [ledger.play(preset.fall_damage) for ledger in ledgers]
+        _latest = (preset, ledgers, results)
+    return list(results)
 
 
 def health_trace(health: Health, result: RouteResult) -> tuple[list[float], list[float]]:

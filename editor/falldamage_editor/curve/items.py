@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from falldamage.model.units import tidy
 from falldamage.simulation.curve import Band
 from falldamage_editor.bindings import Binding
-from falldamage_editor.theme import colors, tint
+from falldamage_editor.theme import colors, mixed, tint
 from falldamage_editor.widgets.basics import tip
 from falldamage_editor.widgets.gesture import Gesture
 from falldamage_editor.widgets.steps import dragged_to
@@ -61,7 +61,7 @@ class Bands(Layer):
             right = min(pixel(min(band.end, 1e15), 0).x(), area.right())
             name, color = band.outcome.label.upper(), colors().of(band.outcome)
             if right > left:
-                painter.fillRect(QRectF(left, top, right - left, floor - top), tint(color, 0.1))
+                painter.fillRect(QRectF(left, top, right - left, floor - top), mixed(colors().canvas, color, 0.1))
             if right - left > painter.fontMetrics().horizontalAdvance(name) + 4:
                 painter.setPen(QColor(color))
                 painter.drawText(QRectF(left, area.top(), right - left, 18), Qt.AlignmentFlag.AlignCenter, name)

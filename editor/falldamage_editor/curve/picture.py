@@ -24,7 +24,8 @@ def curve_picture(workspace: Workspace, kind: str) -> bytes:
     view.read_out.text = ""
     for handle in view.handles.values():
         handle.hide()
-    view.overlays.setCacheMode(view.overlays.CacheMode.NoCache)  # or the SVG would hold a bitmap
+    for item in view.plot.scene().items():
+        item.setCacheMode(item.CacheMode.NoCache)  # or the SVG would hold bitmaps
     view.line.setPen(colors().text, width=2 if kind == "svg" else 4)  # in device pixels
     try:
         return _svg(view) if kind == "svg" else _png(view)

@@ -1,12 +1,14 @@
 """The character, drawn to scale from a few poses."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 Joint = tuple[float, float]
+_LEFT, _TOP = 0.5, 1.05  # how far any pose reaches from the feet
 
 
 class Pose(NamedTuple):
@@ -42,17 +44,31 @@ def limp(seconds: float) -> Pose:
     return blend(LIMPING, STANDING, 0.6 * max(0, math.sin(seconds * 7)))
 
 
-def draw_figure(painter: QPainter, feet: QPointF, pixels: float, pose: Pose, color: QColor) -> None:
+def draw_figure(painter: QPainter, feet: QPointF, pixels: float, pose: Pose, color: str) -> None:
     """`pixels` is the body's height."""
+    size = min(round(pixels * 2) / 2, 1000)
+    picture = _picture(size, pose, color, painter.device().devicePixelRatioF())
+    painter.drawPixmap(feet - QPointF(size * _LEFT + 2, size * _TOP + 2), picture)
+
+
+@lru_cache(maxsize=16)
+def _picture(pixels: float, pose: Pose, color: str, ratio: float) -> QPixmap:
+    """Kept, since smooth wide lines are slow and a drag shows the same few poses."""
 
     def at(joint: Joint) -> QPointF:
-        return QPointF(feet.x() + joint[0] * pixels, feet.y() - joint[1] * pixels)
+        return QPointF((_LEFT + joint[0]) * pixels + 2, (_TOP - joint[1]) * pixels + 2)
 
-    pen = QPen(color, max(1.2, pixels * 0.1), Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
-    painter.setPen(pen)
-    legs = (pose.front_foot, pose.front_knee, pose.hip, pose.back_knee, pose.back_foot)
-    for limb in (legs, (pose.hip, pose.neck), (pose.front_hand, pose.neck, pose.back_hand)):
-        painter.drawPolyline([at(joint) for joint in limb])
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(color)
-    painter.drawEllipse(at(pose.head), pixels * 0.105, pixels * 0.105)
+    picture = QPixmap(math.ceil((pixels * 1.25 + 4) * ratio), math.ceil((pixels * 1.1 + 4) * ratio))
+    picture.setDevicePixelRatio(ratio)
+    picture.fill(Qt.GlobalColor.transparent)
+    pen = QPen(QColor(color), max(1.2, pixels * 0.1), c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen)
+        legs = (pose.front_foot, pose.front_knee, pose.hip, pose.back_knee, pose.back_foot)
+        for limb in (legs, (pose.hip, pose.neck), (pose.front_hand, pose.neck, pose.back_hand)):
+            painter.drawPolyline([at(joint) for joint in limb])
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(color))
+        painter.drawEllipse(at(pose.head), pixels * 0.105, pixels * 0.105)
+    return picture

@@ -131,17 +131,16 @@ class Stage(QWidget):
         shades, result = colors(), playback.result
         now = result.air_time if self.time is None else self.time
         body = self.workspace.body_height * self.per_metre
-        ghost = QColor(shades.faint)
         for index in range(6):  # even steps in time, so their spacing shows the speed
             if (time := result.air_time * index / 6) < now:
                 pose = figure.FALLING if index else figure.STANDING
                 if index in (0, 3, 4, 5) or body < 16:
-                    figure.draw_figure(painter, self._feet(playback, time), body, pose, ghost)
+                    figure.draw_figure(painter, self._feet(playback, time), body, pose, shades.faint)
         feet, landed = self._feet(playback, now), now >= result.air_time
         if landed and self.workspace.drop.surface is Surface.WATER and not playback.rescued:
-            feet += QPointF(0, min(self.workspace.drop.water_depth * self.per_metre, body / 2, _FLOOR - 3))
-            feet += QPointF(0, _FLOOR - 3 - (feet.y() - self.y_of(0))) if playback.drowned else QPointF()
-        figure.draw_figure(painter, feet, body, self.pose(playback), QColor(shades.text))
+            wading = min(self.workspace.drop.water_depth * self.per_metre, body / 2)
+            feet += QPointF(0, _FLOOR - 3 if playback.drowned else min(wading, _FLOOR - 3))
+        figure.draw_figure(painter, feet, body, self.pose(playback), shades.text)
         if body < 9:  # still to scale, but findable
             painter.setPen(QColor(shades.muted))
             painter.setBrush(QBrush())

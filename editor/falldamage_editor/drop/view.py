@@ -14,6 +14,7 @@ from falldamage_editor.drop.stage import Stage, aftermath_seconds
 from falldamage_editor.widgets.basics import (
     Foldout,
     LineLabel,
+    Paragraph,
     button,
     column,
     icon_button,
@@ -21,7 +22,6 @@ from falldamage_editor.widgets.basics import (
     row,
     scrolling,
     set_tone,
-    unbroken,
 )
 from falldamage_editor.widgets.choice import LEAVES_BY, SURFACES, Choice
 from falldamage_editor.widgets.form import Form
@@ -42,9 +42,7 @@ class DropView(View):
         self.health = LineLabel()
         self.health.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.headline, self.figures = LineLabel(), LineLabel("muted")
-        self.reason = label(wrap=True)
-        self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.reason.setMinimumHeight(3 * self.fontMetrics().lineSpacing())  # so that the stage keeps its size
+        self.reason = Paragraph(least_lines=3)  # so that the stage mostly keeps its size
         self.checkpoint = button(
             "To checkpoint",
             lambda: self.player.seek(0),
@@ -129,7 +127,7 @@ class DropView(View):
     def _say(self, headline: str, tone: str, reason: str, figures: str) -> None:
         self.headline.setText(headline)
         set_tone(self.headline, tone)
-        self.reason.setText(unbroken(reason))
+        self.reason.setText(reason)
         self.figures.setText(figures)
 
     def _show_moment(self) -> None:

@@ -34,7 +34,7 @@ def draw_scale(painter: QPainter, camera: Camera, scene: Scene) -> QRectF:
     painter.setBrush(tint(colors().canvas, 0.85))
     painter.drawRoundedRect(plate := QRectF(6, base - max(tall, 12) - 4, width, max(tall, 12) + 10), 4, 4)
     if tall:
-        draw_figure(painter, QPointF(12 + tall * 0.2, base), tall, STANDING, QColor(colors().muted))
+        draw_figure(painter, QPointF(12 + tall * 0.2, base), tall, STANDING, colors().muted)
     painter.setPen(hairline(colors().muted))
     ends = [QLineF(x, base, x, base - 4) for x in (left, left + bar)]
     painter.drawLines([QLineF(left, base, left + bar, base), *ends])
@@ -76,7 +76,7 @@ def draw_focus(painter: QPainter, camera: Camera, scene: Scene, ledge: int, arc:
         painter.drawEllipse(camera.point(ledges.start[ledge]), 8, 8)
         if chosen:
             feet = camera.point(ledges.start[ledge] - ledges.outward[ledge] * (0.3 + 9 / camera.scale))
-            draw_figure(painter, feet, scene.body_height * camera.scale, STANDING, QColor(colors().text))
+            draw_figure(painter, feet, scene.body_height * camera.scale, STANDING, colors().text)
 
 
 def draw_bubble(
@@ -110,7 +110,7 @@ def section_image(section: Section, scene: Scene, ledge: int, camera: Camera, ra
         SideTerrain(pieces).paint(painter, camera)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         draw_arc(painter, camera, section.arc, scene.color(ledge))
-        draw_figure(painter, camera.point(top - (0.3, 0)), tall * camera.scale, STANDING, QColor(colors().text))
+        draw_figure(painter, camera.point(top - (0.3, 0)), tall * camera.scale, STANDING, colors().text)
         title = QRectF(
             0, 0, painter.fontMetrics().horizontalAdvance("Side section") + 12, painter.fontMetrics().height() + 4
         )

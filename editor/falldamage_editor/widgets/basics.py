@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
@@ -58,18 +58,58 @@ def unbroken(text: str) -> str:
 
 
 class LineLabel(QLabel):
-    """One line that changes often. It never moves its neighbours, and ends in … where it does not fit."""
+    """One line that changes often, and ends in … where it does not fit.
+
+    The text is kept from QLabel, which would lay out the whole window again on every change.
+    """
 
     def __init__(self, tone: str = "") -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        super().__init__()
+        self._text = ""
         set_tone(self, tone)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def text(self) -> str:
+        return self._text
+
+    def setText(self, text: str) -> None:
+        if text != self._text:
+            self._text = text
+            self.setAccessibleName(text)
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         area = self.contentsRect()
         with QPainter(self) as painter:
-            text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+            text = painter.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, area.width())
             painter.drawText(area, self.alignment(), text)
+
+
+class Paragraph(LineLabel):
+    """Wrapped text that changes often. It moves its neighbours only when it needs another number of lines."""
+
+    _FLAGS = Qt.TextFlag.TextWordWrap.value
+
+    def __init__(self, least_lines: int = 1) -> None:
+        super().__init__()
+        self._least_lines = least_lines
+
+    def setText(self, text: str) -> None:
+        if (text := unbroken(text)) != self._text:
+            super().setText(text)
+            self._fit()
+
+    def _fit(self) -> None:
+        metrics = self.fontMetrics()
+        needed = metrics.boundingRect(0, 0, self.width(), 10_000, self._FLAGS, self._text).height()
+        self.setFixedHeight(max(needed, self._least_lines * metrics.lineSpacing()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self._FLAGS, self._text)
 
 
 def button(text: str, action: Callable[[], object] | None = None, tone: str = "", help: str = "") -> QPushButton:

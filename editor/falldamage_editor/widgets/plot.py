@@ -25,6 +25,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         for side in ("left", "bottom"):
             axis = self.getPlotItem().getAxis(side)
             axis.enableAutoSIPrefix(False)
+            axis.setCacheMode(axis.CacheMode.DeviceCoordinateCache)
             axis.setStyle(tickLength=0, tickTextOffset=5, maxTickLevel=1, maxTextLevel=1)
         # Fixed, since an axis that sizes itself does so a frame late, and a picture has only one frame.
         self.getPlotItem().getAxis("bottom").setHeight(2 * self.fontMetrics().height() + 14)

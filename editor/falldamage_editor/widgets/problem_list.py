@@ -7,7 +7,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from falldamage import Problem
-from falldamage_editor.widgets.basics import STRETCH, button, column, label, menu_text, row, unbroken
+from falldamage_editor.widgets.basics import STRETCH, Paragraph, button, column, label, menu_text, row
 from falldamage_editor.workspace import Workspace
 
 
@@ -16,7 +16,7 @@ class ProblemBox(QFrame):
         super().__init__()
         self.workspace, self.problem = workspace, problem
         self.setObjectName("warning")
-        self.text = label(wrap=True)
+        self.text = Paragraph()
         self.fix = button("", lambda: workspace.fix(self.problem))
         sign = label("⚠\ufe0e", "warning")
         line = row(sign, self.text, margins=(8, 6, 8, 6) if wide else (0, 0, 0, 0))
@@ -31,7 +31,7 @@ class ProblemBox(QFrame):
 
     def show_problem(self, problem: Problem) -> None:
         self.problem = problem
-        self.text.setText(unbroken(problem.message))
+        self.text.setText(problem.message)
         self.fix.setText(menu_text(problem.fix.label) if problem.fix else "")
         self.fix.setVisible(problem.fix is not None)
         self.show()
