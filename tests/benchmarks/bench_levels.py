@@ -1,7 +1,6 @@
 """3D level analysis against Recast, the `level` command against its imports, and growth with area."""
 
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -29,9 +28,9 @@ def analyse(level):
 
 
 def in_turns(subject, baseline):
-    """The median of each, after one run to warm up."""
-    pairs = [(subject(), baseline()) for _ in range(RUNS + 1)][1:]
-    return map(statistics.median, zip(*pairs, strict=True))
+    """The best time of each, since other work on the machine only ever adds to one."""
+    pairs = [(subject(), baseline()) for _ in range(RUNS)]
+    return map(min, zip(*pairs, strict=True))
 
 
 def build_driver(folder):
