@@ -13,6 +13,7 @@ from falldamage import InputError, Preset
 from falldamage.files.presets import MAX_BYTES, parse_preset
 from falldamage.files.text import read_bytes, write_atomically
 from falldamage_editor.outside import Outside
+from falldamage_editor.widgets.banner import Banner
 from falldamage_editor.workspace import Workspace
 
 DELAY_MILLISECONDS = 1000
@@ -56,7 +57,8 @@ class Recovery(QObject):
 
     def __init__(self, workspace: Workspace, outside: Outside, folder: Path) -> None:
         super().__init__(workspace)
-        self.workspace, self.document, self.outside = workspace, workspace.document, outside
+        self.document, self.outside = workspace.document, outside
+        self.banner = Banner("No spare copy")
         self.copy = folder / f"{os.urandom(8).hex()}.recovery"
         self._lock = _lock_for(self.copy)
         self._warned = False
@@ -85,7 +87,7 @@ class Recovery(QObject):
             write_atomically(self.copy, f"{about}\n{self.document.preset.model_dump_json()}".encode())
         except (OSError, InputError) as error:
             if not self._warned:
-                self.workspace.notice.emit(f"No spare copy of your unsaved work can be kept, so save often. {error}")
+                self.banner.say(f"No spare copy of your unsaved work can be kept, so save often. {error}")
             self._warned = True
             return False
         return True

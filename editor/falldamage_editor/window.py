@@ -86,7 +86,7 @@ class Window(QMainWindow):
         self.main_tabs.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.main_tabs.open("Curve")
         self.drawer = Drawer(_splitter("top", {self.main_tabs: 0, self.drop: 280}), self.bottom_tabs)
-        middle = column(self.files.outside.banner, self.notice, self.drawer, spacing=0)
+        middle = column(self.files.outside.banner, self.recovery.banner, self.notice, self.drawer, spacing=0)
         middle.setStretchFactor(self.drawer, 1)
         self.setCentralWidget(_splitter("outer", {sidebar: 190, boxed(middle): 0, self.inspector: 320}))
         self.statusBar().setSizeGripEnabled(False)
@@ -99,6 +99,7 @@ class Window(QMainWindow):
         self.workspace.changed.connect(self._show_titles)
         self.workspace.notice.connect(self.notice.say)
         self.workspace.document.replaced.connect(self.notice.hide)
+        self.workspace.document.history.indexChanged.connect(self.notice.hide)
         self.workspace.reveal.connect(self._reveal)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         if isinstance(app := QApplication.instance(), QApplication):

@@ -50,7 +50,7 @@ class Workspace(QObject):
     message = Signal(str)
     """A passing remark for the status bar."""
     notice = Signal(str)
-    """Something that stays on screen until it is dismissed."""
+    """Something that stays on screen until it is dismissed, or the next edit outdates it."""
     reveal = Signal(tuple)
     """Asks whichever view edits this place in the preset to show it."""
 

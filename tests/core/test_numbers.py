@@ -83,7 +83,9 @@ def test_whole_and_optional_fields():
         parse_field("1.5", spec_of(AirMove, "air_jumps"))
 
 
-@pytest.mark.parametrize(("value", "text"), [(50, "50"), (15.625, "15.6"), (0.00004, "0.00004"), (99.996, "99.996")])
+@pytest.mark.parametrize(
+    ("value", "text"), [(50, "50"), (15.625, "15.6"), (31.25, "31.25"), (0.00004, "0.00004"), (99.996, "99.996")]
+)
 def test_points_never_round_to_nothing_or_to_everything(value, text):
     assert points(value, 100) == text
 

@@ -152,6 +152,14 @@ def test_starting_from_a_game_is_one_step_and_reports_its_error(window):
     assert not window.notice.isVisible()
 
 
+def test_the_note_on_a_fit_goes_when_the_fit_is_undone(window):
+    tick(window, "hexen")
+    trigger(window.compare.start.menu(), "Without Steps")
+    assert window.notice.isVisible()
+    window.workspace.document.undo()
+    assert not window.notice.isVisible()
+
+
 def test_the_png_and_the_svg_show_the_same_chart(window):
     tick(window, "quake")
     png = QImage.fromData(curve_picture(window.workspace, "png")).scaled(SIZE)

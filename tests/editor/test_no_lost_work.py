@@ -114,6 +114,17 @@ def test_a_running_windows_work_is_not_offered_and_its_copy_goes_when_it_is_save
     assert list(window.recovery.copy.parent.iterdir()) == []
 
 
+def test_it_is_said_and_stays_said_when_no_spare_copy_can_be_kept(window):
+    folder = window.recovery.copy.parent
+    folder.parent.mkdir(exist_ok=True)
+    folder.write_text("a file where the folder should be")
+    edit(window, "5")
+    assert not window.recovery.write()
+    edit(window, "6")
+    assert window.recovery.banner.isVisible()
+    assert "save often" in window.recovery.banner.text.text()
+
+
 def test_an_unexpected_exception_shows_one_report_and_keeps_the_document(window, asked):
     edit(window, "5")
     report = CrashReporter([window])

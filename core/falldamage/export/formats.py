@@ -33,7 +33,7 @@ def _config(preset: Preset) -> bytes:
     return config_text(preset).encode()
 
 
-# Every command loads this module, so the writers that need NumPy are imported on use.
+# The writers that need NumPy are imported on use, so that the other formats do not wait for it.
 def _curve_table(preset: Preset) -> bytes:
     from falldamage.export.unreal import curve_table
 

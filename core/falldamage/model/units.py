@@ -30,7 +30,7 @@ def short(value: float, decimals: int = 2) -> str:
 
 def points(value: float, full: float | None = None) -> str:
     """Health points. Just under `full` is not rounded up to it, since a survivable hit would read as a fatal one."""
-    decimals = 1 if abs(value) >= 10 else 2
+    decimals = 2 if abs(value) < 10 or round(value, 2) == tidy(value) else 1  # 31.25 is exact, and shown so
     while full is not None and value < full and round(value, decimals) >= full and decimals < 9:
         decimals += 1
     return short(value, decimals)
