@@ -1,6 +1,6 @@
 """The side view: a ledge that can be dragged, the fall, and a ruler coloured by what each height costs."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -131,11 +131,13 @@ class Stage(QWidget):
         shades, result = colors(), playback.result
         now = result.air_time if self.time is None else self.time
         body = self.workspace.body_height * self.per_metre
+        taken = [self._feet(playback, result.air_time)]
         for index in range(6):  # even steps in time, so their spacing shows the speed
-            if (time := result.air_time * index / 6) < now:
-                pose = figure.FALLING if index else figure.STANDING
-                if index in (0, 3, 4, 5) or body < 16:
-                    figure.draw_figure(painter, self._feet(playback, time), body, pose, shades.faint)
+            time = result.air_time * index / 6
+            at = self._feet(playback, time)
+            if time < now and all(QLineF(at, other).length() > body * 0.9 for other in taken):
+                taken.append(at)
+                figure.draw_figure(painter, at, body, figure.FALLING if index else figure.STANDING, shades.faint)
         feet, landed = self._feet(playback, now), now >= result.air_time
         if landed and self.workspace.drop.surface is Surface.WATER and not playback.rescued:
             wading = min(self.workspace.drop.water_depth * self.per_metre, body / 2)

@@ -48,7 +48,7 @@ def draw_starts(painter: QPainter, camera: Camera, scene: Scene) -> None:
     for start in scene.survey.starts:
         at = camera.point(start)
         if tall >= 12 and not scene.survey.level.is_3d:
-            draw_figure(painter, at, tall, STANDING, accent)
+            draw_figure(painter, at, tall, STANDING, colors().accent)
         else:
             painter.setPen(hairline(accent, 1.5))
             painter.setBrush(accent)
