@@ -130,3 +130,48 @@ def test_the_locale_changes_nothing(capsys, saved, locale):
     env = os.environ | {"LC_ALL": locale}
     run = subprocess.run([sys.executable, "-m", "falldamage", *arguments], capture_output=True, env=env, check=True)
     assert run.stdout.decode().splitlines() == command(capsys, *arguments).out.splitlines()
+
+
+@pytest.mark.parametrize("writer", ["fit quake", "solve default", "export default --format preset"])
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("mine.json", '{"drops": [{"height": 3}]}', "has drops of its own"),
+        ("engine.json", '{"safeHeight": 3}', "is an engine's config"),
+        ("yard.obj", "v 0 0 0", "is a level"),
+    ],
+)
+def test_output_replaces_nobodys_work_unless_forced(capsys, tmp_path, writer, name, content, cause):
+    (path := tmp_path / name).write_text(content)
+    ran = command(capsys, *writer.split(), "-o", path)
+    assert (ran.code, path.read_text()) == (2, content) and cause in ran.err
+    assert command(capsys, *writer.split(), "-o", path, "--force").code == 0
+    assert load_preset(path).health is not None
+
+
+def test_a_damage_range_alone_is_checked(capsys, tmp_path):
+    (path := tmp_path / "range.json").write_text('{"health":{},"airMove":{},"drops":[{"height":6,"minDamage":50}]}')
+    assert [each["id"] for each in command(capsys, "check", path, "--json").json["problems"]] == ["drop-expectation"]
+
+
+def test_a_unit_given_only_by_name_has_its_true_size(capsys, tmp_path):
+    (path := tmp_path / "feet.json").write_text('{"health": {}, "airMove": {}, "units": {"name": "ft"}}')
+    assert load_preset(path).units == FEET
+    assert "The 12 ft fall" in command(capsys, "drop", path, "--height", "12ft").out
+
+
+def test_a_misspelt_config_is_not_told_to_nest_its_key(capsys, tmp_path):
+    (path := tmp_path / "config.json").write_text('{"safeHieght": 3}')
+    assert command(capsys, "check", path).err.endswith('The nearest is "safeHeight".\n')
+
+
+@pytest.mark.parametrize(
+    ("rule", "height", "words"),
+    [
+        ({}, 19.999, "The 19.999 m fall"),
+        ({"steps": True}, 4.001, "The 4.001 m fall"),
+        ({"minimum_landing_speed": 18.6}, 17.6, "at 18.58 m/s, slower than Minimum Landing Speed (18.6 m/s)"),
+    ],
+)
+def test_a_reason_does_not_round_onto_the_threshold_that_was_missed(capsys, saved, rule, height, words):
+    assert words in command(capsys, "drop", saved(preset(**rule)), "--height", height).out

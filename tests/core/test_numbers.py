@@ -60,7 +60,7 @@ def test_bare_numbers_are_in_the_display_units(text, quantity, units, value):
         ("", "A number is needed"),
         ("1,000", "ambiguous: write 1000 or 1.000"),
         ("1.234,5", "thousands separators"),
-        ("1 000", "not a number"),
+        ("1 000", "thousands separators"),
         ("1/0", "divides by zero"),
         ("2*", "not complete"),
         ("nan", "not a number"),

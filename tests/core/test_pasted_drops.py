@@ -26,6 +26,9 @@ DROPS = (
         "Porch, 3, safe\nAttic, 6,5, hurts, 10 to 20\nTower, 18, jump, water, kills",
         "\ufeffLevel 3 drops\n\nName,Height,Notes,Should be,Min damage,Max damage,Jump,Surface\n"
         'Porch,3,"a; b",safe,,,FALSE,\nAttic,6.5,,hurt,10,20,0,ground\nTower,18,,dead,,,TRUE,water\n',
+        "Porch    3       safe\nAttic    6,5     hurts 10 to 20\nTower    18 m    jump    water    kills",
+        "Name\tHeight\tUnit\tRange\tJump\tSurface\tExpect\n"
+        "Porch\t3\t\t\t\t\tsafe\nAttic\t650\tcm\t10-20\nTower\t18\tm\t\tyes\twater\tkills",
         "sep=;\nHEIGHT (cm);name;expect;leaves by;lands on\n"
         "300;Porch;free;;\n650;Attic;hurts 10-20;;\n18 m;Tower;kills;jumping;water",
     ],
@@ -54,6 +57,9 @@ def test_rows_from_an_exported_sheet_come_back():
         ("Porch\t3\nAttic\thigh", 'Row 2: "high" is not a number'),
         ("Porch\t-3", "Row 1: Height must be at least 0"),
         ("Porch\t1,000", "ambiguous"),
+        ("Mast;1.250\nAttic;6,5", 'Row 1: "1.250" is ambiguous'),
+        ("Mast;1 250,5", "thousands separators"),
+        ("Name;Height (storeys)\nAttic;2", 'unit, "storeys", is not known'),
         ("Attic,6,5,hurts", '"6,5" is ambiguous'),
         ("Name,Height\nAttic,6,5", "Row 2: It has more cells"),
         ("Porch\t3\tmaims", '"maims" is not safe, hurts or kills'),

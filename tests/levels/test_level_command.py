@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from levels.blockouts import FLOOR, box, obj_text
+from levels.side.maps import drawn, save
 from support import command
 
 
@@ -79,3 +80,17 @@ def test_heavy_imports_wait_until_a_level_is_read():
     script = "import sys, falldamage.cli.level, falldamage.levels.formats; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "falldamage.cli.level" in loaded and not {"numpy", "scipy", "DracoPy"} & set(loaded)
+
+
+def test_a_role_for_a_part_that_the_level_lacks_is_pointed_out(capsys, level):
+    settings = {"health": {}, "airMove": {}, "levels": [{"path": level.name, "roles": {"Towre": "ignore"}}]}
+    (preset := level.with_name("preset.json")).write_text(json.dumps(settings))
+    assert '"Towre", which this level does not have' in command(capsys, "level", level, "--preset", preset).out
+
+
+def test_a_level_with_no_ledge_or_none_reached_points_at_the_scale(capsys, tmp_path):
+    pit = save(tmp_path / "pit.tmj", drawn("\n.......\n.......\n" + "##...##\n" * 5 + "##.P.##\n#######\n"))
+    unreached = command(capsys, "level", pit).out
+    assert "The longest unreached ledges" in unreached and "No ledge is reached" in unreached
+    flat = save(tmp_path / "flat.tmj", drawn("\n#####\n#...#\n#...#\n#...#\n#####\n"))
+    assert "Check the scale" in command(capsys, "level", flat).out

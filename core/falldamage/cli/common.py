@@ -10,7 +10,7 @@ from pydantic.alias_generators import to_camel
 from falldamage.errors import InputError
 from falldamage.files.json_text import dump_json
 from falldamage.files.library import find_preset
-from falldamage.files.presets import load_preset, rebased, save_preset
+from falldamage.files.presets import load_preset, rebased
 from falldamage.model.edit import changed
 from falldamage.model.expression import parse_field
 from falldamage.model.fields import FieldSpec
@@ -20,6 +20,7 @@ from falldamage.model.units import METRES
 PresetName = Annotated[str, typer.Argument(metavar="PRESET", help="A preset file, or a shipped id.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON for programs, always in metres.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="Where to write.")]
+Force = Annotated[bool, typer.Option("--force", help="Let -o replace a file whose content would be lost.")]
 
 
 def open_preset(name: str, in_metres: bool = False) -> Preset:
@@ -28,9 +29,18 @@ def open_preset(name: str, in_metres: bool = False) -> Preset:
     return changed(preset, units=METRES) if in_metres else preset
 
 
-def save_copy(preset: Preset, name: str, output: Path) -> None:
-    """Save a preset that was opened as `name`, keeping its level paths pointed at the same files."""
-    save_preset(rebased(preset, find_preset(name).parent, output.parent), output)
+def write_output(format_id: str, preset: Preset, source: Path | None, output: Path, force: bool) -> None:
+    """What -o does. `source` is the file that the preset came from, which its level paths start at."""
+    from falldamage.export.formats import FORMATS
+    from falldamage.export.writing import Export
+
+    files = Export(FORMATS[format_id], rebased(preset, source and source.parent, None), output)
+    if not force and (losses := files.losses(source)):
+        lines = [*losses.values(), "Nothing was written. Choose another -o, or add --force to replace."]
+        if files.data_file not in losses:
+            lines.append(f"To update only the numbers, use --format config with -o {files.data_file}")
+        raise InputError("\n".join(lines))
+    files.write()
 
 
 def read_option(flag: str, text: str | None, spec: FieldSpec) -> float | None:

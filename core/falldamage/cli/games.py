@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from falldamage.cli.common import AsJson, Output, camel_keys, print_json, read_option
+from falldamage.cli.common import AsJson, Force, Output, camel_keys, print_json, read_option, write_output
 from falldamage.errors import InputError
-from falldamage.files.presets import dump_model, save_preset
+from falldamage.files.presets import dump_model
 from falldamage.model.components import AirMove, FallDamage
 from falldamage.model.fields import FieldSpec, spec_of
 from falldamage.model.units import METRES, Units
@@ -65,6 +65,7 @@ def _cell(value: object) -> str:
 def fit(
     name: GameName,
     output: Output = None,
+    force: Force = False,
     steps: Annotated[
         bool | None, typer.Option("--steps/--no-steps", help="With or without Steps. Otherwise the closer of the two.")
     ] = None,
@@ -79,7 +80,7 @@ def fit(
 
     found = fit_game(find_game(name), steps, read_option("--scale", scale, spec_of(Units, "per_metre")))
     if output:
-        save_preset(found.preset, output)
+        write_output("preset", found.preset, None, output, force)
     if as_json:
         print_json({"preset": json.loads(dump_model(found.preset)), "maxError": found.max_error, "note": found.note})
         return

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from falldamage.cli.common import AsJson, open_preset, print_json, read_option
+from falldamage.errors import InputError, quote
 from falldamage.files.library import find_preset
 from falldamage.model.edit import build, changed
 from falldamage.model.fields import spec_of
@@ -40,6 +41,7 @@ def level(
     """Find a level's ledges and what each costs. Settings that the preset has saved for the level are used."""
     from falldamage.export.ledges import ledge_records, ledges_csv
     from falldamage.levels.formats import read_level
+    from falldamage.levels.ledges import NothingSolidError
     from falldamage.levels.pricing import price
     from falldamage.levels.survey import survey
     from falldamage.simulation.drop import modules_of
@@ -52,7 +54,12 @@ def level(
     settings = changed(_saved_settings(document, find_preset(preset).parent, file), **given)
     opened = read_level(file)
     modules_of(document)
-    found = survey(opened, settings, document.character_motor, document.air_move)
+    try:
+        found = survey(opened, settings, document.character_motor, document.air_move)
+    except NothingSolidError as error:
+        parts = ", ".join(quote(part.key) for part in opened.parts[:20]) or "nothing"
+        advice = f"Roles is in the editor, and saved in the preset that --preset names. The level has: {parts}."
+        raise InputError(f"{error}\n{advice}") from None
     prices = price(found, PresetJudge(document))
     notes = [*opened.notes, *found.notes]
     if as_json:
@@ -89,9 +96,10 @@ def _print_summary(document: Preset, found: "Survey", prices: "Prices") -> None:
     for verdict in Verdict:
         cells = (f"{total.ledges}, {units.length(total.length)}" for total in (reached[verdict], every[verdict]))
         print(f"{_LABELS[verdict]:12}" + "".join(f"{cell:>22}" for cell in cells))
-    harmful = ledge_records(found, prices, ledges.reachable & (prices.outcome != Verdict.SAFE))
+    listed, which = (ledges.reachable, "reachable") if ledges.reachable.any() else (~ledges.reachable, "unreached")
+    harmful = ledge_records(found, prices, listed & (prices.outcome != Verdict.SAFE))
     if harmful:
-        print("\nThe longest reachable ledges that are not safe, at their place in the level's own units:")
+        print(f"\nThe longest {which} ledges that are not safe, at their place in the level's own units:")
     for ledge in sorted(harmful, key=lambda ledge: -ledge["length"])[:_LISTED]:
         ends = zip(ledge["from"], ledge["to"], strict=True)
         place = ", ".join(short(round((a + b) / 2 * found.frame.units_per_metre, 1)) for a, b in ends)

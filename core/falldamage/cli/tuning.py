@@ -8,14 +8,16 @@ from falldamage.analysis.metrics import Boundaries, Ledge, measure
 from falldamage.analysis.routes import describe_end, describe_least_start, describe_state, describe_step, route_title
 from falldamage.cli.common import (
     AsJson,
+    Force,
     Output,
     PresetName,
     camel_keys,
     open_preset,
     print_json,
     read_option,
-    save_copy,
+    write_output,
 )
+from falldamage.files.library import find_preset
 from falldamage.model.drops import Drop
 from falldamage.model.edit import changed
 from falldamage.model.fields import spec_of
@@ -80,7 +82,7 @@ def route(preset: PresetName, as_json: AsJson = False) -> None:
         print("This preset has no routes.")
 
 
-def solve(preset: PresetName, output: Output = None, as_json: AsJson = False) -> None:
+def solve(preset: PresetName, output: Output = None, force: Force = False, as_json: AsJson = False) -> None:
     """Find the nearest settings that meet every named drop, and with -o save the preset with them."""
     from falldamage.analysis import solver  # the other commands start sooner without it
 
@@ -91,7 +93,7 @@ def solve(preset: PresetName, output: Output = None, as_json: AsJson = False) ->
         print_json({"conflict": solution.conflict, "message": message}) if as_json else print(message)
         raise typer.Exit(1)
     if output:
-        save_copy(changed(document, fall_damage=solution.fall_damage), preset, output)
+        write_output("preset", changed(document, fall_damage=solution.fall_damage), find_preset(preset), output, force)
     if as_json:
         print_json({"fallDamage": solution.fall_damage.model_dump(mode="json")})
     else:

@@ -11,6 +11,7 @@ from falldamage.export.formats import Format
 from falldamage.export.scripts import is_untouched, scripts_for
 from falldamage.files.presets import MAX_BYTES, parse_preset, rebased
 from falldamage.files.text import read_bytes, write_atomically
+from falldamage.levels.formats import is_level
 from falldamage.model.preset import Preset
 
 
@@ -18,7 +19,7 @@ class Export:
     """The files that one format makes at one destination. The preset's level paths must be absolute."""
 
     def __init__(self, format_: Format, preset: Preset, destination: Path) -> None:
-        self.format, self.destination = format_, destination
+        self.format, self.preset, self.destination = format_, preset, destination
         self.data_file = destination / format_.config_name if format_.is_folder else destination
         """The one file that holds the preset's numbers."""
         if format_.id == "preset":
@@ -39,24 +40,28 @@ class Export:
             if path != self.data_file:
                 if not is_untouched(old):
                     found[path] = f"{path} has been changed since it was exported, or is not from an export."
-            elif self._changes_kind(old, source):
-                what = "the file that is being exported" if _same_file(path, source) else "a whole preset"
-                found[path] = f"{path} is {what}, and would be lost."
+            elif what := self._work_in(old, source):
+                found[path] = f"{path} {what}, and would be lost."
             elif first_time:
                 found[path] = f"{path} already exists."
         return found
 
-    def _changes_kind(self, old: bytes, source: Path | None) -> bool:
-        """Whether a preset, or the config that was opened, would become some other kind of file."""
+    def _work_in(self, old: bytes, source: Path | None) -> str:
+        """What the data file holds that the new one would not stand in for, if anything."""
+        is_source, makes_preset = _same_file(self.data_file, source), self.format.id == "preset"
         try:
             preset, is_config = parse_preset(old, "")
         except InputError:
-            return _same_file(self.data_file, source)  # the editor's file may have been broken since it was opened
-        if _same_file(self.data_file, source):
-            return not (
-                self.format.id == "config" or self.format.is_folder if is_config else self.format.id == "preset"
-            )
-        return not is_config and bool(preset.model_fields_set) and self.format.id != "preset"
+            if is_level(self.data_file):
+                return "is a level"
+            return "is the file that is open" if is_source else ""  # it may have been broken since it was opened
+        if is_config:
+            stays_config = self.format.id == "config" or self.format.is_folder
+            return "is an engine's config" if makes_preset or (is_source and not stays_config) else ""
+        if not makes_preset:
+            return "is a whole preset" if is_source or preset.model_fields_set else ""
+        gone = [key for key in ("drops", "routes", "levels") if getattr(preset, key) and not getattr(self.preset, key)]
+        return f"has {' and '.join(gone)} of its own" if gone and not is_source else ""
 
     def _outdated(self) -> dict[Path, bytes | None]:
         """What each file that must be written holds now.

@@ -9,9 +9,9 @@ from falldamage.errors import InputError, quote
 from falldamage.files.reading import read_switch
 from falldamage.model.drops import NamedDrop, Outcome, Surface
 from falldamage.model.edit import build
-from falldamage.model.expression import parse_field, parse_number
-from falldamage.model.fields import Quantity, spec_of
-from falldamage.model.units import METRES, Units
+from falldamage.model.expression import parse_field
+from falldamage.model.fields import spec_of
+from falldamage.model.units import LENGTHS, METRES, Units
 
 MAX_CHARACTERS = 2_000_000
 
@@ -31,6 +31,7 @@ _HEADINGS = _words(
         "min_damage": "mindamage min minimum minimumdamage atleast",
         "max_damage": "maxdamage max maximum maximumdamage atmost",
         "range": "damagerange range",
+        "unit": "unit units",
     }
 )
 _OUTCOMES = _words(
@@ -52,12 +53,15 @@ def parse_drops(text: str, units: Units = METRES) -> tuple[NamedDrop, ...]:
     rows, by_comma = _rows(text)
     start = next((index for index, (_, cells) in enumerate(rows[:10]) if _is_header(cells)), None)
     header = [] if start is None else rows[start][1]
+    has_decimal_commas = any(re.fullmatch(r"[0-9]+,[0-9]{1,2} *[a-z]*", cell) for _, cells in rows for cell in cells)
     drops = []
     for number, cells in rows if start is None else rows[start + 1 :]:
         try:
+            if has_decimal_commas:
+                _refuse_thousands(cells)
             if cells != header:
                 values = _by_header(cells, header, units) if header else _by_content(cells, units, by_comma)
-                drops.append(_drop(values))
+                drops.append(build(NamedDrop, values))
         except InputError as error:
             raise InputError(f"Row {number}: {error}") from None
     if not drops:
@@ -69,6 +73,8 @@ def _rows(text: str) -> tuple[list[tuple[int, list[str]]], bool]:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"The text is longer than the limit of {MAX_CHARACTERS:,} characters.")
     text = re.sub(r"\Asep=.\n", "\n", text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+    if not re.search(r"[\t;]|,[^0-9]|[^0-9],", text):  # lined up with spaces, as in a chat or a manual
+        text = re.sub(r"(?<=\S) {2,}(?=\S)", "\t", text)
     unquoted = re.sub(r'(?<![0-9])"[^"\n]*"', "", text)
     lines = [line for line in unquoted.split("\n") if line.strip()]
     mark = next((mark for mark in "\t;" if 2 * sum(mark in line for line in lines) > len(lines)), None)
@@ -82,6 +88,12 @@ def _rows(text: str) -> tuple[list[tuple[int, list[str]]], bool]:
     except csv.Error as error:
         raise InputError(f"Row {reader.line_num} cannot be read: {error}.") from None
     return [row for row in rows if any(row[1])], mark is None
+
+
+def _refuse_thousands(cells: Sequence[str]) -> None:
+    for cell in cells:
+        if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3} *[a-z]*", cell):
+            raise InputError(f"{quote(cell)} is ambiguous beside decimal commas: leave out the thousands separators.")
 
 
 def _word(cell: str) -> str:
@@ -107,16 +119,22 @@ def _by_header(cells: Sequence[str], header: Sequence[str], units: Units) -> dic
     """Columns with other headings, such as notes, are passed over."""
     if any(cells[len(header) :]):
         raise InputError("It has more cells than the header. Put a number with a decimal comma in quotes.")
+    columns = [(cell, *_heading(heading)) for cell, heading in zip(cells, header, strict=False) if cell]
+    row_unit = next((cell for cell, key, _ in columns if key == "unit"), "")
     values: dict[str, object] = {}
-    for cell, (key, unit) in zip(cells, map(_heading, header), strict=False):
-        if not (cell and key) or key in values:
-            continue
-        if key in ("height", "water_depth") and unit:
-            size = parse_number(f"1 {unit}", Quantity.LENGTH, units)
-            values |= _read(str(key), cell, Units(name=unit[:16], per_metre=1 / size) if size >= 1e-6 else units)
-        else:
-            values |= _read(str(key), cell, units)
+    for cell, key, unit in columns:
+        if key not in (None, "unit", *values):
+            is_length = key in ("height", "water_depth")
+            values |= _read(str(key), cell, _named_units(unit or row_unit, units) if is_length else units)
     return values
+
+
+def _named_units(name: str, shown: Units) -> Units:
+    if name.lower() in ("", "unit", "units", shown.name.lower()):
+        return shown
+    if name.lower() not in LENGTHS:
+        raise InputError(f"The table's unit, {quote(name)}, is not known. Use m, cm, ft, in or the display units.")
+    return Units(name=name)
 
 
 def _by_content(cells: Sequence[str], units: Units, by_comma: bool) -> dict[str, object]:
@@ -175,8 +193,3 @@ def read_range(cell: str) -> dict[str, object]:
         raise InputError(f"{quote(cell)} is not a damage range, such as 10 to 20.")
     bounds = {"min_damage": match[1] or match[3], "max_damage": match[2] or match[4]}
     return {key: parse_field(text, spec_of(NamedDrop, key)) for key, text in bounds.items() if text}
-
-
-def _drop(values: dict[str, object]) -> NamedDrop:
-    has_range = any(values.get(key) is not None for key in ("min_damage", "max_damage"))
-    return build(NamedDrop, {"expect": Outcome.HURT if has_range else None} | values)

@@ -1,7 +1,8 @@
 """Loading and saving presets."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Set
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -9,7 +10,7 @@ from pydantic.alias_generators import to_camel
 
 from falldamage.errors import FieldError, InputError, Place, quote
 from falldamage.files.json_text import LineError, Members, dump_json, line_of, parse_json, squash
-from falldamage.files.reading import field_names, read_model
+from falldamage.files.reading import field_names, nearest_key, read_model
 from falldamage.files.text import decode, read_bytes, write_atomically
 from falldamage.model.components import FallDamage
 from falldamage.model.edit import changed, with_component
@@ -66,9 +67,17 @@ def _dotted(place: Place) -> str:
     return "".join(parts).lstrip(".")
 
 
+def _is_config(keys: Set[str]) -> bool:
+    """Also when every key is misspelt, so that the advice is the key's name and not to nest it."""
+    own, others = field_names(FallDamage), field_names(Preset)
+    if keys & others.keys():
+        return False
+    return any(key in own for key in keys) or any(nearest_key(key, own | others) in own for key in islice(keys, 10))
+
+
 def _read_document(members: Members) -> Loaded:
     keys = {squash(key): key for key in members}
-    if keys.keys() & field_names(FallDamage).keys() and not keys.keys() & field_names(Preset).keys():
+    if _is_config(keys.keys()):
         if isinstance(members.get(keys.get("character", "")), dict):  # Unity writes a reference to a scene object
             del members[keys["character"]]
         return Loaded(with_component(new_preset(), "fall_damage", read_model(FallDamage, members)), imported=True)

@@ -1,5 +1,6 @@
 """From parsed JSON to models, forgiving spelling but never guessing at meaning."""
 
+from collections.abc import Iterable
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
@@ -50,17 +51,20 @@ def _members(data: object, place: Place) -> dict[str, Any]:
     return data
 
 
-def _unknown_key(model: type[Model], key: str) -> str:
+def nearest_key(key: str, known: Iterable[str]) -> str:
     import difflib  # only a mistake pays for the import
 
+    return difflib.get_close_matches(squash(key[:100]), known, n=1, cutoff=0)[0]
+
+
+def _unknown_key(model: type[Model], key: str) -> str:
     known = {squashed: quote(to_camel(name)) for squashed, name in field_names(model).items()}
     for name, info in model.model_fields.items():  # a key that stands one level too high
         for inner in _options(info.annotation):
             if _is_model(inner):
                 for squashed, child in field_names(inner).items():
                     known.setdefault(squashed, f"{quote(to_camel(child))} inside {quote(to_camel(name))}")
-    nearest = difflib.get_close_matches(squash(key[:100]), known, n=1, cutoff=0)[0]
-    return f"Unknown key {quote(key)}. The nearest is {known[nearest]}."
+    return f"Unknown key {quote(key)}. The nearest is {known[nearest_key(key, known)]}."
 
 
 def _is_model(kind: Any) -> bool:

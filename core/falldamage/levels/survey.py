@@ -1,8 +1,10 @@
 """Find the ledges of any level, for one body and one way of leaving."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from importlib import import_module
 
-from falldamage.errors import MissingModuleError
+from falldamage.errors import MissingModuleError, quote
 from falldamage.levels.formats import naming
 from falldamage.levels.ledges import Survey
 from falldamage.levels.level import Level
@@ -29,4 +31,14 @@ def survey(
     module = import_module(f"falldamage.levels.{'space' if level.is_3d else 'side'}.survey")
     with naming(level.path):
         found: Survey = module.survey(level, settings, motor, air, cell, progress or quietly)
-    return found
+    return replace(found, notes=(*found.notes, *_hints(found, settings)))
+
+
+def _hints(found: Survey, settings: LevelSettings) -> Iterator[str]:
+    if not len(found.ledges):
+        yield "No ledge was found. Check the scale: a ledge must be higher than Step Height, with room for the body."
+    elif not found.ledges.reachable.any():
+        yield "No ledge is reached from a start point. Check the scale and Jump Height, or add a start point."
+    keys = {part.key for part in found.level.parts}
+    if unused := [quote(key) for key in settings.roles if key not in keys]:
+        yield f"A role is saved for {', '.join(unused[:5])}, which this level does not have."

@@ -68,6 +68,15 @@ class NamedDrop(Fall):
         None, "At Most", "The most damage, for a drop that should hurt.", Quantity.POINTS, empty="Any"
     )
 
+    @model_validator(mode="before")
+    @classmethod
+    def _range_means_hurt(cls, data: object) -> object:
+        """A range with no word on the outcome would otherwise check nothing."""
+        bounds = ("min_damage", "max_damage", "minDamage", "maxDamage")
+        if isinstance(data, dict) and any(data.get(key) is not None for key in bounds):
+            return {"expect": Outcome.HURT} | data
+        return data
+
     @model_validator(mode="after")
     def _check_range(self) -> Self:
         if self.min_damage is not None and self.max_damage is not None and self.min_damage > self.max_damage:

@@ -5,21 +5,8 @@ from decimal import Decimal, DecimalException
 
 from falldamage.errors import InputError, quote
 from falldamage.model.fields import FieldSpec, Quantity
-from falldamage.model.units import METRES, Units, tidy
+from falldamage.model.units import LENGTHS, METRES, Units, tidy
 
-_LENGTHS = {
-    name: Decimal(metres)
-    for metres, names in {
-        "1": "m metre metres meter meters",
-        "0.01": "cm",
-        "0.001": "mm",
-        "1000": "km",
-        "0.3048": "ft foot feet ' ′ ’",
-        "0.0254": 'in inch inches " ″ ”',
-        "0.9144": "yd",
-    }.items()
-    for name in names.split()
-}
 _OTHER_UNITS = {
     Quantity.SPEED: {"km/h": 1 / Decimal("3.6"), "mph": Decimal("0.44704")},
     Quantity.TIME: {"s": Decimal(1), "sec": Decimal(1), "ms": Decimal("0.001"), "min": Decimal(60)},
@@ -76,7 +63,7 @@ def _unit_table(quantity: Quantity | None, units: Units, scale: Decimal) -> dict
     """Each unit that fits the quantity, as a number of display units."""
     table = {name: size * scale for name, size in _OTHER_UNITS.get(quantity or Quantity.COUNT, {}).items()}
     for ending in _ENDINGS.get(quantity or Quantity.COUNT, []):
-        table |= {name + ending: size * scale for name, size in _LENGTHS.items()}
+        table |= {name + ending: size * scale for name, size in LENGTHS.items()}
         table[(" ".join(units.name.lower().split()) or "u") + ending] = Decimal(1)
     return table
 
@@ -126,7 +113,7 @@ class _Parser:
         unit = self._take(*sorted(self.units, key=len, reverse=True))
         if not unit:
             return value
-        if _LENGTHS.get(unit) == _LENGTHS["ft"] and re.match(r"[0-9.,]+ ?(in|[\"″”])", self.rest):  # 5'11"
+        if LENGTHS.get(unit) == LENGTHS["ft"] and re.match(r"[0-9.,]+ ?(in|[\"″”])", self.rest):  # 5'11"
             return value * self.units[unit] + self._factor()
         return value * self.units[unit]
 
@@ -140,6 +127,8 @@ class _Parser:
             raise InputError(f"{quote(digits)} is ambiguous: write {either}.")
         if digits.count(",") + digits.count(".") > 1:
             raise InputError(f"{quote(digits)} has more than one mark: leave out the thousands separators.")
+        if re.match(r"[0-9]{3}", self.rest):
+            raise InputError(f"{quote(self.typed)} has a space in a number: leave out the thousands separators.")
         return Decimal(digits.replace(",", "."))
 
     def _refusal(self) -> InputError:

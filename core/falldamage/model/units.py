@@ -1,10 +1,27 @@
 """Display units, and numbers as people read them. Everything stored is in metres and seconds."""
 
 import math
+from decimal import Decimal
+
+from pydantic import model_validator
 
 from falldamage.errors import InputError
 from falldamage.model.fields import SMALLEST, FieldSpec, Model, Quantity, field, number
 
+LENGTHS = {
+    name: Decimal(metres)
+    for metres, names in {
+        "1": "m metre metres meter meters",
+        "0.01": "cm",
+        "0.001": "mm",
+        "1000": "km",
+        "0.3048": "ft foot feet ' ′ ’",
+        "0.0254": 'in inch inches " ″ ”',
+        "0.9144": "yd",
+    }.items()
+    for name in names.split()
+}
+"""The metres in each unit that is known by name."""
 _PER_LENGTH = {Quantity.LENGTH: "", Quantity.SPEED: "/s", Quantity.ACCELERATION: "/s²"}
 _FIXED = {Quantity.TIME: "s", Quantity.POINTS_PER_SECOND: "/s"}
 
@@ -42,6 +59,14 @@ class Units(Model):
     name: str = field("m", "Unit Name", "Written after every length.", 16)
     per_metre: float = number(1, "Units per Metre", "How many of them make one metre.", Quantity.PLAIN, SMALLEST)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _size_by_name(cls, data: object) -> object:
+        """Given only the name "ft", metres must not be labelled as feet."""
+        if isinstance(data, dict) and data.keys() == {"name"} and (size := LENGTHS.get(str(data["name"]).lower())):
+            return data | {"per_metre": 1 / float(size)}
+        return data
+
     def scale(self, quantity: Quantity | None) -> float:
         return self.per_metre if quantity in _PER_LENGTH else 1
 
@@ -58,6 +83,12 @@ class Units(Model):
 
     def speed(self, metres_per_second: float) -> str:
         return self.show(metres_per_second, Quantity.SPEED, 1)
+
+    def apart(self, value: float, other: float, quantity: Quantity, decimals: int) -> str:
+        """`value`, with enough decimals not to read the same as `other`."""
+        while decimals < 6 and self.show(value, quantity, decimals) == self.show(other, quantity, decimals):
+            decimals += 1
+        return self.show(value, quantity, decimals)
 
     def range_of(self, spec: FieldSpec) -> str:
         return f"{short(spec.low * self.scale(spec.quantity), 6)} to {self.show(spec.high, spec.quantity, 6)}"

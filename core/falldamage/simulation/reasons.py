@@ -1,6 +1,7 @@
 """Why a drop ended as it did, in the designer's words and units."""
 
 from falldamage.model.drops import Drop, Surface
+from falldamage.model.fields import Quantity
 from falldamage.model.preset import Preset
 from falldamage.model.units import points, short
 from falldamage.simulation.health import HealthState, Hit
@@ -26,7 +27,7 @@ def explain(
             f"({length(state.settings.drown_depth or 0)}), so the character drowns."
         )
     lead = "After the air jump, the" if air_jumped else "With the jump, the" if drop.jump else "The"
-    sentences = [_verdict(preset, landing, f"{lead} {length(landing.fall_height)} fall")]
+    sentences = [_verdict(preset, landing, f"{lead} {_height(preset, landing)} fall")]
     if landing.share and not landing.lethal:
         if state.settings.invulnerable:
             sentences.append("Invulnerable cancels it.")
@@ -43,6 +44,15 @@ def explain(
     return " ".join(sentences)
 
 
+def _height(preset: Preset, landing: Landing) -> str:
+    """A fall between the two heights is not rounded onto either."""
+    rule, height = preset.fall_damage, landing.fall_height
+    if landing.clause not in (Clause.LINE, Clause.FIRST_STEP):
+        return preset.units.length(height)
+    nearer = min(rule.safe_height, rule.deadly_height, key=lambda threshold: abs(threshold - height))
+    return preset.units.apart(height, nearer, Quantity.LENGTH, 2)
+
+
 def _verdict(preset: Preset, landing: Landing, fall: str) -> str:
     rule, units = preset.fall_damage, preset.units
     safe = f"Safe Height ({units.length(rule.safe_height)})"
@@ -53,10 +63,9 @@ def _verdict(preset: Preset, landing: Landing, fall: str) -> str:
             where = "in water" if landing.surface is Surface.WATER else "on a No Fall Damage surface"
             return f"A landing {where} is free from any height."
         case Clause.TOO_SLOW:
-            return (
-                f"{fall} lands at {units.speed(landing.landing_speed)}, slower than Minimum Landing Speed "
-                f"({units.speed(rule.minimum_landing_speed)})."
-            )
+            speed = units.apart(landing.landing_speed, rule.minimum_landing_speed, Quantity.SPEED, 1)
+            least = units.apart(rule.minimum_landing_speed, landing.landing_speed, Quantity.SPEED, 1)
+            return f"{fall} lands at {speed}, slower than Minimum Landing Speed ({least})."
         case Clause.SAFE:
             return f"{fall} is within {safe}."
         case Clause.LETHAL:
