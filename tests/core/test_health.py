@@ -1,7 +1,7 @@
 import math
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
@@ -222,9 +222,34 @@ def test_the_least_start_health_survives_and_a_little_less_does_not(document, st
         assert not play(document, *steps, start=least - 0.001).survived
 
 
+def step_by_step(document, steps):
+    """The route through the public pipeline, as a game would play it."""
+    state, time = HealthState(document.health, document.damage_types), 0
+    for step in steps:
+        damage, left = 0, False
+        if step.kind == "drop":
+            fell = simulate_drop(document, height=step.height, jump=step.jump, surface=step.surface)
+            time += fell.air_time
+            state.wait(fell.air_time)
+            landing = land(document.fall_damage, fell.fall_height, fell.landing_speed, step.surface)
+            damage = state.land(landing, step.water_depth).amount
+        elif step.kind == "wait":
+            time += step.seconds
+            state.wait(step.seconds)
+        elif step.kind == "pickup":
+            left = not state.pick_up(step.amount)
+        elif step.kind != "checkpoint":
+            fade = max(0, 1 - step.distance / step.radius) if step.kind == "explosion" else 1
+            damage = state.hit(step.amount * fade, step.damage_type).amount
+        yield time, damage, state.health, state.stunned, state.limping, left
+        if not state.alive:
+            return
+
+
+@settings(max_examples=300)
 @given(strategies.presets, strategies.rules, routes)
-def test_a_route_played_again_after_an_edit_matches_one_played_afresh(document, rule, steps):
+def test_a_route_is_what_the_pipeline_gives_step_by_step_also_after_an_edit(document, rule, steps):
     document = changed(document, routes=[Route(steps=steps)])
-    simulate_routes(document)
-    edited = changed(document, fall_damage=changed(document.fall_damage, **rule))
-    assert simulate_routes(edited) == simulate_routes(edited.model_copy(deep=True))
+    for each in (document, changed(document, fall_damage=changed(document.fall_damage, **rule))):
+        played = [(*step[:5], step.pickup_left) for step in simulate_routes(each)[0].steps]
+        assert played == [approx(step) for step in step_by_step(each, steps)]

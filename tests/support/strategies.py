@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from falldamage import DamageTypes, Resistance
+from falldamage import DamageTypes, Resistance, Surface
 from falldamage.model.routes import CheckpointStep, DropStep, ExplosionStep, HitStep, PickupStep, WaitStep
 from support import preset
 
@@ -33,6 +33,7 @@ healths = st.fixed_dictionaries(
         "regen_rate": numbers(0, 5),
         "limp_below": numbers(0, 40),
         "stun_damage": st.none() | numbers(0, 50),
+        "drown_depth": st.sampled_from([None, 0.5, 2]),
         "invulnerable": st.sampled_from([False] * 9 + [True]),
     }
 )
@@ -43,7 +44,7 @@ resisted = st.sampled_from([None, None, 0, 0.5, 0.3, 2, 3.7]).map(
 )
 presets = st.builds(lambda rule, health, air, extra: preset(health, air, extra, **rule), rules, healths, airs, resisted)
 steps = st.one_of(
-    st.builds(DropStep, height=numbers(0, 15), jump=st.booleans()),
+    st.builds(DropStep, height=numbers(0, 15), jump=st.booleans(), surface=st.sampled_from([*Surface, "ground"])),
     st.builds(WaitStep, seconds=numbers(0, 40)),
     st.builds(HitStep, amount=numbers(-30, 50), damage_type=st.integers(-1, 14)),
     st.builds(ExplosionStep, amount=numbers(0, 80), radius=numbers(1, 8), distance=numbers(0, 9)),

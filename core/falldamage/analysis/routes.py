@@ -61,14 +61,18 @@ def last_checkpoint(route: Route, result: RouteResult) -> int | None:
 
 def route_events(result: RouteResult) -> dict[str, list[int]]:
     """The steps at which each kind of thing happens, for the kinds that do."""
-    steps = result.steps
-    hits = [row for row, step in enumerate(steps) if step.damage > 0]
-    events = {
-        "hit": hits if result.survived else hits[:-1],
-        "stun": [row for row in hits if steps[row].stuns],
-        "limp": [row for row, step in enumerate(steps) if step.limping and (not row or not steps[row - 1].limping)],
-        "heal": [row for row, step in enumerate(steps) if step.health > step.health_before],
-        "unused": [row for row, step in enumerate(steps) if step.pickup_left],
-        "death": [] if result.survived else [len(steps) - 1],
-    }
+    events: dict[str, list[int]] = {kind: [] for kind in ("hit", "stun", "limp", "heal", "unused", "death")}
+    was_limping = False
+    for row, (_, damage, health, _, limping, before, left, stuns) in enumerate(result.steps):
+        if damage > 0:
+            events["hit" if health > 0 else "death"].append(row)
+            if stuns:
+                events["stun"].append(row)
+        elif health > before:
+            events["heal"].append(row)
+        elif left:
+            events["unused"].append(row)
+        if limping and not was_limping:
+            events["limp"].append(row)
+        was_limping = limping
     return {kind: rows for kind, rows in events.items() if rows}

@@ -1,5 +1,6 @@
 """The `falldamage` command. Exit 0; 1 when the answer is no; 2 for bad input."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -43,7 +44,9 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             # A redirected export is a UTF-8 file on every system; a terminal shows what it can.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
+        gc.freeze()  # what the imports made need not be searched for garbage, which takes a tenth of a short run
     try:
         _app(arguments)(arguments, prog_name="falldamage")
     except FallDamageError as error:

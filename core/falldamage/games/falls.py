@@ -1,20 +1,24 @@
 """Falls by a game's rule, in the game's own units: one in full, or the cost of them all."""
 
+import math
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from falldamage.errors import InputError
-from falldamage.games.flight import HIGHEST, Flight, fly, landing_speeds
+from falldamage.games.flight import HIGHEST, Flight, fly, landing_speeds, tick_reaches
 from falldamage.games.game import DRY, Cushion, Game
 from falldamage.games.rules import Hit, Impact
 
 GRAIN = 8
 """Heights are judged in eighths of a map unit, the finest position that every one of these games can hold."""
 _LONGEST_LIST = 10_000
+_FIRST_CUTS = 32
 
 
 class GameFall(NamedTuple):
@@ -83,12 +87,16 @@ class Stairs:
 def stairs(game: Game, top: int, force: float = 1, capped: bool = False) -> Stairs:
     """The cost of every fall from rest up to `top`, at full health; if `capped`, only as far as full health.
 
-    A longer fall never costs less, so only the gaps between two heights of unequal cost are halved and simulated.
+    A longer fall never costs less, so only the gaps between two heights of unequal cost are cut and simulated:
+    first where a tick ends, which is where most costs change, and then by halves.
     """
     full = game.full_health
     most = full if capped else float("inf")
     cost: dict[int, float] = {}
-    gaps, wanted = [(0, top * GRAIN)], [0, top * GRAIN]
+    wanted = [top * GRAIN * part // _FIRST_CUTS for part in range(_FIRST_CUTS + 1)]
+    gaps = list(pairwise(wanted))
+    reaches = tick_reaches(game.motion, top) * GRAIN
+    likely = sorted({grains for at in reaches.tolist() for grains in range(math.ceil(at) - 1, math.floor(at) + 2)})
     edges = []
     while wanted:
         speeds = landing_speeds(game.motion, np.array(wanted) / GRAIN)
@@ -97,7 +105,10 @@ def stairs(game: Game, top: int, force: float = 1, capped: bool = False) -> Stai
         gaps = [(low, high) for low, high in gaps if cost[low] != cost[high]]
         edges += [low for low, high in gaps if high - low == 1]
         gaps = [(low, high) for low, high in gaps if high - low > 1]
-        wanted = [(low + high) // 2 for low, high in gaps]
-        gaps = [half for (low, high), at in zip(gaps, wanted, strict=True) for half in ((low, at), (at, high))]
+        cuts = [
+            likely[bisect_right(likely, low) : bisect_left(likely, high)] or [(low + high) // 2] for low, high in gaps
+        ]
+        wanted = list(chain(*cuts))
+        gaps = [part for (low, high), at in zip(gaps, cuts, strict=True) for part in pairwise([low, *at, high])]
     edges.sort()
     return Stairs(np.array(edges) / GRAIN, np.array([cost[at] for at in (*edges, top * GRAIN)], dtype=np.float64))

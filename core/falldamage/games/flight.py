@@ -86,6 +86,12 @@ def landing_speeds(motion: Motion, heights: NDArray[np.float64]) -> list[float]:
     return _run(motion, heights, 0)[2]
 
 
+def tick_reaches(motion: Motion, top: float) -> NDArray[np.float64]:
+    """About the highest fall from rest that each tick ends; rounding may move it a little."""
+    series = _series(motion, 0, reach_for(top))
+    return series.fallen + series.floors - motion.base
+
+
 def fly(motion: Motion, height: float, launch: float = 0) -> Flight:
     """One fall. A jump has a `launch` speed below 0."""
     positions, (ticks,), (landing_speed,), speeds = _run(motion, np.array([height], dtype=np.float64), launch)

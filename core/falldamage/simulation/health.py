@@ -13,6 +13,8 @@ from falldamage.simulation.rule import TOLERANCE, Landing
 
 DEAD_AT = 0.000001
 """Health this close to zero is dead, so that ten hits of a tenth kill whatever the rounding."""
+STUN_OVER = 1e-9
+"""A stun with fewer seconds left is over, however the wait was split."""
 
 
 @dataclass(slots=True)
@@ -95,10 +97,18 @@ class HealthState:
             return self.hit(
                 landing.share * self.settings.max_health, self.damage_types.fall_type, lethal=landing.lethal
             )
-        deepest = self.settings.drown_depth
-        if landing.surface is Surface.WATER and deepest is not None and water_depth > deepest + TOLERANCE:
+        if self.drowns(landing.surface, water_depth):
             return self.hit(self.settings.max_health, SUFFOCATION, lethal=True)
         return Hit(0.0, self.damage_types.fall_type, 0.0)
+
+    def drowns(self, surface: Surface, water_depth: float) -> bool:
+        deepest = self.settings.drown_depth
+        return surface is Surface.WATER and deepest is not None and water_depth > deepest + TOLERANCE
+
+    def unhandled(self, amount: float, damage_type: int) -> float:
+        """What a hit would deal after resistances and invulnerability, if no handler changed it."""
+        amount *= self._multiplier(damage_type)
+        return 0.0 if amount > 0 and self.settings.invulnerable else amount
 
     def pick_up(self, amount: float) -> bool:
         """Heal at once. False when the pickup is left lying."""
@@ -112,7 +122,7 @@ class HealthState:
         _not_negative("A wait", seconds)
         if self.stunned and seconds:
             self._stun_left -= seconds
-            self.stunned = self._stun_left > 1e-9  # however the wait was split
+            self.stunned = self._stun_left > STUN_OVER
         if 0 < self.health < self._regen_limit:
             self.health = min(self._regen_limit, self.health + self.settings.regen_rate * seconds)
 

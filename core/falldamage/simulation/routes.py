@@ -8,11 +8,11 @@ from typing import NamedTuple
 from falldamage.model.components import FallDamage, Health
 from falldamage.model.drops import Surface
 from falldamage.model.preset import Preset
-from falldamage.model.routes import DropStep, ExplosionStep, HitStep, PickupStep, Route, WaitStep
+from falldamage.model.routes import Route
 from falldamage.simulation.drop import modules_of
-from falldamage.simulation.flight import Arc, fall_speed
-from falldamage.simulation.health import DEAD_AT, HealthState, regen_limit
-from falldamage.simulation.rule import land
+from falldamage.simulation.flight import fall_speed, fall_time, rise_time
+from falldamage.simulation.health import DEAD_AT, STUN_OVER, HealthState, regen_limit
+from falldamage.simulation.rule import LETHAL, price
 
 
 class StepResult(NamedTuple):
@@ -51,47 +51,63 @@ class _Ledger:
     def __init__(self, preset: Preset, route: Route) -> None:
         self.health, air = modules_of(preset)
         self.route = route
-        self._probe = HealthState(self.health, preset.types)
-        self._fixed: list[_Entry] = []
+        self._probe = probe = HealthState(self.health, preset.types)
+        self._fixed: list[_Entry] = [(0.0, 0.0, False)] * len(route.steps)
         self._drops: list[tuple[int, float, float, float, Surface, float]] = []
-        for row, step in enumerate(route.steps):
-            self._probe.health, entry = self.health.max_health, (0.0, 0.0, False)
-            match step:
-                case DropStep():
-                    arc = Arc(air, step.height, air.jump_height if step.jump else 0.0, 0.0)
-                    speed = fall_speed(air, arc.distance)
-                    self._drops.append((row, arc.duration, arc.distance, speed, step.surface, step.water_depth))
-                case WaitStep():
-                    entry = (step.seconds, 0.0, False)
-                case HitStep() | ExplosionStep():
-                    fade = max(0.0, 1 - step.distance / step.radius) if isinstance(step, ExplosionStep) else 1
-                    entry = (0.0, self._probe.hit(step.amount * fade, step.damage_type).amount, False)
-                case PickupStep():
-                    entry = (0.0, -step.amount, True)
-            self._fixed.append(entry)
+        rise, rising = air.jump_height, rise_time(air, air.jump_height)
+        for row, step in enumerate(route.steps):  # told apart by kind, since isinstance is slow on a model
+            if step.kind == "drop":
+                height = step.height + rise * step.jump
+                seconds = rising * step.jump + fall_time(air, height)
+                self._drops.append((row, seconds, height, fall_speed(air, height), step.surface, step.water_depth))
+            elif step.kind == "wait":
+                self._fixed[row] = (step.seconds, 0.0, False)
+            elif step.kind == "pickup":
+                self._fixed[row] = (0.0, -step.amount, True)
+            elif step.kind != "checkpoint":
+                fade = max(0.0, 1 - step.distance / step.radius) if step.kind == "explosion" else 1
+                self._fixed[row] = (0.0, probe.unhandled(step.amount * fade, step.damage_type), False)
 
     def play(self, rule: FallDamage) -> RouteResult:
-        entries, probe, full = self._fixed.copy(), self._probe, self.health.max_health
+        entries, probe, full = self._fixed.copy(), self._probe, float(self.health.max_health)
+        fall_type, ground = probe.damage_types.fall_type, Surface.GROUND
         for row, seconds, height, speed, surface, depth in self._drops:
-            probe.health = full
-            entries[row] = (seconds, probe.land(land(rule, height, speed, surface), depth).amount, False)
+            share, clause = price(rule, height, speed, surface)
+            deadly = clause is LETHAL or (surface is not ground and probe.drowns(surface, depth))
+            entries[row] = (seconds, full if deadly else share and probe.unhandled(share * full, fall_type), False)
         start = min(self.route.start_health or full, full)
-        state, time = HealthState(self.health, health=start), 0.0
-        played: list[StepResult] = []
-        for seconds, damage, is_pickup in entries:
-            if seconds:
-                state.wait(seconds)
-                time += seconds
-            before, left = state.health, False
-            if is_pickup:
-                left, damage = not state.pick_up(-damage), 0.0
-            elif damage:
-                state.apply(damage)
-            stuns = state.stunned and state.stuns(damage)
-            played.append(_as_result((time, damage, state.health, state.stunned, state.limping, before, left, stuns)))
-            if state.health <= 0:
+        played = _play(entries, self.health, start)
+        survived = not played or played[-1].health > 0
+        return RouteResult(self.route.name, survived, _least_start(entries, self.health), tuple(played), start)
+
+
+def _play(entries: list[_Entry], settings: Health, health: float) -> list[StepResult]:
+    """HealthState's rules in one loop, since a thousand steps must fit in a frame. A test holds the two together."""
+    full, limit, rate = float(settings.max_health), regen_limit(settings), settings.regen_rate
+    limp_below = settings.limp_below - DEAD_AT
+    least_stun = math.inf if settings.stun_damage is None else settings.stun_damage - DEAD_AT
+    time, stun_left, stunned = 0.0, 0.0, False
+    played: list[StepResult] = []
+    for seconds, damage, is_pickup in entries:
+        if seconds:
+            time += seconds
+            stun_left -= seconds
+            stunned = stunned and stun_left > STUN_OVER
+            if health < limit:
+                health = min(limit, health + rate * seconds)
+        before, left, stuns = health, is_pickup and health >= full - DEAD_AT, False
+        if damage and not left:
+            health -= damage
+            if health > full:
+                health = full
+            elif health <= DEAD_AT:
+                played.append(StepResult(time, damage, 0.0, False, False, before, False, False))
                 break
-        return RouteResult(self.route.name, state.alive, _least_start(entries, self.health), tuple(played), start)
+            elif damage > 0 and damage >= least_stun:
+                stuns, stunned, stun_left = True, True, settings.stun_seconds
+        dealt = 0.0 if is_pickup else damage
+        played.append(_as_result((time, dealt, health, stunned, health < limp_below, before, left, stuns)))
+    return played
 
 
 _as_result = partial(tuple.__new__, StepResult)  # three times as quick as its constructor
@@ -121,7 +137,7 @@ def simulate_routes(preset: Preset) -> list[RouteResult]:
     modules_of(preset)
     last, ledgers, results = _latest or (None, [], [])
     if last is not preset:
-        if any(getattr(last, key, None) is not getattr(preset, key) for key in _LEDGER_INPUTS):
+        if any(getattr(last, key, None) != getattr(preset, key) for key in _LEDGER_INPUTS):
             ledgers = [_Ledger(preset, route) for route in preset.routes]
         results = [ledger.play(preset.fall_damage) for ledger in ledgers]
         _latest = (preset, ledgers, results)

@@ -33,18 +33,26 @@ class Landing(NamedTuple):
     clause: Clause
 
 
+# Bound once, since looking up an enum's member costs as much as the rule itself.
+SOFT_SURFACE, TOO_SLOW, SAFE, LETHAL, SECOND_STEP, FIRST_STEP, LINE = Clause
+_GROUND = Surface.GROUND
+
+
+def price(settings: FallDamage, fall_height: float, landing_speed: float, surface: Surface) -> tuple[float, Clause]:
+    if surface != _GROUND:
+        return 0.0, SOFT_SURFACE
+    if landing_speed < settings.minimum_landing_speed - TOLERANCE:
+        return 0.0, TOO_SLOW
+    safe, deadly = settings.safe_height, settings.deadly_height
+    if fall_height <= safe + TOLERANCE:
+        return 0.0, SAFE
+    if fall_height >= deadly - TOLERANCE:
+        return (settings.second_step, SECOND_STEP) if settings.steps else (1.0, LETHAL)
+    if settings.steps:
+        return settings.first_step, FIRST_STEP
+    return (fall_height - safe) / (deadly - safe), LINE
+
+
 def land(settings: FallDamage, fall_height: float, landing_speed: float, surface: Surface = Surface.GROUND) -> Landing:
-    if surface != Surface.GROUND:
-        share, clause = 0.0, Clause.SOFT_SURFACE
-    elif landing_speed < settings.minimum_landing_speed - TOLERANCE:
-        share, clause = 0.0, Clause.TOO_SLOW
-    elif fall_height <= settings.safe_height + TOLERANCE:
-        share, clause = 0.0, Clause.SAFE
-    elif fall_height >= settings.deadly_height - TOLERANCE:
-        share, clause = (settings.second_step, Clause.SECOND_STEP) if settings.steps else (1.0, Clause.LETHAL)
-    elif settings.steps:
-        share, clause = settings.first_step, Clause.FIRST_STEP
-    else:
-        share = (fall_height - settings.safe_height) / (settings.deadly_height - settings.safe_height)
-        clause = Clause.LINE
-    return Landing(fall_height, landing_speed, share, clause is Clause.LETHAL, surface, clause)
+    share, clause = price(settings, fall_height, landing_speed, surface)
+    return Landing(fall_height, landing_speed, share, clause is LETHAL, surface, clause)

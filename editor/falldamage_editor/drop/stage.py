@@ -39,6 +39,7 @@ class Stage(QWidget):
         self._bands: list[Band] = []
         self._top = 1.0
         self._grip = 0.0
+        self._look: object = None
         self.setAccessibleName("Side view of the drop")
         self.setToolTip(tip("Drag the ledge up or down. Ctrl snaps, Escape cancels."))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -53,7 +54,10 @@ class Stage(QWidget):
         if not self.gesture.active:  # the scale stands still under the mouse
             # Room for the last band, unless that would make the fall too small to see.
             self._top = max(needed * 1.1, min(self._bands[-1].start * 1.2, needed * 2), body * 4)
-        self.update()
+        look = (self.workspace.preset, self.workspace.drop, self._bands, self._top, body, self.workspace.game, colors())
+        if look != self._look:  # laying a curve over the plot changes nothing here
+            self._look = look
+            self.update()
 
     @property
     def per_metre(self) -> float:
