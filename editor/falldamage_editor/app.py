@@ -1,6 +1,7 @@
 """The `falldamage-editor` command. Qt is imported only once the system is known to be able to run it."""
 
 import argparse
+import gc
 import sys
 from pathlib import Path
 
@@ -15,6 +16,7 @@ def main(arguments: list[str] | None = None) -> None:
     if obstacle := ensure_ready():
         print(obstacle, file=sys.stderr)
         sys.exit(2)
+    gc.disable()  # the imports make no garbage, and from then on garbage.py collects it
     from falldamage_editor.launch import run
 
     sys.exit(run(options.file, options.screenshot))

@@ -5,14 +5,15 @@ Qt call that holds a lock which the destructor wants too.
 """
 
 import gc
+from functools import cache
 
 from PySide6.QtCore import QAbstractEventDispatcher
 
 
+@cache
 def collect_between_events() -> None:
-    if gc.isenabled():
-        gc.disable()
-        QAbstractEventDispatcher.instance().aboutToBlock.connect(collect_if_due)
+    gc.disable()
+    QAbstractEventDispatcher.instance().aboutToBlock.connect(collect_if_due)
 
 
 def collect_if_due() -> None:

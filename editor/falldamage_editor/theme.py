@@ -106,19 +106,22 @@ def icon(name: str) -> QIcon:
     return QIcon(str(data_path(f"resources/icons/{name}.svg")))
 
 
-def apply_theme(choice: str) -> None:
+def choose_theme(choice: str) -> None:
     """`choice` is "system", "dark" or "light". A system that states no preference gets dark."""
     global _current
+    system_is_light = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Light
+    _current = LIGHT if choice == "light" or (choice != "dark" and system_is_light) else DARK
+
+
+def apply_theme() -> None:
+    """Style every widget in the chosen colours."""
     app = QApplication.instance()
     assert isinstance(app, QApplication)
-    system_is_light = app.styleHints().colorScheme() == Qt.ColorScheme.Light
-    wanted = LIGHT if choice == "light" or (choice != "dark" and system_is_light) else DARK
-    if wanted is _current and app.styleSheet():
-        return
-    _current = wanted
-    app.setPalette(_palette(wanted))
-    sheet = Template(data_path("resources/style.qss").read_text(encoding="utf-8"))
-    app.setStyleSheet(sheet.substitute(asdict(wanted), icons=data_path("resources/icons").as_posix()))
+    template = Template(data_path("resources/style.qss").read_text(encoding="utf-8"))
+    sheet = template.substitute(asdict(_current), icons=data_path("resources/icons").as_posix())
+    if sheet != app.styleSheet():
+        app.setPalette(_palette(_current))
+        app.setStyleSheet(sheet)
 
 
 def _palette(shades: Colors) -> QPalette:

@@ -27,7 +27,7 @@ from falldamage_editor.panels.problems import ProblemsPanel
 from falldamage_editor.panels.status import StatusView
 from falldamage_editor.recovery import Recovery
 from falldamage_editor.routes.view import RoutesPanel
-from falldamage_editor.theme import apply_theme, icon
+from falldamage_editor.theme import apply_theme, choose_theme, icon
 from falldamage_editor.widgets.banner import Banner
 from falldamage_editor.widgets.basics import Foldout, boxed, column, label, row
 from falldamage_editor.widgets.tabs import Drawer, Tabs
@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 
 class Window(QMainWindow):
     def __init__(self, settings: QSettings) -> None:
-        apply_theme(str(settings.value("theme", "system")))
+        choose_theme(str(settings.value("theme", "system")))
         super().__init__()
         self.settings = settings
         self.workspace = workspace = Workspace(self)
@@ -61,6 +61,7 @@ class Window(QMainWindow):
         self.bottom_tabs = Tabs(panels, foldable=True)
         self._arrange()
         self.menus = Menus(self)
+        apply_theme()  # only now, since Qt restyles a widget each time that one of its ancestors is placed
         restore_layout(self)
         self._connect()
         self.setWindowIcon(icon("app"))
@@ -134,7 +135,8 @@ class Window(QMainWindow):
         self._follow_theme()
 
     def _follow_theme(self) -> None:
-        apply_theme(str(self.settings.value("theme", "system")))
+        choose_theme(str(self.settings.value("theme", "system")))
+        apply_theme()
         self.workspace.changed.emit()
 
     def _focus_moved(self, _old: QWidget | None, new: QWidget | None) -> None:

@@ -14,7 +14,7 @@ from falldamage_editor.bindings import DocumentBinding, DropBinding
 from falldamage_editor.curve.items import Bands, DropLine, Handle, ReadOut
 from falldamage_editor.curve.overlays import Marker, Markers, Overlay, Overlays, Scene
 from falldamage_editor.theme import colors
-from falldamage_editor.widgets.basics import LineLabel, button, column, row
+from falldamage_editor.widgets.basics import LineLabel, button, column, hide_in_place, row
 from falldamage_editor.widgets.plot import Plot
 from falldamage_editor.widgets.steps import dragged_to
 from falldamage_editor.widgets.view import View
@@ -40,8 +40,7 @@ class CurveView(View):
         self.plot.add(self.bands, self.overlays, self.line, self.markers, self.drop_line, self.read_out)
         self.plot.add(*self.handles.values())
         self.frame_button = button("Frame", self.frame, help="Fit the whole curve (F). The wheel zooms, a drag pans.")
-        self.frame_button.setVisible(False)
-        self.caption.setMinimumHeight(self.frame_button.sizeHint().height())
+        hide_in_place(self.frame_button)
         top = row(self.caption, self.frame_button, margins=(16, 0, 14, 0))
         top.setStretchFactor(self.caption, 1)
         self.setLayout(column(top, self.plot, spacing=0))

@@ -17,6 +17,7 @@ from falldamage_editor.widgets.basics import (
     Paragraph,
     button,
     column,
+    hide_in_place,
     icon_button,
     label,
     row,
@@ -51,7 +52,7 @@ class DropView(View):
         self._build_forms()
         self._build_transport()
         heading = row(label("DROP", "heading"), self.checkpoint, self.health)
-        heading.addStrut(self.checkpoint.sizeHint().height())
+        hide_in_place(self.checkpoint)
         heading.setStretchFactor(self.health, 1)
         content = column(
             heading,

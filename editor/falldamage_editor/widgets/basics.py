@@ -46,6 +46,14 @@ def set_tone(widget: QWidget, tone: str) -> None:
             widget.style().polish(widget)
 
 
+def hide_in_place(widget: QWidget) -> None:
+    """Hide it but keep its room, so that nothing jumps when it is shown."""
+    policy = widget.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    widget.setSizePolicy(policy)
+    widget.hide()
+
+
 def label(text: str = "", tone: str = "", wrap: bool = False) -> QLabel:
     result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     set_tone(result, tone)
