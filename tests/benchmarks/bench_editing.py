@@ -34,6 +34,9 @@ def run():
     document.set(("routes",), (long_route(),), "Add")
     window.bottom_tabs.open("Routes")
     yield drag_result("... with a route of 1,000 steps open", window)
+    step = ("routes", 0, "steps", 0, "height")
+    yield frame_result("Drag the first of those steps", lambda index: document.preview(step, 2 + index % 60 / 10))
+    document.cancel()
     document.undo()
 
     window.bottom_tabs.open("")

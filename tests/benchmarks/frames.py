@@ -54,7 +54,10 @@ def bare_redraw(index):
 
 
 def frame_result(name, edit, count=300):
-    """`edit(index)` and the bare redraw take turns. The edit's 95th percentile stands against the other's median."""
+    """`edit(index)` and the bare redraw take turns, and the result is the 95th percentile of their ratio.
+
+    A shared machine's speed drifts by half within seconds, so each edit stands against the six redraws around it.
+    """
 
     def frame(index):
         edit(index)
@@ -62,7 +65,10 @@ def frame_result(name, edit, count=300):
 
     pairs = [(milliseconds(frame, index), milliseconds(bare_redraw, index)) for index in range(count + 10)][10:]
     frames, bare = zip(*pairs, strict=True)
-    return Result(name, p95(frames), statistics.median(bare), "ms", FRAME_LIMIT, "a bare redraw")
+    ratio = p95([time / statistics.median(bare[max(at - 3, 0) : at + 3]) for at, time in enumerate(frames)])
+    slow, usual = p95(frames), statistics.median(bare)
+    remark = f"{slow / usual:.2f} x the run's median redraw ({usual:.3g} ms)"
+    return Result(name, slow, slow / ratio, "ms", FRAME_LIMIT, "the bare redraws around it", remark)
 
 
 def drag_result(name, window):

@@ -15,6 +15,7 @@ class Result(NamedTuple):
     unit: str
     limit: float
     against: str
+    remark: str = ""
 
     @property
     def holds(self):
@@ -24,7 +25,7 @@ class Result(NamedTuple):
         return (
             f"{'ok  ' if self.holds else 'MISS'} {self.name}: {self.value:.4g} {self.unit}, "
             f"{self.value / self.baseline:.2f} x {self.against} ({self.baseline:.4g} {self.unit}); "
-            f"limit {self.limit:g} x"
+            f"limit {self.limit:g} x{self.remark and '; '}{self.remark}"
         )
 
 

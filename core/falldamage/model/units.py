@@ -2,6 +2,7 @@
 
 import math
 from decimal import Decimal
+from functools import lru_cache
 
 from pydantic import model_validator
 
@@ -37,6 +38,7 @@ def round_step(size: float) -> float:
     return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= size * (1 - 1e-9))
 
 
+@lru_cache(maxsize=512)  # every redraw writes mostly the same numbers
 def short(value: float, decimals: int = 2) -> str:
     """At most `decimals` decimals, but never "0" for something that is not."""
     while value and round(value, decimals) == 0 and decimals < 9:

@@ -30,7 +30,7 @@ class CurveView(View):
         self.caption = LineLabel("muted")
         self.bands, self.overlays, self.read_out = Bands(), Overlays(), ReadOut()
         self.markers = Markers(self.read_out)
-        self.line = pg.PlotCurveItem(antialias=True)
+        self.line = pg.PlotCurveItem(antialias=True, skipFiniteCheck=True)
         self.line.setZValue(3)
         self.drop_line = DropLine(DropBinding(workspace, "height"))
         self.handles = {

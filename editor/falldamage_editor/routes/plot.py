@@ -81,7 +81,7 @@ class HealthPlot(QWidget):
             return
         area, (per_second, per_point) = self._area(), self._scales(self.health, self.result)
         left, floor, steps = area.left() + 8, area.bottom(), self.result.steps
-        times, levels = map(np.array, health_trace(self.health, self.result))
+        times, levels = (np.fromiter(values, float, len(values)) for values in health_trace(self.health, self.result))
         with QPainter(self) as painter:
             self._draw_axes(painter, area, self.health, per_point)
             if 0 <= self.selected < len(steps):
