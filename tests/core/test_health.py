@@ -247,9 +247,14 @@ def step_by_step(document, steps):
 
 
 @settings(max_examples=300)
-@given(strategies.presets, strategies.rules, routes)
-def test_a_route_is_what_the_pipeline_gives_step_by_step_also_after_an_edit(document, rule, steps):
-    document = changed(document, routes=[Route(steps=steps)])
-    for each in (document, changed(document, fall_damage=changed(document.fall_damage, **rule))):
-        played = [(*step[:5], step.pickup_left) for step in simulate_routes(each)[0].steps]
-        assert played == [approx(step) for step in step_by_step(each, steps)]
+@given(strategies.presets, strategies.rules, strategies.airs, routes, strategies.steps)
+def test_a_route_is_what_the_pipeline_gives_step_by_step_also_after_edits(document, rule, air, steps, other):
+    for edit in (
+        {"routes": [Route(steps=steps)]},
+        {"fall_damage": changed(document.fall_damage, **rule)},
+        {"routes": [Route(steps=[other, *steps[1:]])]},
+        {"air_move": changed(document.air_move, **air)},
+    ):
+        document = changed(document, **edit)
+        played = [(*step[:5], step.pickup_left) for step in simulate_routes(document)[0].steps]
+        assert played == [approx(step) for step in step_by_step(document, document.routes[0].steps)]

@@ -1,8 +1,11 @@
 """A route played step by step. Time passes in waits and in the air, and the route ends at death."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, compress, repeat
+from operator import is_not
 from typing import NamedTuple
 
 from falldamage.model.components import FallDamage, Health
@@ -43,23 +46,35 @@ class RouteResult:
 
 _Entry = tuple[float, float, bool]
 """What a step does whatever the health: the seconds it takes, the points it then deals, and whether it is a pickup."""
+_NOTHING: _Entry = (0.0, 0.0, False)
 
 
 class _Ledger:
-    """A route's entries. Only the drops' are worked out again when Fall Damage changes, as in a drag."""
+    """A route's entries. Only the drops' are worked out again when Fall Damage changes, as in a drag.
 
-    def __init__(self, preset: Preset, route: Route) -> None:
+    `earlier` is the ledger of the same character before an edit, whose untouched steps are taken over.
+    """
+
+    def __init__(self, preset: Preset, route: Route, earlier: "_Ledger | None" = None) -> None:
         self.health, air = modules_of(preset)
         self.route = route
         self._probe = probe = HealthState(self.health, preset.types)
-        self._fixed: list[_Entry] = [(0.0, 0.0, False)] * len(route.steps)
-        self._drops: list[tuple[int, float, float, float, Surface, float]] = []
+        self._fixed: list[_Entry] = [_NOTHING] * len(route.steps)
+        self._drops: dict[int, tuple[float, float, float, Surface, float]] = {}
+        rows: Iterable[int] = range(len(route.steps))
+        if earlier and len(earlier.route.steps) == len(route.steps):
+            self._fixed, self._drops = earlier._fixed.copy(), earlier._drops.copy()
+            rows = list(compress(rows, map(is_not, route.steps, earlier.route.steps)))
+            for row in rows:
+                self._fixed[row] = _NOTHING
+                self._drops.pop(row, None)
         rise, rising = air.jump_height, rise_time(air, air.jump_height)
-        for row, step in enumerate(route.steps):  # told apart by kind, since isinstance is slow on a model
+        for row in rows:
+            step = route.steps[row]  # told apart by kind, since isinstance is slow on a model
             if step.kind == "drop":
                 height = step.height + rise * step.jump
                 seconds = rising * step.jump + fall_time(air, height)
-                self._drops.append((row, seconds, height, fall_speed(air, height), step.surface, step.water_depth))
+                self._drops[row] = (seconds, height, fall_speed(air, height), step.surface, step.water_depth)
             elif step.kind == "wait":
                 self._fixed[row] = (step.seconds, 0.0, False)
             elif step.kind == "pickup":
@@ -71,7 +86,7 @@ class _Ledger:
     def play(self, rule: FallDamage) -> RouteResult:
         entries, probe, full = self._fixed.copy(), self._probe, float(self.health.max_health)
         fall_type, ground = probe.damage_types.fall_type, Surface.GROUND
-        for row, seconds, height, speed, surface, depth in self._drops:
+        for row, (seconds, height, speed, surface, depth) in self._drops.items():
             share, clause = price(rule, height, speed, surface)
             deadly = clause is LETHAL or (surface is not ground and probe.drowns(surface, depth))
             entries[row] = (seconds, full if deadly else share and probe.unhandled(share * full, fall_type), False)
@@ -127,7 +142,7 @@ def _least_start(entries: list[_Entry], health: Health) -> float | None:
     return min(math.ceil(need * 100_000 + 0.001) / 100_000, full)  # rounded up, so that it really survives
 
 
-_LEDGER_INPUTS = ("routes", "health", "air_move", "damage_types")
+_LEDGER_INPUTS = ("health", "air_move", "damage_types")
 _latest: tuple[Preset, list[_Ledger], list[RouteResult]] | None = None
 
 
@@ -138,7 +153,9 @@ def simulate_routes(preset: Preset) -> list[RouteResult]:
     last, ledgers, results = _latest or (None, [], [])
     if last is not preset:
         if any(getattr(last, key, None) != getattr(preset, key) for key in _LEDGER_INPUTS):
-            ledgers = [_Ledger(preset, route) for route in preset.routes]
+            ledgers = []
+        pairs = zip(preset.routes, chain(ledgers, repeat(None)), strict=False)
+        ledgers = [old if old and old.route is route else _Ledger(preset, route, old) for route, old in pairs]
         results = [ledger.play(preset.fall_damage) for ledger in ledgers]
         _latest = (preset, ledgers, results)
     return list(results)
