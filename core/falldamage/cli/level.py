@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from falldamage.levels.pricing import Prices
 
 _LISTED = 10
-_LABELS = ("Safe", "Hurts", "Kills", "Bottomless")
 
 
 def _help(name: str) -> str:
@@ -87,7 +86,7 @@ def _saved_settings(document: Preset, folder: Path, file: Path) -> LevelSettings
 
 def _print_summary(document: Preset, found: "Survey", prices: "Prices") -> None:
     from falldamage.export.ledges import ledge_records
-    from falldamage.levels.pricing import Verdict, totals
+    from falldamage.levels.pricing import VERDICT_TITLES, Verdict, totals
 
     units, ledges = document.units, found.ledges
     print(f"{found.level.path.name}: {len(ledges)} ledges, of which {ledges.reachable.sum()} are reachable.")
@@ -95,7 +94,7 @@ def _print_summary(document: Preset, found: "Survey", prices: "Prices") -> None:
     print(f"\n{'':12}{'Reachable':>22}{'All':>22}")
     for verdict in Verdict:
         cells = (f"{total.ledges}, {units.length(total.length)}" for total in (reached[verdict], every[verdict]))
-        print(f"{_LABELS[verdict]:12}" + "".join(f"{cell:>22}" for cell in cells))
+        print(f"{VERDICT_TITLES[verdict]:12}" + "".join(f"{cell:>22}" for cell in cells))
     listed, which = (ledges.reachable, "reachable") if ledges.reachable.any() else (~ledges.reachable, "unreached")
     harmful = ledge_records(found, prices, listed & (prices.outcome != Verdict.SAFE))
     if harmful:

@@ -16,8 +16,9 @@ from falldamage.model.drops import Drop, Outcome, Surface
 from falldamage.model.fields import spec_of
 from falldamage.model.units import METRES, Units, short
 from falldamage.simulation.curve import Curve
-from falldamage.simulation.drop import Cue, DropResult, Playback
+from falldamage.simulation.drop import Cue, DropResult, Playback, check_reached
 from falldamage.simulation.judge import Costs
+from falldamage.simulation.reasons import explain_rescue
 from falldamage.simulation.rule import TOLERANCE
 
 
@@ -102,7 +103,7 @@ class GameJudge:
             times, path = self._cut_short(times, path, drop.rescue_at)
             cues = [cue for cue in cues if cue.time < times[-1]]
             damage, speed = 0, 0.0
-            reason = f"Rescued {self.units.length(drop.rescue_at)} above the floor, so there is no landing."
+            reason = explain_rescue(self.units, drop.rescue_at)
             reason += " The scream has already begun." if cues else ""
         result = DropResult(
             fall_height=peak - float(path[-1]),
@@ -129,9 +130,7 @@ class GameJudge:
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The flight until it comes down to `height`."""
         top = int(path.argmax())
-        if height > path[top] + TOLERANCE:
-            length = self.units.length
-            raise InputError(f"The rescue at {length(height)} is above the top of the fall, {length(path[top])}.")
+        check_reached(self.units, "rescue", height, path[top])
         end = top + int(np.argmax(path[top:] <= height))
         if end == top:
             return times[: top + 1], path[: top + 1]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from falldamage.levels.ledges import Ledges, Onto, Survey
 from falldamage.levels.level import Floats
-from falldamage.model.drops import Surface
+from falldamage.model.drops import Outcome, Surface
 from falldamage.simulation.judge import Judge
 
 NEAR_THRESHOLD = 0.01
@@ -24,6 +24,10 @@ class Verdict(IntEnum):
     @property
     def label(self) -> str:
         return self.name.lower()
+
+
+VERDICT_TITLES = (Outcome.SAFE.label, Outcome.HURT.label, Outcome.DEAD.label, "Bottomless")
+"""As people read them, by Verdict."""
 
 
 class Prices(NamedTuple):

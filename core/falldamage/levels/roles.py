@@ -27,9 +27,13 @@ _THINGS = (
 _FILLERS = "zone volume box plane surface brush brushes layer group mesh marker point area info trigger the"
 
 
+def _split(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(name[:200].replace("'", ""))]
+
+
 def words(name: str) -> set[str]:
     """The words of a name in lower case, also without a plural s, and run together in twos and threes."""
-    single = [word.lower() for word in _WORD.findall(name[:200].replace("'", ""))]
+    single = _split(name)
     found = {"".join(single[at : at + count]) for count in (1, 2, 3) for at in range(len(single))}
     return found | {word.removesuffix("s") for word in found}
 
@@ -52,7 +56,7 @@ def guess_role_of_body(name: str) -> Role | None:
 
 def _essence(name: str) -> set[str]:
     """A name as one word, without numbers and such words as "zone", also without a plural s."""
-    single = [word.lower() for word in _WORD.findall(name[:200].replace("'", ""))]
+    single = _split(name)
     whole = "".join(word for word in single if word.removesuffix("s") not in _FILLERS.split())
     return {whole, whole.removesuffix("s")}
 

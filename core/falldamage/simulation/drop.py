@@ -10,7 +10,7 @@ from falldamage.model.components import AirMove, Health
 from falldamage.model.drops import Drop, Outcome, Surface
 from falldamage.model.edit import build
 from falldamage.model.preset import Preset
-from falldamage.model.units import points
+from falldamage.model.units import Units, points
 from falldamage.simulation.flight import Arc, fall_speed, height_along
 from falldamage.simulation.health import HealthState
 from falldamage.simulation.reasons import explain
@@ -137,17 +137,17 @@ def _arcs(preset: Preset, air: AirMove, drop: Drop) -> tuple[tuple[Arc, ...], bo
     if drop.air_jump_at is not None:
         if air.air_jumps < 1:
             raise InputError("An air jump needs Air Jumps (airJumps) of 1 or more in Air Move.")
-        _check_reached(preset, "air jump", drop.air_jump_at, first.peak)
+        check_reached(preset.units, "air jump", drop.air_jump_at, first.peak)
         rescued_first = drop.rescue_at is not None and drop.air_jump_at <= drop.rescue_at <= first.peak
         if not rescued_first:
             arcs = (first._replace(end=drop.air_jump_at), Arc(air, drop.air_jump_at, air.jump_height, 0.0))
     if drop.rescue_at is None:
         return arcs, False
-    _check_reached(preset, "rescue", drop.rescue_at, max(arc.peak for arc in arcs))
+    check_reached(preset.units, "rescue", drop.rescue_at, max(arc.peak for arc in arcs))
     return (*arcs[:-1], arcs[-1]._replace(end=drop.rescue_at)), True
 
 
-def _check_reached(preset: Preset, what: str, height: float, peak: float) -> None:
+def check_reached(units: Units, what: str, height: float, peak: float) -> None:
     if height > peak + TOLERANCE:
-        length = preset.units.length
+        length = units.length
         raise InputError(f"The {what} at {length(height)} is above the top of the fall, {length(peak)}.")

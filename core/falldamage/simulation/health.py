@@ -83,7 +83,7 @@ class HealthState:
             hit.amount = float(self.settings.max_health)
         elif self.settings.invulnerable and hit.amount > 0:
             hit.amount = 0.0
-        killed = self.apply(hit.amount)
+        killed = self._apply(hit.amount)
         for listener in self.final_damage:
             listener(hit)
         if killed:
@@ -97,25 +97,16 @@ class HealthState:
             return self.hit(
                 landing.share * self.settings.max_health, self.damage_types.fall_type, lethal=landing.lethal
             )
-        if self.drowns(landing.surface, water_depth):
+        if landing.surface is Surface.WATER and water_depth > drowning_depth(self.settings):
             return self.hit(self.settings.max_health, SUFFOCATION, lethal=True)
         return Hit(0.0, self.damage_types.fall_type, 0.0)
-
-    def drowns(self, surface: Surface, water_depth: float) -> bool:
-        deepest = self.settings.drown_depth
-        return surface is Surface.WATER and deepest is not None and water_depth > deepest + TOLERANCE
-
-    def unhandled(self, amount: float, damage_type: int) -> float:
-        """What a hit would deal after resistances and invulnerability, if no handler changed it."""
-        amount *= self._multiplier(damage_type)
-        return 0.0 if amount > 0 and self.settings.invulnerable else amount
 
     def pick_up(self, amount: float) -> bool:
         """Heal at once. False when the pickup is left lying."""
         _not_negative("A pickup's amount", amount)
         if not 0 < self.health < self._full - DEAD_AT:
             return False
-        self.apply(-amount)
+        self._apply(-amount)
         return True
 
     def wait(self, seconds: float) -> None:
@@ -126,10 +117,6 @@ class HealthState:
         if 0 < self.health < self._regen_limit:
             self.health = min(self._regen_limit, self.health + self.settings.regen_rate * seconds)
 
-    def stuns(self, amount: float) -> bool:
-        """Whether a hit that deals `amount` stuns a survivor."""
-        return amount > 0 and self.settings.stun_damage is not None and amount >= self.settings.stun_damage - DEAD_AT
-
     def _multiplier(self, damage_type: int) -> float:
         if damage_type not in self._multipliers:
             if not isinstance(damage_type, int) or not INT32_MIN <= damage_type <= INT32_MAX:
@@ -137,8 +124,8 @@ class HealthState:
             self._multipliers[damage_type] = self.damage_types.multiplier(damage_type)
         return self._multipliers[damage_type]
 
-    def apply(self, amount: float) -> bool:
-        """The pipeline's last stage alone: change health, and say whether that killed."""
+    def _apply(self, amount: float) -> bool:
+        """Change health, and say whether that killed."""
         if self.health <= 0:  # a handler's own hit got there first
             return False
         self.health -= amount
@@ -147,13 +134,23 @@ class HealthState:
         if self.health <= DEAD_AT:
             self.health, self.stunned = 0.0, False
             return True
-        if self.stuns(amount):
+        if amount > 0 and amount >= stunning_damage(self.settings):
             self.stunned, self._stun_left = True, self.settings.stun_seconds
         return False
 
 
 def regen_limit(settings: Health) -> float:
     return float(min(settings.regen_limit, settings.max_health))
+
+
+def drowning_depth(settings: Health) -> float:
+    """Water deeper than this kills."""
+    return math.inf if settings.drown_depth is None else settings.drown_depth + TOLERANCE
+
+
+def stunning_damage(settings: Health) -> float:
+    """A hit that deals this much stuns a survivor."""
+    return math.inf if settings.stun_damage is None else settings.stun_damage - DEAD_AT
 
 
 def _not_negative(what: str, value: float) -> None:

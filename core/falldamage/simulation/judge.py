@@ -10,7 +10,7 @@ from falldamage.model.drops import Drop, Surface
 from falldamage.model.preset import Preset
 from falldamage.simulation.curve import Curve, curve_of, fall_multiplier, full_health, speed_gate
 from falldamage.simulation.drop import Playback, play_drop
-from falldamage.simulation.health import DEAD_AT
+from falldamage.simulation.health import DEAD_AT, drowning_depth
 from falldamage.simulation.rule import TOLERANCE
 
 
@@ -60,8 +60,8 @@ class PresetJudge:
             damage = self._ground_damage(falls)
         else:
             damage = np.zeros_like(falls)
-            if surface == Surface.WATER and health and health.drown_depth is not None:
-                damage += full * (np.asarray(water_depth) > health.drown_depth + TOLERANCE)
+            if surface == Surface.WATER and health:
+                damage += full * (np.asarray(water_depth) > drowning_depth(health))
         return Costs(damage, damage >= full - DEAD_AT)
 
     def _ground_damage(self, falls: NDArray[np.float64]) -> NDArray[np.float64]:

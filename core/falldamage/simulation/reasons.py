@@ -3,7 +3,7 @@
 from falldamage.model.drops import Drop, Surface
 from falldamage.model.fields import Quantity
 from falldamage.model.preset import Preset
-from falldamage.model.units import points, short
+from falldamage.model.units import Units, points, short
 from falldamage.simulation.health import HealthState, Hit
 from falldamage.simulation.rule import Clause, Landing
 
@@ -20,7 +20,7 @@ def explain(
 ) -> str:
     length = preset.units.length
     if rescued:
-        return f"Rescued {length(drop.rescue_at or 0)} above the floor, so there is no landing."
+        return explain_rescue(preset.units, drop.rescue_at or 0)
     if hit.lethal and not landing.lethal:
         return (
             f"The landing is free, but water {length(drop.water_depth)} deep is past Drown Depth "
@@ -42,6 +42,10 @@ def explain(
     if state.limping:
         sentences.append(f"Below {points(state.settings.limp_below)} health it limps.")
     return " ".join(sentences)
+
+
+def explain_rescue(units: Units, height: float) -> str:
+    return f"Rescued {units.length(height)} above the floor, so there is no landing."
 
 
 def _height(preset: Preset, landing: Landing) -> str:

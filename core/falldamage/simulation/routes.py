@@ -12,9 +12,10 @@ from falldamage.model.components import FallDamage, Health
 from falldamage.model.drops import Surface
 from falldamage.model.preset import Preset
 from falldamage.model.routes import Route
+from falldamage.simulation.curve import fall_multiplier
 from falldamage.simulation.drop import modules_of
 from falldamage.simulation.flight import fall_speed, fall_time, rise_time
-from falldamage.simulation.health import DEAD_AT, STUN_OVER, HealthState, regen_limit
+from falldamage.simulation.health import DEAD_AT, STUN_OVER, HealthState, drowning_depth, regen_limit, stunning_damage
 from falldamage.simulation.rule import LETHAL, price
 
 
@@ -58,7 +59,7 @@ class _Ledger:
     def __init__(self, preset: Preset, route: Route, earlier: "_Ledger | None" = None) -> None:
         self.health, air = modules_of(preset)
         self.route = route
-        self._probe = probe = HealthState(self.health, preset.types)
+        self._fall_multiplier, probe = fall_multiplier(preset), HealthState(self.health, preset.types)
         self._fixed: list[_Entry] = [_NOTHING] * len(route.steps)
         self._drops: dict[int, tuple[float, float, float, Surface, float]] = {}
         rows: Iterable[int] = range(len(route.steps))
@@ -81,15 +82,15 @@ class _Ledger:
                 self._fixed[row] = (0.0, -step.amount, True)
             elif step.kind != "checkpoint":
                 fade = max(0.0, 1 - step.distance / step.radius) if step.kind == "explosion" else 1
-                self._fixed[row] = (0.0, probe.unhandled(step.amount * fade, step.damage_type), False)
+                probe.health = self.health.max_health
+                self._fixed[row] = (0.0, probe.hit(step.amount * fade, step.damage_type).amount, False)
 
     def play(self, rule: FallDamage) -> RouteResult:
-        entries, probe, full = self._fixed.copy(), self._probe, float(self.health.max_health)
-        fall_type, ground = probe.damage_types.fall_type, Surface.GROUND
+        entries, full, deepest = self._fixed.copy(), float(self.health.max_health), drowning_depth(self.health)
         for row, (seconds, height, speed, surface, depth) in self._drops.items():
             share, clause = price(rule, height, speed, surface)
-            deadly = clause is LETHAL or (surface is not ground and probe.drowns(surface, depth))
-            entries[row] = (seconds, full if deadly else share and probe.unhandled(share * full, fall_type), False)
+            deadly = clause is LETHAL or (depth > deepest and surface is Surface.WATER)
+            entries[row] = (seconds, full if deadly else share * full * self._fall_multiplier, False)
         start = min(self.route.start_health or full, full)
         played = _play(entries, self.health, start)
         survived = not played or played[-1].health > 0
@@ -99,8 +100,7 @@ class _Ledger:
 def _play(entries: list[_Entry], settings: Health, health: float) -> list[StepResult]:
     """HealthState's rules in one loop, since a thousand steps must fit in a frame. A test holds the two together."""
     full, limit, rate = float(settings.max_health), regen_limit(settings), settings.regen_rate
-    limp_below = settings.limp_below - DEAD_AT
-    least_stun = math.inf if settings.stun_damage is None else settings.stun_damage - DEAD_AT
+    limp_below, least_stun = settings.limp_below - DEAD_AT, stunning_damage(settings)
     time, stun_left, stunned = 0.0, 0.0, False
     played: list[StepResult] = []
     for seconds, damage, is_pickup in entries:

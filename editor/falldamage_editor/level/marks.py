@@ -14,8 +14,8 @@ from falldamage.levels.pricing import Verdict
 from falldamage.levels.side.shapes import Indices, spread
 from falldamage_editor.level.camera import Camera
 from falldamage_editor.level.scene import Scene, verdict_color
-from falldamage_editor.level.terrain import hairline, mixed
-from falldamage_editor.theme import colors, tint
+from falldamage_editor.level.terrain import hairline
+from falldamage_editor.theme import colors, mixed, tint
 
 MOST_SIGNS = 250
 """More side-view ledges than this would hide each other, and are drawn as lines."""

@@ -6,15 +6,15 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from falldamage import Outcome, Surface
+from falldamage import Surface
 from falldamage.levels.ledges import Ledges, Onto, Survey
-from falldamage.levels.pricing import Prices, Verdict
+from falldamage.levels.pricing import VERDICT_TITLES, Prices, Verdict
 from falldamage.model.units import Units, points
 from falldamage_editor.theme import colors
 
 NO_LEDGE = len(Verdict)
 """In place of an outcome: with the saved settings, there was no ledge here."""
-VERDICT_NAMES = (Outcome.SAFE.label, Outcome.HURT.label, Outcome.DEAD.label, "Bottomless", "No ledge")
+VERDICT_NAMES = (*VERDICT_TITLES, "No ledge")
 
 
 def verdict_color(verdict: int) -> str:

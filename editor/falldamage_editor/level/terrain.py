@@ -13,18 +13,10 @@ from falldamage.levels.ledges import ROLES, Plan
 from falldamage.levels.level import Floats
 from falldamage.model.levels import Role
 from falldamage_editor.level.camera import Camera
-from falldamage_editor.theme import Colors, colors, tint
+from falldamage_editor.theme import Colors, colors, mixed, tint
 
 _BACK_TO_FRONT = (Role.WATER, Role.IGNORE, Role.KILL, Role.SOLID, Role.NO_FALL_DAMAGE, Role.ONE_WAY)
 _SHADES = 42  # of each of the six roles, which with the background fill one colour table
-
-
-@cache
-def mixed(first: str, second: str, share: float) -> QColor:
-    a, b = QColor(first), QColor(second)
-    channels = zip((a.red(), a.green(), a.blue()), (b.red(), b.green(), b.blue()), strict=True)
-    red, green, blue = (round(start + (end - start) * share) for start, end in channels)
-    return QColor(red, green, blue)
 
 
 def role_color(role: Role) -> QColor:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QWidget
 
 from falldamage import FallDamageError, MissingModuleError
 from falldamage.files.library import data_path
@@ -26,7 +26,7 @@ from falldamage_editor.level.scene import Scene
 from falldamage_editor.level.session import Session
 from falldamage_editor.level.setup import LevelBinding, Setup
 from falldamage_editor.level.slicer import Slicer
-from falldamage_editor.widgets.basics import STRETCH, boxed, button, column, icon_button, row, tip
+from falldamage_editor.widgets.basics import STRETCH, boxed, button, column, menu_button, row, tip
 from falldamage_editor.widgets.choice import Choice
 from falldamage_editor.widgets.judge_choice import JudgeChoice
 from falldamage_editor.widgets.view import View
@@ -121,10 +121,7 @@ class LevelView(View):
             menu.addAction("Export Picture as PNG…", self.do.export_picture),
             menu.addAction("Export Ledges as CSV…", self._export_list),
         ]
-        more = icon_button("menu", "Level menu")
-        more.setMenu(menu)
-        more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        line = row(self.picker, self.leaving, self.judge, more, margins=(12, 2, 8, 4))
+        line = row(self.picker, self.leaving, self.judge, menu_button("Level menu", menu), margins=(12, 2, 8, 4))
         line.setStretchFactor(self.picker, 1)
         return boxed(line)
 

@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from falldamage.model.fields import FieldSpec, Quantity
-from falldamage.model.units import Units
+from falldamage.model.units import METRES, Units
 from falldamage_editor.bindings import Binding, DocumentBinding
 from falldamage_editor.widgets.basics import icon_button, label, set_tone, tip
 from falldamage_editor.widgets.choice import OFF_ON, Choice, Options
@@ -103,7 +103,7 @@ class Form(QWidget):
         self._grid.setColumnStretch(2, 1)
 
     def add(self, key: str, binding: Binding, options: Options | None = None, field: QWidget | None = None) -> Row:
-        revertible = self._revertible and default_text(binding.spec, Units()) is not None
+        revertible = self._revertible and default_text(binding.spec, METRES) is not None
         row = Row(binding, field or field_for(binding, options), revertible)
         line = 2 * len(self.rows)
         self._grid.addWidget(row.label, line, 0)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from falldamage.errors import InputError
+from falldamage.levels.arrays import Ints, expand
 from falldamage.levels.level import Floats
 from falldamage.levels.progress import Progress
-from falldamage.levels.space.arrays import Ints, expand
 
 _MOST_CONCAVE_CORNERS = 2000
 

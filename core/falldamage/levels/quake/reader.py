@@ -7,13 +7,13 @@ import numpy as np
 
 from falldamage.errors import InputError
 from falldamage.files.text import decode
+from falldamage.levels.arrays import Ints
 from falldamage.levels.level import Floats, Part
 from falldamage.levels.limits import Budget, check_triangles
 from falldamage.levels.progress import Progress, stage
 from falldamage.levels.quake.meaning import Folders, class_part, is_world, number, texture_part
 from falldamage.levels.quake.shapes import brush_triangles, patch_triangles, planes_of
 from falldamage.levels.quake.syntax import Entity, parse_map
-from falldamage.levels.space.arrays import Ints
 from falldamage.levels.space.mesh import FARTHEST, MeshLevel, check_mesh
 from falldamage.model.levels import Role, Up
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from falldamage.errors import InputError
+from falldamage.levels.arrays import Ints, changes
 from falldamage.levels.level import Floats
 from falldamage.levels.limits import check_triangles
 from falldamage.levels.progress import Progress
-from falldamage.levels.space.arrays import Ints, changes
 
 MAX_FACES = 256
 _MAX_WORK = 1e9

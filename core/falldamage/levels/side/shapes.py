@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from falldamage.errors import InputError
+from falldamage.levels.arrays import expand
 from falldamage.levels.level import Floats
 
 LEFT, RIGHT, LOW_LEFT, LOW_RIGHT, HIGH_LEFT, HIGH_RIGHT = range(6)
@@ -25,9 +26,7 @@ def check_pieces(count: float) -> None:
 
 def spread(first: NDArray[Any], beyond: NDArray[Any]) -> tuple[Indices, Indices]:
     """Every whole number of every range from `first` up to `beyond`: which range it is in, and the number."""
-    counts = np.maximum(beyond - first, 0)
-    owner = np.repeat(np.arange(len(first)), counts)
-    return owner, np.arange(len(owner)) + (first - np.cumsum(counts) + counts)[owner]
+    return expand(first, np.maximum(beyond - first, 0))
 
 
 def boxes(x: ArrayLike, y: ArrayLike, width: float, height: float) -> Floats:

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from falldamage.levels.arrays import Ints, Mask, batches
 from falldamage.levels.level import Floats
-from falldamage.levels.space.arrays import Ints, Mask, batches
 
 Singles = NDArray[np.float32]
 _NEXT = [1, 2, 0]

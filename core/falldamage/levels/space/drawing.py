@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from falldamage.levels.arrays import Ints, Mask, changes
 from falldamage.levels.ledges import ROLES, Plan
 from falldamage.levels.level import Floats
-from falldamage.levels.space.arrays import Ints, Mask, changes
 from falldamage.levels.space.raster import rasterise
 from falldamage.levels.space.spans import ONE_WAY, SKY, SOFT, STANDABLE, TAG_BITS, Grid, Spans
 from falldamage.levels.space.world import TOUCH, Scene, World

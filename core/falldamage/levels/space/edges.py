@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from falldamage.levels.arrays import Ints, Mask, batches, changes, expand, first_least
 from falldamage.levels.level import Floats
 from falldamage.levels.progress import Progress
-from falldamage.levels.space.arrays import Ints, Mask, batches, changes, expand, first_least
 from falldamage.levels.space.contact import Contacts, nearest_on_outline, normals
 from falldamage.levels.space.spans import SKY, STANDABLE, TICKS, VOID
 from falldamage.levels.space.world import World

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from falldamage.levels.arrays import Ints, Mask, pick
 from falldamage.levels.ledges import Onto
 from falldamage.levels.progress import Progress, quietly
-from falldamage.levels.space.arrays import Ints, Mask, pick
 from falldamage.levels.space.edges import Brinks, Exits, find_brinks
 from falldamage.levels.space.flight import Flights, Leap, fly
 from falldamage.levels.space.spans import VOID

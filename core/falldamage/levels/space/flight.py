@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from falldamage.levels.arrays import Ints
 from falldamage.levels.ledges import Onto
 from falldamage.levels.level import Floats
 from falldamage.levels.progress import Progress
-from falldamage.levels.space.arrays import Ints
 from falldamage.levels.space.edges import Brinks
 from falldamage.levels.space.spans import ONE_WAY, SKY, TICKS
 from falldamage.levels.space.world import World

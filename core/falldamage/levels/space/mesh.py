@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from falldamage.errors import InputError
+from falldamage.levels.arrays import Ints, batches, changes, islands
 from falldamage.levels.level import Floats, Level
 from falldamage.levels.limits import check_triangles
 from falldamage.levels.progress import Progress
-from falldamage.levels.space.arrays import Ints, batches, changes, islands
 from falldamage.levels.space.contact import by_axis, normals
 
 FARTHEST = 1e9

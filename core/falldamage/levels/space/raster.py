@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from falldamage.levels.arrays import Ints, Mask, batches, changes, expand
 from falldamage.levels.level import Floats
 from falldamage.levels.progress import Progress, quietly
-from falldamage.levels.space.arrays import Ints, Mask, batches, changes, expand
 from falldamage.levels.space.contact import Contacts, normals, row_inside, row_reach
 from falldamage.levels.space.spans import SKY, STANDABLE, STEEP, TAG_BITS, TICKS, Grid, Spans, TooLargeError
 

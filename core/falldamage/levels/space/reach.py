@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.sparse import coo_array, csgraph
 
+from falldamage.levels.arrays import Ints, Mask, batches, expand, islands, pick
 from falldamage.levels.ledges import Onto
 from falldamage.levels.level import Floats
 from falldamage.levels.progress import Progress
-from falldamage.levels.space.arrays import Ints, Mask, batches, expand, islands, pick
 from falldamage.levels.space.edges import Brinks, Exits
 from falldamage.levels.space.flight import Flights, Leap, fly
 from falldamage.levels.space.spans import SKY, TICKS, VOID

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from falldamage.levels.arrays import Ints, Mask, changes, first_least, islands
 from falldamage.levels.level import Floats
-from falldamage.levels.space.arrays import Ints, Mask, changes, first_least, islands
 from falldamage.levels.space.edges import Brinks, Exits
 from falldamage.levels.space.spans import TICKS, VOID
 

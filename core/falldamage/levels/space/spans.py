@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from falldamage.errors import InputError
+from falldamage.levels.arrays import Ints
 from falldamage.levels.level import Floats
-from falldamage.levels.space.arrays import Ints
 
 TICKS = 20_000
 """Heights are whole ticks, this many a metre: finer than the rule's tolerance, and exact for Quake's 1/32 m."""

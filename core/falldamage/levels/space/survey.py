@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from falldamage.levels.arrays import Mask, pick
 from falldamage.levels.ledges import Ledges, Onto, Plan, Section, SpaceSurvey
 from falldamage.levels.level import Floats
 from falldamage.levels.progress import Progress, stage
-from falldamage.levels.space.arrays import Mask, pick
 from falldamage.levels.space.drawing import Picture, Rooms, cut_section
 from falldamage.levels.space.edges import find_brinks, find_exits
 from falldamage.levels.space.falls import Falls, follow

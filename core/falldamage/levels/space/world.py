@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from falldamage.levels.arrays import Ints, Mask
 from falldamage.levels.ledges import ROLES, NothingSolidError, Onto
 from falldamage.levels.level import Floats
 from falldamage.levels.progress import Progress, stage
-from falldamage.levels.space.arrays import Ints, Mask
 from falldamage.levels.space.contact import by_axis, normals
 from falldamage.levels.space.mesh import MeshLevel
 from falldamage.levels.space.raster import Faces, rasterise

@@ -1,4 +1,4 @@
-"""Array idioms that the 3D code shares."""
+"""Array idioms that the readers and surveys share."""
 
 from collections.abc import Iterator
 from typing import Any, TypeVar
