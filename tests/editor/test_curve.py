@@ -152,6 +152,13 @@ def test_starting_from_a_game_is_one_step_and_reports_its_error(window):
     assert not window.notice.isVisible()
 
 
+def test_the_note_on_a_fit_is_in_the_display_units(window):
+    trigger(window.status.units_menu, "Feet")
+    tick(window, "hexen")
+    trigger(window.compare.start.menu(), "Without Steps")
+    assert "\u00a0ft (" in window.notice.text.text()
+
+
 def test_the_note_on_a_fit_goes_when_the_fit_is_undone(window):
     tick(window, "hexen")
     trigger(window.compare.start.menu(), "Without Steps")

@@ -154,7 +154,7 @@ class ComparePanel(View):
 
         finish_typing()
         game = GAMES[self.game]
-        fit = fit_game(game, steps, self._scale())
+        fit = fit_game(game, steps, self._scale(), self.workspace.preset.units)
         preset = with_component(self.workspace.preset, "fall_damage", fit.preset.fall_damage)
         self.workspace.document.apply(
             with_component(preset, "air_move", fit.preset.air_move), f"Start from {game.title}"
