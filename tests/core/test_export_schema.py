@@ -63,7 +63,7 @@ def test_a_short_file_validates_both_as_written_and_as_saved():
 @pytest.mark.parametrize(
     "mistake",
     [
-        {"formatVersion": 3},
+        {"formatVersion": 4},
         {"fallDamage": {"safeHight": 4}},
         {"fallDamage": {"safeHeight": -1}},
         {"fallDamage": {"firstStep": 2}},

@@ -129,7 +129,7 @@ def rule(text):
         (rule('"safeHeight": "1,000"'), ['"1,000" is ambiguous']),
         (rule('"steps": 2'), ["true or false, not 2"]),
         ('{\n<<<<<<< HEAD\n"name": "a"\n=======\n"name": "b"\n>>>>>>> main\n}', ["line 2", "merge markers"]),
-        ('{"formatVersion": 3, "wings": 1}', ["newer", "formatVersion 1 and 2, not 3"]),
+        ('{"formatVersion": 4, "wings": 1}', ["newer", "formatVersion 1 to 3, not 4"]),
         ('{"formatVersion": true}', ["not true"]),
         ('{"name": ' + "[" * 70, ["limit of 64"]),
         ('{"name": "\\ud800"}', ["valid text"]),

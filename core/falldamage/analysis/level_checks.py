@@ -1,19 +1,45 @@
 """What `falldamage check` learns from a preset's levels: its pins as they are now, and on request the findings."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from falldamage.analysis.pins import level_missing, pin_lost, pins_in, remeasured, same_path
+from falldamage.analysis.pins import level_missing, pin_lost, pin_settings, pins_in, remeasured
 from falldamage.analysis.problems import Problem, find_problems
 from falldamage.errors import FallDamageError, quote
 from falldamage.levels.ledges import Survey
+from falldamage.levels.level import Level
+from falldamage.levels.progress import Progress
 from falldamage.levels.readers.formats import read_level
 from falldamage.levels.survey import SurveyInputs
 from falldamage.levels.ways.assessment import assess
+from falldamage.model.levels import LevelSettings
+from falldamage.model.names import listed
+from falldamage.model.playing import as_played_by, class_name, players_of, same_path
 from falldamage.model.preset import Preset
+
+SurveyOf = Callable[[LevelSettings], Survey]
+"""Gives the survey for an entry as one class plays it. It raises a FallDamageError if the level cannot be surveyed."""
 
 _REPORTED = ("no-way", "trap", "forced-damage", "shortcut")
 """A deadly edge is as often meant as not, so it fails no check."""
+
+
+class FileSurveys:
+    """The surveys of one level file. It is read once, and surveyed once for the classes that share a body and moves."""
+
+    def __init__(self, preset: Preset, file: Path) -> None:
+        self._preset, self._file = preset, file
+        self._level: Level | None = None
+        self._done: list[tuple[SurveyInputs, Survey]] = []
+
+    def __call__(self, settings: LevelSettings) -> Survey:
+        inputs = SurveyInputs.of(self._preset, settings)
+        for earlier, survey in self._done:
+            if earlier == inputs:
+                return survey
+        self._level = self._level or read_level(self._file)
+        self._done.append((inputs, inputs.survey(self._level)))
+        return self._done[-1][1]
 
 
 def check_with_levels(preset: Preset, folder: Path, every_level: bool) -> list[Problem]:
@@ -21,41 +47,80 @@ def check_with_levels(preset: Preset, folder: Path, every_level: bool) -> list[P
 
     Only levels that hold a pin are opened, unless `every_level` asks for the findings of all.
     """
-    problems, measured = list(_pins_without_level(preset)), preset
-    for index, settings in enumerate(preset.levels):
-        # A level may be listed once for each variant. Its pins belong to the first entry.
-        is_first = not any(same_path(settings.path, earlier.path) for earlier in preset.levels[:index])
-        pins = pins_in(preset, settings.path) if is_first else []
-        if not (pins or every_level):
-            continue
-        try:
-            survey = SurveyInputs.of(preset, settings).survey(read_level(folder / settings.path.replace("\\", "/")))
-        except FallDamageError as error:
-            problems += [level_missing(preset, pin, str(error)) for pin in pins]
-            if not pins:
-                problems.append(Problem("level-missing", str(error), ("levels", index), severe=True))
-            continue
-        if pins:
-            measured, lost = remeasured(measured, settings.path, survey)
-            problems += [pin_lost(measured, pin, survey) for pin in lost]
-        if every_level:
-            problems += _findings(preset, index, survey)
+    measured, problems = _open_levels(preset, folder, every_level)
     return [*find_problems(measured), *problems]
 
 
-def _pins_without_level(preset: Preset) -> Iterator[Problem]:
+def measure_pins(preset: Preset, folder: Path) -> tuple[Preset, list[Problem]]:
+    """The preset with every pin as its level is now, and a problem for each pin that could not be measured."""
+    return _open_levels(preset, folder, every_level=False)
+
+
+def _open_levels(preset: Preset, folder: Path, every_level: bool) -> tuple[Preset, list[Problem]]:
+    problems, measured = list(pins_without_level(preset)), preset
+    for first, entry in enumerate(preset.levels):
+        entries = [index for index, other in enumerate(preset.levels) if same_path(other.path, entry.path)]
+        if entries[0] == first:  # one file at a time, so that only its surveys are in memory
+            survey_of = FileSurveys(preset, folder / entry.path.replace("\\", "/"))
+            measured, lost = measure_pins_in(measured, entry.path, survey_of)
+            problems += lost
+            for index in entries if every_level else ():
+                problems += level_problems(preset, index, survey_of)
+    return measured, problems
+
+
+def pins_without_level(preset: Preset) -> Iterator[Problem]:
     for index, drop in enumerate(preset.drops):
-        if drop.ledge and not any(same_path(drop.ledge.level, settings.path) for settings in preset.levels):
+        if drop.ledge and pin_settings(preset, drop) is None:
             yield level_missing(preset, index, f"{quote(drop.ledge.level)} is not among the preset's levels.")
 
 
-def _findings(preset: Preset, index: int, survey: Survey) -> Iterator[Problem]:
-    settings = preset.levels[index]
-    name = settings.path + (f" as {settings.variant}" if settings.variant else "")
+def measure_pins_in(preset: Preset, level_path: str, survey_of: SurveyOf) -> tuple[Preset, list[Problem]]:
+    """As `measure_pins`, for one of the preset's level files. Each pin is measured with its own class's body."""
+    problems = []
+    for index in pins_in(preset, level_path):
+        if (settings := pin_settings(preset, preset.drops[index])) is None:
+            continue
+        try:
+            survey = survey_of(settings)
+        except FallDamageError as error:
+            problems.append(level_missing(preset, index, str(error)))
+            continue
+        if measured := remeasured(preset, index, survey):
+            preset = measured
+        else:
+            problems.append(pin_lost(preset, index, survey))
+    return preset, problems
+
+
+def level_problems(preset: Preset, index: int, survey_of: SurveyOf, progress: Progress | None = None) -> list[Problem]:
+    """What is wrong with one of the preset's level entries, for every class that plays it.
+
+    A problem that several classes share is listed once, with their names.
+    """
+    entry, players = preset.levels[index], players_of(preset, preset.levels[index])
+    classes_with: dict[tuple[str, str, bool], list[str]] = {}
+    for variant in players:
+        for fault in _faults(preset, as_played_by(entry, variant), survey_of, progress):
+            classes_with.setdefault(fault, []).append(class_name(preset, variant))
+    problems = []
+    for (problem_id, message, severe), names in classes_with.items():
+        name = entry.path if players == [None] else f"{entry.path} as {listed(list(dict.fromkeys(names)))}"
+        problems.append(Problem(problem_id, f"{name}: {message}", ("levels", index), severe=severe))
+    return problems
+
+
+def _faults(
+    preset: Preset, settings: LevelSettings, survey_of: SurveyOf, progress: Progress | None
+) -> Iterator[tuple[str, str, bool]]:
+    try:
+        survey = survey_of(settings)
+    except FallDamageError as error:
+        yield "level-missing", str(error), True
+        return
     if not len(survey.starts):
-        message = f"{name}: There is no start point on a floor, so its ways are not checked."
-        yield Problem("no-start", message, ("levels", index))
-    for finding in assess(survey, preset, settings).findings:
+        yield "no-start", "There is no start point on a floor, so its ways are not checked.", False
+    for finding in assess(survey, preset, settings, progress=progress).findings:
         if finding.id in _REPORTED and not finding.accepted:
             severe = finding.id == "no-way" or (finding.id == "trap" and len(survey.goals) > 0)
-            yield Problem(finding.id, f"{name}: {finding.message}", ("levels", index), severe=severe)
+            yield finding.id, finding.message, severe

@@ -10,17 +10,15 @@ from falldamage.errors import quote
 from falldamage.levels.ledges import LandsOn, Survey
 from falldamage.model.building import changed
 from falldamage.model.drops import NamedDrop, PinnedLedge, Surface
+from falldamage.model.edit import with_value
 from falldamage.model.levels import LevelSettings
 from falldamage.model.modifiers import Applies
+from falldamage.model.playing import as_played_by, same_path
 from falldamage.model.preset import Preset
 from falldamage.model.units import short
 
 PIN_REACH = 1.0
 """Metres from a pin's point within which its ledge is looked for."""
-
-
-def same_path(one: str, other: str) -> bool:
-    return posixpath.normpath(one.replace("\\", "/")) == posixpath.normpath(other.replace("\\", "/"))
 
 
 def pins_in(preset: Preset, level_path: str) -> list[int]:
@@ -49,20 +47,23 @@ def pinned_ledge(survey: Survey, drop: NamedDrop) -> int | None:
     return survey.ledges.nearest(survey.frame.to_metres(drop.ledge.at), PIN_REACH)
 
 
-def remeasured(preset: Preset, level_path: str, survey: Survey) -> tuple[Preset, list[int]]:
-    """The preset with the pins of one level as its survey has them, and the indices of those that are lost.
+def pin_settings(preset: Preset, drop: NamedDrop) -> LevelSettings | None:
+    """The level entry that measures a pin, as the pin's class plays it. None if the preset does not list its level."""
+    entries = [entry for entry in preset.levels if drop.ledge and same_path(entry.path, drop.ledge.level)]
+    # The class's own entry comes first, and then the one that every class shares.
+    entries.sort(key=lambda entry: (entry.variant != drop.variant, entry.variant is not None))
+    return as_played_by(entries[0], drop.variant) if entries else None
 
-    A lost pin keeps its last height. If nothing has changed, the preset is the very same object.
-    """
-    drops, lost = list(preset.drops), []
+
+def remeasured(preset: Preset, index: int, survey: Survey) -> Preset | None:
+    """The preset with one pin as the survey has it: the very same object if nothing changed, and None if it is lost."""
+    drop = preset.drops[index]
+    ledge = pinned_ledge(survey, drop)
+    if ledge is None or not can_pin(survey, ledge):
+        return None
     surfaces = {each.name for each in preset.modifiers if each.applies is Applies.SURFACE} | set(survey.modifiers)
-    for index in pins_in(preset, level_path):
-        ledge = pinned_ledge(survey, drops[index])
-        if ledge is None or not can_pin(survey, ledge):
-            lost.append(index)
-        else:
-            drops[index] = _measured(drops[index], survey, ledge, surfaces)
-    return preset if tuple(drops) == preset.drops else changed(preset, drops=tuple(drops)), lost
+    measured = _measured(drop, survey, ledge, surfaces)
+    return preset if measured == drop else with_value(preset, ("drops", index), measured)
 
 
 def _measured(drop: NamedDrop, survey: Survey, ledge: int, surfaces: Collection[str]) -> NamedDrop:

@@ -1,19 +1,14 @@
 """What an engine format cannot carry, so that a game which differs from the editor is no surprise."""
 
-from collections.abc import Sequence
-
 from falldamage.errors import quote
 from falldamage.export.pixel_scale import pixel_scales
 from falldamage.export.unreal_rows import CurveRow, curve_rows, most_stairs
 from falldamage.files.config import beyond_six_keys
 from falldamage.model.damage_curve import CurveAxis
+from falldamage.model.names import listed
 from falldamage.model.preset import Preset
 from falldamage.model.units import points, short
 from falldamage.model.varying import overridden
-
-
-def listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
 
 
 def config_notes(preset: Preset) -> list[str]:

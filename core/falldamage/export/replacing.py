@@ -4,11 +4,11 @@ from pathlib import Path
 
 from falldamage.errors import InputError
 from falldamage.export.formats import Format
-from falldamage.export.notes import listed
 from falldamage.export.own_output import is_own_config, is_own_table
 from falldamage.files.presets import dump_model, parse_preset, rebased
 from falldamage.levels.readers.formats import is_level
 from falldamage.model.fields import Model, spec_of
+from falldamage.model.names import listed
 from falldamage.model.preset import Preset
 
 

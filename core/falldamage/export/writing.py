@@ -10,7 +10,6 @@ from pathlib import Path
 from falldamage.errors import InputError
 from falldamage.export.config import scripts_config_text
 from falldamage.export.formats import Format
-from falldamage.export.notes import listed
 from falldamage.export.own_output import has_pixel_scale, is_blank
 from falldamage.export.pixel_scale import pixel_scales
 from falldamage.export.replacing import work_in
@@ -18,6 +17,7 @@ from falldamage.export.scripts import is_untouched, old_scripts_in, scripts_for
 from falldamage.files.config import beyond_six_keys
 from falldamage.files.presets import MAX_BYTES, rebased
 from falldamage.files.text import open_stream, read_bytes, write_atomically
+from falldamage.model.names import listed
 from falldamage.model.preset import Preset
 
 

@@ -9,11 +9,12 @@ from falldamage.model.preset import FORMAT_VERSION
 Migration = Callable[[Members], None]
 """Changes a file's parsed JSON in place. Its keys may be spelt in any forgiven way, and its values may be wrong."""
 
-_NEW_IN_VERSION_2 = {
+_NEW_SINCE_VERSION_1 = {
     squash(key)
     for key in (
         *("damageCurve", "landingModifiers", "variants", "variant", "modifiers", "fallGravityScale", "slopeLimit"),
         *("goals", "links", "surfaces", "accepted", "ledge"),
+        *("exports", "notPlayedBy"),
     )
 }
 
@@ -26,24 +27,28 @@ def _steep_faces_still_land(members: Members) -> None:
                 level["steepLands"] = True
 
 
-MIGRATIONS: tuple[Migration, ...] = (_steep_faces_still_land,)
+def _only_adds_keys(_: Members) -> None:
+    """Version 3 reads every key of version 2 as it was meant."""
+
+
+MIGRATIONS: tuple[Migration, ...] = (_steep_faces_still_land, _only_adds_keys)
 """The first turns version 1 into version 2, the second 2 into 3, and so on. A released one never changes."""
 
 
 def migrate(members: Members) -> None:
     """This comes before any other check, since a newer file's unknown keys are not the designer's mistake."""
     key = next((key for key in members if squash(key) == "formatversion"), "formatVersion")
-    version = _version(members[key]) if key in members else 2 if _has_version_2_key(members) else 1
+    version = _version(members[key]) if key in members else 2 if _has_newer_key(members) else 1
     for migration in MIGRATIONS[version - 1 :]:
         migration(members)
     members[key] = FORMAT_VERSION
 
 
-def _has_version_2_key(data: object) -> bool:
+def _has_newer_key(data: object) -> bool:
     if isinstance(data, list):
-        return any(map(_has_version_2_key, data))
+        return any(map(_has_newer_key, data))
     return isinstance(data, dict) and any(
-        squash(key) in _NEW_IN_VERSION_2 or (squash(key) != "roles" and _has_version_2_key(value))
+        squash(key) in _NEW_SINCE_VERSION_1 or (squash(key) != "roles" and _has_newer_key(value))
         for key, value in data.items()  # the keys under roles are a level's own names
     )
 
@@ -54,5 +59,5 @@ def _version(given: object) -> int:
             return version
     newer = isinstance(given, int | float) and given > FORMAT_VERSION
     advice = "The file is from a newer Fall Damage Editor: update this one. " if newer else ""
-    known = " and ".join(str(version) for version in range(1, FORMAT_VERSION + 1))
-    raise FieldError(f"{advice}This one reads formatVersion {known}, not {quote(given)}.", ("format_version",))
+    cause = f"{advice}This one reads formatVersion 1 to {FORMAT_VERSION}, not {quote(given)}."
+    raise FieldError(cause, ("format_version",))

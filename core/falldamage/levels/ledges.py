@@ -118,6 +118,9 @@ class Survey(ABC):
     solid_bounds: Floats
     """The same of what is solid and stands still."""
     notes: tuple[str, ...] = ()
+    """Sentences on what was guessed or left out. The verdict stands in spite of them."""
+    doubts: tuple[str, ...] = ()
+    """Sentences on why this survey cannot tell whether there is a way, each with what it needs to tell."""
 
     @property
     def starts(self) -> Floats:

@@ -95,6 +95,9 @@ class Level:
     files: tuple[Path, ...] = ()
     """Every file that was read, to watch for changes."""
     notes: tuple[str, ...] = ()
+    """Sentences on what was guessed or left out. The verdict stands in spite of them."""
+    unread: tuple[str, ...] = ()
+    """Sentences on what the level uses but could not be read, each with its cause. No verdict stands without it."""
 
     @property
     def is_3d(self) -> bool:

@@ -43,7 +43,7 @@ class SurveyInputs(NamedTuple):
     def of(cls, preset: Preset, settings: LevelSettings) -> Self:
         character = overridden(preset, settings.variant) if settings.variant in preset.variant_names else preset
         names = tuple(each.name for each in character.modifiers if each.applies is Applies.SURFACE)
-        geometric = changed(settings, variant=None, modifiers=(), accepted=())
+        geometric = changed(settings, variant=None, not_played_by=(), modifiers=(), accepted=())
         return cls(geometric, character.character_motor, character.air_move, names)
 
     def survey(self, level: Level, cell: float = FINE_CELL, progress: Progress | None = None) -> Survey:

@@ -61,6 +61,7 @@ class LevelSettings(Model):
     move: Move = field(Move.STEP, "Leaves by", "Straight down past the edge, at a run, or with a running jump.")
     steep_lands: bool = switch(False, "On a Steep Face", "Whether a fall stops on a face too steep to stand on.")
     variant: str | None = variant_field()
+    not_played_by: tuple[str, ...] = field((), "Not Played By", "Variants that never enter this level.", 100)
     modifiers: tuple[Name, ...] = modifiers_field()
     roles: dict[str, Role] = field({}, "Roles", "What each layer, value, class, texture or node is.")
     starts: tuple[Point, ...] = field((), "Start Points", "Where play begins, in the level file's coordinates.", 1000)

@@ -43,3 +43,8 @@ def check_known(kind: str, names: Iterable[str], known: Collection[str]) -> None
 def as_names(names: str | Iterable[str]) -> tuple[str, ...]:
     """A caller who gives one name, not a list, does not mean its letters."""
     return (names,) if isinstance(names, str) else tuple(names)
+
+
+def listed(words: Sequence[str]) -> str:
+    """As a sentence lists them: "Scout, Heavy and Medic"."""
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))

@@ -9,6 +9,7 @@ from falldamage.model.components import AirMove, CharacterMotor, FallDamage, Hea
 from falldamage.model.damage_curve import DamageCurve
 from falldamage.model.damage_types import DamageTypes
 from falldamage.model.drops import NamedDrop
+from falldamage.model.exports import RememberedExport
 from falldamage.model.fields import Model, field
 from falldamage.model.levels import LevelSettings
 from falldamage.model.modifiers import LandingModifier, LandingModifiers
@@ -17,13 +18,13 @@ from falldamage.model.routes import Route
 from falldamage.model.units import Units
 from falldamage.model.variants import Variant
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 class Preset(Model):
     """A Fall Damage Editor preset. Lengths are metres and times are seconds."""
 
-    format_version: Literal[1, 2] = field(FORMAT_VERSION, "Format Version", "The version of this file format.")
+    format_version: Literal[1, 2, 3] = field(FORMAT_VERSION, "Format Version", "The version of this file format.")
     name: str = field("Untitled", "Name", "What this preset is called.", 200)
     description: str = field("", "Description", "The feel that the numbers aim for, and why.", 20_000)
     units: Units = Field(default_factory=Units, title="Units")
@@ -38,11 +39,12 @@ class Preset(Model):
     drops: tuple[NamedDrop, ...] = field((), "Drops", "Named drops, and what each should cost.", 10_000)
     routes: tuple[Route, ...] = field((), "Routes", "Stretches of level, step by step.", 1000)
     levels: tuple[LevelSettings, ...] = field((), "Levels", "Level files, and how to read them.", 1000)
+    exports: tuple[RememberedExport, ...] = field((), "Exports", "The files that should follow this preset.", 1000)
 
     @field_validator("format_version")
     @classmethod
     def _is_current(cls, _: int) -> int:
-        """A program may still ask for version 1, but what it gets holds the current keys and is saved as such."""
+        """A program may still ask for an earlier version, but what it gets is the current one, and is saved so."""
         return FORMAT_VERSION
 
     @model_validator(mode="after")

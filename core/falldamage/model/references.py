@@ -28,10 +28,14 @@ def references(preset: Preset) -> Iterator[Reference]:
                 yield from _modifiers(step.modifiers, ("routes", index, "steps", row), route.variant)
     for index, level in enumerate(preset.levels):
         yield from _variant(level.variant, ("levels", index))
+        for at, name in enumerate(level.not_played_by):
+            yield Reference("variant", name, ("levels", index, "not_played_by", at))
         yield from _modifiers(level.modifiers, ("levels", index), level.variant)
         for part, name in level.surfaces.items():
             if name:  # an empty name turns a guess off
                 yield Reference("modifier", name, ("levels", index, "surfaces", part), level.variant)
+    for index, export in enumerate(preset.exports):
+        yield from _variant(export.variant, ("exports", index))
 
 
 def _variant(name: str | None, owner: Place) -> list[Reference]:

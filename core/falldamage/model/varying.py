@@ -29,7 +29,7 @@ def overridden(preset: Preset, name: str) -> Preset:
         key: build(COMPONENTS[key], (vars(base) if (base := getattr(preset, key)) else {}) | values)
         for key, values in overrides.items()
     }
-    varied = changed(preset, **components, variants=(), drops=(), routes=(), levels=())
+    varied = changed(preset, **components, variants=(), drops=(), routes=(), levels=(), exports=())
     if preset.has_character and not varied.has_character and "character" not in overrides.get("fall_damage", {}):
         return with_value(varied, ("fall_damage", "character"), varied.character_motor.name)
     return varied

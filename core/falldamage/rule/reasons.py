@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from falldamage.model.damage_curve import CurveAxis, RoundMode
 from falldamage.model.drops import Surface
 from falldamage.model.fields import Quantity
+from falldamage.model.names import listed
 from falldamage.model.units import Units, points
 from falldamage.rule.compiled import Rule, Working
 from falldamage.rule.landing import TOLERANCE, Clause, Landing
@@ -86,4 +87,4 @@ def _named(effects: dict[str, list[str]], keep_empty: bool = False) -> str:
     names = [
         f"{name} ({', '.join(words)})" if words else name for name, words in effects.items() if words or keep_empty
     ]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return listed(names)

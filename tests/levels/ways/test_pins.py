@@ -45,7 +45,7 @@ def project(tmp_path, capsys):
 
 def test_a_pin_that_still_holds_changes_nothing(project):
     assert project.check("--strict") == (0, [])
-    assert remeasured(project.preset, PATH, project.build(3))[0] is project.preset
+    assert remeasured(project.preset, 0, project.build(3)) is project.preset
 
 
 def test_check_fails_when_someone_lowers_the_floor(project):
@@ -54,9 +54,9 @@ def test_check_fails_when_someone_lowers_the_floor(project):
 
 
 def test_a_pin_follows_its_ledge_and_takes_its_new_surface(project):
-    on_hay, lost = remeasured(project.preset, PATH, project.build(3.5, Hay=box(4, 8, 0, 4, 0, 1)))
-    assert (on_hay.drops[0].height, on_hay.drops[0].modifiers, lost) == (2.5, ("Roll", "Hay"), [])
-    (drop,) = remeasured(on_hay, f"./{PATH}", project.build(3, Water=box(4, 8, 0, 4, 0, 2)))[0].drops
+    on_hay = remeasured(project.preset, 0, project.build(3.5, Hay=box(4, 8, 0, 4, 0, 1)))
+    assert (on_hay.drops[0].height, on_hay.drops[0].modifiers) == (2.5, ("Roll", "Hay"))
+    (drop,) = remeasured(on_hay, 0, project.build(3, Water=box(4, 8, 0, 4, 0, 2))).drops
     assert (drop.height, drop.surface, drop.water_depth, drop.modifiers) == (1, "water", 2, ("Roll",))
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from falldamage import FallDamageError, InputError, Problem
-from falldamage.analysis.pins import level_missing, pin_for, pin_lost, pinned_ledge, pins_in, remeasured
+from falldamage.analysis.level_checks import measure_pins_in
+from falldamage.analysis.pins import level_missing, pin_for, pin_lost, pinned_ledge, pins_in
 from falldamage.export.positions import position_text
 from falldamage.levels.ledges import Survey
 from falldamage.levels.pricing import LedgeOutcome, price
@@ -139,8 +140,8 @@ class PinKeeper(QObject):
 
     def _measure(self, level: str, survey: Survey, new_file: bool) -> None:
         document, before = self.workspace.document, self.workspace.preset
-        after, lost = remeasured(before, level, survey)
-        self._lost[level] = {before.drops[row].ledge for row in lost}
+        after, lost = measure_pins_in(before, level, lambda _: survey)
+        self._lost[level] = {before.drops[int(problem.place[1])].ledge for problem in lost}
         self._unreadable.pop(level, None)
         # After an undo the pins are as they were then, and an edit of ours would take away what can be redone.
         if after is not before and (new_file or not document.history.canRedo()):

@@ -1,0 +1,30 @@
+"""Which classes of the character play each of a preset's levels."""
+
+import posixpath
+
+from falldamage.model.building import changed
+from falldamage.model.levels import LevelSettings
+from falldamage.model.preset import Preset
+
+
+def same_path(one: str, other: str) -> bool:
+    return posixpath.normpath(one.replace("\\", "/")) == posixpath.normpath(other.replace("\\", "/"))
+
+
+def players_of(preset: Preset, entry: LevelSettings) -> list[str | None]:
+    """The variants that play one of the preset's level entries. None is the base, and comes first."""
+    if entry.variant is not None:
+        return [entry.variant]
+    with_own_entry = {other.variant for other in preset.levels if same_path(other.path, entry.path)}
+    left_out = with_own_entry | set(entry.not_played_by)
+    return [None, *(name for name in preset.variant_names if name not in left_out)]
+
+
+def as_played_by(entry: LevelSettings, variant: str | None) -> LevelSettings:
+    """The entry as if it named this class, which is what a survey, the prices and the ways take."""
+    return changed(entry, variant=variant, not_played_by=())
+
+
+def class_name(preset: Preset, variant: str | None) -> str:
+    """What the designer calls a class. The base goes by the character's name, where it has one."""
+    return variant or preset.character_motor.name.strip() or "Base"
