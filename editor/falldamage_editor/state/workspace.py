@@ -1,7 +1,8 @@
 """What the views share: the document, and what is being tried against it but not saved."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import count
+from itertools import chain, count
+from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -68,11 +69,13 @@ class Workspace(QObject):
         """What the solver offers. The plot shows its curve until it is taken, or an edit outdates it."""
         self.pixels_per_metre: float | None = None
         """The scale of the open side-view level, so that its pixels can be typed."""
+        self.level_file: Path | None = None
+        """The open level's file."""
         self._before_removal: dict[str, Preset] = {}
         """By component: the preset as it was when the component was last removed."""
         self._results = PresetResults(self.preset)
         self._problems: list[Problem] = []
-        self._level_problems: list[Problem] = []
+        self._file_problems: dict[str, list[Problem]] = {}
         self._pointer_moving = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
         self._pointer_moving.timeout.connect(self.changed)
         self._names: tuple[list[str], list[str]] = ([], [])
@@ -105,6 +108,11 @@ class Workspace(QObject):
     @property
     def preset(self) -> Preset:
         return self.document.preset
+
+    @property
+    def measured(self) -> Preset:
+        """The preset with its pins as the levels are now. Results are read from this, and edits start from `preset`."""
+        return self.preset
 
     @property
     def in_gesture(self) -> bool:
@@ -223,12 +231,12 @@ class Workspace(QObject):
         """During a drag they wait until the pointer rests, so that warnings do not flicker in and out."""
         if not (self.document.in_gesture and self._pointer_moving.isActive()):
             self._problems = self._current().problems
-        return [*self._problems, *self._level_problems]
+        return [*self._problems, *chain.from_iterable(self._file_problems.values())]
 
-    def set_level_problems(self, problems: list[Problem]) -> None:
-        """Those that only a survey can find, such as a pin that has lost its ledge."""
-        if problems != self._level_problems:
-            self._level_problems = problems
+    def set_file_problems(self, source: str, problems: Sequence[Problem]) -> None:
+        """Problems in files outside the preset, such as its levels. They replace those that `source` gave before."""
+        if list(problems) != self._file_problems.get(source, []):
+            self._file_problems[source] = list(problems)
             self.changed.emit()
 
     @property

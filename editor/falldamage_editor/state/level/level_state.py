@@ -1,6 +1,7 @@
 """Everything that a view of the level reads, under one signal."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
@@ -34,7 +35,7 @@ class LevelState(QObject):
         self.pins = PinKeeper(self.selection)
         self.kind_filter: str | None = None
         """The one kind of finding that is listed, if not all."""
-        self.open_level.changed.connect(self._share_scale)
+        self.open_level.changed.connect(self._share_level)
         for part in (self.open_level, self.assessing, self.changes, self.pricing, self.placing, self.selection):
             part.changed.connect(self.changed)
         self._workers = [part.worker for part in (self.open_level, self.assessing, self.changes, self.pins)]
@@ -64,10 +65,11 @@ class LevelState(QObject):
         for worker in self._workers:
             worker.shut_down()
 
-    def _share_scale(self) -> None:
+    def _share_level(self) -> None:
         """Lets any length be typed in the open side view's pixels."""
         level, settings = self.open_level.level, self.open_level.settings
         in_pixels = level and settings and not level.is_3d and not level.mirrored
         self.workspace.pixels_per_metre = (
             level.frame(settings).units_per_metre if in_pixels and level and settings else None
         )
+        self.workspace.level_file = Path(settings.path) if settings else None

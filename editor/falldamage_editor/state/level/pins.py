@@ -161,7 +161,7 @@ class PinKeeper(QObject):
                 problems.append(level_missing(preset, row, str(self._unreadable[drop.ledge.level])))
             elif drop.ledge and drop.ledge in self._lost.get(drop.ledge.level, ()):
                 problems.append(pin_lost(preset, row, self.open_level.survey if row in self.in_open_level() else None))
-        self.workspace.set_level_problems(problems)
+        self.workspace.set_file_problems("levels", problems)
 
     def _go_to_pin(self, survey: Survey) -> None:
         pin, self._to_show = self._to_show, None
