@@ -278,3 +278,32 @@ def test_a_preset_says_when_it_replaces_the_designers_modifiers_and_variants(win
     assert '"Roll", "Feather Fall", "Hay", "Scout"' in window.notice.text.text()
     click_item(window.presets, "Default")
     assert not window.notice.isVisible()  # those were the other preset's
+
+
+def test_a_variant_with_a_modifier_of_its_own_still_follows_the_bases_roll(window, modifiers):
+    add_variant(window, "Heavy")
+    add_modifier(window, "Armour")
+    show_variant(window, "Base")
+    modifiers.table.go_to(0)
+    enter(window, "landing_modifiers", damage_factor=0.2)
+    show_variant(window, "Heavy")
+    assert texts(modifiers.table, "Name") == ["Roll", "Feather Fall", "Hay", "Armour"]
+    assert try_drop(window, 12, "Roll") == "Hurts: 10 damage, 90 left"
+
+
+def test_a_modifier_is_reverted_to_the_bases_although_it_stands_in_another_row(window, modifiers):
+    add_variant(window, "Heavy")
+    modifiers.table.go_to(0)
+    click(modifiers, "Remove Modifier")
+    enter(window, "landing_modifiers", height_forgiven=1)
+    click(window, "Revert Height Forgiven")
+    assert texts(modifiers.table, "What it does")[0] == "height − 3 m"
+    assert overrides(window) == {"landing_modifiers": {"modifiers": {"Roll": None}}}
+
+
+def test_a_modifier_that_is_renamed_in_a_variant_stays_selected(window, modifiers):
+    add_variant(window, "Heavy")
+    modifiers.table.go_to(0)
+    enter(window, "landing_modifiers", name="Stomp", damage_factor=0.9)
+    assert texts(modifiers.table, "Name") == ["Feather Fall", "Hay", "Stomp"]
+    assert texts(modifiers.table, "What it does")[::2] == ["height − 3 m", "damage × 0.9"]

@@ -9,6 +9,7 @@ from pydantic.alias_generators import to_camel
 from falldamage.files.json_text import dump_json
 from falldamage.files.text import write_atomically
 from falldamage.model.components import COMPONENTS
+from falldamage.model.named_lists import NAMED_LISTS
 from falldamage.model.preset import Preset
 
 
@@ -25,15 +26,20 @@ def preset_schema() -> dict[str, Any]:
 
 
 def _overrides(models: dict[str, Any]) -> dict[str, Any]:
-    """Each component again, with no key required."""
+    """Each component again, with no key required. A list of named entries may also be changed entry by entry."""
     partial = {}
     for key, model in COMPONENTS.items():
-        fields = {
-            name: {"$ref": f"#/$defs/{model.__name__}/properties/{name}"}
-            for name in models[model.__name__]["properties"]
-        }
-        partial[to_camel(key)] = {"type": "object", "properties": fields, "additionalProperties": False}
+        component = partial[to_camel(key)] = _with_optional_keys(model.__name__, models)
+        for field, kind in NAMED_LISTS.get(key, {}).items():
+            entry = {"anyOf": [_with_optional_keys(kind.model.__name__, models), {"type": "null"}]}
+            by_name = {"type": "object", "additionalProperties": entry}
+            component["properties"][to_camel(field)] = {"anyOf": [by_name, component["properties"][to_camel(field)]]}
     return {"properties": partial, "additionalProperties": False}
+
+
+def _with_optional_keys(model: str, models: dict[str, Any]) -> dict[str, Any]:
+    fields = {name: {"$ref": f"#/$defs/{model}/properties/{name}"} for name in models[model]["properties"]}
+    return {"type": "object", "properties": fields, "additionalProperties": False}
 
 
 if __name__ == "__main__":

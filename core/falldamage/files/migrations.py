@@ -4,7 +4,9 @@ from collections.abc import Callable
 
 from falldamage.errors import FieldError, quote
 from falldamage.files.json_text import Members, squash
-from falldamage.model.preset import FORMAT_VERSION
+from falldamage.files.reading import read_model
+from falldamage.model.list_following import with_copied_lists_following
+from falldamage.model.preset import FORMAT_VERSION, Preset
 
 Migration = Callable[[Members], None]
 """Changes a file's parsed JSON in place. Its keys may be spelt in any forgiven way, and its values may be wrong."""
@@ -35,13 +37,16 @@ MIGRATIONS: tuple[Migration, ...] = (_steep_faces_still_land, _only_adds_keys)
 """The first turns version 1 into version 2, the second 2 into 3, and so on. A released one never changes."""
 
 
-def migrate(members: Members) -> None:
-    """This comes before any other check, since a newer file's unknown keys are not the designer's mistake."""
+def read_preset(members: Members) -> Preset:
+    """The version comes before any other check, since a newer file's unknown keys are not the designer's mistake."""
     key = next((key for key in members if squash(key) == "formatversion"), "formatVersion")
     version = _version(members[key]) if key in members else 2 if _has_newer_key(members) else 1
     for migration in MIGRATIONS[version - 1 :]:
         migration(members)
     members[key] = FORMAT_VERSION
+    preset = read_model(Preset, members)
+    # Before version 3, a variant could change one modifier only by copying them all.
+    return with_copied_lists_following(preset) if version < 3 else preset
 
 
 def _has_newer_key(data: object) -> bool:

@@ -11,7 +11,7 @@ from pydantic.alias_generators import to_camel
 from falldamage.errors import FieldError, InputError, Place, quote
 from falldamage.files.config import read_config
 from falldamage.files.json_text import LineError, Members, dump_json, line_of, parse_json, squash
-from falldamage.files.migrations import migrate
+from falldamage.files.migrations import read_preset
 from falldamage.files.reading import field_names, nearest_key, read_model
 from falldamage.files.text import decode, read_bytes, write_atomically
 from falldamage.model.building import changed
@@ -82,8 +82,7 @@ def _is_config(keys: Set[str]) -> bool:
 def _read_document(members: Members) -> Loaded:
     if _is_config({squash(key) for key in members}):
         return Loaded(read_config(members), imported=True)
-    migrate(members)
-    return Loaded(read_model(Preset, members), imported=False)
+    return Loaded(read_preset(members), imported=False)
 
 
 def dump_model(model: Model) -> str:

@@ -14,6 +14,7 @@ from falldamage.model.building import build
 from falldamage.model.components import COMPONENTS
 from falldamage.model.expression import parse_number
 from falldamage.model.fields import FieldSpec, Model, spec_of
+from falldamage.model.named_lists import NamedList, named_list
 from falldamage.model.names import nearest_name
 from falldamage.model.variants import Overrides, Variant
 
@@ -38,6 +39,8 @@ def _read_values(model: type[Model], data: object, place: Place) -> dict[str, ob
         spelt[name] = key
         if model is Variant and name == "overrides":
             values[name] = _read_overrides(value, (*place, name))
+        elif isinstance(value, dict) and place[-2:-1] == ("overrides",) and (kind := named_list(place[-1], name)):
+            values[name] = _read_entry_changes(kind, value, (*place, name))
         else:
             values[name] = _read(model.model_fields[name].annotation, value, spec_of(model, name), (*place, name))
     return values
@@ -58,6 +61,13 @@ def _read_overrides(data: object, place: Place) -> Overrides:
             raise FieldError(f"Duplicate key: {quote(given)} is given twice.", (*place, key))
         overrides[key] = _read_values(COMPONENTS[key], values, (*place, key))
     return overrides
+
+
+def _read_entry_changes(kind: NamedList, data: object, place: Place) -> dict[str, object]:
+    return {
+        name: None if values is None else _read_values(kind.model, values, (*place, name))
+        for name, values in _members(data, place).items()
+    }
 
 
 @cache

@@ -1,6 +1,6 @@
 """Keeps the Damage Curves of a preset and of its variants in step with an edit.
 
-A variant overrides a list whole. One that only moves its Safe Height therefore has points of its own, and they must
+A variant overrides the points whole. One that only moves its Safe Height therefore has points of its own, and they must
 still follow whatever it takes from the base.
 """
 

@@ -8,6 +8,8 @@ from falldamage.model.building import build, changed
 from falldamage.model.components import COMPONENTS, CharacterMotor, FallDamage
 from falldamage.model.curve_following import with_own_points_readable, with_points_following, with_starting_curves
 from falldamage.model.fields import Model
+from falldamage.model.list_following import variants_following
+from falldamage.model.named_lists import NAMED_LISTS
 from falldamage.model.preset import Preset
 from falldamage.model.references import Reference, references
 
@@ -24,7 +26,11 @@ def with_value(preset: Preset, place: Place, value: object) -> Preset:
     match place:
         case (str(key),) if key in COMPONENTS and value is None:
             return _without_component(preset, key)
-    result: Preset = _replace(preset, place, value, ())
+    if place[0] in NAMED_LISTS:
+        component = _replace(value_at(preset, place[:1]), place[1:], value, place[:1])
+        result = changed(preset, **{str(place[0]): component}, variants=variants_following(preset, place, component))
+    else:
+        result = _replace(preset, place, value, ())
     match place:
         case ("character_motor", *_) if preset.has_character and not result.has_character:
             return with_value(result, ("fall_damage", "character"), result.character_motor.name)
@@ -56,7 +62,7 @@ def _renamed(preset: Preset, kind: str, old: str, new: object) -> Preset:
 
 
 def _lost(preset: Preset, kind: str, names: Container[str]) -> list[Reference]:
-    """Where these names are used but no longer known. A variant with its own list of modifiers may still know one."""
+    """Where these names are used but no longer known. A variant may still have a modifier of its own."""
 
     def known(reference: Reference) -> list[str]:
         return preset.variant_names if kind == "variant" else preset.modifier_names_of(reference.variant)

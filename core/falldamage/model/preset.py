@@ -4,7 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from falldamage.errors import FieldError
+from falldamage.errors import FieldError, quote
 from falldamage.model.components import AirMove, CharacterMotor, FallDamage, Health
 from falldamage.model.damage_curve import DamageCurve
 from falldamage.model.damage_types import DamageTypes
@@ -13,6 +13,7 @@ from falldamage.model.exports import RememberedExport
 from falldamage.model.fields import Model, field
 from falldamage.model.levels import LevelSettings
 from falldamage.model.modifiers import LandingModifier, LandingModifiers
+from falldamage.model.named_lists import NAMED_LISTS, overridden_component
 from falldamage.model.names import check_unique_names
 from falldamage.model.routes import Route
 from falldamage.model.units import Units
@@ -55,6 +56,13 @@ class Preset(Model):
             if curve and self.damage_curve is None and "points" not in curve:
                 cause = "The preset has no Damage Curve, so a variant's own curve needs its points."
                 raise FieldError(cause, ("variants", index, "overrides", "damage_curve"))
+            # Two lists that are each fine can clash once one is laid over the other, as in a loop of parents.
+            for key in NAMED_LISTS.keys() & variant.overrides.keys():
+                try:
+                    overridden_component(key, getattr(self, key), variant.overrides[key])
+                except FieldError as error:
+                    cause = f"In the variant {quote(variant.name)}: {error.cause}"
+                    raise FieldError(cause, ("variants", index, "overrides", key)) from None
         return self
 
     @model_validator(mode="wrap")
@@ -84,9 +92,10 @@ class Preset(Model):
         return [variant.name for variant in self.variants]
 
     def modifier_names_of(self, variant: str | None) -> list[str]:
-        """A variant may replace the whole list. An unknown variant has the preset's own."""
+        """A variant may add and remove modifiers. An unknown variant has the preset's own."""
         overrides = next((each.overrides for each in self.variants if each.name == variant), {})
-        return [modifier.name for modifier in overrides.get("landing_modifiers", {}).get("modifiers", self.modifiers)]
+        own = overrides.get("landing_modifiers", {}).get("modifiers", {})
+        return NAMED_LISTS["landing_modifiers"]["modifiers"].names(self.modifiers, own)
 
     @property
     def full_health(self) -> float:

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable
 
 from falldamage.errors import Place
-from falldamage.model.building import build, changed
+from falldamage.model.building import changed
 from falldamage.model.components import COMPONENTS
 from falldamage.model.edit import value_at, with_references_to, with_value
 from falldamage.model.modifiers import Applies, LandingModifiers
+from falldamage.model.named_lists import entry_changes, named_list, overridden_component
 from falldamage.model.names import as_names, check_known
 from falldamage.model.preset import Preset
 from falldamage.model.references import references
@@ -25,10 +26,7 @@ def variant_index(preset: Preset, name: str) -> int:
 def overridden(preset: Preset, name: str) -> Preset:
     """The character alone, with the variant's overrides in its components. This is what the Inspector shows."""
     overrides = preset.variants[variant_index(preset, name)].overrides
-    components = {
-        key: build(COMPONENTS[key], (vars(base) if (base := getattr(preset, key)) else {}) | values)
-        for key, values in overrides.items()
-    }
+    components = {key: overridden_component(key, getattr(preset, key), values) for key, values in overrides.items()}
     varied = changed(preset, **components, variants=(), drops=(), routes=(), levels=(), exports=())
     if preset.has_character and not varied.has_character and "character" not in overrides.get("fall_damage", {}):
         return with_value(varied, ("fall_damage", "character"), varied.character_motor.name)
@@ -70,13 +68,17 @@ def with_variant_as(preset: Preset, name: str, edited: Preset) -> Preset:
     overrides: Overrides = {}
     for key in COMPONENTS:
         base, was = getattr(preset, key), getattr(before, key)
-        overrides[key] = {
-            field: value
-            for field, value in getattr(edited, key) or ()
-            if base is None
-            or value != getattr(base, field)
-            or (field in old.get(key, {}) and value == getattr(was, field))
-        }
+        overrides[key] = {}
+        for field, value in getattr(edited, key) or ():
+            if field in old.get(key, {}) and value == getattr(was, field):
+                overrides[key][field] = old[key][field]
+            elif kind := named_list(key, field):
+                earlier = entry_changes(key, old.get(key, {})).get(field, {})
+                changes = kind.changes_from(getattr(base, field, ()), value, earlier)
+                if changes or base is None:
+                    overrides[key][field] = changes
+            elif base is None or value != getattr(base, field):
+                overrides[key][field] = value
     return with_value(preset, ("variants", index, "overrides"), overrides)
 
 
@@ -87,6 +89,20 @@ def without_override(preset: Preset, name: str, key: str, field: str | None = No
     reverted = _READ_TOGETHER if field == "points" else (field,)
     kept = {each: value for each, value in overrides.get(key, {}).items() if field and each not in reverted}
     return with_value(preset, ("variants", index, "overrides"), overrides | {key: kept})
+
+
+def place_in_base(preset: Preset, seen: Preset, place: Place) -> Place | None:
+    """Where the base has the field that a variant sees at `place`. None in what only the variant has."""
+    key, field, *inside = place
+    if getattr(preset, str(key)) is None:
+        return None
+    if not inside:
+        return place
+    entries, row = value_at(preset, (key, field)), int(inside[0])
+    if kind := named_list(key, field):
+        names, name = list(kind.by_name(entries)), kind.name_of(value_at(seen, place[:3]))
+        return (key, field, names.index(name), *inside[1:]) if name in names else None
+    return place if row < len(entries) else None
 
 
 def with_change(preset: Preset, variant: str | None, change: Callable[[Preset], Preset]) -> Preset:
@@ -111,6 +127,7 @@ def with_override_in_base(preset: Preset, name: str, key: str, field: str | None
     if getattr(preset, key) is None:
         return without_override(with_value(preset, (key,), getattr(overridden(preset, name), key)), name, key)
     taken = [each for each in values if field in (None, each) or {field, each} <= set(_READ_TOGETHER)]
+    seen = getattr(overridden(preset, name), key)
     for each in taken:
-        preset = without_override(with_value(preset, (key, each), values[each]), name, key, each)
+        preset = without_override(with_value(preset, (key, each), getattr(seen, each)), name, key, each)
     return preset

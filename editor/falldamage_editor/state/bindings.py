@@ -11,7 +11,7 @@ from falldamage.model.edit import value_at
 from falldamage.model.expression import health_units
 from falldamage.model.fields import FieldSpec, Model, Quantity, spec_of
 from falldamage.model.units import points
-from falldamage.model.varying import with_change, with_override_in_base, with_value_for, without_override
+from falldamage.model.varying import place_in_base, with_change, with_override_in_base, with_value_for, without_override
 from falldamage_editor.state.workspace import Workspace
 
 Change = Callable[[Preset, Any], Preset]
@@ -160,27 +160,23 @@ class DocumentBinding(EditBinding):
 
     @property
     def overridden(self) -> bool:
-        """A list is overridden whole, so inside one this is whether the value differs from the base's."""
+        """Inside a list, this is whether the value differs from the base's."""
         if self.variant is None or self.place[1] not in self.workspace.overrides.get(str(self.place[0]), {}):
             return False
-        return self._base_has_it and (len(self.place) == 2 or value_at(self.workspace.preset, self.place) != self.get())
+        in_base = self._place_in_base
+        return in_base is not None and (len(in_base) == 2 or value_at(self.workspace.preset, in_base) != self.get())
 
     @property
-    def _base_has_it(self) -> bool:
-        """False in a component that only the variant has, and in a list entry that is not the base's by name."""
-        try:
-            base, own = (value_at(preset, self.place[:-1]) for preset in (self.workspace.preset, self._seen))
-        except (IndexError, AttributeError):
-            return False
-        return base is not None and (len(self.place) == 2 or getattr(base, "name", "") == getattr(own, "name", ""))
+    def _place_in_base(self) -> Place | None:
+        return place_in_base(self.workspace.preset, self._seen, self.place) if self.exists() else None
 
     def revert(self) -> None:
         """To the base's value in a variant, and otherwise to the default."""
-        if self.variant is None:
+        if self.variant is None or (in_base := self._place_in_base) is None:
             super().revert()
             return
         # As an edit first, so that what followed the override follows it back.
-        preset = self._edited(self.document.preset, value_at(self.workspace.preset, self.place))
+        preset = self._edited(self.document.preset, value_at(self.workspace.preset, in_base))
         if len(self.place) == 2:
             preset = without_override(preset, self.variant, str(self.place[0]), str(self.place[1]))
         self.document.apply(preset, f"Revert {self.spec.label}")

@@ -61,7 +61,7 @@ class _MotorTitle(Foldout):
 
 
 class ListTitle(QWidget):
-    """The line above a component's list. A variant overrides a list whole, so it is reverted from here."""
+    """The line above a component's list. All that a variant changes in the list is reverted from here."""
 
     def __init__(self, binding: DocumentBinding, *buttons: QWidget) -> None:
         super().__init__()

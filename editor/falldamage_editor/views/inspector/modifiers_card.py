@@ -48,6 +48,7 @@ class ModifiersCard(Card):
         self.content.addWidget(self.details)
         self.content.addWidget(self.note)
         self._offered: object = None
+        self._names: list[str] = []
 
     @property
     def _listed(self) -> tuple[LandingModifier, ...]:
@@ -99,10 +100,21 @@ class ModifiersCard(Card):
         self._drawn = None
         self.refresh()
 
+    def _show_rows(self, names: list[str]) -> None:
+        """The selection stays on its modifier when that changes rows, as one that is renamed in a variant does."""
+        before, self._names, row = self._names, names, self.table.row
+        self.table.show_rows(len(names))
+        if before != names and 0 <= row < len(before):
+            new = [name for name in names if name not in before]
+            if before[row] in names:
+                self.table.go_to(names.index(before[row]))
+            elif len(new) == 1 and len(names) == len(before):
+                self.table.go_to(names.index(new[0]))
+
     def redraw(self) -> None:
         self._offer_ready_ones()
         listed = self._listed
-        self.table.show_rows(len(listed))
+        self._show_rows([each.name for each in listed])
         self.table.fit_rows(_MOST_ROWS_SHOWN)
         self.table.fit_columns({"Name": max([each.name for each in listed] + ["Armour"], key=len)[:_MOST_LETTERS]})
         row = self.table.row
