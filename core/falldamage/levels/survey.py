@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 from falldamage.errors import MissingModuleError, quote
 from falldamage.levels.errors import naming
-from falldamage.levels.ledges import Survey
+from falldamage.levels.ledges import FINE_CELL, Survey
 from falldamage.levels.level import Level
 from falldamage.levels.progress import Progress, quietly, stage
 from falldamage.levels.surfaces import find_surfaces
@@ -19,9 +19,8 @@ from falldamage.model.preset import Preset
 from falldamage.model.units import short
 from falldamage.model.varying import as_played, overridden
 
-FINE_CELL = 0.25
 COARSE_CELL = 0.5
-"""Gives nearly the same ledges in a fraction of the time, to show while the fine survey runs."""
+"""Gives nearly the same ledges in a fraction of the time, but no verdict."""
 _MAIN_SHARE = 0.9  # of the progress
 
 

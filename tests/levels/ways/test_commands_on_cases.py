@@ -135,11 +135,18 @@ def test_a_way_across_open_ground_has_its_true_length(level):
     assert way["length"] == pytest.approx(2000, rel=0.01)
 
 
-def test_a_vast_level_that_is_not_flat_gets_wider_columns_and_a_note(tmp_path, monkeypatch):
+def test_a_vast_level_that_is_not_flat_gets_wider_columns_and_a_doubt(tmp_path, monkeypatch):
     monkeypatch.setattr("falldamage.levels.survey3d.columns._MANY_COLUMNS", 10_000)
     (tmp_path / "level.obj").write_text(obj_text(Floor=FLOOR, Tower=box(0, 4, 0, 4, 0, 6)))
     found = surveyed(read_level(tmp_path / "level.obj"))
-    assert found.cell == 0.5 and "measured every 0.5 m" in " ".join(found.notes)
+    assert found.cell == 0.5 and "measured only every 0.5 m" in found.doubts[0] and "Ignore" in found.doubts[0]
+
+
+def test_a_quick_survey_is_in_doubt_and_a_fine_one_is_not(tmp_path):
+    (tmp_path / "level.obj").write_text(obj_text(Floor=FLOOR, Tower=box(0, 4, 0, 4, 0, 6)))
+    level = read_level(tmp_path / "level.obj")
+    assert "every 0.25 m to tell" in surveyed(level, cell=0.5).doubts[0]
+    assert surveyed(level).doubts == ()
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import numpy as np
 
 from falldamage.levels.arcs import stepped_arc, thrown_arc
 from falldamage.levels.arrays import Ints, Mask, pick
-from falldamage.levels.ledges import CrossSection, LandsOn, Ledges, Plan, SpaceSurvey
+from falldamage.levels.ledges import FINE_CELL, CrossSection, LandsOn, Ledges, Plan, SpaceSurvey
 from falldamage.levels.level import Floats
 from falldamage.levels.mesh_level import MeshLevel
 from falldamage.levels.moves.builder import GraphBuilder
@@ -115,7 +115,8 @@ def survey(
         modifiers=surfaces.modifiers,
         bounds=world.bounds,
         solid_bounds=world.solid_bounds,
-        notes=(*builder.notes(graph), *_notes(world, cell, falls, reached_spans[borders.span], settings.steep_lands)),
+        notes=(*builder.notes(graph), *_notes(world, falls, reached_spans[borders.span], settings.steep_lands)),
+        doubts=tuple(_doubts(world, cell)),
         cell=world.grid.cell,
         geometry=geometry,
         grid=world.grid,
@@ -183,13 +184,22 @@ def _ledges(
     return ledges, middle
 
 
-def _notes(world: World, cell: float, falls: Falls, reached: Mask, steep_lands: bool) -> Iterator[str]:
-    """Advice on the settings that most often make a survey look wrong."""
-    if world.grid.cell > cell:
+def _doubts(world: World, asked_cell: float) -> Iterator[str]:
+    """A coarse grid errs both ways: it closes doors, and it widens floors until a gap seems short enough to jump."""
+    if world.grid.cell <= FINE_CELL:
+        return
+    coarse = f"measured only every {short(world.grid.cell)} m: too coarse to tell if the body passes a door or a gap"
+    if world.grid.cell > asked_cell:
         yield (
-            f"The level is vast, so it is measured every {short(world.grid.cell)} m, and a passage needs to be "
-            f"{short(2 * world.radius + world.grid.cell, 1)} m wide. For finer work, set far scenery to Ignore."
+            f"The level has so many walls, edges and steep slopes that it is {coarse}. "
+            "Set far scenery to Ignore under Roles, or check the level in smaller pieces."
         )
+    else:
+        yield f"This is a quick survey, {coarse}. It takes one every {short(FINE_CELL)} m to tell."
+
+
+def _notes(world: World, falls: Falls, reached: Mask, steep_lands: bool) -> Iterator[str]:
+    """Advice on the settings that most often make a survey look wrong."""
     if (size := np.ptp(world.solid_bounds, axis=0))[2] > _SUSPICIOUS_HEIGHT:
         yield f"{size_in_words(size)}. Check the scale: a level in centimetres has 100 units a metre."
     counted = falls.is_drop & reached
