@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from falldamage import AirMove, FallDamage, InputError
-from falldamage.model.expression import parse_field, parse_number
+from falldamage.model.expression import health_units, parse_field, parse_number, pixel_units
 from falldamage.model.fields import Quantity, spec_of
 from falldamage.model.units import CENTIMETRES, FEET, METRES, Units, points
 
@@ -52,6 +52,56 @@ def test_numbers_are_read_as_people_type_them(text, value):
 )
 def test_bare_numbers_are_in_the_display_units(text, quantity, units, value):
     assert parse_number(text, quantity, units, current=4) == value
+
+
+@pytest.mark.parametrize(
+    ("text", "tiles"),
+    [
+        ("200/2 px", 3.125),
+        ("200px/2", 3.125),
+        ("(200/2) px", 3.125),
+        ("400/2/2 px", 3.125),
+        ("200/4*2 px", 3.125),
+        ("200/(1+1) px", 3.125),
+        ("200/2 px * 2", 6.25),
+        ("10^2 px", 3.125),
+        ("(60+40) px", 3.125),
+        ("3 + 8/2 px", 3.125),
+        ("+=64/2 px", 9),
+        ("1/2 m", 1),
+        ("1/2 tile", 0.5),
+        ("2*5'6\"", 11 * 0.3048 * 2),
+        ("10 + -0'6\"", 10 - 0.3048),
+    ],
+)
+def test_a_unit_covers_the_fraction_before_it(text, tiles):
+    """A tile is 32 pixels and half a metre, and the field holds 8 tiles."""
+    metres = parse_number(text, LENGTH, Units(name="tiles", per_metre=2), 4, pixel_units(64))
+    assert metres * 2 == pytest.approx(tiles)
+
+
+@pytest.mark.parametrize(
+    ("text", "quantity", "others", "value"),
+    [
+        ("72/2 km/h", Quantity.SPEED, {}, 10),
+        ("1000/4 ms", Quantity.TIME, {}, 0.25),
+        ("100/4 %", Quantity.SHARE, {}, 0.25),
+        ("100/2 hp", Quantity.SHARE, health_units(1 / 200, 200), 0.25),
+        ("100/4 %", Quantity.POINTS, health_units(1, 200), 50),
+        ("40 hp * 50%", Quantity.POINTS, health_units(1, 200), 20),
+        ("*=50%", Quantity.POINTS, health_units(1, 200), 2),
+        ("+=50%", Quantity.POINTS, health_units(1, 200), 104),
+        ("/=50%", Quantity.PLAIN, {}, 8),
+    ],
+)
+def test_sums_take_any_kind_of_unit(text, quantity, others, value):
+    assert parse_number(text, quantity, current=4, others=others) == pytest.approx(value)
+
+
+@pytest.mark.parametrize("text", ["2 ft * 3 ft", "6 ft / 2 ft", "6/(2 ft)", "(2 ft) cm", "(2 ft)^2", "*=2 ft", "/=2cm"])
+def test_a_sum_that_comes_to_no_length_is_refused(text):
+    with pytest.raises(InputError, match="unit"):
+        parse_number(text, LENGTH, current=4)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from decimal import Decimal, DecimalException
+from typing import NamedTuple
 
 from falldamage.errors import InputError, quote
 from falldamage.model.fields import FieldSpec, Quantity
@@ -53,13 +54,15 @@ def parse_number(
     if not source:
         raise InputError("A number is needed here.")
     scale = Decimal(repr(units.scale(quantity)))
-    if source[1:2] == "=" and source[0] in "+-*/":
-        if current is None:
-            raise InputError(f"{quote(text)} needs a value to work on.")
-        source = f"({Decimal(repr(current)) * scale:.20e}){source[0]}({source[2:]})"
     table = _unit_table(quantity, units, scale, others or {})
     try:
-        value = float(_Parser(source.removeprefix("="), text, table).whole() / scale)
+        if source[1:2] == "=" and source[0] in "+-*/":
+            if current is None:
+                raise InputError(f"{quote(text)} needs a value to work on.")
+            shown = _Parser(source[2:], text, table).applied_to(Decimal(repr(current)) * scale, source[0])
+        else:
+            shown = _Parser(source.removeprefix("="), text, table).whole().value
+        value = float(shown / scale)
     except DecimalException as error:
         cause = "divides by zero" if isinstance(error, ZeroDivisionError) else "cannot be worked out"
         raise InputError(f"{quote(text)} {cause}.") from None
@@ -104,19 +107,33 @@ def _unit_table(
     return table | {name + ending: size for name, size in lengths.items() for ending in _ENDINGS[quantity]}
 
 
+class _Amount(NamedTuple):
+    value: Decimal
+    """In display units."""
+    unit: str = ""
+    """The one that it was typed with. Empty for a bare number."""
+
+
 class _Parser:
-    """Recursive descent, in decimal arithmetic so that 0.1+0.2 is 0.3."""
+    """Recursive descent, in decimal arithmetic so that 0.1+0.2 is 0.3.
+
+    A unit covers the product or fraction before it, as in 1/2 in. Each term of a sum has a unit of its own.
+    """
 
     def __init__(self, source: str, typed: str, units: dict[str, Decimal]) -> None:
         self.rest = source.strip()
         self.typed = typed
         self.units = units
 
-    def whole(self) -> Decimal:
-        value = self._sum()
+    def whole(self) -> _Amount:
+        amount = self._sum()
         if self.rest:
             raise self._refusal()
-        return value
+        return amount
+
+    def applied_to(self, current: Decimal, sign: str) -> Decimal:
+        """For *=2 and the like. The value in the field has a unit already."""
+        return self._combined(_Amount(current, "the field's"), sign, self.whole()).value
 
     def _take(self, *options: str) -> str:
         for option in options:
@@ -125,43 +142,66 @@ class _Parser:
                 return option
         return ""
 
-    def _sum(self) -> Decimal:
-        value = self._product()
+    def _sum(self) -> _Amount:
+        amount = self._product()
         while sign := self._take("+", "-"):
-            value += self._product() * (1 if sign == "+" else -1)
-        return value
+            amount = self._combined(amount, sign, self._product())
+        return amount
 
-    def _product(self) -> Decimal:
-        value = self._factor()
+    def _product(self) -> _Amount:
+        amount = self._with_unit(self._factor())
         while sign := self._take("*", "/"):
-            value = value * self._factor() if sign == "*" else value / self._factor()
-        return value
+            if sign == "/" and not amount.unit:
+                amount = self._with_unit(self._combined(amount, sign, self._factor()))
+            else:
+                amount = self._combined(amount, sign, self._with_unit(self._factor()))
+        return amount
 
-    def _factor(self) -> Decimal:
+    def _combined(self, left: _Amount, sign: str, right: _Amount) -> _Amount:
+        if sign in "+-":
+            return _Amount(left.value + right.value * (1 if sign == "+" else -1), left.unit or right.unit)
+        if right.unit == "%" and (left.unit or sign == "/"):  # 40 hp * 50 % is half of 40, whatever full health is
+            right = _Amount(right.value / self.units["%"] / 100)
+        if right.unit and (left.unit or sign == "/"):
+            verb = "multiplies" if sign == "*" else "divides"
+            raise InputError(f"{quote(self.typed)} {verb} by {right.unit}: leave that unit out.")
+        return _Amount(left.value * right.value if sign == "*" else left.value / right.value, left.unit or right.unit)
+
+    def _factor(self) -> _Amount:
         if sign := self._take("+", "-"):
-            return self._factor() * (1 if sign == "+" else -1)
-        value = self._bracket_or_number()
-        if self._take("^"):
-            value **= -self._bracket_or_number() if self._take("-") else self._bracket_or_number()
+            value, unit = self._factor()
+            return _Amount(value * (1 if sign == "+" else -1), unit)
+        amount = self._bracket_or_number()
+        if not self._take("^"):
+            return amount
+        is_negative, power = self._take("-"), self._bracket_or_number()
+        if {amount.unit, power.unit} - {"", "%"}:
+            raise InputError(f"{quote(self.typed)} has a unit inside a power: put it at the end.")
+        return _Amount(amount.value ** (-power.value if is_negative else power.value), amount.unit)
+
+    def _with_unit(self, amount: _Amount) -> _Amount:
         unit = self._take(*sorted(self.units, key=len, reverse=True))
         if not unit:
-            return value
-        return value * self.units[unit] + (self._inches_after(unit) if LENGTHS.get(unit) == LENGTHS["ft"] else 0)
+            return amount
+        if amount.unit:
+            raise InputError(f"{quote(self.typed)} gives one number two units: {amount.unit} and {unit}.")
+        inches = self._inches_after(unit) if LENGTHS.get(unit) == LENGTHS["ft"] else Decimal(0)
+        return _Amount(amount.value * self.units[unit] + inches.copy_sign(amount.value), unit)
 
-    def _bracket_or_number(self) -> Decimal:
+    def _bracket_or_number(self) -> _Amount:
         if not self._take("("):
-            return self._number()
-        value = self._sum()
+            return _Amount(self._number())
+        amount = self._sum()
         if not self._take(")"):
             raise self._refusal()
-        return value
+        return amount
 
     def _inches_after(self, feet: str) -> Decimal:
         """Builders write 5'11", 10'-6" and 10' - 6 1/2". Only with words, as in 10 ft - 6 in, is a dash a minus."""
         match = _INCHES.match(self.rest)
         if not match or (match["hyphen"] == "- " and feet.isalpha()):
             return Decimal(0)
-        inches = _Parser(match["whole"], self.typed, {}).whole()
+        inches = _Parser(match["whole"], self.typed, {}).whole().value
         if match["over"]:
             inches += Decimal(match["over"]) / Decimal(match["under"])
         self._take(match.group())
