@@ -12,6 +12,7 @@ from falldamage.levels.progress import Progress
 from falldamage.levels.readers.formats import read_level
 from falldamage.levels.survey import SurveyInputs
 from falldamage.levels.ways.assessment import assess
+from falldamage.levels.ways.verdict import Verdict
 from falldamage.model.levels import LevelSettings
 from falldamage.model.names import listed
 from falldamage.model.playing import as_played_by, class_name, players_of, same_path
@@ -20,8 +21,10 @@ from falldamage.model.preset import Preset
 SurveyOf = Callable[[LevelSettings], Survey]
 """Gives the survey for an entry as one class plays it. It raises a FallDamageError if the level cannot be surveyed."""
 
-_REPORTED = ("no-way", "trap", "forced-damage", "shortcut")
-"""A deadly edge is as often meant as not, so it fails no check."""
+_ERRORS = ("level-incomplete", "point-lost", "bad-spawn", "no-way")
+_WARNINGS = ("trap", "goal-unreached", "forced-damage", "shortcut")
+"""The findings that a check reports. A deadly edge is as often meant as not, so it is in neither."""
+_WHOEVER_PLAYS = ("level-missing", "level-incomplete", "no-goal")
 
 
 class FileSurveys:
@@ -48,6 +51,9 @@ def check_with_levels(preset: Preset, folder: Path, every_level: bool) -> list[P
     Only levels that hold a pin are opened, unless `every_level` asks for the findings of all.
     """
     measured, problems = _open_levels(preset, folder, every_level)
+    if every_level and not preset.levels:
+        message = "The preset lists no level, so none was checked. Open one under Level, and save the preset."
+        problems.append(Problem("no-levels", message, ("levels",), severe=True))
     return [*find_problems(measured), *problems]
 
 
@@ -105,7 +111,8 @@ def level_problems(preset: Preset, index: int, survey_of: SurveyOf, progress: Pr
             classes_with.setdefault(fault, []).append(class_name(preset, variant))
     problems = []
     for (problem_id, message, severe), names in classes_with.items():
-        name = entry.path if players == [None] else f"{entry.path} as {listed(list(dict.fromkeys(names)))}"
+        is_anyones = not preset.variants or (problem_id in _WHOEVER_PLAYS and len(names) >= len(players))
+        name = entry.path if is_anyones else f"{entry.path} as {listed(list(dict.fromkeys(names)))}"
         problems.append(Problem(problem_id, f"{name}: {message}", ("levels", index), severe=severe))
     return problems
 
@@ -120,7 +127,13 @@ def _faults(
         return
     if not len(survey.starts):
         yield "no-start", "There is no start point on a floor, so its ways are not checked.", False
-    for finding in assess(survey, preset, settings, progress=progress).findings:
-        if finding.id in _REPORTED and not finding.accepted:
-            severe = finding.id == "no-way" or (finding.id == "trap" and len(survey.goals) > 0)
-            yield finding.id, finding.message, severe
+    if not len(survey.goals):
+        yield "no-goal", "There is no goal, so no way through it is checked. Add one where play ends.", False
+    for doubt in survey.doubts:
+        yield "coarse-grid", doubt, False
+    assessment = assess(survey, preset, settings, progress=progress)
+    for finding in assessment.findings:
+        if finding.id in (*_ERRORS, *_WARNINGS) and not finding.accepted:
+            # Without a goal, or with part of the level unseen, a place with no way out may be as it should.
+            is_sure_trap = finding.id == "trap" and assessment.verdict is not Verdict.UNCHECKED
+            yield finding.id, finding.message, finding.id in _ERRORS or is_sure_trap

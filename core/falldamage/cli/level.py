@@ -53,6 +53,7 @@ def level(
     from falldamage.cli.level_text import report
     from falldamage.export.ledges import ledge_records, ledges_csv
     from falldamage.export.ways import assessment_record
+    from falldamage.levels.graph import PointKind
     from falldamage.levels.ledges import NothingSolidError
     from falldamage.levels.part_notes import notes_on_parts
     from falldamage.levels.pricing import price
@@ -91,9 +92,10 @@ def level(
     notes = [*opened.notes, *found.notes]
     if as_csv and not as_json:
         print(ledges_csv(found, prices), end="")
-        sys.stderr.writelines(f"{note}\n" for note in notes)
+        sys.stderr.writelines(f"{note}\n" for note in (*opened.unread, *found.doubts, *notes))
         return
-    assessment = assess(found, document, settings)
+    dropped = [kind for kind, given in ((PointKind.START, starts), (PointKind.GOAL, goals)) if given]
+    assessment = assess(found, document, settings, dropped=dropped)
     if as_json:
         ledges = ledge_records(found, prices, reached_alive=assessment.reached_alive, modifiers=settings.modifiers)
         used = {"unitsPerMetre": found.frame.units_per_metre, "up": found.frame.up, "move": settings.move}
@@ -107,8 +109,8 @@ def level(
 
 
 def _saved_settings(document: Preset, folder: Path, file: Path, variant: str | None) -> LevelSettings:
-    """Where the preset lists a level several times, the entry for this variant wins."""
-    for saved in sorted(document.levels, key=lambda each: each.variant != variant):
+    """Where the preset lists a level several times, this variant's own entry wins, and then one for every class."""
+    for saved in sorted(document.levels, key=lambda each: (each.variant != variant, each.variant is not None)):
         try:
             if (folder / saved.path.replace("\\", "/")).samefile(file):
                 return saved

@@ -15,6 +15,7 @@ def assessment_record(survey: Survey, assessment: Assessment) -> dict[str, Any]:
     """Accepted findings have a list of their own, so that `findings` is empty when nothing is left to look at."""
     findings = assessment.findings
     return {
+        "verdict": assessment.verdict.value,
         "answer": list(assessment.answer),
         "starts": _points(survey, survey.starts),
         "goals": _points(survey, survey.goals),

@@ -4,6 +4,7 @@ A node is a patch of floor or of water about 2 m across, or one position of a la
 here knows what a fall costs: each move keeps its fall and its landing, so that a damage edit only prices them again.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
@@ -95,6 +96,35 @@ class Moves(NamedTuple):
     """From `start` to `end`, with the rise and the fall."""
 
 
+class PointKind(StrEnum):
+    """In the designer's words."""
+
+    START = "start"
+    CHECKPOINT = "checkpoint"
+    GOAL = "goal"
+    LINK_END = "link end"
+
+
+class Settled(NamedTuple):
+    """A point that the file or the designer gives, and the floor that it was put on."""
+
+    kind: PointKind
+    is_own: bool
+    """The designer gave it, and not the level's file."""
+    point: Floats
+    floor: Floats | None
+    in_solid: bool
+    fall_height: float
+    """Straight down from the point; NaN if bottomless. The rest is what that fall ends on, as in `Moves`."""
+    surface: int
+    water_depth: float
+    part: int
+
+    @property
+    def moved_by(self) -> float:
+        return math.inf if self.floor is None else math.dist(self.point, self.floor)
+
+
 class LowJump(NamedTuple):
     """A Jump Height that would open up a level which the character's own does not."""
 
@@ -113,6 +143,7 @@ class Graph:
     starts: Ints
     """The nodes at which play begins."""
     goals: Ints
+    settled: tuple[Settled, ...]
     reached: Mask
     """For each node, whether any spawn leads to it, whatever the falls cost."""
     in_play: Mask

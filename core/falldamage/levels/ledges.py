@@ -111,6 +111,8 @@ class Survey(ABC):
     leaves_by_jump: bool
     """The ledges' falls begin with a jump."""
     low_jump: LowJump | None
+    goal_jumps: dict[int, float]
+    """Where only some goals are reached: the Jump Height that would reach another, by its node."""
     roles: tuple[Role, ...]
     """One for each of the level's parts."""
     modifiers: tuple[str, ...]

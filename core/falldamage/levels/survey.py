@@ -9,6 +9,7 @@ from falldamage.errors import MissingModuleError, quote
 from falldamage.levels.errors import naming
 from falldamage.levels.ledges import FINE_CELL, Survey
 from falldamage.levels.level import Level
+from falldamage.levels.point_notes import moved_points
 from falldamage.levels.progress import Progress, quietly, stage
 from falldamage.levels.surfaces import find_surfaces
 from falldamage.model.building import changed
@@ -43,7 +44,7 @@ class SurveyInputs(NamedTuple):
         character = overridden(preset, settings.variant) if settings.variant in preset.variant_names else preset
         names = tuple(each.name for each in character.modifiers if each.applies is Applies.SURFACE)
         geometric = changed(settings, variant=None, not_played_by=(), modifiers=(), accepted=())
-        return cls(geometric, character.character_motor, character.air_move, names)
+        return cls(geometric, changed(character.character_motor, name=""), character.air_move, names)
 
     def survey(self, level: Level, cell: float = FINE_CELL, progress: Progress | None = None) -> Survey:
         return survey(level, self.settings, self.motor, self.air, cell, progress, self.surface_modifiers)
@@ -74,7 +75,7 @@ def survey(
         return result
 
     found = with_body(motor, 0, _MAIN_SHARE)
-    notes = [*surfaces.notes, *found.notes, *_hints(found, settings)]
+    notes = [*surfaces.notes, *found.notes, *moved_points(found), *_hints(found, settings)]
     # A side view's narrow gaps are plain from its shapes. In 3D it takes a second try, so only a poor result gets one.
     if level.is_3d and cell <= FINE_CELL and _is_shut_in(found, settings):
         smaller = changed(motor, radius=round(motor.radius / 2, 2), height=max(round(motor.height * 0.6, 1), 0.1))
@@ -110,11 +111,6 @@ def _hints(found: Survey, settings: LevelSettings) -> Iterator[str]:
         yield "No ledge was found. Check the scale: a ledge must be higher than Step Height, with room for the body."
     elif not found.ledges.reachable.any():
         yield "No ledge is reached from a start point. Check the scale and Jump Height, or add a start point."
-    size = 3 if found.level.is_3d else 2
-    ends = [end for link in settings.links for end in (link.from_, link.to)]
-    for what, points in (("start point", settings.starts), ("goal", settings.goals), ("link", ends)):
-        if any(len(point) != size for point in points):
-            yield f"A saved {what} is left out, because a point in this level needs {size} numbers."
     keys = {key for part in found.level.parts for key in (part.key, part.former_key)}
     for what, saved in (("role", settings.roles), ("surface", settings.surfaces)):
         if unused := [quote(key) for key in saved if key not in keys]:

@@ -48,6 +48,9 @@ class Accepted(Model):
     cost: float | None = number(
         None, "Cost", "The damage when it was accepted. If that rises, it shows again.", Quantity.POINTS, empty="Any"
     )
+    about: str = field(
+        "", "About", "For a finding with no place, such as a missing file: its message, which it is known by.", 2000
+    )
 
 
 class LevelSettings(Model):

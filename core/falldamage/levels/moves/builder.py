@@ -1,6 +1,7 @@
 """The graph of one level for one character."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -8,17 +9,15 @@ import numpy as np
 from falldamage.levels.arrays import Ints, Mask, pick, stacked
 from falldamage.levels.graph import Graph, LowJump, NodeKind
 from falldamage.levels.moves.exploring import Exploration
+from falldamage.levels.moves.jump_trials import HIGHEST_JUMP_TRIED, JumpTrials
 from falldamage.levels.moves.layout import Layout
 from falldamage.levels.moves.patches import slanting_joins
+from falldamage.levels.moves.settling import settle_points
 from falldamage.levels.moves.takeoffs import Takeoffs
 from falldamage.levels.moves.walking import Walker
-from falldamage.levels.progress import Progress, stage
+from falldamage.levels.progress import Progress
 from falldamage.model.components import AirMove
 from falldamage.simulation.flight import Flight
-
-HIGHEST_JUMP_TRIED = 6.0
-_JUMP_STEP = 0.05
-"""Metres to which the least Jump Height is found."""
 
 
 class GraphBuilder(NamedTuple):
@@ -57,6 +56,7 @@ class GraphBuilder(NamedTuple):
             moves=moves,
             starts=layout.starts,
             goals=layout.fixtures.goals,
+            settled=settle_points(layout),
             reached=reached,
             in_play=in_play,
             straighten=Walker(layout.terrain, layout.neighbours).straighten,
@@ -66,39 +66,40 @@ class GraphBuilder(NamedTuple):
         """If no goal is reached, the least Jump Height that reaches one. Failing that, in a side view where a high jump
         reaches over twice the ledges, the least that reaches nine tenths of those.
         """
-        own, reached = self.flight.jump_height, graph.in_play
+        reached, trials = graph.in_play, self._trials(progress)
         counts_ledges = self.layout.terrain.grid.is_side_view and 2 * reached[ledge_nodes].sum() < len(ledge_nodes)
-        if not len(graph.starts) or own >= HIGHEST_JUMP_TRIED or reached[graph.goals].any():
+        if not (trials and len(graph.starts) and (len(graph.goals) or counts_ledges)) or reached[graph.goals].any():
             return None
-        if not (len(graph.goals) or counts_ledges):
-            return None
-        best = self._reach(HIGHEST_JUMP_TRIED, stage(progress, 0, 0.125))
-        reaches_goal, most = bool(best[graph.goals].any()), best[ledge_nodes].sum()
+        reaches_goal, most = bool(trials.highest[graph.goals].any()), trials.highest[ledge_nodes].sum()
         if not (reaches_goal or (counts_ledges and most > 2 * reached[ledge_nodes].sum())):
             return None
-        too_low, enough, turn = int(own / _JUMP_STEP + 1e-6), round(HIGHEST_JUMP_TRIED / _JUMP_STEP), 1
-        while enough - too_low > 1:
-            middle = (too_low + enough) // 2
-            tried = self._reach(middle * _JUMP_STEP, stage(progress, turn / 8, (turn + 1) / 8))
-            if tried[graph.goals].any() if reaches_goal else tried[ledge_nodes].sum() >= 0.9 * most:
-                enough, best = middle, tried
-            else:
-                too_low = middle
-            turn += 1
-        return LowJump(round(enough * _JUMP_STEP, 2), reaches_goal, int(best[ledge_nodes].sum()))
+        height, best = trials.least(
+            lambda tried: tried[graph.goals].any() if reaches_goal else tried[ledge_nodes].sum() >= 0.9 * most
+        )
+        return LowJump(height, reaches_goal, int(best[ledge_nodes].sum()))
 
-    def _reach(self, jump_height: float, progress: Progress) -> Mask:
-        flight = self.flight._replace(jump_height=jump_height)
-        return Exploration(self.layout, self.edges, flight, self.run_speed, progress).reached_from(self.layout.starts)
+    def goal_jumps(self, graph: Graph, progress: Progress) -> dict[int, float]:
+        """Where some goals are reached, the least Jump Height for each other goal's node that one would reach."""
+        reached, trials = graph.in_play[graph.goals], self._trials(progress)
+        if not (trials and reached.any()):
+            return {}
+        return {
+            goal: trials.least(itemgetter(goal))[0] for goal in graph.goals[~reached].tolist() if trials.highest[goal]
+        }
+
+    def _trials(self, progress: Progress) -> JumpTrials | None:
+        def reach(jump_height: float, progress: Progress) -> Mask:
+            flight = self.flight._replace(jump_height=jump_height)
+            found = Exploration(self.layout, self.edges, flight, self.run_speed, progress)
+            return found.reached_from(self.layout.starts)
+
+        own = self.flight.jump_height
+        return JumpTrials(own, reach, progress) if own < HIGHEST_JUMP_TRIED else None
 
     def notes(self, graph: Graph) -> Iterator[str]:
         layout, asked = self.layout, len(self.layout.markers.starts)
         if not self.has_spawn:
             cause = "No start point is over a floor that the body fits on" if asked else "There is no start point"
             yield f"{cause}, so every ledge counts as reachable, roofs and outer faces too."
-        elif len(layout.starts) < asked:
-            yield "A start point has no floor under it, and is left out."
         if self.has_spawn and not graph.in_play[layout.floorless_goals].all():
             yield "A goal is over no floor that the body fits on. If it is in a wall or off the level, move it."
-        if layout.loose_links.any():
-            yield "A link has no floor under one of its ends, and is left out."

@@ -44,7 +44,8 @@ class Layout:
         self.starts = np.flatnonzero(self.nodes.kind == NodeKind.START)
         self.nodes.part[self.starts] = self.nodes.part[starts.node]
         others = self.footing(markers.other_spawns).node
-        self.other_spawns = others[others != NO_NODE]
+        # With the designer's own start points, only what those lead to counts as reached.
+        self.other_spawns = others[(others != NO_NODE) & (not markers.has_own_starts)]
         self.joins: Joins = stacked([patches.joins, self._pools.joins, self.fixtures.joins])
         self.region = islands(len(self.nodes.kind), *self.joins) if len(self.nodes.kind) else self.starts
 
@@ -138,8 +139,8 @@ class Layout:
 
     def _links(self) -> Moves:
         start, end = (self.footing(self.markers.links[:, at]) for at in (0, 1))
-        self.loose_links: Mask = (start.node == NO_NODE) | (end.node == NO_NODE)
-        return pick(free_moves(MoveKind.LINK, start.node, end.node, start.point, end.point), ~self.loose_links)
+        has_floors = (start.node != NO_NODE) & (end.node != NO_NODE)
+        return pick(free_moves(MoveKind.LINK, start.node, end.node, start.point, end.point), has_floors)
 
     def beside_ladder(self, column: Ints, height: Ints, landing: Ints) -> Mask:
         """Whether a ladder leads down from each edge to where its fall ends, so that nobody has to take that fall."""

@@ -48,6 +48,8 @@ class PlacedMarkers(NamedTuple):
     pads: list[Pad]
     ladders: PartBoxes
     platforms: list[Platform]
+    has_own_starts: bool
+    has_own_goals: bool
 
     def boxes(self) -> Floats:
         """Everything as a box, with each platform's whole path."""
@@ -65,7 +67,7 @@ def in_space(points: Floats) -> Floats:
 def place_markers(
     level: Level, settings: LevelSettings, roles: Sequence[Role], ladders: PartBoxes, moving: PartBoxes
 ) -> PlacedMarkers:
-    """The designer's start points replace all of the file's spawns, and the designer's goals all of its goals."""
+    """The designer's start points replace the file's, and the designer's goals all of its goals."""
     frame, size = level.frame(settings), 3 if level.is_3d else 2
 
     def points(values: ArrayLike) -> Floats:
@@ -74,14 +76,13 @@ def place_markers(
     def boxes(values: ArrayLike) -> Floats:
         return np.sort(points(values).reshape(-1, 2, 3), axis=1)
 
-    own_starts = any(len(point) == size for point in settings.starts)
-    goals = [(point, point) for point in settings.goals if len(point) == size] or [goal.box for goal in level.goals]
+    own_goals = [(point, point) for point in settings.goals if len(point) == size]
     links = [link for link in settings.links if len(link.from_) == len(link.to) == size]
     ends = [(link.from_, link.to) for link in links] + [(link.to, link.from_) for link in links if link.two_way]
     return PlacedMarkers(
         starts=in_space(level.start_points(settings)),
-        other_spawns=points(() if own_starts else level.other_spawns),
-        goals=boxes(goals),
+        other_spawns=points(level.other_spawns),
+        goals=boxes(own_goals or [goal.box for goal in level.goals]),
         links=points(ends).reshape(-1, 2, 3),
         teleporters=boxes([each.box for each in level.teleports]),
         destinations=points([each.target for each in level.teleports]),
@@ -91,6 +92,8 @@ def place_markers(
         ],
         ladders=ladders,
         platforms=_platforms(level, frame, roles, moving),
+        has_own_starts=any(len(point) == size for point in settings.starts),
+        has_own_goals=bool(own_goals),
     )
 
 

@@ -113,6 +113,14 @@ class Terrain(ABC):
         """The point on the top of each span."""
         return np.stack([*self.grid.place(self.solid.column[spans]), self.grid.metres(self.solid.top[spans])], axis=1)
 
+    def around_feet(self, column: Ints, feet: Ints) -> tuple[Ints, Ints, Mask]:
+        """For a body that appears at each place: the span under it, the next above, and whether it is buried in that.
+
+        A marker may stand for the middle of the body, so a roof counts only if it is lower than half the body's height.
+        """
+        floor, roof = self.solid.around(column, feet + self.step)
+        return floor, roof, self.ceiling[roof] < feet - self.height // 2
+
     def floors_under(self, points: Floats) -> tuple[Ints, Floats]:
         """The floor under each point, or beside it if the body does not fit right there: its walkable span or NO_SPAN,
         and the place on it. A point that is sunk into the ground by less than the body's height counts as on it.
@@ -121,8 +129,7 @@ class Terrain(ABC):
         offsets = _NEARBY[_NEARBY[:, 1] == 0] if grid.is_side_view else _NEARBY
         x, y = (points[:, axis, None] + offsets[:, axis] * grid.cell for axis in (0, 1))
         feet = np.repeat(grid.ticks(points[:, 2]), len(offsets))
-        floor, roof = solid.around(grid.column_at(x, y).ravel(), feet + self.step)
-        sunk = self.ceiling[roof] < feet - self.height // 2
+        floor, roof, sunk = self.around_feet(grid.column_at(x, y).ravel(), feet)
         floor = np.where(sunk, np.where(solid.top[roof] <= feet + self.height, roof, NO_SPAN), floor).reshape(x.shape)
         # The nearest column where the body fits wins, or failing that the nearest where it is lifted out of the ground.
         rank = np.where(self.walkable[floor], sunk.reshape(x.shape), 2)

@@ -154,6 +154,7 @@ def survey(
         radius=motor.radius,
         leaves_by_jump=settings.move is Move.JUMP,
         low_jump=builder.low_jump(graph, ledges.node[ledges.node != NO_NODE], stage(progress, 0.8, 1)),
+        goal_jumps=builder.goal_jumps(graph, stage(progress, 0.8, 1)),
         roles=surfaces.roles,
         modifiers=surfaces.modifiers,
         bounds=trapezoids.extent(np.concatenate([ground, pieces.shapes[Role.WATER]])),

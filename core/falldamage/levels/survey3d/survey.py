@@ -100,6 +100,7 @@ def survey(
     falls.is_drop[layout.beside_ladder(borders.column, borders.height, falls.below.stop)] = False
     ledges, middle = _ledges(world, layout, borders, edge_points, falls, reached_spans[borders.span])
     low_jump = builder.low_jump(graph, ledges.node, stage(progress, 0.8, 1))
+    goal_jumps = builder.goal_jumps(graph, stage(progress, 0.8, 1))
     progress(1)
     return MeshSurvey(
         level=level,
@@ -111,6 +112,7 @@ def survey(
         radius=motor.radius,
         leaves_by_jump=settings.move is Move.JUMP,
         low_jump=low_jump,
+        goal_jumps=goal_jumps,
         roles=surfaces.roles,
         modifiers=surfaces.modifiers,
         bounds=world.bounds,

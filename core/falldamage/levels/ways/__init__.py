@@ -6,7 +6,8 @@
     traps        places with no way on, and what would open them
     edges        deadly and bottomless ledges, gathered into places
     finding      what is reported, and how it is accepted; `wording` has the sentences
-    assessment   calls these in order
+    groundwork   files that were not read, lost points and bad spawns, which the ways rest on
+    assessment   calls these in order, and gives the `verdict`; `answer` sums it up in a few sentences
 
 None of it looks at geometry, so it runs again after every damage edit.
 """

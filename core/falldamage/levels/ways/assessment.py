@@ -1,30 +1,31 @@
-"""A level's ways and findings under one damage rule, and the answer in a few sentences."""
+"""A level's ways, findings and verdict under one damage rule."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from falldamage.levels.arrays import Mask
-from falldamage.levels.graph import NO_NODE
+from falldamage.levels.arrays import Ints, Mask, islands
+from falldamage.levels.graph import NO_NODE, PointKind
 from falldamage.levels.ledges import Survey
 from falldamage.levels.level import Floats
-from falldamage.levels.pricing import LedgeOutcome, Prices, price
+from falldamage.levels.pricing import price
 from falldamage.levels.progress import Progress, quietly
 from falldamage.levels.survey import played
+from falldamage.levels.ways.answer import NO_START, about_findings, about_ledges, about_ways, what_is_needed
 from falldamage.levels.ways.cures import Cures
 from falldamage.levels.ways.edges import deadly_places
 from falldamage.levels.ways.finding import TITLES, Finding, with_acceptance
+from falldamage.levels.ways.groundwork import bad_spawns, lost_points, unread_files
 from falldamage.levels.ways.health import Endurance, most_health, needed_health
 from falldamage.levels.ways.network import Network
 from falldamage.levels.ways.search import WaySearch
 from falldamage.levels.ways.traps import TrapSearch
+from falldamage.levels.ways.verdict import Verdict
 from falldamage.levels.ways.way import Way, trace_way
-from falldamage.levels.ways.wording import Wording, counted
+from falldamage.levels.ways.wording import Wording
 from falldamage.model.levels import LevelSettings
 from falldamage.model.preset import Preset
-from falldamage.model.units import Units, points
 from falldamage.rule.landing import DEAD_AT
 from falldamage.simulation.judge import Judge, PresetJudge
 
@@ -32,6 +33,9 @@ SHORTCUT_SHARE = 0.75
 """A dearer way is a shortcut if it is at most this share of the cheapest way's length."""
 _SAME_LENGTH = 1.02
 """Lengths are not exact enough for a smaller saving to be worth any health."""
+_TOUCHING = 0.05  # metres
+_CLAIMS_NO_WAY = ("no-way", "low-jump", "goal-unreached")
+"""These hold only if all of the level was seen, since the way may lie in the part that was not."""
 
 
 class Assessment(NamedTuple):
@@ -46,6 +50,17 @@ class Assessment(NamedTuple):
     answer: tuple[str, ...]
     doubtful: bool
     """What counts as reached is likely wrong, so the rest should be shown too."""
+    verdict: Verdict
+
+
+class _Play(NamedTuple):
+    """What comes of playing the level from its starts."""
+
+    cheapest: Way | None
+    shortest: Way | None
+    findings: list[Finding]
+    health: Floats
+    """The most that arrives at each node."""
 
 
 def assess(
@@ -54,25 +69,66 @@ def assess(
     settings: LevelSettings,
     judge: Judge | None = None,
     progress: Progress | None = None,
+    dropped: Collection[PointKind] = (),
 ) -> Assessment:
-    """`settings` choose the preset's variant and modifiers. A `judge` that is a classic game takes the rule's place."""
-    progress, graph = progress or quietly, survey.graph
-    judge = judge or PresetJudge(played(preset, settings))
-    endurance = Endurance.of(judge.preset) if isinstance(judge, PresetJudge) else Endurance(judge.full_health)
-    prices, words = price(survey, judge), Wording(survey, preset.units)
-    if not len(graph.starts):
-        lead = "Ways and traps are not checked yet. Add a start point on a floor."
-        answer = (lead, *_about_ledges(survey, prices, survey.ledges.reachable, preset.units))
-        return Assessment(None, None, (), survey.ledges.reachable, answer, doubtful=True)
+    """`settings` choose the preset's variant and modifiers. A `judge` that is a classic game takes the rule's place.
 
+    Points of the `dropped` kinds were given only to find the floor under them, however far down that is.
+    """
+    progress, units = progress or quietly, preset.units
+    judge = judge or PresetJudge(played(preset, settings))
+    prices, words = price(survey, judge), Wording(survey, units)
+
+    def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+        marked = (with_acceptance(finding, settings.accepted, survey.frame) for finding in findings)
+        return tuple(sorted(marked, key=lambda each: (each.accepted is not None, list(TITLES).index(each.id))))
+
+    spawns = list(bad_spawns(survey, judge, units, dropped))
+    groundwork = in_order(
+        [*unread_files(survey), *lost_points(survey, settings, units, dropped), *(finding for _, finding in spawns)]
+    )
+    bad_starts = in_order(
+        finding for spawn, finding in spawns if spawn.kind is PointKind.START and spawn.floor is not None
+    )
+    needs = what_is_needed(survey, groundwork, sum(not each.accepted for each in bad_starts) < len(survey.starts))
+    if not len(survey.starts):
+        answer = (NO_START, *needs, *about_ledges(survey, prices, survey.ledges.reachable, units))
+        return Assessment(None, None, groundwork, survey.ledges.reachable, answer, True, Verdict.UNCHECKED)
+
+    cheapest, shortest, found, health = _play(survey, judge, words, progress)
+    reached_alive = (health[survey.ledges.node] > 0) & (survey.ledges.node != NO_NODE)
+    found += map(words.deadly, deadly_places(survey.ledges, prices, reached_alive))
+    findings = in_order([*groundwork, *(each for each in found if not (needs and each.id in _CLAIMS_NO_WAY))])
+    answer = (
+        *about_ways(survey, cheapest, shortest, needs, units),
+        *about_findings(findings, is_partial=bool(needs)),
+        *about_ledges(survey, prices, reached_alive, units),
+    )
+    verdict = (
+        Verdict.UNCHECKED if needs or not len(survey.goals) else Verdict.FINISHABLE if cheapest else Verdict.NO_WAY
+    )
+    progress(1)
+    doubtful = survey.low_jump is not None or not survey.ledges.reachable.any()
+    return Assessment(cheapest, shortest, findings, reached_alive, answer, doubtful, verdict)
+
+
+def _play(survey: Survey, judge: Judge, words: Wording, progress: Progress) -> _Play:
+    graph = survey.graph
+    endurance = Endurance.of(judge.preset) if isinstance(judge, PresetJudge) else Endurance(judge.full_health)
     progress(0)
     network = Network(survey, judge)
     progress(0.3)
     health, needed = most_health(network, endurance), needed_health(network, endurance)
-    trap_search, to_goal = (
-        TrapSearch(network, endurance, health, survey.radius),
-        Cures(survey, network, judge, graph.goals),
-    )
+    trap_search = TrapSearch(network, endurance, health, survey.radius)
+    to_goal = Cures(survey, network, judge, graph.goals)
+
+    def no_way_to(finding_id: str, goals: Ints, jump_height: float | None) -> Finding:
+        if not len(in_play := goals[graph.in_play[goals]]):
+            return words.goal_out_of_reach(finding_id, goals, jump_height)
+        cures = Cures(survey, network, judge, goals)
+        worst_fall, safe_height = cures.worst_fall(graph.starts), cures.safe_height(graph.starts)
+        return words.every_way_kills(finding_id, in_play[0], worst_fall, safe_height)
+
     findings, cheapest, shortest = [], None, None
     if (health > needed)[graph.starts].any():
         cheapest, shortest = _ways(survey, network, endurance, needed, progress)
@@ -81,14 +137,16 @@ def assess(
             findings.append(words.forced_damage(cheapest, to_goal.safe_height(graph.starts)))
         if shortest.damage > cheapest.damage + DEAD_AT and shortest.length <= SHORTCUT_SHARE * cheapest.length:
             findings.append(words.shortcut(shortest, cheapest))
+        for goals in _unreached_goals(survey, health):
+            jumps = [survey.goal_jumps[goal] for goal in goals.tolist() if goal in survey.goal_jumps]
+            findings.append(no_way_to("goal-unreached", goals, min(jumps, default=None)))
     else:
         traps, outside = trap_search.dead_ends(), health > 0
         for trap in traps:
             outside[trap.nodes] = False
-        if graph.in_play[graph.goals].any():
-            findings.append(words.every_way_kills(to_goal.worst_fall(graph.starts), to_goal.safe_height(graph.starts)))
-        elif len(graph.goals):
-            findings.append(words.goal_out_of_reach())
+        if len(graph.goals):
+            jump = survey.low_jump.jump_height if survey.low_jump and survey.low_jump.reaches_goal else None
+            findings.append(no_way_to("no-way", graph.goals, jump))
     if survey.low_jump:
         findings.append(words.low_jump(survey.low_jump))
     to_outside = Cures(survey, network, judge, np.flatnonzero(outside))
@@ -96,19 +154,17 @@ def assess(
         progress(0.8)
         safe_height = (to_goal if cheapest else to_outside).safe_height(trap.main_node)
         findings.append(words.trap(trap, cheapest is not None, to_outside.jump_height(trap.main_node), safe_height))
-    reached_alive = (health[survey.ledges.node] > 0) & (survey.ledges.node != NO_NODE)
-    findings += map(words.deadly, deadly_places(survey.ledges, prices, reached_alive))
+    return _Play(cheapest, shortest, findings, health)
 
-    findings = [with_acceptance(finding, settings.accepted, survey.frame) for finding in findings]
-    findings.sort(key=lambda finding: (finding.accepted is not None, list(TITLES).index(finding.id)))
-    answer = (
-        *_about_ways(survey, cheapest, shortest, preset.units),
-        *_about_findings(findings),
-        *_about_ledges(survey, prices, reached_alive, preset.units),
-    )
-    progress(1)
-    doubtful = survey.low_jump is not None or not survey.ledges.reachable.any()
-    return Assessment(cheapest, shortest, tuple(findings), reached_alive, answer, doubtful)
+
+def _unreached_goals(survey: Survey, health: Floats) -> Iterator[Ints]:
+    """The nodes of each exit that nobody gets to alive. Goals that touch are one exit, such as the tiles of a door."""
+    goals = survey.graph.goals
+    low, high = survey.graph.nodes.box[goals, 0], survey.graph.nodes.box[goals, 1]
+    touching = ((low[:, None] <= high + _TOUCHING) & (low <= high[:, None] + _TOUCHING)).all(axis=2)
+    exit_of = islands(len(goals), *np.nonzero(touching))
+    for each in np.setdiff1d(exit_of, exit_of[health[goals] > 0]):
+        yield goals[exit_of == each]
 
 
 def _ways(
@@ -129,55 +185,3 @@ def _ways(
         min(ways, key=lambda way: way.length),
     )
     return cheapest, cheapest if cheapest.length <= shortest.length * _SAME_LENGTH else shortest
-
-
-def _about_ways(survey: Survey, cheapest: Way | None, shortest: Way | None, units: Units) -> Iterator[str]:
-    def length(way: Way) -> str:
-        return units.length(round(way.length * units.per_metre) / units.per_metre)
-
-    if cheapest and shortest:
-        cost = f"costs {points(cheapest.damage)} health" if cheapest.damage else "costs no health"
-        yield f"The level can be finished. The cheapest way {cost}, and is {length(cheapest)} long."
-        if shortest.damage > cheapest.damage + DEAD_AT:
-            yield f"The shortest is {length(shortest)}, and costs {points(shortest.damage)} health."
-    elif len(survey.goals):
-        is_reached = survey.graph.in_play[survey.graph.goals].any()
-        cause = "every way to the goal kills" if is_reached else "no way leads to the goal"
-        yield f"The level cannot be finished: {cause}."
-    else:
-        yield "The level has no goal, so no way through it is checked."
-    if survey.low_jump:
-        gain = "the goal" if survey.low_jump.reaches_goal else "most of it"
-        yield f"It takes a jump of {units.length(survey.low_jump.jump_height)} to reach {gain}."
-    elif not cheapest and survey.reaches_few_ledges:
-        reached, ledges = survey.ledges.reachable.sum(), counted(len(survey.ledges), "ledge")
-        if reached:
-            yield f"The player reaches only {reached:,} of its {ledges}. For more, check Jump Height or add a link."
-        else:
-            yield f"The player reaches none of its {ledges}."
-
-
-def _about_findings(findings: list[Finding]) -> Iterator[str]:
-    count = Counter(finding.id for finding in findings if not finding.accepted)
-    traps, edges = count["trap"], count["deadly"] + count["bottomless"]
-    accepted = len(findings) - count.total()
-    besides = f", not counting {counted(accepted, 'accepted finding')}" if accepted else ""
-    yield (
-        f"It has {counted(traps, 'trap') if traps else 'no trap'}, "
-        f"and {counted(edges, 'place') if edges else 'no place'} where leaving the edge kills{besides}."
-    )
-
-
-def _about_ledges(survey: Survey, prices: Prices, reached: Mask, units: Units) -> Iterator[str]:
-    """How far the level lets the player drop, under this rule."""
-    heights, outcome = survey.ledges.fall_height[reached], prices.outcome[reached]
-    survived, hurting = outcome <= LedgeOutcome.HURT, outcome == LedgeOutcome.HURT
-    if hurting.any():
-        worst = np.flatnonzero(hurting)[prices.damage[reached][hurting].argmax()]
-        fall = f"{units.length(heights[worst])}, for {points(prices.damage[reached][worst])} health"
-        if hurting.sum() == 1:
-            yield f"The fall from one ledge hurts: {fall}."
-        else:
-            yield f"Falls hurt at {counted(hurting.sum(), 'ledge')}: at worst {fall}."
-    elif survived.any():
-        yield f"The longest fall that is survived is {units.length(heights[survived].max())}, and costs nothing."

@@ -1,5 +1,6 @@
 """One thing that is wrong with a level, and the designer's word that it is meant so."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -11,9 +12,13 @@ from falldamage.model.levels import Accepted
 from falldamage.rule.landing import DEAD_AT
 
 TITLES = {
+    "level-incomplete": "Level incomplete",
+    "point-lost": "Point lost",
+    "bad-spawn": "Bad spawn",
     "no-way": "No way to the goal",
     "low-jump": "Jump too low",
     "trap": "Trap",
+    "goal-unreached": "Goal not reached",
     "forced-damage": "Forced damage",
     "shortcut": "Shortcut",
     "deadly": "Deadly edge",
@@ -22,6 +27,7 @@ TITLES = {
 """By id, worst first."""
 ACCEPTED_WITHIN = 2.0
 """Metres."""
+_LONGEST_ABOUT = 2000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -43,6 +49,8 @@ class Finding:
     jump_height: float | None = None
     safe_height: float | None = None
     """Either of these would cure it."""
+    about: str = ""
+    """What tells it from others of its kind, where it has no place of its own."""
     accepted: Accepted | None = None
 
     @property
@@ -53,14 +61,20 @@ class Finding:
 def accept(finding: Finding, frame: Frame, note: str = "") -> Accepted:
     """The entry for a level's `accepted`."""
     cost = None if finding.cost is None else round(finding.cost, 6)
-    return Accepted(id=finding.id, at=frame.position(finding.at), note=note, cost=cost)
+    about = finding.about[:_LONGEST_ABOUT]
+    return Accepted(id=finding.id, at=frame.position(finding.at), note=note, cost=cost, about=about)
 
 
 def with_acceptance(finding: Finding, entries: Sequence[Accepted], frame: Frame) -> Finding:
     """The finding, with the entry that accepts it if there is one. An entry lapses when the cost rises."""
     for entry in entries:
-        if entry.id == finding.id and len(entry.at) == len(finding.at):
-            is_dearer = entry.cost is not None and (finding.cost or 0) > entry.cost + DEAD_AT
-            if not is_dearer and np.linalg.norm(frame.to_metres(entry.at) - finding.at) <= ACCEPTED_WITHIN:
-                return replace(finding, accepted=entry)
+        is_dearer = entry.cost is not None and (finding.cost or 0) > entry.cost + DEAD_AT
+        if entry.id == finding.id and not is_dearer and _is_about(entry, finding, frame):
+            return replace(finding, accepted=entry)
     return finding
+
+
+def _is_about(entry: Accepted, finding: Finding, frame: Frame) -> bool:
+    if entry.about:
+        return entry.about == finding.about[:_LONGEST_ABOUT]
+    return len(entry.at) == len(finding.at) and math.dist(frame.to_metres(entry.at), finding.at) <= ACCEPTED_WITHIN

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from falldamage.errors import quote
+from falldamage.levels.arrays import Ints
 from falldamage.levels.graph import MOVE_KINDS, LowJump, MoveKind, NodeKind
 from falldamage.levels.ledges import Survey
 from falldamage.levels.level import Floats
@@ -65,31 +66,29 @@ class Wording:
         onto = f" {'into' if is_room else 'onto'} {quote(lands)}" if lands not in ("", leaves) else ""
         return f"{self._length(height)} {origin}{onto}"
 
-    def goal_out_of_reach(self) -> Finding:
-        survey, graph, nodes = self._survey, self._survey.graph, self._survey.graph.nodes
+    def goal_out_of_reach(self, finding_id: str, goals: Ints, jump_height: float | None) -> Finding:
+        """It names that one of the `goals` which the player gets nearest to."""
+        graph, nodes = self._survey.graph, self._survey.graph.nodes
         reached = np.flatnonzero(graph.in_play & (nodes.kind <= NodeKind.PLATFORM))
         low, high = nodes.box[reached, 0], nodes.box[reached, 1]
-        apart = np.array([np.linalg.norm(np.clip(goal, low, high) - goal, axis=1) for goal in survey.goals])
+        apart = np.array([np.linalg.norm(np.clip(goal, low, high) - goal, axis=1) for goal in nodes.point[goals]])
         row, column = np.unravel_index(apart.argmin(), apart.shape)
-        goal, nearest = graph.goals[row], reached[column]
-        low_jump = survey.low_jump.jump_height if survey.low_jump and survey.low_jump.reaches_goal else None
-        cure = (
-            self._cure(low_jump, None, "open one") or " If the game has a way that the file does not show, add a link."
-        )
+        goal, nearest = goals[row], reached[column]
+        cure = self._cure(jump_height, None, "open one")
         return Finding(
-            id="no-way",
+            id=finding_id,
             message=f"No way leads to the goal {self._node_place(goal)}. "
-            f"The player gets no nearer than {self._distance(apart.min())}, {self._node_place(nearest)}.{cure}",
+            f"The player gets no nearer than {self._distance(apart.min())}, {self._node_place(nearest)}."
+            + (cure or " If the game has a way that the file does not show, add a link."),
             detail=f"{self._distance(apart.min())} short",
             at=nodes.point[goal],
             part=self._node_name(goal),
-            jump_height=low_jump,
+            jump_height=jump_height,
         )
 
-    def every_way_kills(self, worst_move: int | None, safe_height: float | None) -> Finding:
+    def every_way_kills(self, finding_id: str, goal: int, worst_move: int | None, safe_height: float | None) -> Finding:
         """`worst_move` is the longest fall on the gentlest way; None if every way leads through water that drowns."""
         graph, moves = self._survey.graph, self._survey.graph.moves
-        goal = graph.goals[graph.in_play[graph.goals]][0]
         cause, starts = "The player drowns on the way, so it needs a bridge or shallower water.", []
         if worst_move is not None:
             starts = [moves.start[worst_move]]
@@ -97,7 +96,7 @@ class Wording:
             cause = f"Even the gentlest has a fall of {self._fall(moves.fall_height[worst_move], starts[0], *names)}."
             cause += self._cure(None, safe_height, "make it free") or " It needs water or ledges on the way down."
         return Finding(
-            id="no-way",
+            id=finding_id,
             message=f"No way to the goal {self._node_place(goal)} is survived. {cause}",
             detail="Every way kills",
             at=graph.nodes.point[goal],

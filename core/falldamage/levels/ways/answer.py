@@ -1,0 +1,100 @@
+"""The few sentences that come first: the verdict, the ways, and what the falls cost."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from falldamage.levels.arrays import Mask
+from falldamage.levels.ledges import Survey
+from falldamage.levels.pricing import LedgeOutcome, Prices
+from falldamage.levels.ways.finding import Finding
+from falldamage.levels.ways.way import Way
+from falldamage.levels.ways.wording import counted
+from falldamage.model.units import Units, points
+from falldamage.rule.landing import DEAD_AT
+
+NO_START = "Ways and traps are not checked yet. Add a start point on a floor."
+NO_GOAL = "The level has no goal, so no way through it is checked."
+
+
+def what_is_needed(survey: Survey, findings: Sequence[Finding], has_good_start: bool) -> list[str]:
+    """Sentences on what keeps a verdict from being given, apart from having no start or no goal."""
+    needs = []
+    for kind, cure in (("level-incomplete", "Mend that, or accept it if it holds nothing solid."), ("point-lost", "")):
+        if found := [finding for finding in findings if finding.id == kind and not finding.accepted]:
+            more = f"There {'is 1' if len(found) == 2 else f'are {len(found) - 1:,}'} more like it." * (len(found) > 1)
+            needs.append(" ".join(filter(None, (found[0].message, cure, more))))
+    if len(survey.starts) and not has_good_start:
+        needs.append("No start lets the player begin alive and free to move. Move one to a safe floor.")
+    return [*needs, *survey.doubts]
+
+
+def about_ways(
+    survey: Survey, cheapest: Way | None, shortest: Way | None, needs: Sequence[str], units: Units
+) -> Iterator[str]:
+    def length(way: Way) -> str:
+        return units.length(round(way.length * units.per_metre) / units.per_metre)
+
+    if needs:
+        yield "Whether the level can be finished is not checked."
+        yield from needs
+    if cheapest and shortest:
+        cost = f"costs {points(cheapest.damage)} health" if cheapest.damage else "costs no health"
+        lead = "As far as can be told, the" if needs else "The level can be finished. The"
+        yield f"{lead} cheapest way {cost}, and is {length(cheapest)} long."
+        if shortest.damage > cheapest.damage + DEAD_AT:
+            yield f"The shortest is {length(shortest)}, and costs {points(shortest.damage)} health."
+    elif not len(survey.goals):
+        yield NO_GOAL
+        yield "Add a goal where play ends."
+    elif needs:
+        yield "So far, no way to the goal is found."
+    else:
+        is_reached = survey.graph.in_play[survey.graph.goals].any()
+        cause = "every way to the goal kills" if is_reached else "no way leads to the goal"
+        yield f"The level cannot be finished: {cause}."
+    if not needs:
+        yield from _about_reach(survey, cheapest is not None, units)
+
+
+def _about_reach(survey: Survey, has_way: bool, units: Units) -> Iterator[str]:
+    if survey.low_jump:
+        gain = "the goal" if survey.low_jump.reaches_goal else "most of it"
+        yield f"It takes a jump of {units.length(survey.low_jump.jump_height)} to reach {gain}."
+    elif not has_way and survey.reaches_few_ledges:
+        reached, ledges = survey.ledges.reachable.sum(), counted(len(survey.ledges), "ledge")
+        if reached:
+            yield f"The player reaches only {reached:,} of its {ledges}. For more, check Jump Height or add a link."
+        else:
+            yield f"The player reaches none of its {ledges}."
+
+
+def about_findings(findings: Sequence[Finding], is_partial: bool) -> Iterator[str]:
+    count = Counter(finding.id for finding in findings if not finding.accepted)
+    if spawns := count["bad-spawn"]:
+        yield f"The player dies or is stuck at once at {counted(spawns, 'spawn')}."
+    if goals := count["goal-unreached"]:
+        yield f"{counted(goals, 'other goal')} {'is' if goals == 1 else 'are'} not reached alive."
+    traps, edges = count["trap"], count["deadly"] + count["bottomless"]
+    accepted = len(findings) - count.total()
+    besides = f", not counting {counted(accepted, 'accepted finding')}" if accepted else ""
+    yield (
+        f"{'What could be checked' if is_partial else 'It'} has {counted(traps, 'trap') if traps else 'no trap'}, "
+        f"and {counted(edges, 'place') if edges else 'no place'} where leaving the edge kills{besides}."
+    )
+
+
+def about_ledges(survey: Survey, prices: Prices, reached: Mask, units: Units) -> Iterator[str]:
+    """How far the level lets the player drop, under this rule."""
+    heights, outcome = survey.ledges.fall_height[reached], prices.outcome[reached]
+    survived, hurting = outcome <= LedgeOutcome.HURT, outcome == LedgeOutcome.HURT
+    if hurting.any():
+        worst = np.flatnonzero(hurting)[prices.damage[reached][hurting].argmax()]
+        fall = f"{units.length(heights[worst])}, for {points(prices.damage[reached][worst])} health"
+        if hurting.sum() == 1:
+            yield f"The fall from one ledge hurts: {fall}."
+        else:
+            yield f"Falls hurt at {counted(hurting.sum(), 'ledge')}: at worst {fall}."
+    elif survived.any():
+        yield f"The longest fall that is survived is {units.length(heights[survived].max())}, and costs nothing."
