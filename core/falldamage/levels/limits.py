@@ -1,11 +1,13 @@
 """How large a level may be, and reading that stays within it. A level never makes us open a URL."""
 
+import contextlib
 import io
 import re
 import zlib
 from pathlib import Path
 
 from falldamage.errors import InputError, quote
+from falldamage.files.letter_case import as_on_disk
 from falldamage.files.text import read_bytes
 
 MAX_BYTES = 256 * 2**20
@@ -13,6 +15,9 @@ MAX_TRIANGLES = 2_000_000
 MAX_NODES = 2_000_000
 _URL = re.compile(r"[a-z][a-z0-9+.-]+:|[/\\]{2}", re.IGNORECASE)  # one letter is a drive; two slashes are a host
 _LFS_POINTER = b"version https://git-lfs"
+_MERGE_MARKERS = (b"<<<<<<< ", b">>>>>>> ", b">>>> ORIGINAL ")  # the last is Perforce's
+_TELLS_BINARY = 8000
+"""Git merges no file that has a zero among this many first bytes."""
 
 
 class PastLimitError(InputError):
@@ -43,9 +48,17 @@ class Budget:
         self.watch(path)
         data = read_bytes(path, MAX_BYTES)
         self.spend(len(data))
-        if data.startswith(_LFS_POINTER):
-            raise InputError(f"{path}: This is only a Git LFS pointer. Fetch the real file with git lfs pull.")
+        _refuse_pointer(path, data)
+        _refuse_merge_markers(path, data)
         return data
+
+    def require(self, path: Path) -> None:
+        """For a file of a kind that is not read: raises InputError if the reason is that it has not been fetched."""
+        self.watch(path)
+        with contextlib.suppress(OSError):
+            if path.stat().st_size > _TELLS_BINARY:
+                return
+        _refuse_pointer(path, read_bytes(path, MAX_BYTES))
 
     def unpack(self, data: bytes, method: str) -> bytes:
         """`method` is zlib, gzip or zstd."""
@@ -56,6 +69,22 @@ class Budget:
             raise InputError(f"The {method} data is damaged or cut off.")
         self.spend(len(unpacked))
         return unpacked
+
+
+def _refuse_pointer(path: Path, data: bytes) -> None:
+    if data.startswith(_LFS_POINTER):
+        raise InputError(f"{path}: This is only a Git LFS pointer. Fetch the real file with git lfs pull.")
+
+
+def _refuse_merge_markers(path: Path, data: bytes) -> None:
+    """A format that skips the lines that it does not know would read both sides of the conflict as one level."""
+    if b"\0" in data[:_TELLS_BINARY]:
+        return
+    for marker in _MERGE_MARKERS:
+        start = 0 if data.startswith(marker) else data.find(b"\n" + marker) + 1
+        if data.startswith(marker, start):
+            line = data.count(b"\n", 0, start) + 1
+            raise InputError(f"{path}: It has merge markers at line {line}. Resolve the merge conflict first.")
 
 
 def _unpack_zlib(data: bytes, most: int) -> bytes | None:
@@ -87,22 +116,7 @@ def linked_path(owner: Path, link: str) -> Path:
         raise InputError(f"It refers to {quote(link)}. Only files on this computer are opened, never a URL.")
     if not link or not link.isprintable() or len(link) > 4096:
         raise InputError(f"It refers to {quote(link)}, which is no file name.")
-    return owner.parent / link.replace("\\", "/")
-
-
-def existing_path(path: Path) -> Path | None:
-    """The file at `path`, whatever the case of its names: a link that was written on Windows may have any."""
-    try:
-        if path.exists() or path.parent == path:
-            return path if path.exists() else None
-        folder = existing_path(path.parent)
-        return (
-            next((each for each in folder.iterdir() if each.name.lower() == path.name.lower()), None)
-            if folder
-            else None
-        )
-    except (OSError, RecursionError):
-        return None
+    return as_on_disk(owner.parent / link.replace("\\", "/"))
 
 
 def check_triangles(count: int) -> None:

@@ -71,7 +71,7 @@ def test_a_bodys_shape_counts_in_place_of_what_it_draws(tmp_path, shape, size):
 
 def test_a_trigger_whose_shape_cannot_be_told_is_named(tmp_path):
     document = with_shapes({"name": "Pit"} | omi(trigger=None), shapes=[BOX, BOX])
-    assert 'what shape "Pit" has' in opened(tmp_path, "a.glb", document.glb()).notes[0]
+    assert 'what shape "Pit" has' in opened(tmp_path, "a.glb", document.glb()).unread[0]
 
 
 def animated():

@@ -127,6 +127,7 @@ def test_what_the_game_does_not_collide_with_is_named(tmp_path):
     level = opened(tmp_path, "a.vmf", text)
     assert roles(level) == {"brick/wall": "solid", "grass (no collision)": "ignore"}
     assert "hidden in Hammer" in level.notes[0] and '"rock.mdl"' in level.notes[1]
+    assert level.unread == ("Solid props are left out, since their collision is in the game's models.",)
 
 
 @settings(max_examples=25)
@@ -168,7 +169,7 @@ def test_an_instance_that_cannot_be_read_is_named_and_watched(tmp_path):
     names = ["gone", "lfs", "half", "a"]
     level = opened(tmp_path, "a.vmf", world(solid(CUBE)) + "".join(thing("func_instance", file=name) for name in names))
     assert len(level.triangles) == 12 and set(level.files) == {tmp_path / f"{name}.vmf" for name in names}
-    for note, name, cause in zip(level.notes, names, ["no such file", "LFS", "cut off", "itself"], strict=True):
+    for note, name, cause in zip(level.unread, names, ["no such file", "LFS", "cut off", "itself"], strict=True):
         assert f'"{name}.vmf"' in note and cause in note
 
 
@@ -202,7 +203,7 @@ def test_outputs_ladders_and_exits_lead_on(tmp_path):
         (YARD[:300], r"line \d+: The file is cut off"),
         (YARD[:-2], "cut off"),
         (YARD + "}", "not a valid VMF"),
-        (YARD.replace("solid\n", "<<<<<<< ours\nsolid\n", 1), 'line 8: .*"<<<<<<< ours"'),
+        (YARD.replace("solid\n", "<<<<<<< ours\nsolid\n", 1), "merge markers at line 8"),
         (YARD.replace("787.4", "nan", 1), "line 10: .*three points"),
         (YARD.replace('"power" "2"', '"power" "3"'), r"line \d+: A displacement is damaged"),
         (world(solid(CUBE)) + thing("func_instance", file="https://level.invalid/a"), "never a URL"),

@@ -163,7 +163,7 @@ def test_text_is_read_as_people_save_it(tmp_path, encoding):
         (WORLD[:-2], "cut off"),
         (WORLD.replace("640", "x", 1), "line 4: .*three points"),
         (WORLD.replace("640", "nan", 1), "line 4: .*three points"),
-        (WORLD.replace("{\n(", "<<<<<<< ours\n{\n(", 1), 'line 3: .*"<<<<<<< ours"'),
+        (WORLD.replace("{\n(", "<<<<<<< ours\n{\n(", 1), "merge markers at line 3"),
         ('{"version": 3, "sources": []}', "not a valid Quake map"),
         ("Archive member included to satisfy reference", "not a valid Quake map"),
         (entity("worldspawn", PATCH.replace("3 3", "5 3")), "control points"),

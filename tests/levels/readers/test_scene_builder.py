@@ -97,12 +97,15 @@ def test_files_that_cannot_be_used_are_named_and_watched(tmp_path):
     (tmp_path / "rock.glb").write_text("version https://git-lfs.github.com/spec/v1\n")
     builder, paths = scene(), (tmp_path / "rock.glb", tmp_path / "gone.glb")
     for path in paths:
-        with builder.optional(path):
+        with builder.unread.optional(path):
             builder.budget.read(path)
     level = builder.level(quietly)
     assert level.files == paths
-    assert '"rock.glb". This is only a Git LFS' in level.notes[0] and '"gone.glb". There is no such' in level.notes[1]
-    with pytest.raises(InputError, match="limit"), builder.optional(paths[0]):
+    assert level.unread == (
+        '"rock.glb" is left out. This is only a Git LFS pointer. Fetch the real file with git lfs pull.',
+        '"gone.glb" is left out. There is no such file.',
+    )
+    with pytest.raises(InputError, match="limit"), builder.unread.optional(paths[0]):
         limits.check_triangles(10**9)
 
 

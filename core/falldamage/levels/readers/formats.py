@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from falldamage.errors import InputError
+from falldamage.files.letter_case import as_on_disk
 from falldamage.files.missing_libraries import missing_library
-from falldamage.files.text import read_bytes
 from falldamage.levels.errors import naming
-from falldamage.levels.limits import MAX_BYTES
+from falldamage.levels.limits import Budget
 from falldamage.levels.progress import Progress, quietly
 
 if TYPE_CHECKING:
@@ -72,13 +72,13 @@ def is_level(path: Path) -> bool:
 
 def read_level(path: Path | str, progress: Progress | None = None) -> "Level":
     """Read a level file, which is never written. Raises InputError."""
-    path = Path(path)
+    path = as_on_disk(Path(path))
     with naming(path):
         if steps := EXPORT_STEPS.get(path.suffix.lower()):
             raise InputError(f"{steps} Then open the exported file.")
         reader = _reader_for(path)
         if reader is None:
-            read_bytes(path, MAX_BYTES)  # a missing file or a folder is the better thing to say
+            Budget().read(path)  # a missing file, a folder or a Git LFS pointer is the better thing to say
             raise InputError(f"This is not a level that can be read. Those are {', '.join(READERS)} and their .json.")
         try:
             level: Level = import_module(f"falldamage.levels.readers.{reader}").read(path, progress or quietly)

@@ -13,8 +13,9 @@ from falldamage.levels.markers import Box, Goal, Launch, Position, Teleport, Tra
 from falldamage.levels.mesh_level import FARTHEST
 
 MOST_MARKERS = 1000
-"""Of each kind. The rest are dropped."""
+"""Of each kind. The rest are unread."""
 _MOST_NAMED = 5
+_PLURALS = {"other_spawns": "checkpoints", "travels": "movers", "teleports": "teleporters", "launches": "jump pads"}
 
 
 def position(point: ArrayLike) -> Position:
@@ -91,8 +92,11 @@ class MarkerList:
         corners = tuple(map(position, path[:MOST_MARKERS])) if path.size else ((0.0,) * len(box[0]),)
         self.travels.append(Travel(part, box, corners))
 
-    def fields(self, axes: int) -> dict[str, Any]:
-        """The arguments of `Level`, for a level with two or three axes. Without a true start, every spawn is one."""
+    def fields(self, axes: int, unread: Iterable[str]) -> dict[str, Any]:
+        """The arguments of `Level`, for a level with two or three axes. Without a true start, every spawn is one.
+
+        `unread` is what the reader could not read. Markers past the limit are added to it.
+        """
         found: dict[str, Any] = {
             "starts": self.starts or self.other_spawns,
             "other_spawns": self.other_spawns if self.starts else [],
@@ -102,10 +106,16 @@ class MarkerList:
             "launches": self.launches,
         }
         usable = {
-            key: tuple(marker for marker in dict.fromkeys(markers) if _is_usable(marker, axes))[:MOST_MARKERS]
+            key: tuple(marker for marker in dict.fromkeys(markers) if _is_usable(marker, axes))
             for key, markers in found.items()
         }
-        return usable | {"marker_parts": frozenset(self._parts)}
+        too_many = [
+            f"Only the first {MOST_MARKERS:,} {_PLURALS.get(key, key)} are read."
+            for key, markers in usable.items()
+            if len(markers) > MOST_MARKERS
+        ]
+        kept = {key: markers[:MOST_MARKERS] for key, markers in usable.items()}
+        return kept | {"marker_parts": frozenset(self._parts), "unread": (*unread, *too_many)}
 
 
 def _is_usable(marker: object, axes: int) -> bool:

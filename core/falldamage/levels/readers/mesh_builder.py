@@ -12,13 +12,13 @@ from falldamage.levels.mesh_level import MeshLevel, check_mesh
 from falldamage.levels.progress import Progress, stage
 from falldamage.levels.readers import roles
 from falldamage.levels.readers.marker_list import MarkerList, box_around, standing_box
+from falldamage.levels.readers.unread import Unread
 from falldamage.levels.triangles import find_shells
 from falldamage.model.levels import Role, Up
 
 
 class MeshLevelBuilder:
     def __init__(self) -> None:
-        self.notes: list[str] = []
         self.markers = MarkerList()
         self.has_drawn_meshes = False
         self._parts: dict[str, tuple[int, Part]] = {}
@@ -68,7 +68,7 @@ class MeshLevelBuilder:
         self._pieces.append((index, triangles))
         return part
 
-    def level(self, path: Path, files: Sequence[Path], progress: Progress) -> MeshLevel:
+    def level(self, path: Path, unread: Unread, progress: Progress) -> MeshLevel:
         triangles = np.concatenate([np.empty((0, 3, 3)), *(piece for _, piece in self._pieces)])
         check_mesh(triangles)
         part = np.repeat([index for index, _ in self._pieces], [len(piece) for _, piece in self._pieces])
@@ -80,9 +80,8 @@ class MeshLevelBuilder:
             parts=tuple(parts),
             units_per_metre=1,
             up=Up.Y,
-            **self.markers.fields(3),
-            files=tuple(files),
-            notes=tuple(dict.fromkeys(self.notes)),
+            **self.markers.fields(3, unread.sentences),
+            files=tuple(unread.budget.files),
             triangles=triangles,
             part=part,
             shell=find_shells(triangles, part, stage(progress, 0.8, 1)),

@@ -14,8 +14,9 @@ from falldamage.levels.mesh_level import MeshLevel, check_points
 from falldamage.levels.progress import Progress
 from falldamage.levels.readers.mesh_builder import MeshLevelBuilder
 from falldamage.levels.readers.polygons import triangulate
+from falldamage.levels.readers.unread import Unread
 
-_LINE = re.compile(r"^[ \t]*+(v|f|o|g|usemtl|surf)(?![^ \t\n])([^\n]*)", re.MULTILINE)
+_LINE = re.compile(r"^[ \t]*+(v|f|o|g|usemtl|surf|l|p|curv|={7})(?![^ \t\n])([^\n]*)", re.MULTILINE)
 _CONTINUED = re.compile(r"^[ \t]*+[vf](?:[^#\n\\]*+\\\n)++", re.MULTILINE)
 _NAMES = ("o", "g", "usemtl")
 
@@ -28,33 +29,62 @@ class _FaceGroup:
         self.sizes = array("q")
 
 
+class _ObjContents:
+    def __init__(self) -> None:
+        self.points = array("d")
+        self.groups: dict[tuple[str, ...], _FaceGroup] = {}
+        self.used_by_lines = 0
+        """How many vertices come before the last line, point or curve. Those have no faces, and need none."""
+        self.has_surfaces = False
+        self.last_word = ""
+
+
 def read(path: Path, progress: Progress) -> MeshLevel:
-    budget, builder = Budget(), MeshLevelBuilder()
-    for names, triangles in read_groups(budget.read(path), builder.notes, progress).items():
+    unread, builder = Unread(path, Budget()), MeshLevelBuilder()
+    for names, triangles in read_groups(path, unread, progress).items():
         builder.add(triangles, names, "object" if names[0] else "group" if names[1] else "material")
-    return builder.level(path, budget.files, progress)
+    return builder.level(path, unread, progress)
 
 
-def read_groups(data: bytes, notes: list[str], progress: Progress) -> dict[tuple[str, ...], Floats]:
+def read_groups(path: Path, unread: Unread, progress: Progress) -> dict[tuple[str, ...], Floats]:
     """The triangles of an OBJ file, by the names of their object, group and material."""
+    text = decode(unread.budget.read(path))
     # A backslash continues a vertex or a face. A comment or a name may just end in one. The form feed keeps count.
-    text = _CONTINUED.sub(lambda line: line[0].replace("\\\n", " \f"), decode(data)) if b"\\" in data else decode(data)
+    text = _CONTINUED.sub(lambda line: line[0].replace("\\\n", " \f"), text) if "\\" in text else text
     check_triangles(text.count("\nf "))
-    points, groups = _parse(text, notes, progress)
+    contents = _parse(text, progress)
+    points = np.array(contents.points).reshape(-1, 3)
     check_points(points)
-    found = {}
-    for names, faces in groups.items():
+    found, used = {}, contents.used_by_lines
+    for names, faces in contents.groups.items():
         corners = np.array(faces.corners)
         if corners.max() >= len(points):
             raise InputError(f"A face uses vertex {corners.max() + 1}, but there are {len(points)}. Is it cut off?")
         found[names] = points[triangulate(points, corners, np.array(faces.sizes), progress)]
+        used = max(used, corners.max() + 1)
+    if contents.has_surfaces:
+        unread.add(unread.name_of(path), "The free-form surfaces in {} are left out. Export them as polygons.")
+    elif _is_cut_off(text, len(points) - used, contents.last_word):
+        unread.add(unread.name_of(path), "{} is cut off: it ends before its last mesh has its faces. Export it again.")
     return found
 
 
-def _parse(text: str, notes: list[str], progress: Progress) -> tuple[Floats, dict[tuple[str, ...], _FaceGroup]]:
-    points = array("d")
-    groups: dict[tuple[str, ...], _FaceGroup] = {}
-    names, faces, triangles = ["", "", ""], None, 0
+def _is_cut_off(text: str, spare_vertices: int, last_word: str) -> bool:
+    """The format marks no end. `spare_vertices` come after the last one that is used.
+
+    A whole mesh may have a loose vertex or two, but three are enough for a face that is gone.
+    """
+    if last_word == "o" or spare_vertices >= (1 if last_word == "v" else 3):
+        return True
+    word, *corners = text[text.rfind("\n") + 1 :].partition("#")[0].split() or [""]
+    # In a whole face, every corner has the same form, such as 4/1/2.
+    return word == "f" and len({corner.rstrip("/").count("/") for corner in corners}) > 1
+
+
+def _parse(text: str, progress: Progress) -> _ObjContents:
+    contents = _ObjContents()
+    points, groups = contents.points, contents.groups
+    names, faces, triangles, word = ["", "", ""], None, 0, ""
     for number, line in enumerate(_LINE.finditer(text)):
         if number % 20_000 == 0:
             progress(0.8 * line.start() / len(text))
@@ -73,14 +103,21 @@ def _parse(text: str, notes: list[str], progress: Progress) -> tuple[Floats, dic
                 faces.sizes.append(len(corners))
                 triangles += len(corners) - 2
             elif word == "surf":
-                notes.append("Free-form surfaces are left out. Export them as polygons.")
+                contents.has_surfaces = True
+            elif word in ("l", "p", "curv"):
+                contents.used_by_lines = len(points) // 3
+            elif word not in _NAMES:
+                raise ValueError
             else:
                 names[_NAMES.index(word)], faces = rest.strip(), None
                 if word == "o":
                     names[1] = ""
         except (ValueError, OverflowError):
             at = 1 + text.count("\n", 0, line.start()) + text.count("\f", 0, line.start())
+            if word not in ("v", "f"):
+                raise InputError(f"Line {at} is a merge marker. Resolve the merge conflict first.") from None
             wanted = "three numbers" if word == "v" else "the numbers of three or more vertices"
             raise InputError(f"Line {at}, {quote(line.group().strip())}, needs {wanted}. Is it cut off?") from None
     check_triangles(triangles)
-    return np.array(points).reshape(-1, 3), groups
+    contents.last_word = word
+    return contents

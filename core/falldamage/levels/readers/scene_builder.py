@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from falldamage.errors import InputError
 from falldamage.levels import trapezoids
 from falldamage.levels.level import Floats, Level, Part
 from falldamage.levels.markers import Position, SceneCharacter
@@ -17,7 +16,6 @@ from falldamage.levels.mesh_level import check_points
 from falldamage.levels.progress import Progress
 from falldamage.levels.readers import roles, shapes2d
 from falldamage.levels.readers.bodies import BodyKind, SceneBody, body_part, goal_name, is_checkpoint
-from falldamage.levels.readers.linked_files import LinkedFiles
 from falldamage.levels.readers.marker_list import box_around, position, some_names, standing_box
 from falldamage.levels.readers.mesh_builder import MeshLevelBuilder
 from falldamage.levels.readers.side_builder import SideLevelBuilder
@@ -35,9 +33,7 @@ class SceneBuilder:
         self.drawn = MeshLevelBuilder()
         """It also takes meshes with no body, for a format in which what is drawn counts as solid."""
         self._side = SideLevelBuilder(path)
-        self.budget = self._side.budget
-        self._files = LinkedFiles(self.budget)
-        self.missing, self.optional = self._files.missing, self._files.optional
+        self.budget, self.unread = self._side.budget, self._side.unread
         self.markers = self.drawn.markers = self._side.markers
         self.notes: list[str] = []
         self.character: SceneCharacter | None = None
@@ -86,17 +82,20 @@ class SceneBuilder:
         self.character = self.character or character
 
     def note_about(self, name: str, note: str) -> None:
-        """One note for all the things that it is true of. Their names take the place of {} in it."""
+        """One note for all the things that it is true of. Their names take the place of {} in it.
+
+        A note is for a guess, or for what the engine leaves out too. What the game has and we lack goes to `unread`.
+        """
         self._named_notes.setdefault(note, []).append(name)
 
     def made_by_code(self, name: str) -> None:
-        self.note_about(name, "No script is run, so the collision that a script gives {} is left out.")
+        self.unread.add(name, "No script is run, so the collision that a script gives {} is left out.")
 
     def level(self, progress: Progress, units_per_metre: float = 1, tile_size: float | None = None) -> Level:
         """A side view if most of the collision is 2D. `units_per_metre` and `tile_size` are used only for that."""
         self._add_boundaries(units_per_metre)
         if self.is_empty:
-            raise InputError(" ".join(["The scene has no collision, so there is nothing to stand on.", *self._notes()]))
+            raise self.unread.refusal("The scene has no collision, so there is nothing to stand on.", *self._notes())
         if all(self._bodies.values()):
             fewer = 3 if self._bodies[2] > self._bodies[3] else 2
             self.notes.append(f"The scene has both 2D and 3D collision. The {fewer}D collision is left out.")
@@ -106,7 +105,7 @@ class SceneBuilder:
         if axes == 2:
             level = replace(self._side.level(units_per_metre), tile_size=tile_size)
         else:
-            level = self.drawn.level(self.path, self.budget.files, progress)
+            level = self.drawn.level(self.path, self.unread, progress)
             if self.mirrored:  # turning it into metres mirrors it, which would turn each solid inside out
                 level = replace(level, triangles=level.triangles[:, ::-1])
         return replace(level, mirrored=self.mirrored, character=self.character, notes=tuple(self._notes()))
@@ -169,4 +168,4 @@ class SceneBuilder:
 
     def _notes(self) -> list[str]:
         named = [note.replace("{}", some_names(names)) for note, names in self._named_notes.items()]
-        return list(dict.fromkeys([*self.notes, *self._files.notes(), *named]))
+        return list(dict.fromkeys([*self.notes, *self.unread.notes, *named]))

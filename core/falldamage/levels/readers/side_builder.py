@@ -13,6 +13,7 @@ from falldamage.levels.readers import side_roles
 from falldamage.levels.readers.marker_list import MOST_MARKERS, MarkerList, box_around
 from falldamage.levels.readers.roles import is_only_a_goal, tidy
 from falldamage.levels.readers.side_roles import Evidence, RoleGuess, RoleHint
+from falldamage.levels.readers.unread import Unread
 from falldamage.levels.side_level import SideLevel
 from falldamage.model.levels import Role
 
@@ -23,6 +24,7 @@ class SideLevelBuilder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.budget = Budget()
+        self.unread = Unread(path, self.budget)
         self.markers = MarkerList()
         self.rooms: list[tuple[float, float, float, float]] = []
         self.room_names: list[str] = []
@@ -47,7 +49,9 @@ class SideLevelBuilder:
         name = own.name if is_only_a_goal(own.name) else layer.name
         if is_only_a_goal(name) and side_roles.is_goal_marker(name, layer):
             with self.markers.of_part(_key(layer, own)):
-                for piece in trapezoids.joined(pieces, stack=True)[:MOST_MARKERS]:
+                for piece in trapezoids.joined(pieces, stack=True)[
+                    : MOST_MARKERS + 1
+                ]:  # one more shows that there are too many
                     self.markers.add_goal(trapezoids.extent(piece[None]), tidy(name))
 
     def add_object(self, layer: RoleHint, own: RoleHint, kind: str, pieces: Floats, count: int = 1) -> Part:
@@ -101,9 +105,9 @@ class SideLevelBuilder:
             parts=tuple(parts),
             units_per_metre=tile_size,
             tile_size=tile_size,
-            **self.markers.fields(2),
+            **self.markers.fields(2, self.unread.sentences),
             files=tuple(self.budget.files),
-            notes=tuple(dict.fromkeys(self.notes)),
+            notes=tuple(dict.fromkeys([*self.notes, *self.unread.notes])),
             pieces=tuple(np.concatenate(pieces) for pieces in self._pieces.values()),
             rooms=np.array(self.rooms, dtype=np.float64).reshape(-1, 4),
             room_names=tuple(self.room_names),

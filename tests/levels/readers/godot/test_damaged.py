@@ -137,7 +137,7 @@ BAD_FILES = {
     "Git LFS pointer": LFS,
     "half saved": GOOD[: GOOD.index("Transform3D") + 20],
     "no root node": GOOD[: GOOD.index("[node")],
-    "Line 6 begins a merge conflict": GOOD.replace("[node", "<<<<<<< HEAD\n[node", 1),
+    "merge markers at line 6": GOOD.replace("[node", "<<<<<<< HEAD\n[node", 1),
     "Godot 2": GOOD.replace("format=3", "format=1"),
     'resource "id_9", which the file does not list': GOOD.replace('SubResource("id_1")', 'SubResource("id_9")'),
     "nested more than 60 deep": GOOD + "a = " + "[" * 5000,
@@ -166,13 +166,13 @@ def test_a_bad_scene_is_refused_with_its_name_and_the_cause(tmp_path, cause):
         ("part.scn", "RSCC", "cut off"),
     ],
 )
-def test_a_bad_part_gets_a_note_and_is_watched_while_the_rest_opens(tmp_path, name, content, cause):
+def test_a_bad_part_is_unread_and_is_watched_while_the_rest_opens(tmp_path, name, content, cause):
     if content:
         (tmp_path / name).write_text(content)
     scene = floor_and(instance=name, transform=at(10, 0, 0))
     scene.box("Added", (0, 5, 0), parent="Part/Inner")
     level = scene.read(tmp_path)
-    assert re.search(f"{name}.*{cause}", level.notes[0])
+    assert re.search(f"{name}.*{cause}", level.unread[0])
     assert tmp_path / name in level.files
     assert rays.box(level) == [-1, -1, -1, 11, 6, 1]
 
@@ -180,15 +180,15 @@ def test_a_bad_part_gets_a_note_and_is_watched_while_the_rest_opens(tmp_path, na
 @pytest.mark.parametrize("link", ["https://example.invalid/a.tscn", "res:////host/share/a.tscn", "uid://unknown"])
 def test_a_link_that_is_no_file_here_is_never_opened(tmp_path, link):
     level = floor_and(instance=link).read(tmp_path)
-    assert "A link in level.tscn is left out" in level.notes[0]
+    assert 'A link in "level.tscn" is left out' in level.unread[0]
     assert level.files == (tmp_path / "level.tscn",)
 
 
-def test_a_scene_that_includes_itself_opens_once_with_a_note(tmp_path):
+def test_a_scene_that_includes_itself_opens_once(tmp_path):
     floor_and(instance="sub/../level.tscn").save(tmp_path / "other.tscn")
     level = floor_and(instance="other.tscn").read(tmp_path)
     assert len(level.triangles) == 24
-    assert '"level.tscn" includes itself' in level.notes[0]
+    assert '"level.tscn" includes itself' in level.unread[0]
 
 
 def painting(scene, other, count):
@@ -245,10 +245,10 @@ def test_the_limit_on_triangles_counts_copies_before_any_is_placed(tmp_path):
     assert len(steps) < 200
 
 
-def test_a_long_chain_of_scenes_ends_in_a_note(tmp_path):
+def test_a_long_chain_of_scenes_is_unread_at_its_end(tmp_path):
     for depth in range(70):
         floor_and(instance=f"{depth + 1}.tscn").save(tmp_path / f"{depth}.tscn")
-    assert "scenes deep" in read_level(tmp_path / "0.tscn").notes[0]
+    assert "scenes deep" in read_level(tmp_path / "0.tscn").unread[0]
 
 
 def test_reading_reports_its_progress_and_can_be_cancelled(tmp_path):

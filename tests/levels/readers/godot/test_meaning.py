@@ -146,10 +146,11 @@ def test_what_cannot_be_known_is_named(space, tmp_path):
     space.add("Hills", "StaticBody3D", script=space.link("hills.gd", "Script"))
     space.add("Ramp", "CSGBox3D")
     space.add("Island", "Terrain3D")
-    notes = " ".join(space.read(tmp_path).notes)
-    assert 'a script gives "Hills"' in notes
-    assert 'Use Collision is off for "Ramp"' in notes
-    assert '"Island" is terrain that only its add-on' in notes
+    level = space.read(tmp_path)
+    (note,), (by_script, by_add_on) = level.notes, level.unread
+    assert 'a script gives "Hills"' in by_script
+    assert 'Use Collision is off for "Ramp"' in note
+    assert '"Island" is terrain that only its add-on' in by_add_on
 
 
 def test_a_csg_box_with_flipped_faces_is_a_room(tmp_path):

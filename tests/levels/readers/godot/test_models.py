@@ -81,13 +81,13 @@ def test_godots_own_import_agrees_and_is_read_while_it_is_up_to_date(tmp_path):
     assert "New" in roles_of(read_level(path))
 
 
-def test_a_blender_file_that_godot_has_not_imported_gets_a_note(tmp_path):
+def test_a_blender_file_that_godot_has_not_imported_is_unread(tmp_path):
     (tmp_path / "cave.blend").write_bytes(b"BLENDER")
     scene = Scene()
     scene.box("Floor")
     scene.add("Cave", instance="cave.blend")
     level = scene.read(tmp_path)
-    assert '"cave.blend". Only Godot can import it.' in level.notes[0]
+    assert '"cave.blend" is left out. Only Godot can import it.' in level.unread[0]
     assert tmp_path / "cave.blend" in level.files
 
 

@@ -97,6 +97,6 @@ def test_the_elevators_travel_as_their_animations_say(name):
 def test_a_death_plane_kills_and_absent_models_are_named_and_watched():
     level = opened("gdquest-tps/Main.tscn")
     assert [part.key for part in level.parts if part.role is Role.KILL] == ["DeathPlane (area)"]
-    assert "JumpingPadModel.glb" in level.notes[0]
+    assert "JumpingPadModel.glb" in "".join(level.unread) and "BoxModel.glb" in level.notes[0]
     assert {"Terrain.glb", "Terrain.glb.import", "project.godot", "BoxModel.glb"} <= {each.name for each in level.files}
     assert level.character.gravity == 16

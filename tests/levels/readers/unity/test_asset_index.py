@@ -102,7 +102,7 @@ def test_a_package_outside_any_project(project, scene, crate, tmp_path, monkeypa
 
 def test_a_lone_scene_says_where_to_open_it(scene, tmp_path):
     (tmp_path / "Level.unity").write_text(str(scene), encoding="utf-8")
-    assert "inside its Unity project" in read_level(tmp_path / "Level.unity").notes[0]
+    assert "inside its Unity project" in read_level(tmp_path / "Level.unity").unread[0]
 
 
 def test_folders_that_link_in_a_circle(project, scene, crate, metas_read):

@@ -97,7 +97,7 @@ def test_names_stay_text(project, text, saved, name):
         (lambda text: "", "holds no Unity objects"),
         (lambda text: text[:-9], 'cut off in "m_Center", at line 48'),
         (lambda text: text[: text.rindex("  m_Size")], 'a BoxCollider lacks "m_Size"'),
-        (lambda text: text.replace("  m_Layer", "<<<<<<< HEAD\n  m_Layer"), "merge conflict at line 8"),
+        (lambda text: text.replace("  m_Layer", "<<<<<<< HEAD\n  m_Layer"), "merge markers at line 8"),
         (lambda text: text.replace("{x: 9,", "{x: wide,"), 'BoxCollider of "Floor"'),
         (lambda text: text.replace("m_Size: {x: 9", "m_Size: " + "[" * 10**5), "damaged"),
         (lambda text: TERRAIN, "Force Text"),
@@ -111,25 +111,25 @@ def test_a_refusal_names_the_file_and_the_cause(project, text, damage, cause):
 
 
 def test_a_scene_that_ends_between_two_records_says_so(project, text):
-    assert '"Level.unity", which is half saved' in project.open(text[: text.rindex("--- ")]).notes[0]
+    assert 'Level.unity", which is cut off' in project.open(text[: text.rindex("--- ")]).unread[0]
 
 
 @pytest.mark.parametrize(("content", "cause"), [(TERRAIN, "Force Text"), ("%YAML 1.1\n", "holds no Unity objects")])
-def test_a_bad_prefab_gets_a_note(project, scene, text, content, cause):
+def test_a_bad_prefab_is_unread(project, scene, text, content, cause):
     scene.instance(project.save("Crate.prefab", content))
-    (note,) = project.open(scene).notes
-    assert "Crate.prefab" in note and cause in note
+    (sentence,) = project.open(scene).unread
+    assert "Crate.prefab" in sentence and cause in sentence
 
 
 def test_an_object_whose_place_is_not_a_number_is_left_out(project, text):
     level = project.open(text.replace("y: 4", "y: NaN"))
-    assert list(roles(level)) == ["Floor"] and '"Pier"' in level.notes[0]
+    assert list(roles(level)) == ["Floor"] and '"Pier"' in level.unread[0]
 
 
 def test_objects_that_are_each_others_parents_are_left_out(project, scene, text):
     scene.add("Egg", box(), parent=scene.add("Hen", box(), parent=400))
     level = project.open(scene)
-    assert list(roles(level)) == ["Floor", "Pier"] and '"Hen", "Egg"' in level.notes[0]
+    assert list(roles(level)) == ["Floor", "Pier"] and [each[:5] for each in level.unread] == ['"Hen"', '"Egg"']
 
 
 def test_a_huge_list_size_is_refused(project, scene):

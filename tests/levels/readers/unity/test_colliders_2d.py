@@ -123,10 +123,10 @@ def test_a_composite_stands_in_for_its_tiles_if_it_has_an_outline(project, scene
     assert (bounds(level), list(roles(level).values())) == (expected, ["one-way"])
 
 
-def test_an_isometric_tilemap_gets_a_note(project, scene):
+def test_an_isometric_tilemap_is_unread(project, scene):
     scene.add("Floor", box_2d())
     add_tiles(scene, tilemap([(0, 0, GRID)]), layout=2)
-    assert "isometric" in project.open(scene).notes[0]
+    assert "isometric" in project.open(scene).unread[0]
 
 
 def test_tiles_painted_on_an_instance_of_an_empty_tilemap(project, scene):

@@ -124,7 +124,7 @@ def test_probuilder_without_a_saved_mesh(project, scene, names):
     assert [part.count for part in project.open(scene).parts] == [3, 4]
 
 
-def test_a_mesh_that_a_script_makes_gets_a_note(project, scene):
+def test_a_mesh_collider_with_no_mesh_gets_a_note(project, scene):
     scene.add("Floor", box())
     scene.add("Cave", mesh_collider(0))
     assert '"Cave" has no mesh' in project.open(scene).notes[0]

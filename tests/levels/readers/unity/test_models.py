@@ -97,16 +97,17 @@ def test_obj_and_gltf_models(project, scene):
         ("Cave.fbx", LFS_POINTER, "git lfs pull"),
         ("Cave.fbx", TWO_NODES[:700], "damaged"),
         ("Cave.blend", "BLENDER", "Export it as FBX"),
+        ("Cave.blend", LFS_POINTER, "Git LFS"),
         ("Cave.fbx", TWO_NODES, "not found in"),
     ],
-    ids=["absent", "lfs", "half", "blend", "renamed"],
+    ids=["absent", "lfs", "half", "blend", "blend in lfs", "renamed"],
 )
-def test_a_model_that_cannot_be_used_gets_a_note_and_is_watched(project, scene, name, content, cause):
+def test_a_model_that_cannot_be_used_is_unread_and_is_watched(project, scene, name, content, cause):
     scene.add("Floor", box())
     scene.add("Cave", mesh_collider(123, project.model(name, content)))
     level = project.open(scene)
-    (note,) = level.notes
-    assert name in note and cause in note
+    (sentence,) = level.unread
+    assert name in sentence and cause in sentence and not level.notes
     assert list(roles(level)) == ["Floor"]
     assert project.assets / name in level.files
 
@@ -118,7 +119,7 @@ def test_a_collider_on_a_node_with_an_unknown_id_is_found_by_its_mesh(project, s
     scene.attach(scene.stand_in(instance, 777), box())
     level = project.open(scene)
     assert bounds(level, "Roof") == [-3, 5, 0, -2, 6, 1]
-    assert 'A collider in "Level.unity" is left out' in level.notes[0]
+    assert 'A collider in "Assets/Scenes/Level.unity" is left out' in level.unread[0]
 
 
 def test_nodes_with_one_name_all_get_their_colliders(project, scene):

@@ -109,10 +109,13 @@ def test_a_missing_prefab_keeps_its_name_its_place_and_what_was_added(project, s
     scene.attach(scene.stand_in(scene.instance("b" * 32, [(77, "m_Name", "Bridge"), *moved[1:]]), 77), box())
     level = project.open(scene)
     assert (level.starts, bounds(level, "Bridge")) == (((0, 4, 0),), [-0.5, 3.5, -0.5, 0.5, 4.5, 0.5])
-    assert level.notes == ('A prefab, model or other file is missing. It is used by "Player", "Bridge".',)
+    assert level.unread == tuple(
+        f'A prefab, model or other file that "{name}" uses is missing. Its GUID is "{letter * 32}".'
+        for name, letter in (("Player", "a"), ("Bridge", "b"))
+    )
 
 
-def test_a_prefab_that_contains_itself_gets_a_note(project, scene):
+def test_a_prefab_that_contains_itself_is_unread(project, scene):
     for name, other in (("Hen", "Egg"), ("Egg", "Hen")):
         prefab = Scene()
         prefab.instance(guid_of(f"{other}.prefab"), parent=prefab.add(name, box()))
@@ -121,7 +124,8 @@ def test_a_prefab_that_contains_itself_gets_a_note(project, scene):
     scene.instance(guid_of("Scenes/Level.unity"))
     level = project.open(scene)
     assert list(roles(level)) == ["Hen", "Egg"]
-    assert '"Hen.prefab", "Level.unity". It contains itself' in level.notes[0]
+    assert [each.split('"')[1] for each in level.unread] == ["Assets/Hen.prefab", "Assets/Scenes/Level.unity"]
+    assert all("It contains itself" in each for each in level.unread)
 
 
 @pytest.mark.parametrize(("depth", "copies", "cause"), [(12, 10, "million nodes"), (60, 1, "nested more than")])

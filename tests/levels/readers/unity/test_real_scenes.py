@@ -98,4 +98,4 @@ def test_models_with_added_colliders():
     assert roles(level)["Bust (loose)"] == "ignore"  # it is parked a kilometre away, for a camera
     assert len(surveyed(level, cell=0.5).ledges)
     assert roles(level)["Death (area)"] == "kill"
-    assert any("Stairs 1" in note and "missing" in note for note in level.notes)
+    assert any("Stairs 1" in each and "missing" in each for each in level.unread)

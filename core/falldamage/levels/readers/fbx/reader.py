@@ -10,6 +10,7 @@ from falldamage.levels.readers import scene_tree
 from falldamage.levels.readers.fbx.model import FbxParser
 from falldamage.levels.readers.mesh_builder import MeshLevelBuilder
 from falldamage.levels.readers.model_nodes import holds_scenery, named_pieces
+from falldamage.levels.readers.unread import Unread
 
 
 def read(path: Path, progress: Progress) -> MeshLevel:
@@ -24,4 +25,4 @@ def read(path: Path, progress: Progress) -> MeshLevel:
                 builder.add(scene_tree.place(triangles, transform), names, "node", inherited)
         elif not holds_scenery(node):
             builder.add_marker(node.name, transform[:3, 3])
-    return builder.level(path, budget.files, progress)
+    return builder.level(path, Unread(path, budget), progress)

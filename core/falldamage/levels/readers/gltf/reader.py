@@ -93,7 +93,7 @@ class _GltfScene:
         body = self._body_of(node, shapes, above, path, transform)
         for triangles, _ in shapes:
             if triangles is None:
-                self._builder.note_about(node.name, "The file does not say what shape {} has, so it is left out.")
+                self._builder.unread.add(node.name, "The file does not say what shape {} has, so it is left out.")
             elif body:
                 self._spend(len(triangles))
                 body.shapes.append(scene_tree.place(triangles, transform))

@@ -82,10 +82,10 @@ class ColliderReader:
                 hints = [*collider.body.hints, self._project.layer_name(collider.layers, collider.axes)]
                 yield collider._replace(body=collider.body._replace(hints=hints))
 
-    def note_plugin_terrain(self, placed: PlacedNode) -> None:
+    def report_plugin_terrain(self, placed: PlacedNode) -> None:
         node = placed.node
         if node.kind in _PLUGIN_TERRAINS or ("script" in node.values and _PLUGIN_TERRAINS & {*node.file_names[-1:]}):
-            self._builder.note_about(node.name, "{} is terrain that only its add-on can read, so it is left out.")
+            self._builder.unread.add(node.name, "{} is terrain that only its add-on can read, so it is left out.")
 
     def _counted(self, geometry: Floats, axes: int) -> Floats:
         self._totals[axes] += len(geometry)

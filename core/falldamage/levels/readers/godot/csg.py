@@ -105,7 +105,7 @@ class CsgBuilder:
         if node.kind == "CSGMesh" and (mesh := self._project.resource(node.get("mesh"))):
             if (triangles := mesh_triangles(mesh)) is not None:
                 return triangles
-            self._project.builder.note_about(node.name, "The kind of mesh in {} cannot be read, so it is left out.")
+            self._project.builder.unread.add(node.name, "The kind of mesh in {} cannot be read, so it is left out.")
         return shapes3d.NO_TRIANGLES
 
     def _polygon(self, placed: PlacedNode) -> Floats:

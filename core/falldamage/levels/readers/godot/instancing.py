@@ -14,6 +14,7 @@ from falldamage.levels.readers.godot.project import GodotProject
 from falldamage.levels.readers.godot.resources import Resource, ResourceLink, SavedNode
 from falldamage.levels.readers.godot.uids import MODELS
 from falldamage.levels.readers.misfits import refusing_misfits
+from falldamage.levels.readers.unread import Gap
 
 DEEPEST_INSTANCE = 64
 
@@ -40,29 +41,36 @@ class SceneLibrary:
         return self._trees[path]
 
     def instance(self, scene: object, owner: Path) -> SceneTree:
-        """The tree that a link leads to. If there is none, one node stands in for it, and the level gets a note."""
-        source = self.project.locate(scene) if isinstance(scene, ResourceLink) else scene
-        name = source.name if isinstance(source, Path) else owner.name
+        """The tree that a link leads to. If there is none, one node stands in for it.
+
+        What could not be read stays with the root, since only its place in the level tells whether that matters.
+        """
+        unread = self.project.builder.unread
+        with unread.aside() as gaps:
+            source = self.project.locate(scene) if isinstance(scene, ResourceLink) else scene
+            path = source if isinstance(source, Path) else owner
+            if source in self._unfinished:
+                unread.add(unread.name_of(path), "{} includes itself. The inner copy is left out.")
+            elif isinstance(source, Path | Resource) and source not in self._trees:
+                with unread.optional(path):
+                    self._add_tree(source, owner)
         stand_in = SceneTree(SceneNode("Spatial", 4, is_stand_in=True), 1)
-        if not isinstance(source, Path | Resource):
-            return stand_in
-        if source in self._unfinished:
-            self.project.builder.note_about(name, "{} includes itself. The inner copy is left out.")
-            return stand_in
-        if source not in self._trees:
-            with self.project.builder.optional(source if isinstance(source, Path) else owner):
-                if len(self._unfinished) > DEEPEST_INSTANCE:
-                    raise InputError(f"It lies more than {DEEPEST_INSTANCE} scenes deep.")
-                if isinstance(source, Path):
-                    self.open(source)
-                else:  # a scene that was made unique, and so is saved inside its owner
-                    self._unfinished.append(source)
-                    try:
-                        self._trees[source] = self._build(source, owner)
-                    finally:
-                        self._unfinished.pop()
-        root, size = self._trees.setdefault(source, stand_in)
-        return SceneTree(replace(root, sources=(Path(name).stem, *root.sources)), size)
+        if not isinstance(source, Path | Resource) or source in self._unfinished:
+            return _with_gaps(stand_in, gaps)
+        root, size = self._trees[source] = _with_gaps(self._trees.get(source, stand_in), gaps)
+        return SceneTree(replace(root, sources=(path.stem, *root.sources)), size)
+
+    def _add_tree(self, source: Path | Resource, owner: Path) -> None:
+        if len(self._unfinished) > DEEPEST_INSTANCE:
+            raise InputError(f"It lies more than {DEEPEST_INSTANCE} scenes deep.")
+        if isinstance(source, Path):
+            self.open(source)
+            return
+        self._unfinished.append(source)  # a scene that was made unique, and so is saved inside its owner
+        try:
+            self._trees[source] = self._build(source, owner)
+        finally:
+            self._unfinished.pop()
 
     def _model(self, path: Path) -> SceneTree:
         """Only collision is kept of a model, so the bytes of its art do not count against the level's limit."""
@@ -146,6 +154,10 @@ class _TreeEditor:
                 self._own.add(child)
             node = child
         return node
+
+
+def _with_gaps(tree: SceneTree, gaps: list[Gap]) -> SceneTree:
+    return tree._replace(root=replace(tree.root, gaps=(*tree.root.gaps, *gaps))) if gaps else tree
 
 
 def _override(node: SceneNode, saved: SavedNode) -> None:

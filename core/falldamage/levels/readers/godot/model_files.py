@@ -47,12 +47,12 @@ def model_nodes(path: Path, options: Properties, project: GodotProject, fbx: Fbx
     if suffix == ".fbx":
         return _fbx_nodes(path, options, project, fbx)
     if suffix == ".obj":
-        groups = obj.read_groups(project.builder.budget.read(path), project.builder.notes, project.progress)
+        groups = obj.read_groups(path, project.builder.unread, project.progress)
         objects: dict[str, list[Floats]] = {}
         for names, triangles in groups.items():
             objects.setdefault(_valid(names[0] or path.stem, options), []).append(triangles)
         return [ImportedNode(name, IDENTITY, (), partial(np.concatenate, each)) for name, each in objects.items()]
-    project.builder.budget.watch(path)
+    project.builder.budget.require(path)
     raise InputError("Only Godot can import it. Open the project there once, and what it imported is read.")
 
 

@@ -46,10 +46,11 @@ class ModelImporter:
         options = Properties("model", 4, {key.removeprefix("params/"): value for key, value in settings.items()})
         if settings.get("remap/importer_version") is None and "nodes/storage" in options.values:
             options.version = 3
+        nodes, unread = model_nodes(path, options, self._project, self._fbx), self._project.builder.unread
         if options.get("import_script/path") or options.get("nodes/custom_script"):
-            note = "No import script is run on {}. Open the project in Godot once, and what it imported is read."
-            self._project.builder.note_about(path.name, note)
-        return _Import(options).tree(path.stem, model_nodes(path, options, self._project, self._fbx))
+            wording = "No import script is run on {}. Open the project in Godot once, and what it imported is read."
+            unread.add(unread.name_of(path), wording)
+        return _Import(options).tree(path.stem, nodes)
 
 
 def _take_hint(name: str, *hints: str) -> tuple[str, str]:

@@ -12,6 +12,7 @@ from falldamage.levels.readers.godot.nodes import IDENTITY, PlacedNode, local_tr
 from falldamage.levels.readers.godot.project import GodotProject
 from falldamage.levels.readers.godot.resources import Resource, indexed, rows
 from falldamage.levels.readers.misfits import refusing_misfits
+from falldamage.levels.readers.unread import Gap
 
 _POSITIONS = ("position", "translation", "global_position", "global_translation", "transform", "transform:origin")
 _OFFSET_SETTINGS = {"offset", "moveoffset", "moveto", "moveby", "movedistance", "movement", "travel", "traveloffset"}
@@ -29,24 +30,32 @@ class NodeMotion(NamedTuple):
     """False for an animation that waits for a script to play it, as a trapdoor's does."""
 
 
-def find_motions(everything: list[PlacedNode], project: GodotProject) -> dict[PlacedNode, NodeMotion]:
-    """A node that is listed takes all below it along."""
+def find_motions(
+    everything: list[PlacedNode], project: GodotProject
+) -> tuple[dict[PlacedNode, NodeMotion], dict[PlacedNode, list[Gap]]]:
+    """A node that is listed takes all below it along.
+
+    Also returns the animations and curves that could not be read, by the node whose family they could move.
+    """
     motions: dict[PlacedNode, NodeMotion] = {}
+    unknown: dict[PlacedNode, list[Gap]] = {}
     for placed in everything:
         if placed.node.kind not in ("AnimationPlayer", "PathFollow"):
             continue
-        with refusing_misfits(f"The node {quote(placed.node.name)}"):
+        with refusing_misfits(f"The node {quote(placed.node.name)}"), project.builder.unread.aside() as gaps:
             found = _animated(placed, project) if placed.node.kind == "AnimationPlayer" else _following(placed, project)
             for target, motion in found:
                 corners = _corners(motion.offsets)
                 if len(corners) > 1 and (target not in motions or _rank(motion) > _rank(motions[target])):
                     motions[target] = motion._replace(offsets=corners)
+        if gaps and (moved := _animated_root(placed) if placed.node.kind == "AnimationPlayer" else placed):
+            unknown.setdefault(moved, []).extend(gaps)
     for placed in everything:
         if placed.node.kind == "RemoteTransform" and placed.node.get("update_position", True):
             pushed, leader = placed.find(placed.node.get("remote_path", "")), motion_of(placed, motions)
             if pushed and leader:
                 motions[pushed] = leader._replace(offsets=leader.offsets + placed.origin - pushed.origin)
-    return motions
+    return motions, unknown
 
 
 def motion_of(placed: PlacedNode, motions: dict[PlacedNode, NodeMotion]) -> NodeMotion | None:
@@ -100,8 +109,12 @@ def _following(follower: PlacedNode, project: GodotProject) -> Iterator[tuple[Pl
         yield follower, NodeMotion(in_world - follower.origin, starts_by_itself=True)
 
 
+def _animated_root(player: PlacedNode) -> PlacedNode | None:
+    return player.find(player.node.get("root_node", ".."))
+
+
 def _animated(player: PlacedNode, project: GodotProject) -> Iterator[tuple[PlacedNode, NodeMotion]]:
-    root = player.find(player.node.get("root_node", ".."))
+    root = _animated_root(player)
     for name, animation in _animations(player, project) if root else ():
         moves: dict[PlacedNode, list[tuple[int, Floats, Floats]]] = {}
         global_targets = set()

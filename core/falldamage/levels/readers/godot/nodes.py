@@ -11,6 +11,7 @@ import numpy as np
 from falldamage.levels.level import Floats
 from falldamage.levels.readers import shapes2d
 from falldamage.levels.readers.godot.resources import Properties, ResourceLink
+from falldamage.levels.readers.unread import Gap
 
 IDENTITY: Floats = np.eye(4)
 IN_2D = np.ix_([0, 1, 3], [0, 1, 3])
@@ -43,6 +44,8 @@ class SceneNode(Properties):
     """The names of the scene files that this is an instance of, the nearest first."""
     is_stand_in: bool = False
     """It takes the place of a node whose file could not be read."""
+    gaps: tuple[Gap, ...] = ()
+    """What could not be read of the scene or model that this is an instance of."""
 
     @property
     def kind(self) -> str:

@@ -23,7 +23,8 @@ def place_nodes(tree: SceneTree, library: SceneLibrary) -> list[PlacedNode]:
     tiles = _SceneTiles(library)
     tiles.count_nodes(tree, depth=0)
     if tree.size > _MANY_NODES:
-        _check_shapes(tree, library.project)
+        with library.project.builder.unread.aside():  # a shape that matters is asked for again
+            _check_shapes(tree, library.project)
     everything: list[PlacedNode] = []
     # With each node go its parent, its key among its siblings, its transform as a tile, and its depth.
     waiting: list[tuple[SceneNode, PlacedNode | None, str, Floats | None, int]] = [(tree.root, None, "", None, 0)]

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from falldamage.errors import InputError
+from falldamage.files.letter_case import as_on_disk
 from falldamage.files.text import decode
-from falldamage.levels.limits import existing_path, linked_path
+from falldamage.levels.limits import linked_path
 from falldamage.levels.progress import Progress, quietly
 from falldamage.levels.readers import obj, shapes3d
 from falldamage.levels.readers.godot.binary_format import COMPRESSED, PLAIN, parse_binary
@@ -19,30 +20,37 @@ from falldamage.levels.readers.scene_builder import SceneBuilder
 
 PROJECT_FILE = "project.godot"
 _IN_PROJECT, _BY_UID = "res://", "uid://"
+_CUT_OFF = (
+    "{} is cut off or badly merged: it lists a shape, a scene or tiles that nothing in it uses. Restore it, or if "
+    "nothing is missing, save it again in Godot."
+)
 
 
 class GodotProject:
-    """Each file is read once, and only when it is needed. One that cannot be used becomes a note in `builder`."""
+    """Each file is read once, and only when it is needed. One that cannot be used goes to `builder.unread`."""
 
     def __init__(self, builder: SceneBuilder, progress: Progress) -> None:
         self.builder, self.progress = builder, progress
         self.scene_path = _tidy(builder.path)
         self._folders = list(self.scene_path.parents)
         self.root = next((folder for folder in self._folders if is_file(folder / PROJECT_FILE)), None)
+        builder.unread.folder = self.root or self._folders[0]
         self.settings = self._settings(self.root / PROJECT_FILE) if self.root else {}
         self._finders: dict[Path, UidFinder] = {}
-        self._places: dict[ResourceLink, Path | None] = {}
+        self._places: dict[ResourceLink, Path | InputError] = {}
         self._resources: dict[Path, Resource | None] = {}
 
     def locate(self, link: ResourceLink) -> Path | None:
-        """Where the file is, or should be. None, with a note, if the link is no file name."""
+        """Where the file is, or should be. None if the link names no file, which is then unread."""
         if link not in self._places:
-            self._places[link] = None
             try:
                 self._places[link] = self._locate(link)
             except InputError as error:
-                self.builder.notes.append(f"A link in {link.owner.name} is left out. {error}")
-        return self._places[link]
+                self._places[link] = error
+        if isinstance(place := self._places[link], Path):
+            return place
+        self.builder.unread.add(self.builder.unread.name_of(link.owner), f"A link in {{}} is left out. {place}")
+        return None
 
     def _locate(self, link: ResourceLink) -> Path:
         """As in Godot, the uid counts first and the path second."""
@@ -55,7 +63,7 @@ class GodotProject:
             parts = PurePosixPath(link.path.removeprefix(_IN_PROJECT).replace("\\", "/")).parts
             searched, parts = (self.root, parts) if self.root else self._guess_root(parts)
             path = _tidy(searched.joinpath(*parts))
-        path = existing_path(path) or path
+        path = as_on_disk(path)
         if link.uid and uid_of(path) != link.uid:
             return self._with_uid(link.uid, self.root or searched) or path
         return path
@@ -66,7 +74,7 @@ class GodotProject:
             for folder in self._folders:
                 # A bare file name is too little to go by, outside the scene's own folder.
                 telling = dropped == 0 or dropped < len(parts) - 1 or folder == self._folders[0]
-                if telling and is_file(folder.joinpath(*parts[dropped:])):
+                if telling and is_file(as_on_disk(folder.joinpath(*parts[dropped:]))):
                     return folder, parts[dropped:]
         return self._folders[0], parts
 
@@ -81,8 +89,10 @@ class GodotProject:
             return None
         if path not in self._resources:
             self._resources[path] = None
-            with self.builder.optional(path):
+            with self.builder.unread.optional(path):
                 self._resources[path] = self._obj_mesh(path) if path.suffix.lower() == ".obj" else self.read(path)
+        elif self._resources[path] is None:  # its first user may have been no part of the level
+            self.builder.unread.add_file(path)
         return self._resources[path]
 
     def read(self, path: Path, progress: Progress = quietly) -> Resource:
@@ -91,7 +101,10 @@ class GodotProject:
         data = self.builder.budget.read(path)
         if data.startswith((PLAIN, COMPRESSED)):
             return parse_binary(data, path, self.builder.budget, progress)
-        return parse_text(decode(data), path, progress)
+        resource = parse_text(decode(data), path, progress)
+        if resource.has_unused_collision:
+            self.builder.unread.add(self.builder.unread.name_of(path), _CUT_OFF)
+        return resource
 
     def import_settings(self, model: Path) -> dict[str, Any]:
         self.builder.budget.watch(settings_file(model))
@@ -104,12 +117,12 @@ class GodotProject:
         return str(self.settings.get(f"layer_names/{axes}d_physics/layer_{layers.bit_length()}", ""))
 
     def _settings(self, path: Path) -> dict[str, Any]:
-        with self.builder.optional(path):
+        with self.builder.unread.optional(path):
             return parse_settings(decode(self.builder.budget.read(path)))
         return {}
 
     def _obj_mesh(self, path: Path) -> Resource:
-        groups = obj.read_groups(self.builder.budget.read(path), self.builder.notes, self.progress)
+        groups = obj.read_groups(path, self.builder.unread, self.progress)
         settings = Properties("model", 4, self.import_settings(path))
         triangles = np.concatenate([shapes3d.NO_TRIANGLES, *groups.values()])
         triangles = triangles * settings.vector("params/scale_mesh", (1, 1, 1))

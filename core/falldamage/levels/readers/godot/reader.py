@@ -38,8 +38,9 @@ def read(path: Path, progress: Progress) -> Level:
         library = SceneLibrary(project, fbx)
         everything = place_nodes(library.open(project.scene_path, lambda share: report(0.3 * share)), library)
         players = find_players(everything)
-        for player in players:
-            builder.add_player(player.origin, scene_character(player, project))
+        with builder.unread.aside():  # the preset's own body plays the level
+            for player in players:
+                builder.add_player(player.origin, scene_character(player, project))
         reader = ColliderReader(project)
         colliders = _colliders(everything, players, reader, project)
         _add_markers(everything, builder)
@@ -53,7 +54,8 @@ def read(path: Path, progress: Progress) -> Level:
 def _colliders(
     everything: list[PlacedNode], players: list[PlacedNode], reader: ColliderReader, project: GodotProject
 ) -> list[GodotCollider]:
-    motions = find_motions(everything, project)
+    unread = project.builder.unread
+    motions, unknown_motions = find_motions(everything, project)
     colliders: list[GodotCollider] = []
     roaming = set(players)
     """What goes wherever a character or a prop goes, such as its hit box, is no part of the level."""
@@ -61,7 +63,8 @@ def _colliders(
         if placed in roaming or placed.parent in roaming:
             roaming.add(placed)
             continue
-        reader.note_plugin_terrain(placed)
+        unread.count(placed.node.gaps)
+        reader.report_plugin_terrain(placed)
         if has_collision(placed) and not placed.is_disabled:
             project.progress(0.4 + 0.4 * index / len(everything))
             with refusing_misfits(f"The node {quote(placed.node.name)}"):
@@ -71,6 +74,11 @@ def _colliders(
                 colliders += reader.read(placed, _without_number(placed, body))
             if body.kind is BodyKind.LOOSE and placed.parent:
                 roaming.add(placed)
+    for moved, gaps in unknown_motions.items():
+        if moved not in roaming and any(
+            has_collision(each) or each.node.kind == "RemoteTransform" for each in moved.family()
+        ):
+            unread.count(gaps)
     return colliders
 
 

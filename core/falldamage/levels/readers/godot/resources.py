@@ -74,6 +74,8 @@ class SavedNode(NamedTuple):
 class Resource(Properties):
     nodes: list[SavedNode] = field(default_factory=list)
     """Those of a scene, parents first."""
+    has_unused_collision: bool = False
+    """Godot saves only the resources that are used. So whatever used this one is gone from the file."""
 
 
 def rows(packed: Any, width: int) -> Floats:

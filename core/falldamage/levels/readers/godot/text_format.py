@@ -38,7 +38,8 @@ _PUNCTUATION = re.compile(rf"{_GAP}([,:\])}}]?)")
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f"}
 _WORDS = {"true": True, "false": False}
-_MERGE_MARKER = re.compile(r"^<{7} ", re.MULTILINE)
+_LISTED_AS = {"ext_resource": "ExtResource", "sub_resource": "SubResource"}
+_MAY_COLLIDE = re.compile(r"\w*Shape([23]D)?|PackedScene|TileSet\w*|MeshLibrary")
 
 
 class NumberList:
@@ -67,6 +68,7 @@ class _TextParser:
         self.at = 0
         self.resources: dict[tuple[str, str], Resource | ResourceLink] = {}
         """What `ExtResource(id)` and `SubResource(id)` stand for, by that word and the id."""
+        self.used: set[tuple[str, str]] = set()
 
     def sections(self) -> Iterator[TextSection]:
         section = TextSection("", {}, {})
@@ -88,9 +90,6 @@ class _TextParser:
         return match
 
     def _damage(self) -> InputError:
-        if marker := _MERGE_MARKER.search(self.text):
-            line = self.text.count("\n", 0, marker.start()) + 1
-            return InputError(f"Line {line} begins a merge conflict. Resolve it in your version control first.")
         rest = self.text[self.at :].lstrip()
         line = self.text.count("\n", 0, len(self.text) - len(rest)) + 1
         if not rest:
@@ -147,6 +146,7 @@ class _TextParser:
             if (resource := self.resources.get((name, str(arguments[0])))) is None:
                 line = self.text.count("\n", 0, self.at) + 1
                 raise InputError(f"Line {line} uses the resource {quote(arguments[0])}, which the file does not list.")
+            self.used.add((name, str(arguments[0])))
             return resource
         if name == "PackedByteArray":
             return binascii.a2b_base64(str(arguments[0]))
@@ -175,12 +175,16 @@ def parse_text(text: str, path: Path, progress: Progress = quietly) -> Resource:
     parser = _TextParser(text)
     if not text.strip():
         raise InputError("The file is empty. Is it only half saved?")
-    if not re.match(rf"{_GAP}(\[gd_(scene|resource)\b|<{{7}} )", text):
+    if not re.match(rf"{_GAP}\[gd_(scene|resource)\b", text):
         raise InputError("The file is not a Godot scene or resource.")
     main = Resource("", 4)
+    colliding, headers = set(), set()
     for header, attributes, values in parser.sections():
         progress(parser.at / len(text))
         said = {key: str(value) for key, value in attributes.items() if isinstance(value, str | int)}
+        headers.add(header)
+        if header in _LISTED_AS and _MAY_COLLIDE.fullmatch(said.get("type", "")):
+            colliding.add((_LISTED_AS[header], said.get("id", "")))
         if header in ("gd_scene", "gd_resource"):
             if said.get("format") == "1" and path.suffix.lower() != ".escn":
                 raise InputError(TOO_OLD)
@@ -208,4 +212,7 @@ def parse_text(text: str, path: Path, progress: Progress = quietly) -> Resource:
                     int(said["index"][:9]) if said.get("index", "").isdecimal() else -1,
                 )
             )
+    if "gd_resource" in headers and "resource" not in headers:
+        raise InputError("It is cut off: it ends before its [resource] section.")
+    main.has_unused_collision = not colliding <= parser.used
     return main

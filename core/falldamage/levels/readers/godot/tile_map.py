@@ -66,6 +66,11 @@ def grouped(keys: NDArray[Any]) -> Iterator[tuple[int, NDArray[np.intp]]]:
     return zip(different.tolist(), np.split(order, first[1:]), strict=False)
 
 
+def report_no_side_view(node: SceneNode, collides: bool, project: GodotProject) -> None:
+    report = project.builder.unread.add if collides else project.builder.note_about
+    report(node.name, "{} has isometric, hexagonal or offset tiles, which are no side view. It is left out.")
+
+
 class TileMapReader:
     def __init__(self, node: SceneNode, project: GodotProject) -> None:
         self._project = project
@@ -73,8 +78,8 @@ class TileMapReader:
         found = project.resource(node.get("tile_set")) if self._layers else None
         self._tile_set = found or Resource("TileSet", 4)
         if self._tile_set.get("tile_shape"):
-            note = "{} has isometric, hexagonal or offset tiles, which are no side view. It is left out."
-            project.builder.note_about(node.name, note)
+            collides = indexed(self._tile_set.values, "physics_layer_") and any(each.collides for each in self._layers)
+            report_no_side_view(node, bool(collides), project)
         if found is None or found.get("tile_shape"):
             self._layers = []
         self.tile_size = self._tile_set.vector("tile_size", (16, 16))

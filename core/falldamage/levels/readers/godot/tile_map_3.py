@@ -13,7 +13,7 @@ from falldamage.levels.readers.godot.nodes import IN_2D, PlacedNode, SceneNode, 
 from falldamage.levels.readers.godot.project import GodotProject
 from falldamage.levels.readers.godot.resources import Properties, indexed, int32_bytes
 from falldamage.levels.readers.godot.shapes import shape_trapezoids
-from falldamage.levels.readers.godot.tile_map import TileShape, copies, flips, grouped, turn_only
+from falldamage.levels.readers.godot.tile_map import TileShape, copies, flips, grouped, report_no_side_view, turn_only
 
 _CELL = np.dtype([("place", "<i2", 2), ("tile", "<u8")])
 """`tile` holds the tile's number in 29 bits, three flips, and then the column and row in an autotile or atlas."""
@@ -37,9 +37,8 @@ def old_tile_shapes(placed: PlacedNode, project: GodotProject) -> Iterator[TileS
     if not len(cells) or not (tile_set := project.resource(node.get("tile_set"))):
         return
     if node.get("mode") in (_ISOMETRIC, _CUSTOM) or node.get("cell_half_offset", 2) != 2:
-        project.builder.note_about(
-            node.name, "{} has isometric or offset tiles, which are no side view. It is left out."
-        )
+        collides = any(tile.get("shapes") or tile.get("shape") for tile in indexed(tile_set.values, "").values())
+        report_no_side_view(node, collides, project)
         return
     tiles, cell_size, transform = indexed(tile_set.values, ""), old_tile_size(node), placed.transform[IN_2D]
     for key, chosen in grouped(cells["tile"]):

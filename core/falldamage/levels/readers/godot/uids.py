@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
+from falldamage.files.letter_case import as_on_disk
 from falldamage.levels.progress import Progress
 from falldamage.levels.readers.godot.binary_format import COMPRESSED, PLAIN, binary_uid
 
@@ -25,7 +26,7 @@ def is_file(path: Path) -> bool:
 
 
 def settings_file(model: Path) -> Path:
-    return model.with_name(f"{model.name}.import")
+    return as_on_disk(model.with_name(f"{model.name}.import"))
 
 
 def uid_of(path: Path) -> str:

@@ -29,7 +29,8 @@ class VmfContents:
     """Three points for each face of each brush."""
     hidden: int = 0
     """How many objects are hidden in Hammer, which the game's compiler leaves out."""
-    broken_displacements: int = 0
+    has_broken_displacements: bool = False
+    is_cut_off: bool = False
 
 
 def read_contents(text: str, progress: Progress) -> VmfContents:
@@ -50,6 +51,9 @@ class _ContentsReader:
     def read(self, root: VmfBlock) -> VmfContents:
         contents = self._contents
         contents.hidden = len(root.named("hidden"))
+        # Only Hammer saves its view, before the world. It then ends the file with its cameras and its cordon.
+        blocks = {block.name for block in root.blocks}
+        contents.is_cut_off = "viewsettings" in blocks and blocks.isdisjoint(("cameras", "cordon", "cordons"))
         contents.entities = [self._entity(block) for block in (*root.named("world"), *root.named("entity"))]
         contents.faces = np.reshape(self._faces, (-1, 3, 3))
         if self._displaced:
@@ -105,7 +109,7 @@ class _ContentsReader:
                 for block in side.named("dispinfo")[:1]:
                     corners = displacements.face_corners(triangles.reshape(-1, 3), normal[face], distance[face])
                     if len(corners) != 4:
-                        self._contents.broken_displacements += 1
+                        self._contents.has_broken_displacements = True
                         continue
                     entity.patches.append(self._displacement(block, _material(side.values()), corners, normal[face]))
                     check_triangles(count := count + len(entity.patches[-1].triangles))

@@ -1,7 +1,9 @@
 """A func_instance places a whole other .vmf file, which may hold more of them."""
 
 import math
+import os
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,13 +13,13 @@ from falldamage.errors import InputError
 from falldamage.files.json_text import MAX_NESTING
 from falldamage.files.text import decode
 from falldamage.levels.level import Floats
-from falldamage.levels.limits import PastLimitError, check_nodes, check_triangles, existing_path, linked_path
+from falldamage.levels.limits import PastLimitError, check_nodes, check_triangles, linked_path
 from falldamage.levels.progress import Progress, stage
 from falldamage.levels.readers import scene_tree
 from falldamage.levels.readers.hammer.contents import VmfContents, read_contents
-from falldamage.levels.readers.linked_files import LinkedFiles
 from falldamage.levels.readers.quake.entities import Entity
 from falldamage.levels.readers.quake.movers import direction
+from falldamage.levels.readers.unread import Unread
 
 _NAMES = ("targetname", "target", "launchtarget")
 _DIRECTIONS = ("movedir", "pushdir", "launchdirection")
@@ -38,8 +40,8 @@ class VmfFile(NamedTuple):
 class VmfLoader:
     """Reads each file once, and refuses too many copies before any is made."""
 
-    def __init__(self, files: LinkedFiles) -> None:
-        self._files = files
+    def __init__(self, unread: Unread) -> None:
+        self._unread = unread
         self.loaded: dict[Path, VmfFile] = {}
         self._opening: list[Path] = []
 
@@ -58,13 +60,18 @@ class VmfLoader:
         return self.loaded[same]
 
     def _read(self, path: Path, progress: Progress) -> VmfFile:
-        contents = read_contents(decode(self._files.budget.read(path)), progress)
+        contents = read_contents(decode(self._unread.budget.read(path)), progress)
+        name = self._unread.name_of(path)
+        if contents.is_cut_off:
+            self._unread.add(name, "{} is cut off: it lacks the cameras that Hammer saves last. Save it again.")
+        if contents.has_broken_displacements:
+            self._unread.add(name, "A displacement in {} is left out, since its face does not have four corners.")
         instances = []
         for entity in contents.entities:
             if entity.classname == "func_instance" and (link := entity.text("file")):
                 file = _find(path, link)
-                if not self._files.is_unusable(file):
-                    with self._files.optional(file):
+                if not self._unread.has_file(file):
+                    with self._unread.optional(file):
                         instances.append((entity, self.load(file, stage(progress, 1, 1))))
         own = 2 * len(contents.faces) + sum(
             len(patch.triangles) for each in contents.entities for patch in each.patches
@@ -81,7 +88,7 @@ def _find(owner: Path, link: str) -> Path:
     name = link if link.lower().endswith(".vmf") else f"{link}.vmf"
     beside = linked_path(owner, name)
     above = (linked_path(folder, name) for folder in owner.absolute().parents)
-    return next(filter(None, map(existing_path, (beside, *above))), beside)
+    return next(filter(os.path.exists, chain([beside], above)), beside)
 
 
 def flattened(file: VmfFile, progress: Progress) -> tuple[list[Entity], Floats]:

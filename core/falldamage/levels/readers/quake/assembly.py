@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from falldamage.errors import InputError, quote
+from falldamage.errors import quote
 from falldamage.levels.level import Floats, Part
 from falldamage.levels.limits import check_triangles
 from falldamage.levels.mesh_level import MeshLevel, check_mesh
@@ -20,17 +20,20 @@ from falldamage.levels.readers.quake.movers import path_of
 from falldamage.levels.readers.quake.shapes import brush_triangles, planes_of
 from falldamage.levels.readers.quake.textures import texture_part
 from falldamage.levels.readers.roles import split_off
+from falldamage.levels.readers.unread import Unread
 from falldamage.model.levels import Role, Up
 
 _SOLID_MODEL_FLAG = 2
 
 
-def assemble(path: Path, entities: list[Entity], faces: Floats, game: BrushGame, progress: Progress) -> MeshLevel:
+def assemble(
+    path: Path, entities: list[Entity], faces: Floats, game: BrushGame, unread: Unread, progress: Progress
+) -> MeshLevel:
     """`faces` has three points for every face of every brush, clockwise from outside."""
     brushes = [brush for entity in entities for brush in entity.brushes]
     patches = [patch.triangles for entity in entities for patch in entity.patches]
     if not brushes and not patches:
-        raise InputError("The level is empty: it has no brushes.")
+        raise unread.refusal("The level is empty: it has no brushes.")
     normal, distance = planes_of(faces)
     first = np.array([brush.first_face for brush in brushes], dtype=np.intp)
     sizes = np.array([len(brush.textures) for brush in brushes], dtype=np.intp)
@@ -54,20 +57,21 @@ def assemble(path: Path, entities: list[Entity], faces: Floats, game: BrushGame,
     parts = sorted(by_key.values(), key=lambda part: (part.role is Role.SOLID, part.kind, part.key))
     index = {part.key: at for at, part in enumerate(parts)}
 
-    notes = _notes_on_models(entities)
+    notes = _leave_out_other_files(entities, unread)
     if broken := len(brushes) - len(np.unique(solids.brush)):
         notes.insert(0, f"Brushes that enclose nothing are left out: {broken} of {len(brushes)}.")
     if way_back := drop_the_way_back(meanings.markers, game):
         notes.append(
             f"The exit to {quote(way_back)} is nearest the start, so it is taken for the way back, not a goal."
         )
-    markers = meanings.markers.fields(3)
+    markers = meanings.markers.fields(3, unread.sentences)
     return MeshLevel(
         path=path,
         parts=tuple(part._replace(count=pieces_in[part.key]) for part in parts),
         units_per_metre=game.units_per_metre,
         up=Up.Z,
         **markers,
+        files=tuple(unread.budget.files),
         notes=tuple(notes),
         triangles=triangles,
         part=np.array([index[part.key] for part in every])[piece],
@@ -132,9 +136,21 @@ def _deciding(by_class: Part | None, by_texture: Part, folder: Part | None) -> P
     return next(telling, by_class or by_texture)
 
 
-def _notes_on_models(entities: list[Entity]) -> list[str]:
-    models = [entity.text("model").replace("\\", "/").rpartition("/")[2] for entity in entities if _is_model(entity)]
-    return [f"Models are not in the file, so their collision is left out: {some_names(models)}."] if models else []
+def _leave_out_other_files(entities: list[Entity], unread: Unread) -> list[str]:
+    """The solid models and the external maps that entities place. Returns a note that names the models."""
+    for entity in entities:
+        if entity.classname == "misc_external_map" and entity.text("_external_map_classname") != "func_illusionary":
+            unread.add(_file_name(entity.text("_external_map")), "{} is left out. A misc_external_map is not read.")
+    models = [_file_name(entity.text("model")) for entity in entities if _is_model(entity)]
+    if not models:
+        return []
+    # A map has hundreds and none can be mended, so they share one sentence, which is accepted once.
+    unread.add("", "Solid props are left out, since their collision is in the game's models.")
+    return [f"The solid props are {some_names(models)}."]
+
+
+def _file_name(link: str) -> str:
+    return link.replace("\\", "/").rpartition("/")[2]
 
 
 def _is_model(entity: Entity) -> bool:

@@ -12,6 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from falldamage.files.letter_case import as_on_disk
 from falldamage.levels.progress import Progress
 
 _GUID = re.compile(rb"guid: *['\"]?([0-9a-fA-F]{32})")
@@ -44,7 +45,7 @@ class AssetIndex:
 
     def find(self, guid: str) -> Path | None:
         meta = self._metas.get(guid)
-        return Path(meta[: -len(".meta")]) if meta else None
+        return as_on_disk(Path(meta[: -len(".meta")])) if meta else None
 
     def refresh(self, progress: Progress) -> None:
         with self._lock:

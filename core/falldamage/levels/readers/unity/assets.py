@@ -1,4 +1,4 @@
-"""The files that a scene uses, each read once. One that cannot be read gets a note, and the rest of the level opens."""
+"""The files that a scene uses, each read once. One that cannot be read is left out, and the rest of the level opens."""
 
 import os
 from collections.abc import Mapping
@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from falldamage.errors import InputError, quote
+from falldamage.files.letter_case import as_on_disk
 from falldamage.files.text import decode
-from falldamage.levels.progress import Progress
+from falldamage.levels.progress import Progress, quietly
+from falldamage.levels.readers import obj
 from falldamage.levels.readers.fbx.model import FbxParser
 from falldamage.levels.readers.misfits import refusing_misfits
 from falldamage.levels.readers.scene_builder import SceneBuilder
@@ -30,10 +32,13 @@ class Assets:
         self._fbx, self._indexing = fbx, indexing
         scene = Path(os.path.abspath(builder.path))  # noqa: PTH100 - resolve() would follow a link out of the project
         self.project = project_folder(scene)
+        builder.unread.folder = self.project or scene.parent
         tops = (self.project / "Assets", self.project / "Packages") if self.project else package_folders(scene)
         self._own = index_of(*tops)
         self._fetched_packages: AssetIndex | None = None
         self._paths: dict[str, Path | None] = {}
+        self._first_users: dict[str, str] = {}
+        self._checked: set[Path] = set()
         self._files: dict[Path, UnityFile | None] = {}
         self._import_settings: dict[Path, Mapping[str, Any]] = {}
 
@@ -57,18 +62,19 @@ class Assets:
         return self._fetched_packages.find(guid)
 
     def file(self, guid: str, user: str) -> UnityFile | None:
-        """`user` is the object that needs it, for the note if there is no such file."""
+        """`user` is the object that needs it, to be named if there is no such file."""
         if path := self.path(guid):
             return self.optional_file(path)
         advice = "" if self.project else " Open the scene from inside its Unity project."
-        self.builder.note_about(user, f"A prefab, model or other file is missing. It is used by {{}}.{advice}")
+        wording = f"A prefab, model or other file that {{}} uses is missing. Its GUID is {quote(guid)}.{advice}"
+        self.builder.unread.add(self._first_users.setdefault(guid, user), wording)
         return None
 
     def is_model_without_colliders(self, guid: str) -> bool:
         path = self.path(guid)
         if path is None or path.suffix.lower() not in models.SUFFIXES | _UNREAD_MODELS:
             return False
-        with self.builder.optional(path), refusing_misfits("Its .meta file"):
+        with self.builder.unread.optional(path), refusing_misfits("Its .meta file"):
             return not models.adds_colliders(self.import_settings(path))
         return False
 
@@ -80,15 +86,27 @@ class Assets:
         if (record := file.records.get(link.file_id)) and record.kind == kind:
             return record
         fitting = {record for record in file.records.values() if record.kind == kind}
-        outcome = "Its only one is used instead." if len(fitting) == 1 else "It is left out."
-        self.builder.note_about(user, f"The {kind} of {{}} is not found in {quote(file.path.name)}. {outcome}")
-        return fitting.pop() if len(fitting) == 1 else None
+        not_found = f"The {kind} of {{}} is not found in {quote(file.path.name)}."
+        if len(fitting) != 1:
+            self.builder.unread.add(user, f"{not_found} It is left out.")
+            return None
+        self.builder.note_about(user, f"{not_found} Its only one is used instead.")
+        return fitting.pop()
+
+    def check_whole(self, model: Path | None) -> None:
+        """For a model that collides. The library that imports it takes an OBJ file that is cut off for a whole one."""
+        if model and model.suffix.lower() == ".obj" and model not in self._checked:
+            self._checked.add(model)
+            with self.builder.unread.optional(model):
+                obj.read_groups(model, self.builder.unread, quietly)
 
     def optional_file(self, path: Path) -> UnityFile | None:
         if path not in self._files:
             self._files[path] = None
-            with self.builder.optional(path), refusing_misfits("It"):
+            with self.builder.unread.optional(path), refusing_misfits("It"):
                 self._files[path] = self._import(path)
+        elif self._files[path] is None:  # its first user may have been no part of the level
+            self.builder.unread.add_file(path)
         return self._files[path]
 
     def read(self, path: Path) -> UnityFile:
@@ -101,19 +119,21 @@ class Assets:
         text = decode(data)
         file = parse_records(path, text)
         if lacks_objects(file, text):
-            self.builder.note_about(path.name, "Objects are missing from {}, which is half saved or badly merged.")
+            unread = self.builder.unread
+            unread.add(unread.name_of(path), "Objects are missing from {}, which is cut off or badly merged.")
         return file
 
     def import_settings(self, path: Path) -> Mapping[str, Any]:
         """What the Inspector shows for a model or an image."""
         if path not in self._import_settings:
-            meta = Path(f"{path}.meta")
+            meta = as_on_disk(Path(f"{path}.meta"))
             self._import_settings[path] = parse_import_settings(meta, decode(self.builder.budget.read(meta)))
         return self._import_settings[path]
 
     def _import(self, path: Path) -> UnityFile:
         suffix = path.suffix.lower()
         if suffix in _UNREAD_MODELS:
+            self.builder.budget.require(path)
             raise InputError(f"A {suffix} model cannot be read. Export it as FBX, and use that in the scene.")
         if suffix in models.SUFFIXES:
             return models.import_model(path, self.import_settings(path), self.builder.budget, self._fbx)

@@ -26,7 +26,7 @@ def pieces_2d(collider: UnityObject, owner: GameObject, assets: Assets) -> tuple
     match collider.kind:
         case "PolygonCollider2D":
             if collider.is_on("m_AutoTiling"):
-                assets.builder.note_about(owner.name, "Auto Tiling is not applied to {}: its shape counts once.")
+                assets.builder.unread.add(owner.name, "Auto Tiling is not applied to {}: its shape counts once.")
             return shapes2d.filled(_paths(collider.get("m_Poly") or collider["m_Points"]), transform), 1
         case "EdgeCollider2D":
             return shapes2d.chain(vectors(collider["m_Points"], "xy"), transform), 1

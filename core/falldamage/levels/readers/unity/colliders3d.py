@@ -29,7 +29,7 @@ class Colliders3D:
                 return scene_tree.place(self._meshes.triangles(collider, owner), owner.transform)
             case "TerrainCollider":
                 return terrain_triangles(collider, owner, self._assets, self._terrains)
-        self._assets.builder.note_about(owner.name, f"The {collider.kind} of {{}} cannot be read, and is left out.")
+        self._assets.builder.unread.add(owner.name, f"The {collider.kind} of {{}} cannot be read, and is left out.")
         return shapes3d.NO_TRIANGLES
 
 

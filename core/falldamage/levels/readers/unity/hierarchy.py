@@ -134,10 +134,12 @@ def build_hierarchy(objects: list[UnityObject], builder: SceneBuilder, progress:
     for transform in _lost(transforms, children, local):
         owner = transform.follow(transform["m_GameObject"])
         if owner and any(map(is_collider, components[owner])):
-            builder.note_about(str(owner.get("m_Name")), "Left out, because its parent or its place is lost: {}.")
+            builder.unread.add(str(owner.get("m_Name")), "{} is left out, because its parent or its place is lost.")
+        if not transform.scope.is_only_art:
+            builder.unread.count(transform.scope.gaps)
     for each in filter(is_collider, components[None]):
-        note = "A collider in {} is left out, because the object that it was added to is not found."
-        builder.note_about(each.scope.file.path.name, note)
+        wording = "A collider in {} is left out, because the object that it was added to is not found."
+        builder.unread.add(builder.unread.name_of(each.scope.file.path), wording)
     return hierarchy
 
 

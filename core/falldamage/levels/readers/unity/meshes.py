@@ -12,6 +12,7 @@ from falldamage.levels.readers.unity.assets import Assets
 from falldamage.levels.readers.unity.hierarchy import GameObject
 from falldamage.levels.readers.unity.objects import UnityObject
 from falldamage.levels.readers.unity.records import BUILT_IN, AssetLink, Record, is_on, packed, vectors
+from falldamage.levels.readers.unity.scripts import scripts_of
 
 _UPWARD_SQUARE = shapes3d.height_map(np.zeros((2, 2))) - (0.5, 0, 0.5)
 _BUILT_IN_MESHES: dict[int, Callable[[], Floats]] = {
@@ -46,15 +47,24 @@ class ColliderMeshes:
         elif link.file_id:
             record = collider.scope_of(collider["m_Mesh"]).file.records.get(link.file_id)
         if record and record.kind == "Mesh":
+            self._assets.check_whole(self._assets.path(link.guid) if link.guid else collider.scope.file.path)
             if (record, convex) not in self._triangles:
                 self._triangles[record, convex] = _hull_if(convex, _saved_mesh(record.fields))
             triangles = self._triangles[record, convex]
         else:  # a prefab cannot hold ProBuilder's mesh, which is made again from the faces in its script
             triangles = _hull_if(convex, _probuilder_mesh(owner))
         if not len(triangles) and (record or not link.guid):
-            note = "The Mesh Collider of {} has no mesh, or an empty one. A mesh that a script makes is left out."
-            self._assets.builder.note_about(owner.name, note)
+            self._report_empty(owner, is_lost=bool(link.file_id) and record is None)
         return triangles
+
+    def _report_empty(self, owner: GameObject, is_lost: bool) -> None:
+        builder = self._assets.builder
+        if scripts_of(owner):
+            builder.made_by_code(owner.name)
+        elif is_lost:
+            builder.unread.add(owner.name, "The mesh of {} is missing from its file, which is cut off or badly merged.")
+        else:
+            builder.note_about(owner.name, "The Mesh Collider of {} has no mesh, so nothing stands on it.")
 
 
 def _hull_if(convex: bool, triangles: Floats) -> Floats:

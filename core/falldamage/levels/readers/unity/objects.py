@@ -6,6 +6,7 @@ from typing import Any
 
 from falldamage.errors import InputError, quote
 from falldamage.levels.readers.unity.records import AssetLink, Record, UnityFile, is_link, is_on, packed
+from falldamage.levels.readers.unread import Gap
 
 _STEP = re.compile(r"Array\.data\[(\d{1,9})\]|(Array\.size)|([^.]+)")
 _SIZE = "Array.size"
@@ -22,6 +23,10 @@ class Scope:
     """By file ID without its top bit, which Unity drops from the ID of a nested object."""
     roots: list["UnityObject"] = field(default_factory=list)
     """The transforms without a parent."""
+    gaps: tuple[Gap, ...] = ()
+    """Why the file of an instance could not be read. The copy is then of an empty stand-in."""
+    is_only_art: bool = False
+    """It is a model that brings no colliders of its own."""
 
     def find(self, file_id: int) -> "UnityObject | None":
         return self.objects.get(file_id & _ID_BITS)

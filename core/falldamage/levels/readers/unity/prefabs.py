@@ -16,6 +16,7 @@ from falldamage.levels.readers.unity import models
 from falldamage.levels.readers.unity.assets import Assets
 from falldamage.levels.readers.unity.objects import Scope, UnityObject, is_size
 from falldamage.levels.readers.unity.records import AssetLink, Record, UnityFile, is_on
+from falldamage.levels.readers.unread import Gap
 
 TRANSFORMS = ("Transform", "RectTransform")
 _USED = {*TRANSFORMS, "GameObject", "MonoBehaviour", "Rigidbody", "Rigidbody2D", "CharacterController", "Canvas"}
@@ -34,6 +35,9 @@ class _Instance:
     """The ID of an object in the source, the path of a field in it, and its new value."""
     removed: list[int]
     source: "_Prefab"
+    is_only_art: bool
+    gaps: tuple[Gap, ...] = ()
+    """See `Scope`."""
 
 
 @dataclass(eq=False)
@@ -118,24 +122,40 @@ class _Preparer:
         name = next((str(value) for _, path, value in overrides if path == "m_Name"), "Unnamed prefab")
         links = [*(changes.get("m_RemovedComponents") or ()), *(changes.get("m_RemovedGameObjects") or ())]
         removed = [AssetLink.of(link).file_id for link in links]
-        source = self._unread_model if self._assets.is_model_without_colliders(guid) else self._source(guid, name)
-        return _Instance(guid, name, changes["m_TransformParent"], overrides, removed, source)
+        is_only_art = self._assets.is_model_without_colliders(guid)
+        parent = changes["m_TransformParent"]
+        instance = _Instance(guid, name, parent, overrides, removed, self._unread_model, is_only_art)
+        if not is_only_art:
+            self._read_source(instance)
+        return instance
+
+    def _read_source(self, instance: _Instance) -> None:
+        """Only its place in the scene tells whether a missing source matters, so the reason stays with the instance."""
+        unread = self._assets.builder.unread
+        with unread.aside() as gaps:
+            instance.source = self._source(instance.guid, instance.name)
+        if instance.source is self._missing:
+            instance.gaps = tuple(gaps)
+        else:
+            unread.count(gaps)
 
     def _source(self, guid: str, name: str) -> _Prefab:
         file = self._assets.file(guid, name)
         if file is None:
             return self._missing
         if file not in self._prefabs and any(file.path.samefile(outer.path) for outer in self._open):
-            self._assets.builder.missing(file.path, "It contains itself, so the inner copy is empty.")
+            self._assets.builder.unread.add_file(file.path, "It contains itself, so the inner copy is empty.")
             return self._missing
-        with self._assets.builder.optional(file.path), refusing_misfits("It"):
+        if self._prefabs.get(file) is self._missing:
+            self._assets.builder.unread.add_file(file.path)
+        with self._assets.builder.unread.optional(file.path), refusing_misfits("It"):
             return self.prepare(file)
         return self._prefabs.setdefault(file, self._missing)  # so that it is not tried again
 
     def _read_models(self, instance: _Instance) -> None:
         """Read the model that an instance is of, or all the models in its prefab."""
         if instance.source is self._unread_model:
-            instance.source = self._source(instance.guid, instance.name)
+            self._read_source(instance)
         elif not instance.source.has_all_models:
             instance.source.has_all_models = True
             for inner in instance.source.instances.values():
@@ -174,6 +194,7 @@ def _copy(prefab: _Prefab, found: list[UnityObject], progress: Progress, is_nest
     copies = {}
     for instance_id, instance in prefab.instances.items():
         inner = copies[instance_id] = _copy(instance.source, found, progress)
+        inner.gaps, inner.is_only_art = instance.gaps, instance.is_only_art
         _change(inner, instance, scope)
         if is_nested:  # an outer file knows a nested object by this mix of the two IDs
             for file_id, each in inner.objects.items():

@@ -23,7 +23,7 @@ from falldamage.levels.readers.unity.hierarchy import GameObject, Hierarchy, bui
 from falldamage.levels.readers.unity.meaning import BodyDescriber, is_simulated
 from falldamage.levels.readers.unity.movers import Movers, is_kinematic
 from falldamage.levels.readers.unity.player import find_players, scene_character
-from falldamage.levels.readers.unity.prefabs import scene_objects
+from falldamage.levels.readers.unity.prefabs import TRANSFORMS, scene_objects
 from falldamage.levels.readers.unity.settings import ProjectSettings
 from falldamage.levels.readers.unity.strays import find_strays
 
@@ -56,6 +56,7 @@ def _add_scene(hierarchy: Hierarchy, assets: Assets, progress: Progress) -> None
     count_3d = 0
     for done, owner in enumerate(level):
         progress(done / len(level))
+        _count_gaps(owner, owner in carrying, builder)
         if owner not in carrying and owner not in movers.waypoints and owner.component("Transform"):
             builder.add_marker(describer.named(owner), owner.position)
         for collider in owner.colliders:
@@ -71,6 +72,13 @@ def _add_scene(hierarchy: Hierarchy, assets: Assets, progress: Progress) -> None
                     check_points(triangles)
                     bodies_3d.append((describer.describe(collider, owner), triangles))
     _add_3d(bodies_3d, [player.position for player in players.values()], builder)
+
+
+def _count_gaps(owner: GameObject, has_colliders: bool, builder: SceneBuilder) -> None:
+    """A model that is only art still gives its size and its turn to the colliders that are added to it."""
+    transform = owner.component(*TRANSFORMS)
+    if transform and (has_colliders or not transform.scope.is_only_art):
+        builder.unread.count(transform.scope.gaps)
 
 
 def _add_3d(bodies: list[tuple[SceneBody, Floats]], starts: list[Floats], builder: SceneBuilder) -> None:

@@ -43,9 +43,12 @@ def sprite_shape(link: AssetLink, assets: Assets) -> SpriteShape:
     # A physics shape is in pixels from the middle of the sprite.
     outlines = [vectors(outline, "xy") for outline in sprite.get("physicsShape") or ()]
     is_exact = bool(outlines)
+    alignment = int(sprite.get("alignment", 0))
+    pivot = np.array(_PIVOTS[alignment]) if alignment < len(_PIVOTS) else vector(sprite["pivot"], "xy")
+    if size is None and is_exact and (pivot != 0.5).any():  # then only the image's size tells where the shape lies
+        with assets.builder.unread.optional(image):
+            assets.builder.budget.require(image)
     if size is not None:
-        alignment = int(sprite.get("alignment", 0))
-        pivot = np.array(_PIVOTS[alignment]) if alignment < len(_PIVOTS) else vector(sprite["pivot"], "xy")
         outlines = [outline + (0.5 - pivot) * size for outline in outlines or [shapes2d.rectangle(*size)]]
     return SpriteShape([outline / float(settings["spritePixelsToUnits"]) for outline in outlines], is_exact)
 

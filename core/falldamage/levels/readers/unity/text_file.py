@@ -19,7 +19,6 @@ from falldamage.levels.readers.unity.records import Record, UnityFile
 _HEADER = re.compile(r"\n--- !u!\d+ &(-?\d{1,20})( stripped)?\s*\n(\w+):")
 _IMPORTER = re.compile(r"^(\w+Importer):", re.MULTILINE)
 _INDENT = re.compile(r"\n( +)\S")
-_CONFLICT = re.compile(r"\n<{7} ")
 _FAMILY_LINK = re.compile(r"(?:- component|- \d+|m_GameObject|m_Father|m_TransformParent): \{fileID: (-?\d{1,20})\}")
 _CHILDREN = re.compile(r"m_(?:Children|Roots):((?:\s+- \{fileID: -?\d{1,20}\})+)")
 # Unity writes an emoji as two escaped halves, which YAML forbids.
@@ -68,9 +67,6 @@ class TextFields(Mapping[str, Any]):
 
 def parse_records(path: Path, text: str) -> UnityFile:
     text = "\n" + text
-    if conflict := _CONFLICT.search(text):
-        line = text.count("\n", 0, conflict.end())
-        raise InputError(f"{path}: It has a merge conflict at line {line}. Resolve that, and save it in Unity.")
     check_nodes(text.count("\n--- "))
     headers = list(_HEADER.finditer(text))
     if not headers:

@@ -30,8 +30,8 @@ def tilemap_pieces(owner: GameObject, transform: Floats, assets: Assets) -> tupl
     if tilemap is None:
         return trapezoids.NOTHING, 0
     if int(grid.get("m_CellLayout", 0)) or int(grid.get("m_CellSwizzle", 0)):
-        note = "Left out, because its grid is hexagonal, isometric or lies flat, and so is no side view: {}."
-        assets.builder.note_about(owner.name, note)
+        wording = "{} is left out. Its grid is hexagonal, isometric or lies flat, and so is no side view."
+        assets.builder.unread.add(owner.name, wording)
         return trapezoids.NOTHING, 0
     size = vector(grid["m_CellSize"], "xy")
     pitch = size + vector(grid["m_CellGap"], "xy")
