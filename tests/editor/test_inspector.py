@@ -233,7 +233,7 @@ def test_the_problems_panel_shows_and_fixes(window, safe):
     click(panel, "Show")
     assert row_of(window, "fall_damage", "deadly_height").field.hasFocus()
     click(panel, "Swap the heights")
-    assert (rule(window).safe_height, rule(window).deadly_height, panel.none.isVisible()) == (3, 4, True)
+    assert (rule(window).safe_height, rule(window).deadly_height, panel.summary.text()) == (3, 4, "✓ No problems.")
 
 
 def test_health_extras_are_folded_until_wanted(window):

@@ -57,11 +57,17 @@ def test_what_changed_covers_a_reload_of_the_level_file(window, tmp_path):
     assert "nothing has changed" in words(finish(view).sidebar.changes)
 
 
-def test_what_changed_covers_a_choice_of_variant(window, view):
+def test_what_changed_compares_two_classes_only_when_asked_to(window, view, asked, tmp_path):
     edit(window, variants=[{"name": "Frog", "overrides": {"air_move": {"jump_height": 3.2}}}])
     click(window, "What Changed")
-    choose(view.toolbar.variant, "Frog")
+    click(window, "Compare from Now")
+    choose(window.inspector.variants.chooser, "Frog")
     assert "one trap is gone" in words(finish(view).sidebar.changes)
+    asked.paths = [tmp_path / "game.json"]
+    window.files.save()
+    for name in ("Frog", "Base"):
+        choose(window.inspector.variants.chooser, name)
+        assert words(finish(view).sidebar.changes) == "Since the preset was saved, nothing has changed."
 
 
 def pin_the_shaft(view):
@@ -80,10 +86,14 @@ def test_a_pin_is_measured_again_when_its_level_is_saved(window, view, tmp_path)
         pytest.approx((48, 16), abs=4),
     )
     cliff(tmp_path, LOWER_FLOOR)
-    wait_for(lambda: window.workspace.preset.drops[0].height == 15)
+    wait_for(lambda: window.workspace.measured.drops[0].height == 15)
     assert "was 12 m and is now 15 m" in words(window.notice.text)
-    window.workspace.document.undo()
-    assert finish(view).workspace.preset.drops[0].height == 12
+    assert texts(panel(window, "Drops").table, "Height") == ["15 m"]
+    assert (window.workspace.preset.drops, window.workspace.document.history.undoText()) == ((pin,), "Pin Drop")
+
+
+def pin_problems(workspace):
+    return [problem.id for problem in workspace.problems if problem.place[0] == "drops"]
 
 
 def test_pins_follow_levels_that_are_not_shown(open_window, asked, tmp_path):
@@ -98,13 +108,13 @@ def test_pins_follow_levels_that_are_not_shown(open_window, asked, tmp_path):
     window = open_window()
     window.files.open(tmp_path / "game.json")
     workspace = window.workspace
-    wait_for(lambda: workspace.preset.drops[0].height == 15)
+    wait_for(lambda: workspace.measured.drops[0].height == 15)
     cliff(tmp_path, [row.replace("###..", "#####") for row in CLIFF])
-    wait_for(lambda: [problem.id for problem in workspace.problems] == ["pin-lost"])
+    wait_for(lambda: pin_problems(workspace) == ["pin-lost"])
     (tmp_path / "cliff.tmj").unlink()
-    wait_for(lambda: [problem.id for problem in workspace.problems] == ["level-missing"])
+    wait_for(lambda: pin_problems(workspace) == ["level-missing"])
     cliff(tmp_path)
-    wait_for(lambda: (workspace.preset.drops[0].height, workspace.problems) == (12, []))
+    wait_for(lambda: (workspace.measured.drops[0].height, pin_problems(workspace)) == (12, []))
     assert window.main_tabs.current == "Curve"
 
     workspace.show_pin.emit(0)

@@ -70,11 +70,10 @@ def test_a_bad_file_leaves_the_document_and_the_open_level_alone(window, tmp_pat
     assert not view.problem.isVisible()
 
 
-def test_with_nothing_solid_the_roles_table_opens_and_a_correction_adds_the_level(window, tmp_path):
+def test_with_nothing_solid_the_roles_table_opens_and_a_correction_cures_it(window, tmp_path):
     view = opened(window, save(tmp_path / "a.tmj", tiled(tile_layer(".#. ###", "Layer 1"))))
     assert "solid" in view.open_level.error
     assert window.bottom_tabs.current == "Roles"
-    assert window.workspace.preset.levels == ()
     set_role(view, "Layer 1", "Solid")
     assert (view.open_level.error, totals(view)) == ("", "Safe 2, Hurts 0, Kills 0, Bottomless 0")
     assert window.workspace.preset.levels[0].roles == {"Layer 1": "solid"}
@@ -145,11 +144,8 @@ def test_cancel_stops_an_opening_and_leaves_the_document(window, tmp_path, endle
     window.files.open(yard(tmp_path))
     wait_for(lambda: window.level.open_level.level)
     click(window.level, "Cancel")
-    assert (window.level.state.busy, window.level.welcome.isVisible(), window.workspace.preset.levels) == (
-        False,
-        True,
-        (),
-    )
+    assert (window.level.open_level.worker.busy, window.level.welcome.isVisible()) == (False, True)
+    assert (window.workspace.preset.levels, window.workspace.document.history.count()) == ((), 0)
 
 
 def test_a_cancelled_survey_says_so_and_can_be_tried_again(window, tmp_path, endless):
@@ -164,10 +160,11 @@ def test_a_cancelled_survey_says_so_and_can_be_tried_again(window, tmp_path, end
     assert totals(finish(view)).startswith("Safe") and not view.problem.isVisible()
 
 
-def test_another_document_or_closing_ends_the_work(window, tmp_path, endless):
+def test_another_document_or_closing_ends_the_work(window, asked, tmp_path, endless):
+    asked.answers = ["Discard", "Discard"]
     window.files.open(yard(tmp_path))
     window.files.new()
-    assert not window.level.state.busy
+    assert not window.level.open_level.worker.busy
     window.files.open(yard(tmp_path))
     window.close()
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("level")]
@@ -182,7 +179,7 @@ def test_a_level_that_arrives_during_a_drag_waits_for_its_end(window, tmp_path):
     worker.progressed.connect(looks.append)  # emitted each time that the worker could have delivered them
     wait_for(lambda: looks)
     assert window.level_state.open_level.level is None
-    assert (document.in_gesture, document.preset.levels) == (True, ())
+    assert document.in_gesture
     document.cancel()
     finish(window.level)
     assert (document.preset.fall_damage.safe_height, len(document.preset.levels)) == (4, 1)

@@ -53,13 +53,13 @@ def final_phase(level):
     return type(level.phase)
 
 
-def test_a_new_level_is_read_then_surveyed_and_only_then_joins_the_document(level, document, tmp_path):
+def test_a_new_level_joins_the_document_at_once_and_is_then_read_and_surveyed(level, document, tmp_path):
     seen = []
     level.changed.connect(lambda: seen.append((type(level.phase), len(document.preset.levels))))
     assert type(level.phase) is NoLevel
     level.open(yard(tmp_path))
     final_phase(level)
-    assert list(dict.fromkeys(seen)) == [(OpeningAnother, 0), (Surveying, 0), (Ready, 0)]
+    assert list(dict.fromkeys(seen)) == [(OpeningAnother, 1), (Surveying, 1), (Ready, 1)]
     assert (len(document.preset.levels), document.history.count(), len(level.survey.ledges)) == (1, 1, 4)
 
 
@@ -95,9 +95,9 @@ def test_a_broken_save_keeps_the_last_survey_until_the_error_is_dismissed(ready,
     assert (type(ready.phase), ready.error) == (Ready, "")
 
 
-def test_a_level_with_nothing_solid_joins_the_document_when_it_is_corrected(level, document, tmp_path):
+def test_a_level_with_nothing_solid_stays_open_to_be_corrected(level, document, tmp_path):
     level.open(save(tmp_path / "a.tmj", tiled(tile_layer(".#. ###", "Layer 1"))))
-    assert (final_phase(level), document.preset.levels) == (NeedsCorrecting, ())
+    assert final_phase(level) is NeedsCorrecting
     level.edit("Change Role", roles={"Layer 1": "solid"})
     assert (final_phase(level), len(document.preset.levels)) == (Ready, 1)
 

@@ -3,6 +3,7 @@
 import posixpath
 
 from falldamage.model.building import changed
+from falldamage.model.components import CharacterMotor
 from falldamage.model.levels import LevelSettings
 from falldamage.model.preset import Preset
 
@@ -26,5 +27,7 @@ def as_played_by(entry: LevelSettings, variant: str | None) -> LevelSettings:
 
 
 def class_name(preset: Preset, variant: str | None) -> str:
-    """What the designer calls a class. The base goes by the character's name, where it has one."""
-    return variant or preset.character_motor.name.strip() or "Base"
+    """What the designer calls a class. The base goes by the character's name, where it has one of its own."""
+    name = preset.character_motor.name.strip()
+    is_its_own = name not in ("", CharacterMotor.model_fields["name"].default, *preset.variant_names)
+    return variant or (name if is_its_own else "Base")

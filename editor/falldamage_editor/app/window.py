@@ -62,7 +62,7 @@ class Window(QMainWindow):
             "Drops": partial(DropsPanel, workspace),
             "Routes": partial(RoutesPanel, workspace),
             "Metrics": partial(MetricsPanel, workspace, self.files, self.exporter.write_once),
-            "Problems": partial(ProblemsPanel, workspace),
+            "Problems": self._problems_panel,
             **{name: partial(self._level_panel, name) for name in LEVEL_PANELS},
         }
         self.bottom_tabs = Tabs(panels, foldable=True)
@@ -93,6 +93,11 @@ class Window(QMainWindow):
         view = LevelView(self.level_state)
         view.panel_needed.connect(self.bottom_tabs.open)
         return view
+
+    def _problems_panel(self) -> QWidget:
+        return ProblemsPanel(
+            self.workspace, lambda: self.level_state.checks.check_all(), lambda: self.level_state.checks.stop()
+        )
 
     def _level_panel(self, name: str) -> QWidget:
         return self.level.make_panel(name)
@@ -157,7 +162,9 @@ class Window(QMainWindow):
 
     def _reveal(self, place: Place) -> None:
         tab = str(place[0]).title()
-        if tab in self.bottom_tabs.buttons and tab != self.bottom_tabs.current:
+        if place[0] == "levels":
+            self.show_level().show_place(place)
+        elif tab in self.bottom_tabs.buttons and tab != self.bottom_tabs.current:
             self.bottom_tabs.open(tab)
             self.workspace.reveal.emit(place)  # the panel may only now exist
 

@@ -110,15 +110,24 @@ class Document(QObject):
         if not (last and last[0] == subject and now - last[1] <= MERGE_SECONDS and isinstance(top, _ReplacePreset)):
             self.apply(preset, label)
         elif preset == top.before:
-            self._show(preset)
-            top.setObsolete(True)
-            self.history.undo()
-            self._last_nudge = None
+            self._forget_step(top)
             return
         else:
             top.after = preset
             self._show(preset)
         self._last_nudge = (subject, now)
+
+    def take_back(self, after: Preset) -> None:
+        """Undo the step that gave `after`, leaving nothing to redo. Not once anything has followed it, a save too."""
+        last = self.history.command(self.history.count() - 1)
+        if isinstance(last, _ReplacePreset) and last.after is after is self.preset and self.edited:
+            self._forget_step(last)
+
+    def _forget_step(self, last: _ReplacePreset) -> None:
+        self._last_nudge = None
+        self._show(last.before)
+        last.setObsolete(True)
+        self.history.undo()
 
     def preview(self, place: Place, value: object) -> None:
         """Show a value during a drag. `apply` ends the gesture as one step, and `cancel` drops it."""

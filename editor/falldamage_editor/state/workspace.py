@@ -17,11 +17,13 @@ from falldamage.model.drops import Drop
 from falldamage.model.edit import with_component, with_component_back
 from falldamage.model.expression import pixel_units
 from falldamage.model.fields import Quantity, spec_of
+from falldamage.model.playing import class_name
 from falldamage.model.variants import Overrides
 from falldamage.model.varying import variant_index, with_change, with_value_for
 from falldamage.simulation.drop import Playback
 from falldamage.simulation.judge import Judge, PresetJudge
 from falldamage_editor.state.document import Document
+from falldamage_editor.state.measured_pins import MeasuredPin, with_measured_pins
 from falldamage_editor.state.results import PresetResults
 
 LAST_SAVED = "last saved"
@@ -35,6 +37,18 @@ class Comparison(NamedTuple):
     preset: Preset | None = None
 
 
+class Coverage(NamedTuple):
+    """How much of the preset's levels the problems cover."""
+
+    checked: frozenset[str] = frozenset()
+    """The paths of the levels whose problems are listed."""
+    busy: bool = False
+    """Some level's problems are still to come, or are out of date."""
+    checking_all: bool = False
+    aside: str = ""
+    """Why the open level may show findings that are no problem of the preset's."""
+
+
 class Workspace(QObject):
     changed = Signal()
     """The one signal that views redraw from."""
@@ -46,6 +60,8 @@ class Workspace(QObject):
     """Asks whichever view edits this place in the preset to show it."""
     show_pin = Signal(int)
     """Asks for the level, at the ledge of the named drop in this row."""
+    coverage_changed = Signal()
+    """Apart from `changed`, since it follows every edit, and only the Problems panel shows it."""
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -60,7 +76,7 @@ class Workspace(QObject):
         self.compared: dict[str, Comparison] = {}
         """By game id, preset path or LAST_SAVED."""
         self.variant: str | None = None
-        """The variant that the Inspector edits, and that the curve and the drop show."""
+        """The variant that the Inspector edits, that the curve and the drop show, and that plays the level."""
         self.selected_point: int | None = None
         """A row of the Damage Curve's points. The plot and the Inspector's table share it."""
         self.curve_choices: dict[tuple[str, str | None], bool] = {}
@@ -71,6 +87,10 @@ class Workspace(QObject):
         """The scale of the open side-view level, so that its pixels can be typed."""
         self.level_file: Path | None = None
         """The open level's file."""
+        self.coverage = Coverage()
+        self._pins: Sequence[MeasuredPin] = ()
+        self._measured: tuple[Preset, object, Preset] = (self.preset, self._pins, self.preset)
+        """The last preset and pins that `measured` was asked about, and its answer."""
         self._before_removal: dict[str, Preset] = {}
         """By component: the preset as it was when the component was last removed."""
         self._results = PresetResults(self.preset)
@@ -84,6 +104,8 @@ class Workspace(QObject):
 
     def _start_afresh(self) -> None:
         self.variant = self.selected_point = None
+        self.coverage, self._pins = Coverage(), ()
+        self._file_problems.pop("levels", None)
         self._before_removal.clear()
         self.curve_choices.clear()
         self.drop = changed(self.drop, modifiers=())
@@ -112,7 +134,21 @@ class Workspace(QObject):
     @property
     def measured(self) -> Preset:
         """The preset with its pins as the levels are now. Results are read from this, and edits start from `preset`."""
-        return self.preset
+        preset, pins, _ = self._measured
+        if preset is not self.preset or pins is not self._pins:
+            self._measured = (self.preset, self._pins, with_measured_pins(self.preset, self._pins))
+        return self._measured[2]
+
+    def set_measured_pins(self, pins: Sequence[MeasuredPin]) -> None:
+        if list(pins) != list(self._pins):
+            before, self._pins = self.measured, pins
+            if self.measured != before:
+                self.changed.emit()
+
+    def set_coverage(self, coverage: Coverage) -> None:
+        if coverage != self.coverage:
+            self.coverage = coverage
+            self.coverage_changed.emit()
 
     @property
     def in_gesture(self) -> bool:
@@ -127,6 +163,9 @@ class Workspace(QObject):
     def overrides(self) -> Overrides:
         """Those of the chosen variant."""
         return self.preset.variants[variant_index(self.preset, self.variant)].overrides if self.variant else {}
+
+    def class_name(self, variant: str | None) -> str:
+        return class_name(self.preset, variant)
 
     def choose_variant(self, name: str | None) -> None:
         self.variant = name if name in self.preset.variant_names else None
@@ -250,8 +289,8 @@ class Workspace(QObject):
         return self._current().route_results
 
     def _current(self) -> PresetResults:
-        if self._results.preset is not self.preset:
-            self._results = PresetResults(self.preset)
+        if self._results.preset is not self.measured:
+            self._results = PresetResults(self.measured)
         return self._results
 
     def fix(self, problem: Problem) -> None:

@@ -13,39 +13,41 @@ from falldamage_editor.storage.watching import FileWatch
 class _LevelFiles(FileWatch):
     def __init__(self, parent: QObject, on_change: Callable[[], None]) -> None:
         super().__init__(parent)
-        self._paths: Sequence[Path] = ()
+        self.followed: Sequence[Path] = ()
         self.changed.connect(on_change)
 
     def follow(self, paths: Sequence[Path]) -> None:
-        if paths != self._paths:  # setting the same ones again would hide a save that was made during the read
-            self._paths = paths
+        if paths != self.followed:  # setting the same ones again would hide a save that was made during the read
+            self.followed = paths
             self.set_paths(paths)
 
 
 class LevelWatch(QObject):
-    """Watches the open level, and every other level that has pins."""
+    """Watches every level that has been read, whether or not it is open."""
 
     def __init__(self, state: LevelState) -> None:
         super().__init__(state)
-        self.open_level, self.pins = state.open_level, state.pins
-        self._open = _LevelFiles(self, self.open_level.file_changed)
-        self._pinned: dict[str, _LevelFiles] = {}
-        self.open_level.changed.connect(self._follow_open_level)
-        self.pins.files_changed.connect(self._follow_pinned_levels)
-        self._follow_open_level()
-        self._follow_pinned_levels()
+        self.state, self.store = state, state.open_level.store
+        self._watches: dict[str, _LevelFiles] = {}
+        self.store.changed.connect(self._follow)
+        state.open_level.changed.connect(self._follow)
+        self._follow()
 
     def stop(self) -> None:
-        for watch in (self._open, *self._pinned.values()):
-            watch.follow(())
+        for path in list(self._watches):
+            self._drop(path)
 
-    def _follow_open_level(self) -> None:
-        """A level that has been read names all its files, such as tilesets, models and the scenes within it."""
-        level, path = self.open_level.level, self.open_level.path
-        self._open.follow((level.files if level else ()) or ((Path(path),) if path else ()))
+    def _drop(self, path: str) -> None:
+        watch = self._watches.pop(path)
+        watch.follow(())
+        watch.deleteLater()
 
-    def _follow_pinned_levels(self) -> None:
-        for path in self.pins.files.keys() - self._pinned.keys():
-            self._pinned[path] = _LevelFiles(self, partial(self.pins.file_changed, path))
-        for path, watch in self._pinned.items():
-            watch.follow(self.pins.files.get(path, ()))
+    def _follow(self) -> None:
+        for path in self._watches.keys() - self.store.files.keys():
+            self._drop(path)
+        for path, file in self.store.files.items():
+            if path not in self._watches:
+                self._watches[path] = _LevelFiles(self, partial(self.state.file_changed, path))
+            # A level that cannot be read any more may be cured by any of the files that it last used.
+            watch = self._watches[path]
+            watch.follow(file.uses or watch.followed or (Path(path),))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QMenu, QWidget
 from falldamage.model.fields import FieldSpec, Quantity
 from falldamage.model.units import METRES, Units
 from falldamage_editor.state.bindings import Binding, DocumentBinding
-from falldamage_editor.widgets.basics import icon_button, label, set_tone, tip
+from falldamage_editor.widgets.basics import icon_button, label, menu_text, set_tone, tip
 from falldamage_editor.widgets.choice import OFF_ON, Choice, Options
 from falldamage_editor.widgets.number_field import NumberField, ScrubLabel
 from falldamage_editor.widgets.text_field import TextField
@@ -47,9 +47,10 @@ def offer_override_menu(title: QWidget, binding: DocumentBinding) -> None:
         if binding.overridden:
             menu = QMenu(title)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            menu.addAction("Revert to Base", binding.revert)
+            base = menu_text(binding.workspace.class_name(None))
+            menu.addAction(f"Revert to {base}", binding.revert)
             if len(binding.place) == 2:  # a list goes to the base whole, from its own title
-                menu.addAction("Apply to Base", binding.apply_to_base)
+                menu.addAction(f"Apply to {base}", binding.apply_to_base)
             menu.popup(title.mapToGlobal(position))
 
     title.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)

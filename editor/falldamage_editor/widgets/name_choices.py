@@ -15,8 +15,6 @@ from falldamage_editor.state.bindings import Binding
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.widgets.choice import SURFACES, Choice
 
-BASE = "Base"
-"""What the preset itself is called beside its variants."""
 _NOTHING = "Nothing"
 
 
@@ -28,7 +26,7 @@ class VariantChoice(Choice):
     def refresh(self, units: Units | None = None) -> None:
         names, chosen = self.workspace.preset.variant_names, self.binding.get()
         missing = [] if chosen in (None, *names) else [(chosen, f"Missing: {chosen}")]
-        self.set_options([(None, BASE), *((name, name) for name in names), *missing])
+        self.set_options([(None, self.workspace.class_name(None)), *((name, name) for name in names), *missing])
         super().refresh()
 
 

@@ -9,6 +9,7 @@ from falldamage.files.reading import read_switch
 from falldamage.model.drops import NamedDrop, Outcome, Surface
 from falldamage.model.expression import parse_field, pixel_units
 from falldamage.model.fields import spec_of
+from falldamage.model.playing import class_name
 from falldamage.model.preset import Preset
 from falldamage.model.units import LENGTHS, PIXEL_NAMES, Units, tidy
 from falldamage.model.varying import overridden
@@ -168,7 +169,8 @@ class CellReader:
 
     def _variant(self, cell: str) -> Values:
         known = _as_named(cell, self.preset.variant_names)
-        means_base = _word(cell) in ("none", "base", "default", "any", _word(self.preset.name))
+        own_names = (self.preset.name, class_name(self.preset, None))
+        means_base = _word(cell) in ("none", "base", "default", "any", *map(_word, own_names))
         return {"variant": known or (None if means_base else cell)}
 
     def _expectation(self, cell: str) -> Values:

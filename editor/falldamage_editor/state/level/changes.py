@@ -35,12 +35,14 @@ class Baseline:
     settings: LevelSettings
     since: str
     """Ends the words "Since …"."""
+    keeps_class: bool = False
+    """Otherwise the chosen class is compared with itself as it was."""
 
 
 class WhatChanged(QObject):
     """The baseline is the saved preset, with the level's file as it was when opened or when the preset was last saved.
 
-    So an edit, another variant and a newer level file all count as changes.
+    So both an edit and a newer level file count as changes.
     """
 
     changed = Signal()
@@ -72,7 +74,7 @@ class WhatChanged(QObject):
 
     def compare_from_now(self) -> None:
         if (level := self.open_level.level) and (settings := self.open_level.settings):
-            self.baseline = Baseline(level, self.workspace.preset, settings, "you began again")
+            self.baseline = Baseline(level, self.workspace.preset, settings, "you began again", keeps_class=True)
             self.set_enabled(True)
 
     def _follow(self) -> None:
@@ -83,7 +85,10 @@ class WhatChanged(QObject):
             return
         # The scale and the way of leaving are how the level is looked at, and are the same on both sides.
         same = {key: getattr(now.settings, key) for key in ("units_per_metre", "up", "move", "accepted")}
-        baseline = replace(baseline, settings=changed(baseline.settings, **same))
+        then = baseline.settings
+        if not baseline.keeps_class:
+            then = self.open_level.settings_in(baseline.preset) or changed(then, variant=self.workspace.variant)
+        baseline = replace(baseline, settings=changed(then, **same))
         if baseline != self._asked and self.open_level.settled:
             self._forget()
             self._asked = baseline

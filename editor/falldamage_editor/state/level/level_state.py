@@ -6,10 +6,13 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from falldamage.levels.ways.finding import Finding
+from falldamage.model.playing import class_name, players_of
 from falldamage_editor.state.level.assessing import Assessing
 from falldamage_editor.state.level.changes import WhatChanged
+from falldamage_editor.state.level.checking import LevelChecks
+from falldamage_editor.state.level.entries import EntryKey, keys_of
 from falldamage_editor.state.level.open_level import OpenLevel
-from falldamage_editor.state.level.pins import PinKeeper
+from falldamage_editor.state.level.pins import Pins
 from falldamage_editor.state.level.placing import Placing
 from falldamage_editor.state.level.pricing import LedgePricing
 from falldamage_editor.state.level.selection import Selection
@@ -32,17 +35,19 @@ class LevelState(QObject):
         self.pricing = LedgePricing(self.assessing, self.changes)
         self.placing = Placing(self.open_level)
         self.selection = Selection(self.pricing, self.placing)
-        self.pins = PinKeeper(self.selection)
+        self.pins = Pins(self.selection)
+        self.checks = LevelChecks(self.assessing)
         self.kind_filter: str | None = None
         """The one kind of finding that is listed, if not all."""
         self.open_level.changed.connect(self._share_level)
         for part in (self.open_level, self.assessing, self.changes, self.pricing, self.placing, self.selection):
             part.changed.connect(self.changed)
-        self._workers = [part.worker for part in (self.open_level, self.assessing, self.changes, self.pins)]
+        self._share_level()
+        self._workers = [part.worker for part in (self.open_level, self.assessing, self.changes)]
 
     @property
     def busy(self) -> bool:
-        return self.assessing.busy or any(worker.busy for worker in self._workers)
+        return self.assessing.busy or self.checks.busy or any(worker.busy for worker in self._workers)
 
     @property
     def unfiltered_findings(self) -> Sequence[Finding]:
@@ -61,7 +66,25 @@ class LevelState(QObject):
         self.kind_filter = kind
         self.changed.emit()
 
+    def show_entry(self, key: EntryKey) -> None:
+        """Show one of the level entries. If the chosen class does not play it, the first that does is chosen."""
+        workspace, preset = self.workspace, self.open_level.preset
+        players = players_of(preset, preset.levels[keys_of(preset.levels).index(key)])
+        if workspace.variant not in players and players[0] in (None, *preset.variant_names):
+            workspace.choose_variant(players[0])
+            name = class_name(preset, players[0])
+            workspace.message.emit(f"That level is set up for {name}, so the Inspector shows it now.")
+        self.open_level.switch_to(key)
+
+    def file_changed(self, path: str) -> None:
+        """A level, or something that it uses, has changed on disk."""
+        if path == self.open_level.path:
+            self.open_level.file_changed()
+        else:
+            self.checks.file_changed(path)
+
     def shut_down(self) -> None:
+        self.checks.shut_down()
         for worker in self._workers:
             worker.shut_down()
 

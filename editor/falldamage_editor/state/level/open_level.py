@@ -1,7 +1,6 @@
 """Which level is open, and keeping its survey true to the file and to the document. phases.py has the diagram."""
 
 import os
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -12,10 +11,12 @@ from falldamage import FallDamageError, InputError, Preset
 from falldamage.files.library import is_sample_level
 from falldamage.levels.ledges import Survey
 from falldamage.levels.level import Level
+from falldamage.levels.survey import SurveyInputs
 from falldamage.model.building import build, changed
 from falldamage.model.edit import with_value
 from falldamage.model.levels import LevelSettings
-from falldamage.model.varying import with_change
+from falldamage.model.playing import as_played_by, players_of, same_path
+from falldamage_editor.state.level.entries import EntryKey, keys_of, row_to_show, rows_of_file
 from falldamage_editor.state.level.phases import (
     NeedsCorrecting,
     NoLevel,
@@ -29,6 +30,7 @@ from falldamage_editor.state.level.phases import (
     SurveyRequest,
     Unreadable,
 )
+from falldamage_editor.state.level.survey_store import SurveyedFile, SurveyStore, inputs_for_checks
 from falldamage_editor.state.level.surveying import read_and_survey
 from falldamage_editor.state.worker import Worker
 from falldamage_editor.state.workspace import Workspace
@@ -41,6 +43,12 @@ class FailedOpen(NamedTuple):
     message: str
 
 
+class _Entry(NamedTuple):
+    row: int
+    played: LevelSettings
+    """As the chosen class plays it."""
+
+
 class OpenLevel(QObject):
     """A state machine, moved by the designer's commands, by edits to the document, and by the worker's results."""
 
@@ -51,16 +59,22 @@ class OpenLevel(QObject):
         self.workspace = workspace
         self.phase: Phase = NoLevel()
         self.failed_open: FailedOpen | None = None
-        self._draft: LevelSettings | None = None
-        """The settings of a newly opened level. They join the document once it is surveyed, or is first corrected.
+        self.store = SurveyStore(self)
+        self._wanted = EntryKey("")
+        """The entry that the designer last picked."""
+        self._sample: LevelSettings | None = None
+        """An open sample. It joins the document only when the designer changes or pins something in it.
 
-        A sample joins only when the designer changes or pins something in it. This keeps a sample that was only looked
-        at out of the game's checks and exports. Its draft is kept after it joins, so that Undo does not close it.
+        This keeps a sample that was only looked at out of the game's checks and exports. It is kept here after it
+        joins, so that Undo does not close it.
         """
+        self._just_opened: Preset | None = None
+        """The document as Open Level left it, until that level is surveyed."""
+        self._last_entry: tuple[object, _Entry | None] = (None, None)
         self.worker = Worker(self, held=self._results_must_wait)
         self.worker.found.connect(self._found)
         self.worker.finished.connect(self._finished)
-        workspace.document.replaced.connect(self._close)
+        workspace.document.replaced.connect(self._start_afresh)
         workspace.changed.connect(self._follow_document)
         self._follow_document()
 
@@ -93,46 +107,102 @@ class OpenLevel(QObject):
 
     @property
     def entries(self) -> tuple[LevelSettings, ...]:
-        """The document's levels, and the newly opened one if it has not joined them yet."""
-        levels, draft = self.workspace.preset.levels, self._draft
-        return (*levels, draft) if draft and not self._in_document(draft.path) else levels
+        """The document's levels, and the open sample if it has not joined them."""
+        preset, sample = self.workspace.preset, self._sample
+        return (*preset.levels, sample) if sample and not rows_of_file(preset, sample.path) else preset.levels
+
+    @property
+    def preset(self) -> Preset:
+        """The document with `entries` as its levels. It is not validated, since a full one has no room for a sample."""
+        preset, entries = self.workspace.preset, self.entries
+        return preset if entries is preset.levels else preset.model_copy(update={"levels": entries})
+
+    @property
+    def row(self) -> int | None:
+        """Which of `entries` is shown and edited. It follows the chosen class, where that has an entry of its own."""
+        return entry.row if (entry := self._entry(self.path)) else None
+
+    @property
+    def entry(self) -> LevelSettings | None:
+        """As it is saved."""
+        return None if (row := self.row) is None else self.entries[row]
+
+    @property
+    def key(self) -> EntryKey | None:
+        return None if (row := self.row) is None else keys_of(self.entries)[row]
 
     @property
     def settings(self) -> LevelSettings | None:
-        return self._entry(self.path)
+        """The entry as the chosen class plays it."""
+        return entry.played if (entry := self._entry(self.path)) else None
+
+    @property
+    def is_played(self) -> bool:
+        """False where the chosen class never enters this level. It is still shown how it would fare."""
+        return self.entry is None or self.workspace.variant in players_of(self.preset, self.entry)
+
+    @property
+    def inputs(self) -> SurveyInputs | None:
+        return None if isinstance(self.shown, NoLevel) else self.shown.request.inputs
 
     @property
     def notes(self) -> tuple[str, ...]:
         return (self.level.notes if self.level else ()) + (self.survey.notes if self.survey else ())
 
+    def settings_in(self, earlier: Preset) -> LevelSettings | None:
+        """As `settings`, in an earlier state of the document."""
+        row = row_to_show(earlier, key, self.workspace.variant) if (key := self.key) else None
+        return None if row is None else as_played_by(earlier.levels[row], self.workspace.variant)
+
     # The designer's commands
 
     def open(self, path: Path) -> None:
-        name = Path(os.path.abspath(path)).as_posix()  # noqa: PTH100 (resolve() would follow links)
-        known = (entry for entry in self.entries if "\0" not in entry.path and _same_file(entry.path, name))
+        """The level joins the document at once, so that Undo takes steps back in the order in which they were made."""
+        name, preset = Path(os.path.abspath(path)).as_posix(), self.workspace.preset  # noqa: PTH100 (keeps links)
+        known = (entry.path for entry in self.entries if "\0" not in entry.path and _same_file(entry.path, name))
+        name = next(known, name)
+        if name == self.path:
+            self.reload()
+            return
         try:
-            settings = next(known, None) or build(LevelSettings, {"path": name})
+            entry = self._entry(name)
+            settings = entry.played if entry else build(LevelSettings, {"path": name})
+            joins = entry is None and not is_sample_level(name)
+            joined = with_value(preset, ("levels",), (*preset.levels, settings)) if joins else None
         except InputError as error:
             self._report(FailedOpen(name, f"{path}: {error}"))
             return
-        if settings.path == self.path:
-            self.reload()
-        else:
-            self._start(OpeningAnother(self._request(settings), self.shown))
+        # The phase is set before the edit, so that the edit is not taken for a call to show the document's first level.
+        self.phase = opening = OpeningAnother(self._request(as_played_by(settings, self.workspace.variant)), self.shown)
+        self._just_opened = joined
+        if joined:
+            self.workspace.document.apply(joined, "Open Level")
+        self.store.renew(name)
+        self._start(opening)
 
-    def switch_to(self, path: str) -> None:
-        """Show another of the document's levels."""
-        if path != self.path and (settings := self._entry(path)):
-            self._draft = None
-            self._start(Reading(self._request(settings), None, None))
+    def switch_to(self, key: EntryKey) -> None:
+        """Show another of the entries. If the chosen class has another for that file, that is shown."""
+        self._wanted = key
+        if key.path == self.path and not isinstance(self.phase, OpeningAnother):
+            self._follow_document()
+            self.changed.emit()
+        elif entry := self._entry(key.path):
+            self._just_opened = None
+            if self._sample and self._sample.path != key.path:
+                self._sample = None
+            self._start(Reading(self._request(entry.played), None, None))
 
     def reload(self) -> None:
         if settings := self.settings:
+            self.store.renew(settings.path)
             self._start(Reading(self._request(settings), self.level, self.survey))
 
     def file_changed(self) -> None:
-        if not isinstance(self.phase, OpeningAnother):
-            self.workspace.message.emit(f"{Path(self.path).name} changed, and is read again.")
+        self.workspace.message.emit(f"{Path(self.path).name} changed, and is read again.")
+        if isinstance(self.phase, OpeningAnother) and (settings := self.settings):
+            self.store.renew(settings.path)  # it is read if the other level does not take its place
+            self.phase = replace(self.phase, shown=Reading(self._request(settings), self.level, self.survey))
+        else:
             self.reload()
 
     def edit(self, label: str, **values: object) -> None:
@@ -141,8 +211,9 @@ class OpenLevel(QObject):
 
     def edit_within(self, preset: Preset, label: str, **values: object) -> None:
         """As `edit`, where the same step also replaces the rest of the document with `preset`."""
-        if settings := self.settings:
-            self._store(preset, changed(settings, **values), label)
+        if (row := self.row) is not None:
+            levels = (*preset.levels[:row], changed(self.entries[row], **values), *preset.levels[row + 1 :])
+            self.workspace.document.apply(with_value(preset, ("levels",), levels), label)
 
     def try_edit(self, label: str, **values: object) -> None:
         """As `edit`, with a refusal shown in the status bar."""
@@ -151,28 +222,23 @@ class OpenLevel(QObject):
         except InputError as error:
             self.workspace.message.emit(str(error))
 
-    def edit_character(self, label: str, change: Callable[[Preset], Preset]) -> None:
-        """Change the components of whichever variant plays the level, as one undo step. Raises an InputError."""
-        preset, variant = self.workspace.preset, getattr(self.settings, "variant", None)
-        changed_preset = with_change(preset, variant if variant in preset.variant_names else None, change)
-        self.workspace.document.apply(changed_preset, label)
-
     def remove(self) -> None:
-        rest = tuple(entry for entry in self.workspace.preset.levels if entry.path != self.path)
-        self._close()
-        self.workspace.document.set(("levels",), rest, "Remove Level")
-        self._follow_document()  # removing a draft changes no document, so nothing else would open the next level
+        """Any other entry for the same file stays, and is shown."""
+        levels, row = self.workspace.preset.levels, self.row
+        if row is not None:
+            self._sample = None
+            self.workspace.document.set(("levels",), levels[:row] + levels[row + 1 :], "Remove Level")
 
     def cancel(self) -> None:
         self.worker.cancel()
         match self.phase:
             case OpeningAnother(shown=shown):
                 self._resume(shown)
-            case Reading(survey=None) | Surveying(survey=None) if self._draft:
-                self._close()
             case Reading(request, level, survey) | Surveying(request, level, survey):
                 self._enter(Stopped(request, level, survey))
-                self._add_draft()
+                if survey is None:
+                    self._sample = None
+                    self._take_back_opening()
         self._follow_document()
 
     def dismiss_error(self) -> None:
@@ -188,10 +254,12 @@ class OpenLevel(QObject):
         """This runs on every edit, and mostly finds nothing to do."""
         phase, settings, level = self.phase, self.settings, self.level
         if isinstance(phase, OpeningAnother):
+            if not (is_sample_level(phase.request.path) or self._entry(phase.request.path)):  # Open Level was undone
+                self.cancel()
             return
         if isinstance(phase, NoLevel) or settings is None:
             if self.entries:
-                self.switch_to(self.entries[0].path)
+                self.switch_to(keys_of(self.entries)[0])
             elif self.path:
                 self._close()
             return
@@ -200,20 +268,20 @@ class OpenLevel(QObject):
         if request == phase.request or (self.workspace.in_gesture and not can_follow_a_drag):
             return
         if level is None or isinstance(phase, Reading):
-            self.reload()
+            self._start(Reading(request, level, self.survey))
         else:
             self._start(Surveying(request, level, self.survey))
 
     # The worker's results
 
     def _results_must_wait(self) -> bool:
-        """A level that arrived in the middle of a drag could join the document, and that edit would end the drag."""
-        return self.workspace.in_gesture and (self._joining is not None or not isinstance(self.phase, Surveying))
+        """Another level does not take the picture over in the middle of a drag."""
+        return self.workspace.in_gesture and not isinstance(self.phase, Surveying)
 
     def _found(self, result: Level | Survey) -> None:
         match self.phase, result:
             case OpeningAnother(request), Level() as level:
-                self._draft = None if self._in_document(request.path) else request.settings
+                self._sample = build(LevelSettings, {"path": request.path}) if is_sample_level(request.path) else None
                 self._enter(Surveying(request, level, None))
                 self._follow_document()  # edits were not followed while the file was being read
             case Reading(request, _, earlier), Level() as level:
@@ -234,8 +302,8 @@ class OpenLevel(QObject):
                 if not self.worker.busy:  # otherwise the error is about settings that have changed since
                     self._enter(NeedsCorrecting(request, level, cause))
             case Surveying(request, level, Survey() as survey), None:
+                self._just_opened = None
                 self._enter(Ready(request, level, survey))
-                self._add_draft()
                 self._follow_document()
 
     # Moving between phases
@@ -246,8 +314,11 @@ class OpenLevel(QObject):
 
     def _start(self, phase: Reading | Surveying | OpeningAnother) -> None:
         """Enter a phase that has work to do. Any work in progress is cancelled."""
-        level = phase.level if isinstance(phase, Surveying) else None
-        self.worker.start(lambda progress: read_and_survey(level, phase.request, progress))
+        request, file = phase.request, self.store.file(phase.request.path)
+        if isinstance(phase, Surveying) and file.level is not phase.level:  # the last that could be read is on show
+            file = SurveyedFile(request.path, phase.level)
+        file.keep_only([request.inputs, *inputs_for_checks(self.preset, request.path)])
+        self.worker.start(lambda progress: read_and_survey(file, request, progress))
         self.failed_open = None
         self._enter(phase)
 
@@ -256,43 +327,40 @@ class OpenLevel(QObject):
         if isinstance(shown, Reading | Surveying) and (settings := self.settings):
             self._start(replace(shown, request=self._request(settings)))
         else:
-            self._enter(shown)
+            self.phase = shown
+        self._take_back_opening()
+        self.changed.emit()
+
+    def _take_back_opening(self) -> None:
+        """A level that never opened leaves no trace, unless the designer has gone on to edit or save."""
+        opened, self._just_opened = self._just_opened, None
+        if opened:
+            self.workspace.document.take_back(opened)
+
+    def _start_afresh(self) -> None:
+        self._wanted = EntryKey("")
+        self._close()
+        self.store.keep_only(())
 
     def _close(self) -> None:
         self.worker.cancel()
-        self._draft = self.failed_open = None
+        self._sample = self._just_opened = self.failed_open = None
         self._enter(NoLevel())
 
     def _report(self, failure: FailedOpen | None) -> None:
         self.failed_open = failure
         self.changed.emit()
 
-    @property
-    def _joining(self) -> LevelSettings | None:
-        """The draft, if it joins the document as soon as it is surveyed."""
-        return self._draft if self._draft and not is_sample_level(self._draft.path) else None
-
-    def _add_draft(self) -> None:
-        if (draft := self._joining) is None:
-            return
-        try:
-            self._store(self.workspace.preset, draft, "Open Level")
-        except InputError as refusal:  # the document already has as many levels as it may
-            self._follow_document()
-            self._report(FailedOpen(draft.path, str(refusal)))
-
-    def _store(self, preset: Preset, settings: LevelSettings, label: str) -> None:
-        levels = [settings if entry.path == settings.path else entry for entry in preset.levels]
-        if self._joining:
-            self._draft = None
-        stored = with_value(preset, ("levels",), tuple(levels if settings in levels else [*levels, settings]))
-        self.workspace.document.apply(stored, label)
-
-    def _in_document(self, path: str) -> bool:
-        return any(entry.path == path for entry in self.workspace.preset.levels)
-
-    def _entry(self, path: str) -> LevelSettings | None:
-        return next((entry for entry in self.entries if entry.path == path), None)
+    def _entry(self, path: str) -> _Entry | None:
+        """The last answer is kept, since views ask many times for each edit."""
+        preset, variant = self.workspace.preset, self.workspace.variant
+        question = (path, self._wanted, self._sample, preset.levels, preset.variant_names, variant)
+        if question != self._last_entry[0]:
+            wanted = self._wanted if same_path(self._wanted.path, path) else EntryKey(path)
+            row = row_to_show(self.preset, wanted, variant) if path else None
+            entry = None if row is None else _Entry(row, as_played_by(self.entries[row], variant))
+            self._last_entry = (question, entry)
+        return self._last_entry[1]
 
     def _request(self, settings: LevelSettings) -> SurveyRequest:
         return SurveyRequest.of(self.workspace.preset, settings)

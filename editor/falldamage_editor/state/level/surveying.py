@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from falldamage.levels.ledges import Survey
-from falldamage.levels.level import Level
 from falldamage.levels.progress import Progress, stage
-from falldamage.levels.readers.formats import read_level
 from falldamage_editor.state.level.phases import SurveyRequest
+from falldamage_editor.state.level.survey_store import SurveyedFile
 
 if TYPE_CHECKING:
     from falldamage.levels.survey3d.scenery import Scenery
 
+_READING_SHARE = 0.25  # of the progress
 _sceneries: "WeakKeyDictionary[Survey, Scenery]" = WeakKeyDictionary()
 
 
@@ -21,14 +21,12 @@ def scenery_of(survey: Survey) -> "Scenery":
     return _sceneries[survey]
 
 
-def read_and_survey(level: Level | None, request: SurveyRequest, progress: Progress) -> Iterator[object]:
-    """Yields the level if it had to be read, and then its survey."""
-    done = 0.0
-    if level is None:
-        done = 0.25
-        yield (level := read_level(request.path, stage(progress, 0, done)))
-    found = request.inputs.survey(level, progress=stage(progress, done, 0.8 if level.is_3d else 1))
-    if level.is_3d:
+def read_and_survey(file: SurveyedFile, request: SurveyRequest, progress: Progress) -> Iterator[object]:
+    """Yields the level, and then its survey."""
+    done = 0 if file.level else _READING_SHARE
+    yield (level := file.read(stage(progress, 0, done)))
+    found = file.survey(request.inputs, stage(progress, done, 0.8 if level.is_3d else 1))
+    if level.is_3d and found not in _sceneries:
         _prepare_pictures(found, stage(progress, 0.8, 1))
     yield found
 

@@ -18,7 +18,6 @@ from falldamage_editor.views.curve.items import Pixel, PixelLayer, curve_line
 from falldamage_editor.views.curve.labels import label_font
 from falldamage_editor.widgets.basics import menu_text
 from falldamage_editor.widgets.colors import colors, mixed, modifier_color, tint, variant_color
-from falldamage_editor.widgets.name_choices import BASE
 
 _SAMPLE_WIDTH, _LONGEST_NAME = 18, 150
 _LEGEND_CORNER = QPointF(14, 44)
@@ -53,7 +52,7 @@ def related_lines(workspace: Workspace, curves: list[RelatedCurve]) -> list[Rela
     rules = [each.rule(workspace) for each in shown]
     lines, own_health = [], workspace.character.full_health
     for related, costs, curve in zip(shown, rules, trace_all(rules, _SAMPLES), strict=True):
-        name, full_health = related.name or BASE, costs.rule.full_health
+        name, full_health = workspace.class_name(related.name), costs.rule.full_health
         if related.kind == "modifier":
             entry = LegendEntry(name, modifier_color(related.row), Qt.PenStyle.DashLine)
         else:
@@ -137,7 +136,7 @@ def fill_show_menu(menu: QMenu, workspace: Workspace) -> None:
             menu.addSeparator()
             _add_tick(menu, workspace, f"All {kind.title()}s", of_kind)
             for each in of_kind:
-                _add_tick(menu, workspace, f"    {each.name or BASE}", [each])
+                _add_tick(menu, workspace, f"    {workspace.class_name(each.name)}", [each])
 
 
 def _add_tick(menu: QMenu, workspace: Workspace, text: str, curves: list[RelatedCurve]) -> None:

@@ -22,7 +22,6 @@ from falldamage_editor.views.curve.points import PointEditor
 from falldamage_editor.views.curve.related import CurveLegend, LegendEntry, RelatedLines, fill_show_menu, related_lines
 from falldamage_editor.widgets.basics import LineLabel, button, column, give_menu, row
 from falldamage_editor.widgets.colors import colors
-from falldamage_editor.widgets.name_choices import BASE
 from falldamage_editor.widgets.plot import Plot
 from falldamage_editor.widgets.steps import dragged_to
 from falldamage_editor.widgets.view import View
@@ -129,7 +128,11 @@ class CurveView(View):
         workspace = self.workspace
         related = related_curves(workspace)
         self.related.lines, self.related.per_metre = related_lines(workspace, related), scale
-        own = [LegendEntry(workspace.variant or BASE, colors().text, width=2)] if workspace.preset.variants else []
+        own = (
+            [LegendEntry(workspace.class_name(workspace.variant), colors().text, width=2)]
+            if workspace.preset.variants
+            else []
+        )
         self.legend.show_entries([*own, *(line.entry for line in self.related.lines)], self.plot.box.height() - 90)
         self.show_button.setVisible(bool(related))
 

@@ -27,6 +27,7 @@ from falldamage_editor.widgets.basics import (
     icon_button,
     label,
     menu_button,
+    menu_text,
     row,
     set_tone,
     tip,
@@ -131,7 +132,8 @@ class Card(QWidget):
         """All that the card shows. It redraws only when this changes, since a drag redraws the window at every move."""
         workspace, seen = self.workspace, self.workspace.character
         own = (getattr(seen, self.key), getattr(workspace.preset, self.key), workspace.overrides.get(self.key))
-        return (*own, workspace.variant, seen.units, seen.character_motor.name, seen.full_health, colors())
+        names = (workspace.variant, workspace.class_name(None), seen.character_motor.name)
+        return (*own, *names, seen.units, seen.full_health, colors())
 
     def refresh(self) -> None:
         if (inputs := self.inputs()) != self._drawn:
@@ -155,6 +157,8 @@ class Card(QWidget):
         self._remove.setEnabled(self.key in REMOVABLE and (is_added or not self.workspace.variant))
         for action in self._override_actions:
             action.setVisible(count > 0)
+        for verb, action in zip(("Revert", "Apply"), self._override_actions, strict=False):
+            action.setText(menu_text(f"{verb} to {self.workspace.class_name(None)}"))
         labels = [each.label for form in self.forms for each in form.rows.values()]
         labels += [title.label for title in self.list_titles.values()]
         if (marked := [each for each in labels if each.property("tone") == "override"]) != self._overridden:
@@ -181,8 +185,8 @@ class Card(QWidget):
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(finish_typing)
         self._override_actions = [
-            self.menu.addAction("Revert to Base", partial(self._settle_overrides, without_override, "Revert")),
-            self.menu.addAction("Apply to Base", partial(self._settle_overrides, with_override_in_base, "Apply")),
+            self.menu.addAction("", partial(self._settle_overrides, without_override, "Revert")),
+            self.menu.addAction("", partial(self._settle_overrides, with_override_in_base, "Apply")),
             self.menu.addSeparator(),
         ]
         self.menu.addAction("Reset", partial(self._replace, None, f"Reset {self.title}"))

@@ -9,12 +9,12 @@ from falldamage.model.varying import variant_index
 from falldamage_editor.state.bindings import Binding, DocumentBinding
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.views.inspector.card import WIDEST_LABEL
-from falldamage_editor.widgets.basics import Note, boxed, column, icon_button, label, menu_button, row, tip
+from falldamage_editor.widgets.basics import Note, boxed, column, icon_button, label, menu_button, menu_text, row, tip
 from falldamage_editor.widgets.form import Form
 from falldamage_editor.widgets.name_choices import ModifiersChoice, VariantChoice
 from falldamage_editor.widgets.text_field import finish_typing
 
-_SPEC = FieldSpec("Variant", "The class of the character that you edit, and that the curve and the drop show.")
+_SPEC = FieldSpec("Variant", "The class that you edit, and that the curve, the drop and the level show.")
 
 
 class VariantBar(QFrame):
@@ -29,11 +29,9 @@ class VariantBar(QFrame):
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(finish_typing)
         self.menu.addAction("New Variant", self.add)
-        self._actions = [
-            self.menu.addAction("Duplicate Variant", lambda: self.add(workspace.preset.variants[self._index])),
-            self.menu.addAction("Revert All to Base", self._revert),
-            self.menu.addAction("Remove Variant", self._remove),
-        ]
+        duplicate = self.menu.addAction("Duplicate Variant", lambda: self.add(workspace.preset.variants[self._index]))
+        self._revert_all = self.menu.addAction("", self._revert)
+        self._actions = [duplicate, self._revert_all, self.menu.addAction("Remove Variant", self._remove)]
         tools = (icon_button("add", "New Variant", self.add), menu_button("Variant menu", self.menu))
         line = row(label("Variant"), self.chooser, *tools, margins=(12, 6, 6, 6))
         line.setStretchFactor(self.chooser, 1)
@@ -49,7 +47,6 @@ class VariantBar(QFrame):
         self.form.add("name", self.bindings["name"])
         modifiers = ModifiersChoice(self.workspace, self.bindings["modifiers"], lambda: self.workspace.variant)
         self.form.add("modifiers", self.bindings["modifiers"], field=modifiers).label.setText("Always With")
-        self.note.say("What you change below is for this variant alone. The rest follows Base.")
         return boxed(column(self.form, self.note, margins=(12, 7, 10, 8), spacing=5))
 
     @property
@@ -78,7 +75,7 @@ class VariantBar(QFrame):
             self.form.rows["name"].field.selectAll()
 
     def _revert(self) -> None:
-        self.workspace.document.set(("variants", self._index, "overrides"), {}, "Revert All to Base")
+        self.workspace.document.set(("variants", self._index, "overrides"), {}, "Revert All")
 
     def _remove(self) -> None:
         if variant := self.workspace.variant:
@@ -87,11 +84,14 @@ class VariantBar(QFrame):
     def refresh(self) -> None:
         preset, variant = self.workspace.preset, self.workspace.variant
         own = preset.variants[self._index].modifiers if variant else ()
-        if self._drawn == (drawn := (variant, preset.variant_names, preset.modifier_names_of(variant), own)):
+        base = self.workspace.class_name(None)
+        if self._drawn == (drawn := (base, variant, preset.variant_names, preset.modifier_names_of(variant), own)):
             return
         self._drawn = drawn
         self.setVisible(bool(preset.variants))
         self.chooser.refresh()
+        self._revert_all.setText(menu_text(f"Revert All to {base}"))
+        self.note.say(f"What you change below is for this variant alone. The rest follows {base}.")
         for action in self._actions:
             action.setEnabled(variant is not None)
         for name, binding in self.bindings.items():

@@ -68,7 +68,7 @@ def use_needed_jump(state: LevelState) -> None:
         def raised(character: Preset) -> Preset:
             return changed(character, air_move=changed(character.air_move or AirMove(), jump_height=height))
 
-        state.open_level.edit_character("Change Jump Height", raised)
+        state.workspace.edit_character(raised, "Change Jump Height")
 
 
 def remove_marker(state: LevelState) -> None:

@@ -68,7 +68,7 @@ def _surface(state: LevelState, index: int) -> str:
 
 
 def _own_surfaces(state: LevelState) -> Sequence[str]:
-    return state.workspace.preset.modifier_names_of(getattr(state.open_level.settings, "variant", None))
+    return state.workspace.preset.modifier_names_of(getattr(state.open_level.entry, "variant", None))
 
 
 def _new_surfaces(state: LevelState) -> dict[str, LandingModifier]:
@@ -84,7 +84,7 @@ def _surface_options(state: LevelState) -> Options:
 
 def _with_surface(state: LevelState, name: str) -> Preset:
     """The preset, with this ready-made surface added if it lacks it."""
-    preset, variant = state.workspace.preset, getattr(state.open_level.settings, "variant", None)
+    preset, variant = state.workspace.preset, getattr(state.open_level.entry, "variant", None)
     if (modifier := _new_surfaces(state).get(name)) is None:
         return preset
     for_all = with_modifier(preset, None, modifier)

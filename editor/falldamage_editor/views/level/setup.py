@@ -78,7 +78,7 @@ def _size_in_tiles(open_level: OpenLevel, spec: FieldSpec, key: str, times: floa
             sizes = {name: tidy(getattr(character.character_motor, name) * wanted / tiles()) for name in (key, *scaled)}
             return changed(character, character_motor=changed(character.character_motor, **sizes))
 
-        open_level.edit_character("Resize Character", resize)
+        workspace.edit_character(resize, "Resize Character")
 
     return _OnRelease(open_level, spec, lambda: round(tiles(), 3), write)
 
@@ -118,7 +118,7 @@ class SetupPanel(View):
         play.add(
             "with",
             modifiers,
-            field=ModifiersChoice(self.workspace, modifiers, lambda: getattr(open_level.settings, "variant", None)),
+            field=ModifiersChoice(self.workspace, modifiers, lambda: getattr(open_level.entry, "variant", None)),
         )
         judge = JudgeChoice(self.workspace)
         play.add("judge", judge.binding, field=judge)
@@ -133,7 +133,7 @@ class SetupPanel(View):
         state.changed.connect(self._changed)
 
     def refresh(self) -> None:
-        level, settings, preset = self.state.open_level.level, self.state.open_level.settings, self.workspace.preset
+        level, settings, preset = self.state.open_level.level, self.state.open_level.entry, self.workspace.preset
         self.setEnabled(level is not None)
         is_3d, rows = level is not None and level.is_3d, self.measures.rows
         rows["scale"].label.setText("Units in a Metre" if is_3d or (level and level.mirrored) else "Pixels in a Metre")

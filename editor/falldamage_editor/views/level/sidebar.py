@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QLabel, QToolButton, QWidget
 
 from falldamage.analysis.level_guesses import guesses
 from falldamage.levels.ways.finding import TITLES, Finding
@@ -19,15 +19,19 @@ from falldamage_editor.views.level import commands
 from falldamage_editor.views.level.annotating import shown_ways
 from falldamage_editor.views.level.palette import finding_color, ledge_color, way_color
 from falldamage_editor.views.level.place_list import PlaceList, PlaceRow
+from falldamage_editor.views.level.players import PlayersMenu, players_note
 from falldamage_editor.widgets.basics import (
     STRETCH,
     Foldout,
     boxed,
     button,
     column,
+    give_menu,
     label,
     row,
     scrolling,
+    set_tone,
+    tip,
     unbroken,
 )
 from falldamage_editor.widgets.choice import Choice
@@ -74,6 +78,7 @@ class LevelSidebar(View):
         self.answer, self.changes, self.no_findings = _Paragraphs(), _paragraph(), _paragraph("muted")
         self.notes, self.guesses = _Paragraphs("muted"), _Paragraphs("muted", spacing=3)
         self.verdict = _paragraph("verdict")
+        self.players, self.played_by = _paragraph("muted"), self._played_by_button()
         self.use_character = button(
             "Use This Scene's Character",
             partial(commands.use_scene_character, state),
@@ -103,7 +108,8 @@ class LevelSidebar(View):
             "Report…", write_report, help="One web page with a picture of each finding, to hand to a teammate."
         )
         body = column(
-            self._heading("THIS LEVEL"),
+            row(self._heading("THIS LEVEL"), STRETCH, self.played_by),
+            self.players,
             self.verdict,
             self.answer,
             row(self.use_character, margins=_INSET),
@@ -139,6 +145,15 @@ class LevelSidebar(View):
         heading.setContentsMargins(*_INSET)
         return heading
 
+    def _played_by_button(self) -> QToolButton:
+        result = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        result.setText("Played By ▾")
+        result.setToolTip(tip("Say which classes play this level, or give one a setup of its own."))
+        result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        set_tone(result, "muted")
+        give_menu(result, PlayersMenu(self.state.open_level, self))
+        return result
+
     def _filtered_kind(self) -> str | None:
         kind = self.state.kind_filter
         return kind if any(each == kind for each, _ in self.filter.options) else None
@@ -150,9 +165,14 @@ class LevelSidebar(View):
         # During a drag, the rest follows each new assessment and not each step.
         edited = None if self.workspace.in_gesture else self.workspace.preset
         shown = (assessing.answered, state.changes.changes, state.open_level.phase, edited, assessing.error, colors())
-        if self._shown == (now := (shown, state.selection.target, state.kind_filter)):
+        if self._shown == (
+            now := (shown, state.open_level.row, self.workspace.variant, state.selection.target, state.kind_filter)
+        ):
             return
         self._shown = now
+        self.players.setText(note := players_note(state.open_level))
+        for widget in (self.players, self.played_by):
+            widget.setVisible(bool(note))
         lead, *others = assessment.answer if assessment else ("", self._waiting_words())
         first, stop, rest = lead.partition(". ")
         self.verdict.setText(unbroken(first + stop.strip()))

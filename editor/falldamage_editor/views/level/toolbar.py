@@ -1,18 +1,16 @@
-"""Above the level: which level, which variant, 3D or plan, and What Changed."""
+"""Above the level: which level, 3D or plan, and What Changed."""
 
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from falldamage.model.fields import FieldSpec
 from falldamage_editor.state.bindings import Binding
+from falldamage_editor.state.level.entries import entry_titles
 from falldamage_editor.state.level.level_state import LevelState
-from falldamage_editor.views.level.setup import level_binding
 from falldamage_editor.widgets.basics import STRETCH, boxed, button, menu_button, row, tip
 from falldamage_editor.widgets.choice import Choice
-from falldamage_editor.widgets.name_choices import VariantChoice
 
 
 class LevelToolbar(QWidget):
@@ -22,11 +20,8 @@ class LevelToolbar(QWidget):
     def __init__(self, state: LevelState, menu: QMenu) -> None:
         super().__init__()
         self.state, open_level = state, state.open_level
-        self.picker = Choice(Binding(FieldSpec("Level", ""), lambda: open_level.path, open_level.switch_to), [])
+        self.picker = Choice(Binding(FieldSpec("Level", ""), lambda: open_level.key, state.show_entry), [])
         self.picker.setMaximumWidth(280)
-        self.variant = VariantChoice(state.workspace, level_binding(open_level, "variant"))
-        self.variant.setToolTip(tip("The variant of the character that plays this level."))
-        self.variant.setMaximumWidth(130)
         self.views = {
             in_3d: button(name, partial(self.depth_chosen.emit, in_3d), help="V switches between 3D and the plan.")
             for in_3d, name in ((True, "3D"), (False, "Plan"))
@@ -34,14 +29,13 @@ class LevelToolbar(QWidget):
         self.what_changed = button(
             "What Changed",
             lambda: state.changes.set_enabled(self.what_changed.isChecked()),
-            help="List only what an edit, another variant or a newer level file has changed.",
+            help="List only what an edit or a newer level file has changed.",
         )
         for toggle in (*self.views.values(), self.what_changed):
             toggle.setCheckable(True)
         toggles = row(*self.views.values(), spacing=2)
-        line = row(self.picker, self.variant, STRETCH, toggles, self.what_changed, menu_button("Level menu", menu))
+        line = row(self.picker, STRETCH, toggles, self.what_changed, menu_button("Level menu", menu))
         line.setStretchFactor(self.picker, 300)
-        line.setStretchFactor(self.variant, 200)
         self._controls = boxed(line)
         self.setLayout(row(self._controls))
 
@@ -50,23 +44,12 @@ class LevelToolbar(QWidget):
             toggle.setChecked(value == in_3d)
 
     def refresh(self) -> None:
-        open_level, preset = self.state.open_level, self.state.workspace.preset
+        open_level = self.state.open_level
         self._controls.setVisible(bool(open_level.path))
-        self.picker.set_options(_titles([entry.path for entry in open_level.entries]))
+        self.picker.set_options(list(entry_titles(open_level.entries).items()))
         self.picker.setToolTip(tip(open_level.path))
         self.picker.refresh()
-        self.variant.refresh()
-        self.variant.setVisible(bool(preset.variants or self.variant.binding.get()))
         for toggle in self.views.values():
             toggle.setVisible(open_level.survey is not None and open_level.survey.level.is_3d)
         self.what_changed.setChecked(self.state.changes.enabled)
         self.what_changed.setEnabled(open_level.survey is not None)
-
-
-def _titles(paths: list[str]) -> list[tuple[object, str]]:
-    """File names, with their folder where two are alike."""
-    names = [Path(path).name for path in paths]
-    return [
-        (path, name if names.count(name) == 1 else f"{Path(path).parent.name}/{name}")
-        for path, name in zip(paths, names, strict=True)
-    ]

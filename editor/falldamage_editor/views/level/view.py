@@ -10,9 +10,11 @@ from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QMenu, QStackedWidget
 
 from falldamage import MissingModuleError
+from falldamage.errors import Place
 from falldamage.files.library import is_sample_level, sample_level
 from falldamage.levels.ledges import NothingSolidError
 from falldamage.levels.readers.formats import EXPORT_STEPS, READERS
+from falldamage_editor.state.level.entries import keys_of
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.phases import NeedsCorrecting
 from falldamage_editor.state.level.targets import MarkerKind, MarkerTarget
@@ -77,6 +79,12 @@ class LevelView(View):
         kinds = " ".join(f"*{suffix}" for suffix in (*READERS, ".json", *EXPORT_STEPS))
         if path := dialogs.pick_file(self, "Open Level", folder, f"Levels ({kinds});;All files (*)"):
             self.open_level.open(path)
+
+    def show_place(self, place: Place) -> None:
+        """Go to the level entry that a problem is about."""
+        keys = keys_of(self.open_level.entries)
+        if len(place) > 1 and int(place[1]) < len(keys):  # a problem stays listed for a moment after an edit
+            self.state.show_entry(keys[int(place[1])])
 
     def frame(self) -> None:
         """The selected finding, ledge or way, or else the whole level."""
@@ -204,7 +212,7 @@ class LevelView(View):
     def _show_controls(self) -> None:
         """Skipped when only the damage has changed, since that leaves all of these as they are."""
         open_level, state, stage = self.open_level, self.state, self.stage
-        level = (open_level.entries, open_level.phase, open_level.failed_open, self.workspace.preset.variants)
+        level = (open_level.entries, open_level.row, open_level.phase, open_level.failed_open)
         now = (level, state.changes.enabled, state.pricing.show_unreached, stage.no_3d, colors())
         self.toolbar.show_depth(stage.in_3d)
         if self._shown_controls == now:

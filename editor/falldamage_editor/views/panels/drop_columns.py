@@ -11,13 +11,14 @@ from falldamage_editor.state.bindings import DocumentBinding
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.widgets.choice import SURFACES, Choice, Options
 from falldamage_editor.widgets.colors import colors
-from falldamage_editor.widgets.name_choices import BASE, ModifiersChoice, VariantChoice
+from falldamage_editor.widgets.name_choices import ModifiersChoice, VariantChoice
 from falldamage_editor.widgets.number_field import NumberField
 from falldamage_editor.widgets.table import Column
 from falldamage_editor.widgets.text_field import TextField
 
 PINNED_IN = "Pinned in"
 _MOST_LETTERS = 24
+_MEASURED = ("height", "surface", "water_depth")
 _SHOULD_BE: Options = [*((outcome, outcome.label) for outcome in Outcome), (None, "Anything")]
 
 
@@ -63,7 +64,7 @@ class DropColumns:
             ),
             Column(
                 "Variant",
-                lambda row: drop(row).variant or BASE,
+                lambda row: workspace.class_name(drop(row).variant),
                 "Warrior",
                 editor=lambda row: VariantChoice(workspace, bind(row, "variant")),
             ),
@@ -76,7 +77,7 @@ class DropColumns:
 
     def in_use(self) -> dict[str, bool]:
         """By title, whether each optional column has anything to say."""
-        preset = self.workspace.preset
+        preset = self.workspace.measured
         has_modifiers = any(preset.modifier_names_of(name) for name in (None, *preset.variant_names))
         return {
             "Depth": any(drop.surface is Surface.WATER for drop in preset.drops),
@@ -88,27 +89,38 @@ class DropColumns:
 
     def widest(self) -> dict[str, str]:
         """These columns take only the room that they need, so that a small window still shows the result."""
-        drops = self.workspace.preset.drops
+        drops = self.workspace.measured.drops
         held = {
             "Lands on": {drop.surface.label for drop in drops},
             "With": {", ".join(drop.modifiers) for drop in drops},
-            "Variant": {drop.variant or BASE for drop in drops},
+            "Variant": {self.workspace.class_name(drop.variant) for drop in drops},
         }
         return {title: max(texts, key=len, default="")[:_MOST_LETTERS] for title, texts in held.items()}
 
     def _drop(self, row: int) -> NamedDrop:
-        return self.workspace.preset.drops[row]
+        return self.workspace.measured.drops[row]
 
     def _bind(self, row: int, name: str) -> DocumentBinding:
         return DocumentBinding(self.workspace, NamedDrop, ("drops", row, name))
+
+    def _is_measured(self, row: int, name: str) -> bool:
+        """Asked when a cell is about to be edited. If the level decides its value, the designer is told so."""
+        is_measured = self._drop(row).ledge is not None and name in _MEASURED
+        if is_measured:
+            self.workspace.message.emit(f"This drop is pinned, so {self._level(row)} decides its height and its floor.")
+        return is_measured
 
     def _length(self, title: str, name: str, applies: Callable[[NamedDrop], bool]) -> Column:
         def text(row: int) -> str:
             drop = self._drop(row)
             return self.workspace.preset.units.length(getattr(drop, name)) if applies(drop) else ""
 
-        def field(row: int) -> NumberField:
-            return NumberField(self._bind(row, name), self.workspace.preset.units)
+        def field(row: int) -> NumberField | None:
+            return (
+                None
+                if self._is_measured(row, name)
+                else NumberField(self._bind(row, name), self.workspace.preset.units)
+            )
 
         return Column(title, text, "10.5 tiles", editor=field)
 
@@ -118,7 +130,7 @@ class DropColumns:
             title,
             lambda row: words[getattr(self._drop(row), name)],
             max(words.values(), key=len),
-            editor=lambda row: Choice(self._bind(row, name), options),
+            editor=lambda row: None if self._is_measured(row, name) else Choice(self._bind(row, name), options),
         )
 
     def _range(self, row: int) -> str:
@@ -133,7 +145,7 @@ class DropColumns:
         return {True: colors().safe, False: colors().dead, None: colors().text}[passed]
 
     def _saved_result(self, row: int) -> str:
-        saved, drops = self.workspace.document.last_saved, self.workspace.preset.drops
+        saved, drops = self.workspace.document.last_saved, self.workspace.measured.drops
         if self._saved[0] != (saved, drops):
             try:
                 self._saved = ((saved, drops), judge_drops(saved, drops) if saved else [])

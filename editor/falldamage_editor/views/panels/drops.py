@@ -17,7 +17,6 @@ from falldamage_editor.views.panels.drop_columns import PINNED_IN, DropColumns
 from falldamage_editor.widgets.basics import STRETCH, Note, button, column, row, set_tone
 from falldamage_editor.widgets.entries import Entries
 from falldamage_editor.widgets.keys import bind_key
-from falldamage_editor.widgets.name_choices import BASE
 from falldamage_editor.widgets.table import Table
 from falldamage_editor.widgets.text_field import finish_typing
 from falldamage_editor.widgets.view import View
@@ -70,7 +69,7 @@ class DropsPanel(View):
 
     @property
     def _selected(self) -> NamedDrop | None:
-        drops = self.workspace.preset.drops
+        drops = self.workspace.measured.drops
         return drops[self.table.row] if 0 <= self.table.row < len(drops) else None
 
     def _show_buttons(self) -> None:
@@ -114,7 +113,8 @@ class DropsPanel(View):
             fall = {name: getattr(drop, name) for name in Fall.model_fields}
             self.workspace.set_drop(**fall, health=None, air_jump_at=None, rescue_at=None)
             if self.workspace.variant != before:
-                self.workspace.message.emit(f"That drop is for {drop.variant or BASE}, so the Inspector shows it now.")
+                name = self.workspace.class_name(drop.variant)
+                self.workspace.message.emit(f"That drop is for {name}, so the Inspector shows it now.")
             if drop.ledge and self.table.columns[cell.column()].title == PINNED_IN:
                 self._show_pin()
 

@@ -21,7 +21,6 @@ from falldamage_editor.widgets.basics import STRETCH, Note, button, column, row
 from falldamage_editor.widgets.choice import Choice
 from falldamage_editor.widgets.colors import colors
 from falldamage_editor.widgets.form import Form
-from falldamage_editor.widgets.name_choices import BASE
 from falldamage_editor.widgets.table import Column, Table
 from falldamage_editor.widgets.text_field import finish_typing
 from falldamage_editor.widgets.view import View
@@ -107,7 +106,10 @@ class MetricsPanel(View):
         self._names = base.names()
         if not self.workspace.preset.variants:
             return list(base.by_leaving().items())
-        sheets = [(BASE, base), *measure_variants(self.workspace.preset, self.health).items()]
+        sheets = [
+            (self.workspace.class_name(None), base),
+            *measure_variants(self.workspace.preset, self.health).items(),
+        ]
         if self.health is None:
             self._names[-1] = "Survivable at half health, below"
         ways = list(dict.fromkeys(way for _, each in sheets for way in each.by_leaving()))

@@ -1,18 +1,42 @@
-"""The Problems panel."""
+"""The Problems panel. It says "No problems" only once every level has been checked."""
+
+from collections.abc import Callable
 
 from falldamage_editor.state.workspace import Workspace
-from falldamage_editor.widgets.basics import STRETCH, column, label, scrolling
+from falldamage_editor.widgets.basics import STRETCH, button, column, label, row, scrolling
 from falldamage_editor.widgets.problem_list import ProblemList
 from falldamage_editor.widgets.view import View
 
 
 class ProblemsPanel(View):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, check_all: Callable[[], None], stop: Callable[[], None]) -> None:
         super().__init__(workspace, "Problems")
         self.list = ProblemList(workspace, most=30, wide=True)
-        self.none = label("✓ No problems.", "muted")
-        self.setLayout(column(scrolling(column(self.none, self.list, STRETCH, margins=(14, 6, 14, 10)))))
+        self.summary = label(tone="muted")
+        self.check = button("Check All Levels", check_all, help="Play every level as every class, in the background.")
+        self.stop = button("Stop", stop)
+        heading = row(self.summary, self.check, self.stop, STRETCH, spacing=10)
+        self.setLayout(column(scrolling(column(heading, self.list, STRETCH, margins=(14, 6, 14, 10)))))
+        workspace.coverage_changed.connect(self._changed)
 
     def refresh(self) -> None:
-        self.list.show_problems(self.workspace.problems)
-        self.none.setVisible(not self.workspace.problems)
+        workspace, coverage = self.workspace, self.workspace.coverage
+        paths = {entry.path for entry in workspace.preset.levels}
+        unchecked = len(paths - coverage.checked)
+        self.list.show_problems(workspace.problems)
+        self.summary.setText(self._summary(len(paths), unchecked))
+        self.summary.setVisible(bool(self.summary.text()))
+        self.check.setVisible(unchecked > 0 and not coverage.checking_all)
+        self.stop.setVisible(coverage.checking_all)
+
+    def _summary(self, levels: int, unchecked: int) -> str:
+        workspace = self.workspace
+        if unchecked:
+            which = "The level" if levels == 1 else f"{unchecked} of {levels} levels"
+            lead = "Checking… " if workspace.coverage.checking_all else ""
+            return f"{lead}{which} {'has' if unchecked == 1 else 'have'} not been checked yet."
+        if workspace.problems:
+            return ""
+        if workspace.coverage.busy:
+            return "Checking…"
+        return workspace.coverage.aside or "✓ No problems."

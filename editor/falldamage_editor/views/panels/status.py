@@ -54,7 +54,9 @@ class StatusView(View):
     def refresh(self) -> None:
         variant = self.workspace.variant
         figures = summary(self.workspace.preset_judge(variant).preset)
-        self.text.setText(f"{variant}: {figures}" if variant else figures)
+        self.text.setText(
+            f"{self.workspace.class_name(variant)}: {figures}" if self.workspace.preset.variants else figures
+        )
         if self.text.toolTip():
             self.text.setToolTip("")
         if not self.workspace.in_gesture:
