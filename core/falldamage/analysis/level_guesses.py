@@ -5,7 +5,6 @@ from falldamage.levels.level import Part
 from falldamage.model.levels import LevelSettings, Role
 from falldamage.model.units import short
 
-_NAMED = 3
 _TAKEN_FOR = {
     Role.KILL: "Kills",
     Role.WATER: "Water",
@@ -19,10 +18,11 @@ _TAKEN_FOR = {
 
 
 def notes_and_guesses(survey: Survey, settings: LevelSettings) -> tuple[str, ...]:
-    return (*survey.level.notes, *survey.notes, *guesses(survey, settings))
+    """In full, for a page that has room."""
+    return (*survey.level.notes, *survey.notes, *guesses(survey, settings, len(survey.level.parts)))
 
 
-def guesses(survey: Survey, settings: LevelSettings) -> list[str]:
+def guesses(survey: Survey, settings: LevelSettings, most_named: int = 3) -> list[str]:
     """Such as "Water: Moat, Well". What the designer has set is no guess, and nor is what the file calls solid."""
     level = survey.level
     groups: dict[str, list[Part]] = {heading: [] for heading in _TAKEN_FOR.values()}
@@ -32,13 +32,13 @@ def guesses(survey: Survey, settings: LevelSettings) -> list[str]:
             groups.setdefault(modifier, []).append(part)
         elif not is_corrected and part.key not in level.marker_parts and (role is not Role.SOLID or part.assumed):
             groups[_TAKEN_FOR[role]].append(part)
-    lines = [f"{heading}: {_names(parts)}" for heading, parts in groups.items() if parts]
+    lines = [f"{heading}: {_names(parts, most_named)}" for heading, parts in groups.items() if parts]
     if settings.units_per_metre is None and level.units_per_metre != 1:
         lines.append(f"Scale: {short(level.units_per_metre)} {'units' if level.is_3d else 'pixels'} in a metre")
     return lines
 
 
-def _names(parts: list[Part]) -> str:
+def _names(parts: list[Part], most: int) -> str:
     """The largest first, and without their layers."""
     names = list(dict.fromkeys(part.key.rpartition(": ")[2] for part in sorted(parts, key=lambda part: -part.count)))
-    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else "")
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")

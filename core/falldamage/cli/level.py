@@ -50,6 +50,7 @@ def level(
     variant: VariantName = None,
 ) -> None:
     """Say what is wrong with a level, and what each ledge costs. Settings that the preset has saved for it are used."""
+    from falldamage.analysis.level_basis import basis
     from falldamage.cli.level_text import report
     from falldamage.export.ledges import ledge_records, ledges_csv
     from falldamage.export.ways import assessment_record
@@ -105,7 +106,9 @@ def level(
             {"ledges": ledges, **used, "roles": used_roles, "notes": notes, **assessment_record(found, assessment)}
         )
         return
-    print("\n".join(report(found, prices, assessment, [*notes, *notes_on_parts(found, settings)], document.units)))
+    notes += notes_on_parts(found, settings)
+    rests_on = basis(found, assessment, document, settings)
+    print("\n".join(report(found, prices, assessment, rests_on, notes, document.units)))
 
 
 def _saved_settings(document: Preset, folder: Path, file: Path, variant: str | None) -> LevelSettings:

@@ -1,6 +1,6 @@
 """What `falldamage level` prints for people: the answer, the findings, what was guessed, and then the ledges."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -15,7 +15,14 @@ _LISTED = 10
 _FINDINGS_LISTED = 25
 
 
-def report(found: Survey, prices: Prices, assessment: Assessment, notes: Sequence[str], units: Units) -> Iterator[str]:
+def report(
+    found: Survey,
+    prices: Prices,
+    assessment: Assessment,
+    basis: Iterable[tuple[str, str]],
+    notes: Sequence[str],
+    units: Units,
+) -> Iterator[str]:
     yield f"{found.level.path.name}: {assessment.answer[0]}"
     yield from assessment.answer[1:]
     findings = [finding for finding in assessment.findings if not finding.accepted]
@@ -28,6 +35,8 @@ def report(found: Survey, prices: Prices, assessment: Assessment, notes: Sequenc
         yield from _hurting_falls("cheapest", assessment.cheapest, found, units)
     if assessment.shortest and assessment.shortest is not assessment.cheapest:
         yield from _hurting_falls("shortest", assessment.shortest, found, units)
+    yield "\nThe answer rests on:"
+    yield from (f"  {heading}: {words}" for heading, words in basis)
     if notes:
         yield "\nNotes:"
         yield from (f"  {note}" for note in notes)

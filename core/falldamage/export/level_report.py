@@ -28,6 +28,8 @@ class LevelReport(NamedTuple):
     units: Units
     played_by: str
     """The preset, the variant and so on, in words."""
+    basis: Sequence[tuple[str, str]]
+    """What the answer rests on: see `level_basis`."""
     changes: str = ""
     """What has changed, as a sentence."""
     notes: Sequence[str] = ()
@@ -52,6 +54,7 @@ def report_page(report: LevelReport, overview: bytes, pictures: Sequence[bytes])
         _element("p", report.played_by, class_="muted"),
         _element("p", " ".join(assessment.answer), class_="answer"),
         *([_element("p", report.changes)] if report.changes else []),
+        _element("table", *(_element("tr", _element("th", name), _element("td", text)) for name, text in report.basis)),
         _picture(overview, "The whole level"),
         _ledge_counts(report),
         *_section("Findings", [_finding(report, *each) for each in findings if not each[0].accepted]),

@@ -93,9 +93,9 @@ def test_which_findings_fail_a_check(project):
     assert project.check("--levels", starts=on_tower, goals=on_floor) == (0, ["forced-damage"])
     assert project.check("--levels", "--strict", starts=on_tower, goals=on_floor)[0] == 1
     assert project.check("--levels", starts=on_floor, goals=on_well) == (1, ["no-way"])
-    assert project.check("--levels", starts=on_well) == (0, ["trap"])
+    assert project.check("--levels", starts=on_well) == (0, ["no-goal", "trap"])
     assert project.check("--levels", starts=on_well, goals=on_floor) == (1, ["trap", "forced-damage"])
-    assert project.check("--levels") == (0, ["no-start"])
+    assert project.check("--levels") == (0, ["no-start", "no-goal"])
 
     played = play(project.folder / PATH, starts=on_well, goals=on_floor)
     accepted = [accept(finding, played.survey.frame) for finding in played.result.findings]

@@ -17,6 +17,7 @@ from falldamage.export.ledges import ledges_csv
 from falldamage.export.level_report import LevelReport, report_page
 from falldamage.files.text import write_atomically
 from falldamage.levels.ways.finding import Finding
+from falldamage.model.building import changed
 from falldamage_editor.state.level.falls import WAY_OF_FINDING, fall_of, ledge_of
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.targets import MarkerTarget, WayTarget
@@ -69,6 +70,8 @@ def export_picture(stage: LevelStage) -> None:
 
 
 def write_report(stage: LevelStage) -> None:
+    from falldamage.analysis.level_basis import basis  # SciPy loads only once there is a level
+
     state, viewport = stage.state, stage.viewport
     if state.assessing.assessment is None or (path := _pick_target(stage, "Write Report", "-report.html")) is None:
         return
@@ -102,7 +105,11 @@ def write_report(stage: LevelStage) -> None:
     progress.deleteLater()
     if len(pictures) == len(subjects):
         notes = notes_and_guesses(priced.survey, question.settings)
-        report = LevelReport(priced.survey, priced.prices, assessment, priced.units, _played_by(state), since, notes)
+        preset = changed(question.preset, units=priced.units)
+        rests_on = list(basis(priced.survey, assessment, preset, question.settings, question.game))
+        report = LevelReport(
+            priced.survey, priced.prices, assessment, priced.units, _played_by(state), rests_on, since, notes
+        )
         _write(stage, path, report_page(report, png_bytes(overview), pictures).encode())
 
 
