@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QNativeGestureEvent, QPointingDevice, QWheelEv
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
+from editor.camera_checks import check_that_the_camera_stays, check_undo_during_a_flight
 from editor.level_support import count_of, finish, house, opened, pixel_of, wait_for
 from falldamage_editor.state.level.targets import FindingTarget, LedgeTarget
 from falldamage_editor.views.level.space import device
@@ -146,6 +147,15 @@ def test_a_room_that_is_not_reached_is_drawn_with_the_unreached_ledges(window, t
     assert part_at(finish(view), (38, -3, 0)) == "Vault"
     view.unreached.click()
     assert view.viewport.picture.part_at(view.viewport.content, QPointF(pixel_of(view, 38, -3, 0))) is None
+
+
+@pytest.mark.parametrize("key", [Key.Key_PageDown, Key.Key_7])
+def test_undo_during_a_flight_shows_the_side_view(window, tmp_path, key):
+    check_undo_during_a_flight(window, tmp_path, key, in_3d=True)
+
+
+def test_the_camera_stays_when_the_level_is_surveyed_again(window, tmp_path):
+    check_that_the_camera_stays(window, tmp_path, in_3d=True)
 
 
 def test_a_unity_scene_is_not_mirrored(window, tmp_path):

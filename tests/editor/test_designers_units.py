@@ -3,7 +3,9 @@
 from PySide6.QtGui import QKeySequence
 from pytest import approx
 
+from editor.level_support import YARD, opened
 from falldamage_editor.widgets.keys import with_key_names
+from levels.maps import drawn, save
 from support.entering import answer_units_dialog, enter, try_drop
 from support.ui import click, row_of, trigger
 
@@ -24,6 +26,14 @@ def test_pixels_are_those_of_the_open_level(window):
     window.workspace.pixels_per_metre = 16
     enter(window, "fall_damage", safe_height="80px")
     assert safe.field.text() == "5"
+
+
+def test_a_fraction_of_pixels_is_a_length_in_tiles(window, tmp_path):
+    level = drawn(YARD) | {"tilewidth": 32, "tileheight": 32}
+    opened(window, save(tmp_path / "yard.tmj", level))
+    trigger(window.status.units_menu, "Tiles")
+    enter(window, "fall_damage", safe_height="200/2 px")
+    assert row_of(window, "fall_damage", "safe_height").field.text() == "3.125"
 
 
 def test_a_share_is_typed_in_points_or_percent_and_shows_its_points(window):

@@ -140,6 +140,7 @@ def test_pan_zoom_and_frame(window, view):
 def test_whole_arcs_are_framed(window, view):
     window.workspace.document.set(("air_move", "jump_height"), 9, "")
     leave_by(window, "Jumping off")
+    QTest.keyClick(finish(view).viewport, Key.Key_Home)
     survey = finish(view).open_level.survey
     arcs = view.viewport.camera.pixels(np.vstack([survey.arc(ledge) for ledge in range(len(survey.ledges))]))
     assert (arcs >= 0).all() and (arcs <= view.viewport.size().toTuple()).all()

@@ -69,11 +69,11 @@ class Row:
         self.visible = True
         self._helped: tuple[Units, str | None] | None = None
         self._has_default = default_text(spec, METRES) is not None
-        field.refused.connect(self._explain)
+        field.refused.connect(self.explain)
         if revertible and isinstance(binding, DocumentBinding):
             offer_override_menu(self.label, binding)
 
-    def _explain(self, reason: str) -> None:
+    def explain(self, reason: str) -> None:
         if reason != self.error.text():
             self.error.setText(reason)
             self.error.setVisible(bool(reason))
@@ -108,7 +108,7 @@ class Row:
             self.field.setVisible(visible)
             if self.revert and not visible:
                 self.revert.hide()
-            self._explain("")
+            self.explain("")
 
 
 class Form(QWidget):
@@ -140,6 +140,10 @@ class Form(QWidget):
             self.setTabOrder(list(self.rows.values())[-1].field, row.field)
         self.rows[key] = row
         return row
+
+    def clear_errors(self) -> None:
+        for row in self.rows.values():
+            row.explain("")
 
     def refresh(self, units: Units) -> None:
         for row in self.rows.values():

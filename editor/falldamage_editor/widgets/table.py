@@ -186,6 +186,10 @@ class Table(QTableView):
         super().closeEditor(editor, hint)
         self.edit_closed.emit()
 
+    def deselect(self) -> None:
+        """This also closes a cell that is being edited."""
+        self.selectionModel().clear()
+
     def select_rows(self, rows: Sequence[int]) -> None:
         if not rows:
             return

@@ -45,8 +45,12 @@ class TextField(QLineEdit):
         """Typing in progress is left alone, unless the value under it changed."""
         if (text := self.shown()) != self._shown:
             self._shown = text
-            self._restore()
-            self.refused.emit("")
+            self.discard()
+
+    def discard(self) -> None:
+        """Forget what was typed, and why it was refused."""
+        self._restore()
+        self.refused.emit("")
 
     def _restore(self) -> None:
         self.setText(self._shown)
@@ -97,8 +101,7 @@ class TextField(QLineEdit):
                 event.ignore()  # so that Enter also presses a dialog's default button
         elif event.key() == Qt.Key.Key_Escape:
             event.setAccepted(self.isModified())
-            self._restore()
-            self.refused.emit("")
+            self.discard()
         else:
             super().keyPressEvent(event)
 

@@ -146,8 +146,6 @@ class Card(QWidget):
             form.refresh(self.workspace.preset.units)
         for title in self.list_titles.values():
             title.refresh()
-        for error in self.list_errors.values():
-            error.say("")
 
     def _show_overrides(self) -> None:
         count = len(self.workspace.overrides.get(self.key, {}))

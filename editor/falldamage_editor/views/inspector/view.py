@@ -101,6 +101,12 @@ class Inspector(View):
         for key in present:
             self.cards[key].refresh()
 
+    def clear_errors(self) -> None:
+        super().clear_errors()
+        for card in self.cards.values():
+            for error in card.list_errors.values():
+                error.say("")
+
     def _show_cards_and_problems(self, present: list[str]) -> None:
         for key, card in self.cards.items():
             self.add_actions[key].setEnabled(key not in present)

@@ -31,6 +31,7 @@ class ViewportInput(QObject):
         self._dragging = False
         self._flag: Flag | None = None
         viewport.installEventFilter(self)
+        viewport.level_left.connect(self.cancel_drag)
 
     def place_at(self, pixel: QPointF) -> None:
         """Put what is being placed on the floor that is seen at this pixel."""

@@ -103,10 +103,6 @@ class LevelStage(QObject):
         is_3d = priced is not None and priced.survey.level.is_3d
         if priced and is_3d:
             self.band.show_level(priced)
-        picture = (is_3d and self._wants_3d and self._space_picture()) or self._flat
-        if picture is not self.viewport.picture:
-            self.viewport.set_content(None)
-            self.viewport.picture = picture
         self._show_content(self.state.workspace.in_gesture)
         self.card.refresh()
         shown = (priced is not None, is_3d, placing.prompt, priced and self._has_roofs_off(priced))
@@ -127,8 +123,11 @@ class LevelStage(QObject):
 
     def _show_content(self, hurried: bool) -> None:
         state, selection, priced = self.state, self.state.selection, self.state.pricing.priced
-        if priced is None:
+        picture = (priced and priced.survey.level.is_3d and self._wants_3d and self._space_picture()) or self._flat
+        if priced is None or picture is not self.viewport.picture:
             self.viewport.set_content(None)
+            self.viewport.picture = picture
+        if priced is None:
             return
         ledge = selection.ledge
         drawn = self._layers.get(

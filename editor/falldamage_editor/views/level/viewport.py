@@ -8,6 +8,7 @@ from PySide6.QtCore import QEasingCurve, QPointF, QRectF, QSize, Qt, QTimer, QVa
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from falldamage.levels.ledges import Survey
 from falldamage.levels.level import Floats
 from falldamage_editor.state.level.priced import same_level
 from falldamage_editor.state.level.targets import LedgeTarget, PartTarget, Target
@@ -46,6 +47,7 @@ class Viewport(QWidget):
     """It never edits anything, and knows of no state but the content that it is given. See `ViewportInput`."""
 
     resized = Signal()
+    level_left = Signal()
 
     def __init__(self, picture: LevelPicture[Any]) -> None:
         super().__init__()
@@ -69,8 +71,10 @@ class Viewport(QWidget):
         """The flags and the tags, as last painted."""
         self._layers = Layers()
         self._looks: object = None
-        self._framed = True
-        """The camera keeps the whole level in view, until the designer moves it."""
+        self._framed: Floats | None = None
+        """What a resize keeps in view: the whole level as it was when it was framed, until the designer moves away."""
+        self._aimed_at: tuple[LevelPicture[Any], Survey] | None = None
+        """The picture and the survey that the camera was last set for."""
         self._hurry = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
         self._hurry.timeout.connect(self._finish_picture)
         self._is_rough = False
@@ -101,18 +105,30 @@ class Viewport(QWidget):
         before, self.content = self.content, content
         old, new = before and before.priced.survey, content and content.priced.survey
         if new is not old:
-            self.hovered = None
-            if content and new and (old is None or not same_level(old, new)):
-                camera = self.camera.resized(self.width(), self.height())
-                self.picture.camera, self._framed = self.picture.first_camera(content, camera), True
-            if self._framed:
-                self.frame(fly=False)
+            self.hovered, self.arranged = None, overlay.Arrangement([], [], [])
+            if not (old and new and same_level(old, new)):
+                self._leave_level()
+            if content:
+                self._aim_at(content)
         looks = content and (content.looks, colors())
         if looks != self._looks or self.hovered:
             self._looks = looks
             if hurried:
                 self._hurry.start()
             self.update()
+
+    def _leave_level(self) -> None:
+        """A flight or a drag that went on would move the next level's camera or flags."""
+        self._flight.stop()
+        self.level_left.emit()
+
+    def _aim_at(self, content: LevelContent) -> None:
+        """Only another level or another picture is framed. A new survey leaves the camera where it is."""
+        last, survey = self._aimed_at, content.priced.survey
+        self._aimed_at = (self.picture, survey)
+        if last is None or last[0] is not self.picture or not same_level(last[1], survey):
+            self.picture.camera = self.picture.first_camera(content, self.camera.resized(self.width(), self.height()))
+            self.frame(fly=False)
 
     def target_at(self, pixel: QPointF, parts: bool = True) -> Target | None:
         if spot := self.arranged.target_at(pixel):
@@ -129,25 +145,25 @@ class Viewport(QWidget):
 
     def move_camera(self, camera: Lens) -> None:
         self._flight.stop()
-        self._framed = False
+        self._framed = None
         self._look_through(camera)
 
     def frame(self, fly: bool = True) -> None:
         """Show the whole level."""
         if self.content:
-            self._go(self.overview(self.content, self.width(), self.height()), fly)
-            self._framed = True
+            self._framed = overview_points(self.content.priced)
+            self._go(self._framing(self._framed, self.width(), self.height()), fly)
 
     def overview(self, content: LevelContent, width: int, height: int) -> Lens:
+        return self._framing(overview_points(content.priced), width, height)
+
+    def _framing(self, points: Floats, width: int, height: int) -> Lens:
         """The level is made narrower only if it would otherwise lie under the height band."""
-        points, camera = overview_points(content.priced), self.camera.resized(width, height)
+        camera, is_3d = self.camera.resized(width, height), points.shape[1] == 3
         area = _inset(QRectF(0, 0, width, height))
         wide: Lens = camera.framing(points, area)
         x, y = wide.pixels(points).T
-        if (
-            content.priced.survey.level.is_3d
-            and ((x > width - self.band_room.width()) & (y < self.band_room.height())).any()
-        ):
+        if is_3d and ((x > width - self.band_room.width()) & (y < self.band_room.height())).any():
             area.setRight(max(width - self.band_room.width(), area.center().x()))
             wide = camera.framing(points, area)
         return wide
@@ -166,7 +182,7 @@ class Viewport(QWidget):
         return framed
 
     def fly_to(self, camera: Lens, at_once: bool = False) -> None:
-        self._framed = False
+        self._framed = None
         self._go(camera, fly=not at_once)
 
     def _go(self, camera: Lens, fly: bool) -> None:
@@ -191,8 +207,8 @@ class Viewport(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.picture.camera = self.camera.resized(self.width(), self.height())
-        if self._framed:
-            self.frame(fly=False)
+        if self.content and self._framed is not None:
+            self._go(self._framing(self._framed, self.width(), self.height()), fly=False)
         if self.content and event.oldSize().isValid():
             self._hurry.start()
         self.resized.emit()

@@ -90,7 +90,8 @@ class StepEditor(QWidget):
 
     def _picked(self) -> None:
         finish_typing()
-        self._show_fields()
+        if self.route < len(self.workspace.preset.routes):  # the selection is also cleared when another preset opens
+            self._show_fields()
 
     def _show_fields(self) -> None:
         steps, index = self.entries.items, self.table.row

@@ -75,6 +75,10 @@ class RoutesPanel(View):
         self.index = index
         self.refresh()
 
+    def start_afresh(self) -> None:
+        super().start_afresh()
+        self.index = 0
+
     def _build_forms(self) -> None:
         self._forms_for = self.index
         for name in ("name", "variant", "start_health", "expect"):
