@@ -82,6 +82,19 @@ def window(open_window):
 
 
 @pytest.fixture
+def surveyed(monkeypatch):
+    """The name of the level's file, for each survey that is begun."""
+    real, names = SurveyInputs.survey, []
+
+    def survey(inputs, level, *arguments, **options):
+        names.append(level.path.name)
+        return real(inputs, level, *arguments, **options)
+
+    monkeypatch.setattr(SurveyInputs, "survey", survey)
+    return names
+
+
+@pytest.fixture
 def endless(monkeypatch):
     """Surveys go on until they are cancelled, or until `go` is set."""
     real, go = SurveyInputs.survey, threading.Event()

@@ -1,16 +1,20 @@
 """What the Level view's tests share."""
 
+import shutil
 import time
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
 
 from falldamage.model.building import changed
+from falldamage_editor.widgets import dialogs
 from levels.blockouts import FLOOR, box, obj_text
 from levels.maps import drawn, save
-from support.ui import LEFT, NO_KEYS, choose, settle
+from support import ROOT
+from support.ui import LEFT, NO_KEYS, choose, click, settle
 
 YARD = """
 ...............
@@ -67,6 +71,35 @@ def finish(view):
 def opened(window, path):
     window.files.open(path)
     return finish(window.level)
+
+
+def case(folder, name):
+    """A copy of one of the files in tests/cases/checks, with all the others around it."""
+    return shutil.copytree(ROOT / "tests" / "cases" / "checks", folder / "cases", dirs_exist_ok=True) / name
+
+
+def opened_case(window, folder, name):
+    window.files.open(case(folder, name))
+    return finish(window.show_level())
+
+
+def play_as(window, name):
+    choose(window.inspector.variants.chooser, name)
+    return finish(window.level)
+
+
+def problems(window):
+    return [problem.id for problem in window.workspace.problems]
+
+
+def accept_with(view, note, monkeypatch):
+    def confirm(parent, title, content):
+        content.itemAt(1).widget().setText(note)
+        return isinstance(content.itemAt(1).widget(), QLineEdit)
+
+    monkeypatch.setattr(dialogs, "confirm", confirm)
+    click(view, "Accept…")
+    finish(view)
 
 
 def yard(folder, name="yard.tmj", picture=YARD):

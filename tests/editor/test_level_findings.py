@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication
 
 from editor.level_support import (
+    accept_with,
     click_at,
     click_row,
     cliff,
@@ -26,7 +27,6 @@ from editor.level_support import (
     yard,
 )
 from falldamage import simulate_routes
-from falldamage_editor.widgets import dialogs
 from falldamage_editor.widgets.colors import colors
 from support.ui import choose, click, drag, edit_cell, press, row_of, scrub, settle, trigger, type_into
 
@@ -38,20 +38,10 @@ def view(window, tmp_path):
     return opened(window, cliff(tmp_path))
 
 
-def accept_with(view, note, monkeypatch):
-    def confirm(parent, title, content):
-        content.itemAt(1).widget().setText(note)
-        return isinstance(content.itemAt(1).widget(), QLineEdit)
-
-    monkeypatch.setattr(dialogs, "confirm", confirm)
-    click(view, "Accept…")
-    finish(view)
-
-
 def test_the_answer_comes_first_and_the_findings_can_be_filtered(view):
     side = view.sidebar
-    assert "can be finished" in words(side.verdict)
-    assert side.answer.mapTo(side, QPoint()).y() < side.findings.mapTo(side, QPoint()).y()
+    assert "can be finished" in words(side.answer.headline)
+    assert side.answer.details.mapTo(side, QPoint()).y() < side.findings.mapTo(side, QPoint()).y()
     assert kinds(view) == ["trap", "shortcut"]
     choose(side.filter, "Shortcut (1)")
     assert (kinds(view), len(side.findings.rows)) == (["shortcut"], 1)
@@ -93,7 +83,7 @@ def test_a_jump_that_is_too_low_is_raised_from_its_card(window, tmp_path):
     click_row(view, view.sidebar.findings, "Jump too low")
     click(view, "Use That Jump")
     assert window.workspace.preset.air_move.jump_height == pytest.approx(3, abs=0.1)
-    assert "can be finished" in words(finish(view).sidebar.verdict)
+    assert "can be finished" in words(finish(view).sidebar.answer.headline)
 
 
 def test_guesses_are_in_sight_until_they_are_corrected(window, tmp_path):

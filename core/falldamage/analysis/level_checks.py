@@ -1,11 +1,12 @@
 """What `falldamage check` learns from a preset's levels: its pins as they are now, and on request the findings."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from falldamage.analysis.pins import level_missing, pin_lost, pin_settings, pins_in, remeasured
 from falldamage.analysis.problems import Problem, find_problems
-from falldamage.errors import FallDamageError, quote
+from falldamage.errors import FallDamageError, Place, quote
 from falldamage.levels.ledges import Survey
 from falldamage.levels.level import Level
 from falldamage.levels.progress import Progress
@@ -105,35 +106,37 @@ def level_problems(preset: Preset, index: int, survey_of: SurveyOf, progress: Pr
     A problem that several classes share is listed once, with their names.
     """
     entry, players = preset.levels[index], players_of(preset, preset.levels[index])
-    classes_with: dict[tuple[str, str, bool], list[str]] = {}
+    met_by: dict[tuple[str, str, bool], dict[str | None, Problem]] = {}
     for variant in players:
-        for fault in _faults(preset, as_played_by(entry, variant), survey_of, progress):
-            classes_with.setdefault(fault, []).append(class_name(preset, variant))
+        for fault in _faults(preset, as_played_by(entry, variant), ("levels", index), survey_of, progress):
+            met_by.setdefault((fault.id, fault.message, fault.severe), {})[variant] = fault
     problems = []
-    for (problem_id, message, severe), names in classes_with.items():
-        is_anyones = not preset.variants or (problem_id in _WHOEVER_PLAYS and len(names) >= len(players))
-        name = entry.path if is_anyones else f"{entry.path} as {listed(list(dict.fromkeys(names)))}"
-        problems.append(Problem(problem_id, f"{name}: {message}", ("levels", index), severe=severe))
+    for by_class in met_by.values():
+        fault, names = next(iter(by_class.values())), [class_name(preset, variant) for variant in by_class]
+        is_anyones = not preset.variants or (fault.id in _WHOEVER_PLAYS and len(names) >= len(players))
+        name = entry.path if is_anyones else f"{entry.path} as {listed(names)}"
+        problems.append(replace(fault, message=f"{name}: {fault.message}", variants=tuple(by_class)))
     return problems
 
 
 def _faults(
-    preset: Preset, settings: LevelSettings, survey_of: SurveyOf, progress: Progress | None
-) -> Iterator[tuple[str, str, bool]]:
+    preset: Preset, settings: LevelSettings, place: Place, survey_of: SurveyOf, progress: Progress | None
+) -> Iterator[Problem]:
     try:
         survey = survey_of(settings)
     except FallDamageError as error:
-        yield "level-missing", str(error), True
+        yield Problem("level-missing", str(error), place, severe=True)
         return
     if not len(survey.starts):
-        yield "no-start", "There is no start point on a floor, so its ways are not checked.", False
+        yield Problem("no-start", "There is no start point on a floor, so its ways are not checked.", place)
     if not len(survey.goals):
-        yield "no-goal", "There is no goal, so no way through it is checked. Add one where play ends.", False
+        yield Problem("no-goal", "There is no goal, so no way through it is checked. Add one where play ends.", place)
     for doubt in survey.doubts:
-        yield "coarse-grid", doubt, False
+        yield Problem("coarse-grid", doubt, place)
     assessment = assess(survey, preset, settings, progress=progress)
     for finding in assessment.findings:
         if finding.id in (*_ERRORS, *_WARNINGS) and not finding.accepted:
             # Without a goal, or with part of the level unseen, a place with no way out may be as it should.
             is_sure_trap = finding.id == "trap" and assessment.verdict is not Verdict.UNCHECKED
-            yield finding.id, finding.message, finding.id in _ERRORS or is_sure_trap
+            severe = finding.id in _ERRORS or is_sure_trap
+            yield Problem(finding.id, finding.message, place, severe=severe, at=tuple(finding.at.tolist()))

@@ -6,6 +6,7 @@ from falldamage.errors import Place, quote
 from falldamage.model.building import changed
 from falldamage.model.edit import with_value, without_references
 from falldamage.model.modifiers import Applies, LandingModifier, LandingModifiers
+from falldamage.model.playing import same_path
 from falldamage.model.preset import Preset
 from falldamage.model.references import references
 from falldamage.model.units import tidy
@@ -48,8 +49,15 @@ def with_variant(preset: Preset, like: Variant | None = None) -> Preset:
 
 
 def without_variant(preset: Preset, name: str) -> Preset:
+    """Its own level entries go with it. One that is its file's only entry stays, and every class then plays it."""
     kept = tuple(variant for variant in preset.variants if variant.name != name)
-    return without_references(with_value(preset, ("variants",), kept), "variant", {name})
+    others = [entry.path for entry in preset.levels if entry.variant != name]
+    levels = tuple(
+        entry
+        for entry in preset.levels
+        if entry.variant != name or not any(same_path(entry.path, path) for path in others)
+    )
+    return without_references(changed(preset, variants=kept, levels=levels), "variant", {name})
 
 
 def removal_note(before: Preset, after: Preset, kind: str, names: Sequence[str]) -> str:

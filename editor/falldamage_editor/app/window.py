@@ -9,6 +9,7 @@ from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget, QWidget
 
+from falldamage import Problem
 from falldamage.errors import Place
 from falldamage_editor.app.layout import fit_to_screen, restore_layout, save_layout
 from falldamage_editor.app.menus import Menus, WindowCommands
@@ -146,6 +147,7 @@ class Window(QMainWindow):
         self.workspace.document.history.indexChanged.connect(self.notice.hide)
         self.workspace.reveal.connect(self._reveal)
         self.workspace.show_pin.connect(self._show_pin)
+        self.workspace.show_level_problem.connect(self._show_level_problem)
         self.workspace.changed.connect(self._keep_pins_measured)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self.screen().availableGeometryChanged.connect(self._screen_changed)
@@ -162,14 +164,15 @@ class Window(QMainWindow):
 
     def _reveal(self, place: Place) -> None:
         tab = str(place[0]).title()
-        if place[0] == "levels":
-            self.show_level().show_place(place)
-        elif tab in self.bottom_tabs.buttons and tab != self.bottom_tabs.current:
+        if tab in self.bottom_tabs.buttons and tab != self.bottom_tabs.current:
             self.bottom_tabs.open(tab)
             self.workspace.reveal.emit(place)  # the panel may only now exist
 
     def _show_pin(self, row: int) -> None:
         self.show_level().state.pins.show(row)
+
+    def _show_level_problem(self, problem: Problem) -> None:
+        self.show_level().state.show_problem(problem)
 
     def _keep_pins_measured(self) -> None:
         """Pins follow their levels from the moment that the preset has any, even if Level is never chosen."""

@@ -13,6 +13,7 @@ from falldamage.editing.lists import removal_note
 from falldamage.games.catalog import GAMES
 from falldamage.games.judge import GameJudge
 from falldamage.model.building import changed
+from falldamage.model.components import COMPONENTS
 from falldamage.model.drops import Drop
 from falldamage.model.edit import with_component, with_component_back
 from falldamage.model.expression import pixel_units
@@ -60,6 +61,8 @@ class Workspace(QObject):
     """Asks whichever view edits this place in the preset to show it."""
     show_pin = Signal(int)
     """Asks for the level, at the ledge of the named drop in this row."""
+    show_level_problem = Signal(object)
+    """Asks for the level that this problem is in, at its finding."""
     coverage_changed = Signal()
     """Apart from `changed`, since it follows every edit, and only the Problems panel shows it."""
 
@@ -292,6 +295,17 @@ class Workspace(QObject):
         if self._results.preset is not self.measured:
             self._results = PresetResults(self.measured)
         return self._results
+
+    def go_to(self, problem: Problem) -> None:
+        """Have its cause shown, as a class that has it."""
+        if problem.place[0] in COMPONENTS:  # a variant's own problem has a place under its variant
+            self.choose_variant(None)
+        elif problem.variants and self.variant not in problem.variants:
+            self.choose_variant(problem.variants[0])
+        if problem.place[0] == "levels":
+            self.show_level_problem.emit(problem)
+        else:
+            self.reveal.emit(problem.place)
 
     def fix(self, problem: Problem) -> None:
         if not problem.fix:

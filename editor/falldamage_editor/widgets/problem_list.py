@@ -7,7 +7,6 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from falldamage import Problem
-from falldamage.model.components import COMPONENTS
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.widgets.basics import STRETCH, Paragraph, button, column, label, menu_text, row
 
@@ -23,7 +22,7 @@ class ProblemBox(QFrame):
         line = row(sign, self.text, margins=(8, 6, 8, 6) if wide else (0, 0, 0, 0))
         line.setStretchFactor(self.text, 1)
         if wide:
-            line.addWidget(button("Show", self._reveal, help="Go to the setting behind this problem."))
+            line.addWidget(button("Show", self._reveal, help="Go to the setting or the place behind this problem."))
             line.addWidget(self.fix)
             self.setLayout(line)
         else:
@@ -38,9 +37,7 @@ class ProblemBox(QFrame):
         self.show()
 
     def _reveal(self) -> None:
-        if self.problem.place[0] in COMPONENTS:  # a variant's own problem has a place under its variant
-            self.workspace.choose_variant(None)
-        self.workspace.reveal.emit(self.problem.place)
+        self.workspace.go_to(self.problem)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._reveal()

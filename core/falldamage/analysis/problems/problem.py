@@ -30,6 +30,10 @@ class Problem:
     fix: Fix | None = None
     severe: bool = False
     """An error, although it is neither a missing component nor a failed expectation."""
+    variants: tuple[str | None, ...] = ()
+    """In a level: the classes that meet it. None is the base."""
+    at: tuple[float, ...] = ()
+    """Of a finding in a level: where it is, in metres."""
 
     @property
     def is_error(self) -> bool:

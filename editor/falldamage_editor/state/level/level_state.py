@@ -5,6 +5,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from falldamage import Problem
+from falldamage.analysis.level_changes import same_finding
 from falldamage.levels.ways.finding import Finding
 from falldamage.model.playing import class_name, players_of
 from falldamage_editor.state.level.assessing import Assessing
@@ -16,6 +18,7 @@ from falldamage_editor.state.level.pins import Pins
 from falldamage_editor.state.level.placing import Placing
 from falldamage_editor.state.level.pricing import LedgePricing
 from falldamage_editor.state.level.selection import Selection
+from falldamage_editor.state.level.targets import FindingTarget
 from falldamage_editor.state.workspace import Workspace
 
 
@@ -39,6 +42,8 @@ class LevelState(QObject):
         self.checks = LevelChecks(self.assessing)
         self.kind_filter: str | None = None
         """The one kind of finding that is listed, if not all."""
+        self._to_show: Problem | None = None
+        self.assessing.changed.connect(self._go_to_finding)
         self.open_level.changed.connect(self._share_level)
         for part in (self.open_level, self.assessing, self.changes, self.pricing, self.placing, self.selection):
             part.changed.connect(self.changed)
@@ -75,6 +80,28 @@ class LevelState(QObject):
             name = class_name(preset, players[0])
             workspace.message.emit(f"That level is set up for {name}, so the Inspector shows it now.")
         self.open_level.switch_to(key)
+
+    def show_problem(self, problem: Problem) -> None:
+        """Show the entry that a problem is in, and then its finding, once the level has been assessed."""
+        keys, row = keys_of(self.open_level.entries), int(problem.place[1])
+        if row < len(keys):  # a problem stays listed for a moment after its level is removed
+            self.show_entry(keys[row])
+            self._to_show = problem
+            self._go_to_finding()
+
+    def _go_to_finding(self) -> None:
+        problem, assessment = self._to_show, self.assessing.assessment
+        if problem is None or assessment is None or not self.assessing.up_to_date:
+            return
+        self._to_show = None
+        # A finding with no place of its own is known by its sentence.
+        alike = [each for each in assessment.findings if problem.message.endswith(each.about)]
+        if (
+            problem.at
+            and problem.place[1] == self.open_level.row
+            and (found := same_finding(problem.id, problem.at, alike))
+        ):
+            self.selection.go_to(FindingTarget.of(found))
 
     def file_changed(self, path: str) -> None:
         """A level, or something that it uses, has changed on disk."""

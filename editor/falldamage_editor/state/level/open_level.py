@@ -100,6 +100,14 @@ class OpenLevel(QObject):
         return not isinstance(self.shown, Reading | Surveying)
 
     @property
+    def is_outdated(self) -> bool:
+        """The survey on show is of an earlier file or of earlier settings, and no newer one is on its way."""
+        if self.survey is None or not self.settled:
+            return False
+        file = self.store.files.get(self.path)
+        return not isinstance(self.shown, Ready) or file is None or file.level is not self.level
+
+    @property
     def error(self) -> str:
         if self.failed_open:
             return self.failed_open.message

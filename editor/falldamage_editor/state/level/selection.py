@@ -49,11 +49,10 @@ class Selection(QObject):
     @property
     def finding(self) -> Finding | None:
         target, assessment = self.target, self.assessing.assessment
-        return (
-            same_finding(target.id, target.at, assessment.findings)
-            if isinstance(target, FindingTarget) and assessment
-            else None
-        )
+        if not (isinstance(target, FindingTarget) and assessment):
+            return None
+        alike = [each for each in assessment.findings if (each.id, each.about) == (target.id, target.about)]
+        return next(iter(alike), None) if target.about else same_finding(target.id, target.at, alike)
 
     @property
     def ledge(self) -> int | None:
@@ -97,7 +96,7 @@ class Selection(QObject):
 
     @property
     def point(self) -> Floats | None:
-        """Where the selected thing is. A way is nowhere in particular."""
+        """Where the selected thing is. A way, or a file that is missing, is nowhere in particular."""
         match self.target:
             case LedgeTarget(ledge) if self._survey:
                 return self._survey.ledges.middle(ledge)
@@ -105,7 +104,7 @@ class Selection(QObject):
                 return np.array(at)
             case MarkerTarget() as marker:
                 return self.placing.markers().get(marker)
-        return None if (finding := self.finding) is None else np.asarray(finding.at)
+        return None if (finding := self.finding) is None or finding.about else np.asarray(finding.at)
 
     @property
     def has_drop(self) -> bool:

@@ -24,10 +24,12 @@ class FindingTarget:
 
     id: str
     at: tuple[float, ...]
+    about: str = ""
+    """What tells it from others of its kind, where it has no place of its own."""
 
     @classmethod
     def of(cls, finding: Finding) -> "FindingTarget":
-        return cls(finding.id, tuple(map(float, finding.at)))
+        return cls(finding.id, tuple(map(float, finding.at)), finding.about)
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 _MOST_FINDING_TAGS = 12
 _UNSEEN_MOVES = ("teleport", "link")
-_FINDINGS_WITH_A_PLACE = ("trap", "deadly", "bottomless")
+_FINDINGS_WITH_A_PLACE = ("point-lost", "bad-spawn", "trap", "goal-unreached", "deadly", "bottomless")
 
 
 def shown_ways(assessment: Assessment | None) -> dict[str, Way]:
@@ -129,6 +129,8 @@ def _half_way_down(arc: Floats) -> Floats:
 
 
 def _add_finding(drawn: Annotations, state: LevelState, finding: Finding, chosen: bool) -> None:
+    if finding.about:  # it has no place of its own
+        return
     color, survey, point = finding_color(finding.id), state.open_level.survey, np.asarray(finding.at)
     if finding.floor is not None:
         drawn.patches.append(FloorTint(finding.floor, color))

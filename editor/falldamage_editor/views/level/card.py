@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 _WIDTH = 410
 _MOST_FALLS_NAMED = 4
+_CURED_BY_A_JUMP = ("low-jump", "goal-unreached")
 _MARKER_TEXTS = {
     MarkerKind.START: "Play begins here.",
     MarkerKind.GOAL: "Play ends here.",
@@ -139,7 +140,7 @@ class PlaceCard(QFrame):
             message = without_own_place(finding, priced.survey.frame)
             can_play = selection.ledge is not None or selection.way is not None
             buttons = ("Reopen" if finding.accepted else "Accept…", *pin, *play * can_play)
-            buttons += ("Use That Jump",) * (finding.id == "low-jump")
+            buttons += ("Use That Jump",) * (finding.id in _CURED_BY_A_JUMP and finding.jump_height is not None)
             return _Face(title, finding_color(finding.id), message + note, buttons)
         if isinstance(target, LedgeTarget):
             ledge = target.ledge

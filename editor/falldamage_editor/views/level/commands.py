@@ -32,9 +32,12 @@ def toggle_accepted(parent: QWidget, state: LevelState) -> None:
     finding, survey = state.selection.finding, state.open_level.survey
     if finding is None or survey is None:
         return
-    note = QLineEdit(maxLength=2000, placeholderText="It is a secret, and has a teleporter.")
+    example = "It holds nothing solid." if finding.id == "level-incomplete" else "It is a secret, and has a teleporter."
+    note = QLineEdit(maxLength=2000, placeholderText=example)
     note.setAccessibleName("Note")
-    about = label("It moves to Accepted, and checks pass over it until its cost rises.", "muted", wrap=True)
+    until = "" if finding.cost is None else " until its cost rises"
+    verdict = " The level is then judged without what is missing." * (finding.id in ("level-incomplete", "point-lost"))
+    about = label(f"It moves to Accepted, and checks pass over it{until}.{verdict}", "muted", wrap=True)
     question = column(label(f"{finding.title}: why is it meant?"), note, about)
     if (finding.accepted or dialogs.confirm(parent, "Accept Finding", question)) and (
         settings := state.open_level.settings

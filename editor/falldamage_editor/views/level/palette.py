@@ -20,7 +20,11 @@ def ledge_color(priced: PricedLevel, ledge: int) -> str:
 def finding_color(kind: str) -> str:
     shades = colors()
     by_kind = {
+        "level-incomplete": shades.muted,
+        "point-lost": shades.muted,
+        "bad-spawn": shades.dead,
         "no-way": shades.dead,
+        "goal-unreached": shades.hurt,
         "trap": shades.series[0],
         "forced-damage": shades.hurt,
         "shortcut": shades.series[1],

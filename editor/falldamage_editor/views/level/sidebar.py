@@ -1,6 +1,6 @@
 """Beside the level: the answer first, then the findings, the ways and the pins."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLabel, QToolButton, QWidget
 
 from falldamage.analysis.level_guesses import guesses
 from falldamage.levels.ways.finding import TITLES, Finding
+from falldamage.levels.ways.verdict import Verdict
 from falldamage.model.fields import FieldSpec
 from falldamage.model.units import points
 from falldamage_editor.state.bindings import Binding
@@ -17,7 +18,9 @@ from falldamage_editor.state.level.priced import PricedLevel
 from falldamage_editor.state.level.targets import FindingTarget, WayTarget
 from falldamage_editor.views.level import commands
 from falldamage_editor.views.level.annotating import shown_ways
+from falldamage_editor.views.level.answer import Answer
 from falldamage_editor.views.level.palette import finding_color, ledge_color, way_color
+from falldamage_editor.views.level.paragraphs import INSET, Paragraphs, paragraph
 from falldamage_editor.views.level.place_list import PlaceList, PlaceRow
 from falldamage_editor.views.level.players import PlayersMenu, players_note
 from falldamage_editor.widgets.basics import (
@@ -38,47 +41,14 @@ from falldamage_editor.widgets.choice import Choice
 from falldamage_editor.widgets.colors import colors
 from falldamage_editor.widgets.view import View
 
-_INSET = (7, 0, 5, 0)
-
-
-def _paragraph(tone: str = "") -> QLabel:
-    text = label(tone=tone, wrap=True)
-    text.setIndent(_INSET[0])
-    text.setMinimumWidth(1)  # a long name without spaces must not widen the column
-    text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    return text
-
-
-class _Paragraphs(QWidget):
-    """Texts one under another, a little apart."""
-
-    def __init__(self, tone: str = "", spacing: int = 6) -> None:
-        super().__init__()
-        self._tone, self._labels, self._column = tone, list[QLabel](), column(spacing=spacing)
-        self._column.setContentsMargins(0, 0, 0, 5)
-        self.setLayout(self._column)
-
-    def text(self) -> str:
-        return " ".join(each.text() for each in self._labels if not each.isHidden())
-
-    def show_texts(self, texts: Sequence[str]) -> None:
-        while len(self._labels) < len(texts):
-            self._labels.append(_paragraph(self._tone))
-            self._column.addWidget(self._labels[-1])
-        for number, each in enumerate(self._labels):
-            each.setText(unbroken(texts[number]) if number < len(texts) else "")
-            each.setVisible(number < len(texts))
-
 
 class LevelSidebar(View):
     def __init__(self, state: LevelState, write_report: Callable[[], None], show_roles: Callable[[], None]) -> None:
         super().__init__(state.workspace, "Findings")
         self.state = state
-        self.answer, self.changes, self.no_findings = _Paragraphs(), _paragraph(), _paragraph("muted")
-        self.notes, self.guesses = _Paragraphs("muted"), _Paragraphs("muted", spacing=3)
-        self.verdict = _paragraph("verdict")
-        self.players, self.played_by = _paragraph("muted"), self._played_by_button()
+        self.answer, self.changes, self.no_findings = Answer(state), paragraph(), paragraph("muted")
+        self.notes, self.guesses = Paragraphs("muted"), Paragraphs("muted", spacing=3)
+        self.players, self.played_by = paragraph("muted"), self._played_by_button()
         self.use_character = button(
             "Use This Scene's Character",
             partial(commands.use_scene_character, state),
@@ -88,7 +58,7 @@ class LevelSidebar(View):
             "Compare from Now", state.changes.compare_from_now, help="Take the present as the starting point."
         )
         self._changes = boxed(
-            column(self._heading("WHAT CHANGED"), self.changes, row(from_now, STRETCH, margins=_INSET))
+            column(self._heading("WHAT CHANGED"), self.changes, row(from_now, STRETCH, margins=INSET))
         )
         self.filter = Choice(Binding(FieldSpec("Kind of finding", ""), self._filtered_kind, state.set_kind_filter), [])
         self.filter.fit_contents()
@@ -97,7 +67,7 @@ class LevelSidebar(View):
         correct = button(
             "Correct a Guess…", show_roles, help="Say what each part is. You can also click it in the level."
         )
-        self._guessed = boxed(column(self.guesses, row(correct, STRETCH, margins=_INSET)))
+        self._guessed = boxed(column(self.guesses, row(correct, STRETCH, margins=INSET)))
         self._folds: dict[QWidget, Foldout] = {
             body: Foldout("", body, "", is_open=body is not self.accepted, tone="heading")
             for body in (self.accepted, self.pins, self.notes, self._guessed)
@@ -110,9 +80,8 @@ class LevelSidebar(View):
         body = column(
             row(self._heading("THIS LEVEL"), STRETCH, self.played_by),
             self.players,
-            self.verdict,
             self.answer,
-            row(self.use_character, margins=_INSET),
+            row(self.use_character, margins=INSET),
             self._changes,
             self._findings_heading,
             self.findings,
@@ -142,7 +111,7 @@ class LevelSidebar(View):
 
     def _heading(self, text: str) -> QLabel:
         heading = label(text, "heading")
-        heading.setContentsMargins(*_INSET)
+        heading.setContentsMargins(*INSET)
         return heading
 
     def _played_by_button(self) -> QToolButton:
@@ -173,16 +142,10 @@ class LevelSidebar(View):
         self.players.setText(note := players_note(state.open_level))
         for widget in (self.players, self.played_by):
             widget.setVisible(bool(note))
-        lead, *others = assessment.answer if assessment else ("", self._waiting_words())
-        first, stop, rest = lead.partition(". ")
-        self.verdict.setText(unbroken(first + stop.strip()))
-        self.verdict.setVisible(assessment is not None)
-        self.verdict.setEnabled(state.open_level.settled)
-        self.answer.show_texts([each for each in (rest, *others) if each])
-        self.answer.setEnabled(assessment is None or state.open_level.settled)
+        self.answer.refresh()
         if not self.workspace.in_gesture:
             self.use_character.setVisible(commands.scene_character_differs(state))
-        self.report.setEnabled(assessment is not None and state.open_level.settled)
+        self.report.setEnabled(assessment is not None and state.open_level.settled and not state.open_level.is_outdated)
         self._show_findings()
         self._show_ways(priced)
         self._show_pins(priced)
@@ -195,12 +158,6 @@ class LevelSidebar(View):
         guessed = guesses(open_level.survey, open_level.settings) if open_level.survey and open_level.settings else []
         self.guesses.show_texts(guessed)
         self._fold(self._guessed, "GUESSED FROM THE FILE", len(guessed))
-
-    def _waiting_words(self) -> str:
-        state = self.state
-        if not state.open_level.path and not state.busy:
-            return "Open a level to learn whether it can be finished, what that costs, and where a player gets stuck."
-        return state.assessing.error or ("Working out the ways…" if state.busy else "There is no answer yet.")
 
     def _fold(self, body: QWidget, title: str, count: int) -> None:
         fold = self._folds[body]
@@ -236,7 +193,9 @@ class LevelSidebar(View):
         survey = self.state.open_level.survey
         if survey and not len(survey.starts):
             return "Press + Start, and click where play begins."
-        return "None so far. Press + Goal, and click where play ends." if survey and not len(survey.goals) else "None."
+        if survey and not len(survey.goals):
+            return "None so far. Press + Goal, and click where play ends."
+        return "None in what could be checked." if self.answer.verdict is Verdict.UNCHECKED else "None."
 
     def _show_ways(self, priced: PricedLevel | None) -> None:
         rows = []
@@ -264,6 +223,6 @@ class LevelSidebar(View):
 
 
 def _finding_row(finding: Finding) -> PlaceRow:
-    detail = finding.accepted.note if finding.accepted and finding.accepted.note else finding.detail
+    detail = finding.accepted.note if finding.accepted and finding.accepted.note else finding.about or finding.detail
     color = colors().faint if finding.accepted else finding_color(finding.id)
     return PlaceRow(finding.title, detail, color, FindingTarget.of(finding), finding.part)

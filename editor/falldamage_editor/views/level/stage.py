@@ -251,6 +251,8 @@ class LevelStage(QObject):
     def subject(
         priced: PricedLevel, finding: Finding | None, ledge: int | None, fall: ShownFall | None
     ) -> Subject | None:
+        if finding and finding.about:  # it has no place of its own
+            return Subject(priced.survey.solid_bounds)
         if fall is None:
             return Subject(finding.at[None], finding.at) if finding else None
         rows = [] if ledge is None else [ledge]

@@ -10,11 +10,9 @@ from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QMenu, QStackedWidget
 
 from falldamage import MissingModuleError
-from falldamage.errors import Place
 from falldamage.files.library import is_sample_level, sample_level
 from falldamage.levels.ledges import NothingSolidError
 from falldamage.levels.readers.formats import EXPORT_STEPS, READERS
-from falldamage_editor.state.level.entries import keys_of
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.phases import NeedsCorrecting
 from falldamage_editor.state.level.targets import MarkerKind, MarkerTarget
@@ -79,12 +77,6 @@ class LevelView(View):
         kinds = " ".join(f"*{suffix}" for suffix in (*READERS, ".json", *EXPORT_STEPS))
         if path := dialogs.pick_file(self, "Open Level", folder, f"Levels ({kinds});;All files (*)"):
             self.open_level.open(path)
-
-    def show_place(self, place: Place) -> None:
-        """Go to the level entry that a problem is about."""
-        keys = keys_of(self.open_level.entries)
-        if len(place) > 1 and int(place[1]) < len(keys):  # a problem stays listed for a moment after an edit
-            self.state.show_entry(keys[int(place[1])])
 
     def frame(self) -> None:
         """The selected finding, ledge or way, or else the whole level."""

@@ -1,0 +1,53 @@
+"""The level's verdict, and the few sentences that go with it."""
+
+from PySide6.QtWidgets import QWidget
+
+from falldamage.levels.ways.verdict import Verdict
+from falldamage_editor.state.level.level_state import LevelState
+from falldamage_editor.views.level.paragraphs import INSET, Paragraphs, paragraph
+from falldamage_editor.widgets.basics import STRETCH, column, label, row, set_tone, unbroken
+
+_BADGES = {
+    Verdict.FINISHABLE: ("✓ Finishable", "safe"),
+    Verdict.NO_WAY: ("✕ No way", "dead"),
+    Verdict.UNCHECKED: ("? Not checked", "muted"),
+}
+"""The words and the tone. What was not checked has neither the colour of fine nor that of broken."""
+_OUTDATED = "The level is not checked as it is now. What follows is from the last time that it could be analysed."
+
+
+class Answer(QWidget):
+    def __init__(self, state: LevelState) -> None:
+        super().__init__()
+        self.state = state
+        self.badge, self.headline, self.details = label(), paragraph("verdict"), Paragraphs()
+        self.badge.setObjectName("badge")
+        self.setLayout(column(row(self.badge, STRETCH, margins=INSET), self.headline, self.details))
+
+    @property
+    def verdict(self) -> Verdict | None:
+        if (assessment := self.state.assessing.assessment) is None:
+            return None
+        return Verdict.UNCHECKED if self.state.open_level.is_outdated else assessment.verdict
+
+    def refresh(self) -> None:
+        open_level, assessment = self.state.open_level, self.state.assessing.assessment
+        sentences = assessment.answer if assessment else ("", self._waiting_words())
+        lead, *others = (_OUTDATED, *sentences) if assessment and open_level.is_outdated else sentences
+        first, stop, rest = lead.partition(". ")
+        self.headline.setText(unbroken(first + stop.strip()))
+        self.details.show_texts([each for each in (rest, *others) if each])
+        if verdict := self.verdict:
+            text, tone = _BADGES[verdict]
+            self.badge.setText(text)
+            set_tone(self.badge, tone)
+        for widget in (self.badge, self.headline):
+            widget.setVisible(assessment is not None)
+        self.setEnabled(assessment is None or open_level.settled)
+
+    def _waiting_words(self) -> str:
+        state = self.state
+        is_working = state.open_level.worker.busy or state.assessing.busy
+        if not state.open_level.path and not is_working:
+            return "Open a level to learn whether it can be finished, what that costs, and where a player gets stuck."
+        return state.assessing.error or ("Working out the ways…" if is_working else "There is no answer yet.")
