@@ -85,6 +85,14 @@ def test_a_saved_point_is_lost_beyond_two_metres_and_never_moved_in_silence(buil
     assert len(moved) == bool(height) and all(which in note and f"{height} m down" in note for note in moved)
 
 
+@pytest.mark.parametrize(("height", "verdict"), [(2.9, "finishable"), (3.1, "unchecked")])
+def test_the_files_own_goal_is_dropped_only_as_far_as_a_jump_reaches(tmp_path, height, verdict):
+    marker = (64, 16 * (1 - height))
+    played = play(replace(drawn(tmp_path, "P.... #####"), goals=(Goal((marker, marker)),)))
+    assert played.result.verdict == verdict and f"is moved {height} m down" in played.survey.notes[0]
+    assert ("point-lost" in played.ids) == (verdict == "unchecked")
+
+
 def test_a_link_that_has_lost_its_floor_is_not_taken_for_no_way(build):
     played = build(WALLED, (2, 0), (38, 0), links=[((10, 0), (20, 10), False)])
     assert (played.result.verdict, played.ids) == ("unchecked", ["point-lost"])

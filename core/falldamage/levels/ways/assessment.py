@@ -75,8 +75,8 @@ def assess(
 
     Points of the `dropped` kinds were given only to find the floor under them, however far down that is.
     """
-    progress, units = progress or quietly, preset.units
-    judge = judge or PresetJudge(played(preset, settings))
+    progress, units, character = progress or quietly, preset.units, played(preset, settings)
+    judge = judge or PresetJudge(character)
     prices, words = price(survey, judge), Wording(survey, units)
 
     def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
@@ -84,9 +84,9 @@ def assess(
         return tuple(sorted(marked, key=lambda each: (each.accepted is not None, list(TITLES).index(each.id))))
 
     spawns = list(bad_spawns(survey, judge, units, dropped))
-    groundwork = in_order(
-        [*unread_files(survey), *lost_points(survey, settings, units, dropped), *(finding for _, finding in spawns)]
-    )
+    reach = character.character_motor.height + survey.flight.highest_jump.rise
+    lost = lost_points(survey, settings, units, dropped, reach)
+    groundwork = in_order([*unread_files(survey), *lost, *(finding for _, finding in spawns)])
     bad_starts = in_order(
         finding for spawn, finding in spawns if spawn.kind is PointKind.START and spawn.floor is not None
     )

@@ -31,20 +31,28 @@ def unread_files(survey: Survey) -> Iterator[Finding]:
 
 
 def lost_points(
-    survey: Survey, settings: LevelSettings, units: Units, dropped: Collection[PointKind]
+    survey: Survey, settings: LevelSettings, units: Units, dropped: Collection[PointKind], reach: float
 ) -> Iterator[Finding]:
-    """Points of the `dropped` kinds are not saved ones, and may be any height above their floor."""
+    """Points of the `dropped` kinds are not saved ones, and may be any height above their floor.
+
+    `reach` is how high the head gets in a jump. Standing under a file's goal that is any higher does not reach it.
+    """
     for each in survey.graph.settled:
+        place, distance = survey.frame.place_in_words(each.point), units.length(each.moved_by)
         if each.is_own and each.kind not in dropped and each.moved_by > FLOOR_WITHIN:
-            nearest = "" if each.floor is None else f" The floor under it is {units.length(each.moved_by)} away."
-            yield Finding(
-                id="point-lost",
-                message=f"The saved {each.kind} at {survey.frame.place_in_words(each.point)} has no floor within "
-                f"{units.length(FLOOR_WITHIN)}.{nearest} If the level has changed there, place it again.",
-                detail=f"A {each.kind} with no floor",
-                at=each.point,
-                part="",
+            nearest = "" if each.floor is None else f" The floor under it is {distance} away."
+            message = (
+                f"The saved {each.kind} at {place} has no floor within {units.length(FLOOR_WITHIN)}.{nearest} "
+                "If the level has changed there, place it again."
             )
+        elif not each.is_own and each.kind is PointKind.GOAL and max(reach, FLOOR_WITHIN) < each.moved_by < math.inf:
+            message = (
+                f"The goal at {place} hangs {distance} above its floor, which is more than a jump reaches. "
+                "Put a goal where the player really ends the level."
+            )
+        else:
+            continue
+        yield Finding(id="point-lost", message=message, detail=f"A {each.kind} with no floor", at=each.point, part="")
     size = 3 if survey.level.is_3d else 2
     ends = [end for link in settings.links for end in (link.from_, link.to)]
     saved = {PointKind.START: settings.starts, PointKind.GOAL: settings.goals, PointKind.LINK_END: ends}
