@@ -156,6 +156,12 @@ def test_a_level_whose_only_start_kills_is_not_finishable(tmp_path):
     assert "aside" in " ".join(played.survey.notes)
 
 
+def test_a_way_from_a_start_that_kills_is_no_proof(tmp_path):
+    level = drawn(tmp_path, "...#... ...#... ...#... #######", starts=[(1, 3), (5, -30)])
+    assert play(level, goals=[(96, 48)]).result.verdict == "unchecked"
+    assert play(level, goals=[(32, 48)]).result.verdict == "finishable"
+
+
 def test_checkpoints_are_checked_beside_the_designers_own_start(tmp_path):
     level = drawn(tmp_path, "....... ##^^^##", other_spawns=[(3.5, 0.5)])
     assert "bad-spawn" in play(level, starts=[(8, 16)]).ids

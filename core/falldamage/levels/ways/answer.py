@@ -15,19 +15,16 @@ from falldamage.model.units import Units, points
 from falldamage.rule.landing import DEAD_AT
 
 NO_START = "Ways and traps are not checked yet. Add a start point on a floor."
-NO_GOAL = "The level has no goal, so no way through it is checked."
+BAD_START = "The player cannot begin alive and free at the start that the way rests on. Move it to a safe floor."
+_CURES = {"level-incomplete": " Mend that, or accept it if play does not depend on it.", "point-lost": ""}
+"""For each kind of finding that keeps a verdict from being given, what to add to its message."""
 
 
-def what_is_needed(survey: Survey, findings: Sequence[Finding], has_good_start: bool) -> list[str]:
-    """Sentences on what keeps a verdict from being given, apart from having no start or no goal."""
-    needs = []
-    for kind, cure in (("level-incomplete", "Mend that, or accept it if it holds nothing solid."), ("point-lost", "")):
+def what_is_needed(findings: Sequence[Finding]) -> Iterator[str]:
+    for kind, cure in _CURES.items():
         if found := [finding for finding in findings if finding.id == kind and not finding.accepted]:
-            more = f"There {'is 1' if len(found) == 2 else f'are {len(found) - 1:,}'} more like it." * (len(found) > 1)
-            needs.append(" ".join(filter(None, (found[0].message, cure, more))))
-    if len(survey.starts) and not has_good_start:
-        needs.append("No start lets the player begin alive and free to move. Move one to a safe floor.")
-    return [*needs, *survey.doubts]
+            more = f" The findings list {len(found) - 1:,} more like it." if len(found) > 1 else ""
+            yield f"{found[0].message}{cure}{more}"
 
 
 def about_ways(
@@ -46,7 +43,7 @@ def about_ways(
         if shortest.damage > cheapest.damage + DEAD_AT:
             yield f"The shortest is {length(shortest)}, and costs {points(shortest.damage)} health."
     elif not len(survey.goals):
-        yield NO_GOAL
+        yield "The level has no goal, so no way through it is checked."
         yield "Add a goal where play ends."
     elif needs:
         yield "So far, no way to the goal is found."

@@ -12,7 +12,7 @@ from falldamage.levels.level import Floats
 from falldamage.levels.pricing import price
 from falldamage.levels.progress import Progress, quietly
 from falldamage.levels.survey import played
-from falldamage.levels.ways.answer import NO_START, about_findings, about_ledges, about_ways, what_is_needed
+from falldamage.levels.ways.answer import BAD_START, NO_START, about_findings, about_ledges, about_ways, what_is_needed
 from falldamage.levels.ways.cures import Cures
 from falldamage.levels.ways.edges import deadly_places
 from falldamage.levels.ways.finding import TITLES, Finding, with_acceptance
@@ -79,23 +79,32 @@ def assess(
     judge = judge or PresetJudge(character)
     prices, words = price(survey, judge), Wording(survey, units)
 
+    def marked(finding: Finding) -> Finding:
+        return with_acceptance(finding, settings.accepted, survey.frame)
+
     def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
-        marked = (with_acceptance(finding, settings.accepted, survey.frame) for finding in findings)
-        return tuple(sorted(marked, key=lambda each: (each.accepted is not None, list(TITLES).index(each.id))))
+        worst_first = sorted(map(marked, findings), key=lambda finding: list(TITLES).index(finding.id))
+        return tuple(sorted(worst_first, key=lambda finding: finding.accepted is not None))
 
     spawns = list(bad_spawns(survey, judge, units, dropped))
     reach = character.character_motor.height + survey.flight.highest_jump.rise
     lost = lost_points(survey, settings, units, dropped, reach)
     groundwork = in_order([*unread_files(survey), *lost, *(finding for _, finding in spawns)])
-    bad_starts = in_order(
-        finding for spawn, finding in spawns if spawn.kind is PointKind.START and spawn.floor is not None
-    )
-    needs = what_is_needed(survey, groundwork, sum(not each.accepted for each in bad_starts) < len(survey.starts))
+    needs = [*what_is_needed(groundwork), *survey.doubts]
     if not len(survey.starts):
         answer = (NO_START, *needs, *about_ledges(survey, prices, survey.ledges.reachable, units))
         return Assessment(None, None, groundwork, survey.ledges.reachable, answer, True, Verdict.UNCHECKED)
 
     cheapest, shortest, found, health = _play(survey, judge, words, progress)
+    # A bad start is moved to a floor like any other, but what is found from there says nothing of real play.
+    bad_floors = [
+        spawn.floor
+        for spawn, finding in spawns
+        if spawn.kind is PointKind.START and spawn.floor is not None and not marked(finding).accepted
+    ]
+    begins = [cheapest.moves[0].start] if cheapest else survey.starts
+    if all(any(np.allclose(start, floor, atol=0.02) for floor in bad_floors) for start in begins):
+        needs.append(BAD_START)
     reached_alive = (health[survey.ledges.node] > 0) & (survey.ledges.node != NO_NODE)
     found += map(words.deadly, deadly_places(survey.ledges, prices, reached_alive))
     findings = in_order([*groundwork, *(each for each in found if not (needs and each.id in _CLAIMS_NO_WAY))])
