@@ -32,6 +32,26 @@ def turned(faces, degrees, shift=(0, 0, 0)):
     return [(np.array(face) @ [[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]] + shift).tolist() for face in faces]
 
 
+def hills(half, step, height):
+    """A terrain that reaches `half` to each side, with `height(east, north)` at a corner every `step`."""
+    places = np.arange(-half, half, step).tolist()
+    squares = ([(x, y), (x + step, y), (x + step, y + step), (x, y + step)] for x in places for y in places)
+    corners = ([(x, y, float(height(x, y))) for x, y in square] for square in squares)
+    return [face for a, b, c, d in corners for face in ([a, b, c], [a, c, d])]
+
+
+def rolling(east, north):
+    """Hills up to 4 m high and deep, with slopes of up to 15°."""
+    return 4 * np.sin(east / 17) * np.cos(north / 23)
+
+
+def hut(door, wall=0.3):
+    """10 m across, roofed and sunk deep into the ground, with a door of that width in the south wall."""
+    sides = [(-5, wall - 5, -5, 5), (5 - wall, 5, -5, 5), (-5, 5, 5 - wall, 5)]
+    front = [(-5, -door / 2, -5, wall - 5), (door / 2, 5, -5, wall - 5)]
+    return [face for each in (*sides, *front) for face in box(*each, -10, 10)] + sheet(-5, 5, -5, 5, 10)
+
+
 FLOOR = box(-20, 20, -20, 20, -1, 0)
 QUAKE = {
     "motor": {"height": 1.75, "radius": 0.5, "step_height": 0.5625, "run_speed": 10},

@@ -1,5 +1,7 @@
 """Arithmetic on whole arrays of triangles, which the 3D readers and the 3D survey share."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -55,6 +57,33 @@ def find_shells(triangles: Floats, part: Ints, progress: Progress) -> NDArray[np
     if meshes > 1:  # a box around everything else is a room or a sky, whichever way it faces
         shell[np.min([np.bincount(mesh[side], minlength=meshes) for side in outermost], axis=0) > 0] = 0
     return shell[mesh]
+
+
+class Seams(NamedTuple):
+    """How some triangles join into surfaces. Triangle `one[i]` goes on as `other[i]`, and at a rim none goes on."""
+
+    one: Ints
+    other: Ints
+    rims: Floats
+    """Edge, end, axis."""
+
+
+def find_seams(triangles: Floats, kind: Ints) -> Seams:
+    """An edge is a seam if, seen from above, triangles of one kind lie on both sides of it, to a millimetre."""
+    x, y, z = np.rint(by_axis(triangles) * 1000).astype(np.int64).view(np.uint64)
+    start = _hash(_hash(_hash(x) + y) + z) + kind.astype(np.uint64)
+    end = start[[1, 2, 0]]
+    # Each edge is taken to run toward its greater hash, so that the triangles on both sides give it alike.
+    key = (_hash(np.minimum(start, end)) + np.maximum(start, end)).ravel()
+    on_left = ((start < end) == (normals(triangles.T)[2] > 0)).ravel()
+    order = np.argsort(key)
+    begins = changes(key[order])
+    edge = np.cumsum(begins) - 1
+    is_seam = ((np.bincount(edge, on_left[order]) > 0) & (np.bincount(edge, ~on_left[order]) > 0))[edge]
+    corner, triangle = np.divmod(order, max(len(triangles), 1))
+    joined, rim = np.flatnonzero(is_seam & ~begins), np.flatnonzero(~is_seam)
+    rims = triangles[triangle[rim, None], (corner[rim, None] + [0, 1]) % 3]
+    return Seams(triangle[joined - 1], triangle[joined], rims)
 
 
 def _hash(values: NDArray[np.uint64]) -> NDArray[np.uint64]:

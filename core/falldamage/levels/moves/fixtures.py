@@ -112,8 +112,7 @@ class Fixtures:
 
     def floors_nearby(self) -> Ints:
         """The walkable spans of every column that has a fixture."""
-        solid, columns = self._terrain.solid, np.unique(self._column)
-        spans = expand(solid.first[columns], solid.first[columns + 1] - solid.first[columns])[1]
+        spans = self._terrain.solid.spans_in(np.unique(self._column))
         return spans[self._terrain.walkable[spans]]
 
 

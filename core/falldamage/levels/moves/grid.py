@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from falldamage.levels.arrays import Ints, Mask, expand
 from falldamage.levels.level import Floats
 from falldamage.levels.moves.heightfield import SKY, TICKS_PER_METRE
+from falldamage.levels.moves.wide_columns import WideColumns
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,8 @@ class Grid:
     """Of the level, for messages."""
     cuts: Floats | None = None
     """Only in a side view, whose columns have any width: the x at which each meets the next."""
+    wide: WideColumns | None = None
+    """Only in a large 3D level."""
 
     @classmethod
     def side_view(cls, cuts: Floats, lowest: float, size: Floats) -> Self:
@@ -51,6 +54,36 @@ class Grid:
         """What to add to a column to go east, north, west and south. In a side view, north is where one is."""
         north = 0 if self.is_side_view else self.width
         return np.array([1, north, -1, -north])
+
+    @property
+    def kept_count(self) -> int:
+        """How many columns have spans of their own."""
+        return self.width * self.rows if self.wide is None else len(self.wide.kept)
+
+    def index(self, column: Ints) -> Ints:
+        """Each column's place among those, or that of the wide column which stands for it."""
+        return column if self.wide is None else self.wide.index(column)
+
+    def middle(self, column: Ints) -> Ints:
+        """Each column, or the wide one that stands for it."""
+        return column if self.wide is None else self.wide.middle(column)
+
+    def squares(self, column: Ints) -> tuple[Ints, Ints, Ints]:
+        """What each column covers: the first row, the first place in a row, and how many it has of each."""
+        if self.wide is not None:
+            return self.wide.squares(column)
+        row, across = np.divmod(column, self.width)
+        return row, across, np.broadcast_to(np.int32(1), column.shape)
+
+    def is_wide(self, column: Ints) -> Mask:
+        return np.zeros(column.shape, dtype=np.bool_) if self.wide is None else self.squares(column)[2] > 1
+
+    def beside(self, column: Ints, direction: Ints) -> Ints:
+        """The next column in each direction of `steps`. From a wide column, that is the first one past its square."""
+        if self.wide is None:
+            return column + self.steps[direction]
+        side = self.squares(column)[2]
+        return column + self.steps[direction] * np.where(direction < 2, (side + 1) // 2, side // 2 + 1)
 
     @cached_property
     def sides(self) -> tuple[Floats, Floats]:

@@ -15,7 +15,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from falldamage.levels.arrays import Ints, Mask
+from falldamage.levels.arrays import Ints, Mask, expand
+from falldamage.levels.moves.wide_columns import WideColumns
 
 TICKS_PER_METRE = 20_000
 """Heights are whole ticks, this many a metre: finer than the rule's tolerance, and exact for Quake's 1/32 m."""
@@ -50,7 +51,9 @@ class Heightfield:
     """One row a span, sorted by column and then upward. A span is solid from `low` to `top`, in ticks."""
 
     first: Ints
-    """For each column its first span, so that `first[column + 1]` is the one after its last."""
+    """For each column its first span, so that `first[column + 1]` is the one after its last. With `wide` columns,
+    it lists only those that are kept.
+    """
     column: Ints
     low: Ints
     top: Ints
@@ -61,6 +64,9 @@ class Heightfield:
     """The triangles that a body on each span may rest on: those at or just under its top, other than walls."""
     support_top: Ints
     """The height of each of those triangles in its column."""
+    wide: WideColumns | None = None
+    tilt: NDArray[np.float32] | None = None
+    """How many ticks the top of each span rises for each metre east, and north. It is 0 but in wide columns."""
 
     @classmethod
     def of(cls, columns: int, column: Ints, low: Ints, top: Ints, flags: Ints) -> "Heightfield":
@@ -74,19 +80,42 @@ class Heightfield:
         return len(self.top) - 1
 
     @cached_property
-    def has_spans(self) -> Mask:
-        """One element for each column."""
+    def _has_spans(self) -> Mask:
         return self.first[1:] > self.first[:-1]
+
+    def _index(self, column: Ints) -> Ints:
+        return column if self.wide is None else self.wide.index(column)
+
+    def has_spans(self, column: Ints) -> Mask:
+        return self._has_spans.take(self._index(column))
+
+    def first_in(self, column: Ints) -> Ints:
+        """The lowest span of each column. For an empty column it is a span of another."""
+        return self.first.take(self._index(column))
+
+    def spans_in(self, column: Ints) -> Ints:
+        """All the spans of some columns, end to end."""
+        index = self._index(column)
+        return expand(self.first[index], self.first[index + 1] - self.first[index])[1]
+
+    def top_at(self, spans: Ints, column: Ints) -> Ints:
+        """The top of each span in that column, which on a slope differs across a wide one."""
+        top = self.top.take(spans)
+        if self.wide is not None and self.tilt is not None:
+            east, north = self.wide.offset(column, self.column.take(spans))
+            top += np.rint(self.tilt[0].take(spans) * east + self.tilt[1].take(spans) * north).astype(np.int32)
+        return top
 
     def around(self, column: Ints, height: Ints) -> tuple[Ints, Ints]:
         """The floor and the roof at each place: the highest span that ends at or below `height`, and the span above
         that one. Either may be NO_SPAN. A place is inside its roof if it is above that span's `low`.
         """
-        begin, end = self.first.take(column), self.first.take(column + 1)
+        index = self._index(column)
+        begin, end = self.first.take(index), self.first.take(index + 1)
         after, left = begin.copy(), end - begin
         for _ in range(int(left.max(initial=0)).bit_length()):  # a binary search in every column at once
             half = left >> 1
-            passed = (self.top.take(after + half) <= height) & (left > 0)
+            passed = (self.top_at(after + half, column) <= height) & (left > 0)
             after += passed * (half + 1)
             left = half - (passed & ~(left & 1).astype(np.bool_))
         return np.where(after > begin, after - 1, NO_SPAN), np.where(after < end, after, NO_SPAN)

@@ -1,7 +1,7 @@
 """The floor, cut into patches: the nodes between which a player walks.
 
 The grid is divided into square tiles, and a patch is a piece of connected floor within one tile. A tile under a bridge
-has two patches, and so has one that a wall divides.
+has two patches, and so has one that a wall divides. Each floor in a wide column is a patch of its own.
 """
 
 from typing import NamedTuple
@@ -39,8 +39,13 @@ def find_patches(terrain: Terrain, neighbours: Ints) -> Patches:
     grid, solid = terrain.grid, terrain.solid
     row, across = np.divmod(solid.column, grid.width)
     ends_across, ends_along = (np.append(changes(tile)[1:], True) for tile in tiles(grid))
-    leaves_east, leaves_north, leaves_west = ends_across[across], ends_along[row], np.roll(ends_across, 1)[across]
-    leaves = (leaves_east, leaves_north, leaves_west)
+    leaves = [ends_across[across], ends_along[row], np.roll(ends_across, 1)[across]]
+    crossed = [0, 1]
+    if grid.wide is not None:
+        # Many columns may lie along one side of a wide one, and only their own sides lead to them all.
+        is_wide, crossed = grid.is_wide(solid.column), [0, 1, 2, 3]
+        leaves.append(np.zeros_like(is_wide))
+        leaves = [leaves[side] | is_wide | is_wide[neighbours[side]] for side in crossed]
     piece = _connected(*(np.where(leaves[direction], NO_SPAN, neighbours[direction]) for direction in range(3)))
     # Number only the pieces that are floor.
     spans = np.flatnonzero(terrain.walkable)
@@ -49,7 +54,7 @@ def find_patches(terrain: Terrain, neighbours: Ints) -> Patches:
     of_span = np.where(is_floor, np.cumsum(is_floor, dtype=np.int32) - 1, NO_NODE)[piece]
     count = int(is_floor.sum())
 
-    crossings = [(np.flatnonzero(leaves[side] & (neighbours[side] != NO_SPAN)), side) for side in (0, 1)]
+    crossings = [(np.flatnonzero(leaves[side] & (neighbours[side] != NO_SPAN)), side) for side in crossed]
     one = np.concatenate([of_span[crossing] for crossing, _ in crossings])
     other = np.concatenate([of_span[neighbours[side, crossing]] for crossing, side in crossings])
     nodes, middle = measure(grid, NodeKind.FLOOR, solid.column[spans], solid.top[spans], of_span[spans], count)
@@ -62,16 +67,16 @@ def measure(grid: Grid, kind: NodeKind, column: Ints, height: Ints, node: Ints, 
     """Nodes from their cells, where each cell has a `column`, a `height` and its `node`. Also returns the cell that
     is nearest the middle of each node.
     """
-    row, across = np.divmod(column, grid.width)
+    row, across, side = grid.squares(column)
     extents = []
-    for values in (across, row, height):
-        low, high = (np.full(count, end, dtype=values.dtype) for end in (values.max(initial=0), values.min(initial=0)))
-        np.minimum.at(low, node, values)
-        np.maximum.at(high, node, values)
+    for begins, ends in ((across, across + side), (row, row + side), (height, height)):
+        low, high = (np.full(count, end, dtype=ends.dtype) for end in (ends.max(initial=0), begins.min(initial=0)))
+        np.minimum.at(low, node, begins)
+        np.maximum.at(high, node, ends)
         extents.append((low, high))
     (west, east), (south, north), (lowest, highest) = extents
     x, y = grid.outlines
-    box = np.array([[x[west], y[south], grid.metres(lowest)], [x[east + 1], y[north + 1], grid.metres(highest)]])
+    box = np.array([[x[west], y[south], grid.metres(lowest)], [x[east], y[north], grid.metres(highest)]])
     centre = box.mean(axis=0)
     off_centre = (grid.xs[across] - centre[0][node]) ** 2 + (grid.ys[row] - centre[1][node]) ** 2
     middle = least_in_groups(off_centre, node, count)
@@ -79,7 +84,7 @@ def measure(grid: Grid, kind: NodeKind, column: Ints, height: Ints, node: Ints, 
         kind=np.full(count, kind, dtype=np.uint8),
         point=np.stack([*grid.place(column[middle]), grid.metres(height[middle])], axis=1),
         box=box.transpose(2, 0, 1),
-        area=np.bincount(node, np.diff(x)[across] * np.diff(y)[row], minlength=count).astype(np.float64),
+        area=np.bincount(node, np.diff(x)[across] * np.diff(y)[row] * side**2, minlength=count).astype(np.float64),
         water_depth=np.zeros(count),
         part=np.full(count, -1),
     )
@@ -99,7 +104,8 @@ def slanting_joins(grid: Grid, points: Floats, joins: Joins, wanted: Mask) -> Jo
     from scipy.sparse import coo_array  # slow to import, so it waits for a level
 
     count, kept = len(points), wanted[joins.one] & wanted[joins.other]
-    row, across = np.divmod(grid.column_at(points[:, 0], points[:, 1]), grid.width)
+    column = grid.column_at(points[:, 0], points[:, 1])
+    (row, across), size = np.divmod(column, grid.width), np.maximum(grid.squares(column)[2] // _TILE, 1)
     tile_across, tile_along = tiles(grid)
     x, y = tile_across[across], tile_along[row]
 
@@ -108,7 +114,10 @@ def slanting_joins(grid: Grid, points: Floats, joins: Joins, wanted: Mask) -> Jo
 
     def doubly_joined(ways: coo_array, squared_distance: int) -> tuple[Ints, Ints]:
         one, other = ways.row, ways.col
-        found = (ways.data >= 2) & ((x[one] - x[other]) ** 2 + (y[one] - y[other]) ** 2 == squared_distance)
+        apart = (x[one] - x[other]) ** 2 + (y[one] - y[other]) ** 2
+        # Wide columns of different sizes lie at no set distance, so any two that are near enough will do.
+        smaller, larger = np.minimum(size[one], size[other]), np.maximum(size[one], size[other])
+        found = (ways.data >= 2) & (apart >= squared_distance * smaller**2) & (apart <= squared_distance * larger**2)
         return one[found], other[found]
 
     straight = matrix(joins.one[kept], joins.other[kept]).tocsr()

@@ -184,7 +184,7 @@ class Steering:
         """
         terrain, kill = self._terrain, self._terrain.kill
         roof = terrain.solid.around(column, feet)[1]
-        low, top = terrain.ceiling[roof], terrain.solid.top[roof]
+        low, top = terrain.ceiling[roof], terrain.solid.top_at(roof, column)
         if kill is None:
             return low, top
         deadly = kill.around(column, feet - TOUCH - 1)[1]

@@ -6,7 +6,7 @@ swims from cell to cell wherever the two overlap, so it gets under walls and up 
 
 import numpy as np
 
-from falldamage.levels.arrays import Ints, Mask, expand, islands, pick
+from falldamage.levels.arrays import Ints, Mask, islands, pick
 from falldamage.levels.graph import NO_NODE, NodeKind
 from falldamage.levels.ledges import LandsOn
 from falldamage.levels.moves.heightfield import NO_SPAN, SKY, TICKS_PER_METRE
@@ -48,7 +48,8 @@ class Pools:
         return deep
 
     def _key(self, column: Ints, below: GroundBelow) -> Ints:
-        return np.where(below.floor == NO_SPAN, len(self._terrain.solid) + column, below.floor)
+        terrain = self._terrain
+        return np.where(below.floor == NO_SPAN, len(terrain.solid) + terrain.grid.middle(column), below.floor)
 
     def _cell_at(self, column: Ints, below: GroundBelow) -> Ints:
         cell, wet = np.full(len(column), -1), np.flatnonzero(self._is_deep(below))
@@ -62,7 +63,7 @@ class Pools:
         """Look down from the top of every gap, in every column that has water."""
         terrain, solid = self._terrain, self._terrain.solid
         wet = np.unique(terrain.water.column[:-1]) if terrain.water is not None else np.empty(0, dtype=np.intp)
-        roofs = expand(solid.first[wet], solid.first[wet + 1] - solid.first[wet])[1]
+        roofs = solid.spans_in(wet)
         column = np.append(wet, solid.column[roofs]).astype(np.intp)
         below = terrain.below(column, np.append(np.full(len(wet), SKY // 2), solid.low[roofs]))
         # Water that reaches a little under the lowest solid is no pool beneath the level.
@@ -72,10 +73,10 @@ class Pools:
     def _neighbours(self, column: Ints, below: GroundBelow) -> tuple[Ints, Ints]:
         """Pairs of cells side by side. Of two that overlap, the top of one is within the other, so tops are tried."""
         terrain, grid = self._terrain, self._terrain.grid
-        steps = grid.steps[grid.steps != 0]
-        beside = np.clip(column + steps[:, None], 0, grid.width * grid.rows - 1).ravel()
-        feet = np.tile(below.stop, len(steps))
+        directions = np.flatnonzero(grid.steps)
+        beside = np.clip(grid.beside(column, directions[:, None]), 0, grid.width * grid.rows - 1).ravel()
+        feet = np.tile(below.stop, len(directions))
         there = terrain.below(beside, feet)
         other = self._cell_at(beside, there)
         passes = (other >= 0) & (terrain.ceiling[there.roof] >= feet) & (there.stop >= feet - terrain.step)
-        return np.tile(np.arange(len(column)), len(steps))[passes], other[passes]
+        return np.tile(np.arange(len(column)), len(directions))[passes], other[passes]

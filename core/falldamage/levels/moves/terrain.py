@@ -40,6 +40,8 @@ STEEPEST_LANDING = 75
 """Degrees. A steeper face is a wall, which breaks no fall."""
 SLOPE_TOLERANCE = 0.01
 """Degrees. A ramp that is built to exactly the Slope Limit is a floor, despite rounding."""
+_OPEN_GROUND_SLACK = 2 * TICKS_PER_METRE
+"""More than two columns can disagree about the height of one floor."""
 _NEARBY = np.array(sorted(((i, j) for i in range(-3, 4) for j in range(-3, 4)), key=lambda at: at[0] ** 2 + at[1] ** 2))
 """Offsets to the columns around one, nearest first."""
 
@@ -90,7 +92,7 @@ class Terrain(ABC):
         self.wall: Mask = self.steep & (solid.flags < STEEP)
         self._surface = np.where(solid.flags & SOFT, np.uint8(LandsOn.NO_FALL_DAMAGE), np.uint8(LandsOn.GROUND))
         if kill is not None:  # a floor inside a kill volume is not walkable
-            spans = np.flatnonzero(kill.has_spans.take(solid.column[:-1]))
+            spans = np.flatnonzero(kill.has_spans(solid.column[:-1]))
             feet = solid.top[spans]
             self.walkable[spans] &= kill.low[kill.around(solid.column[spans], feet + TOUCH)[1]] > feet
 
@@ -129,22 +131,35 @@ class Terrain(ABC):
         offsets = _NEARBY[_NEARBY[:, 1] == 0] if grid.is_side_view else _NEARBY
         x, y = (points[:, axis, None] + offsets[:, axis] * grid.cell for axis in (0, 1))
         feet = np.repeat(grid.ticks(points[:, 2]), len(offsets))
-        floor, roof, sunk = self.around_feet(grid.column_at(x, y).ravel(), feet)
-        floor = np.where(sunk, np.where(solid.top[roof] <= feet + self.height, roof, NO_SPAN), floor).reshape(x.shape)
+        column = grid.column_at(x, y)
+        floor, roof, sunk = self.around_feet(column.ravel(), feet)
+        is_shallow = solid.top_at(roof, column.ravel()) <= feet + self.height
+        floor = np.where(sunk, np.where(is_shallow, roof, NO_SPAN), floor).reshape(x.shape)
         # The nearest column where the body fits wins, or failing that the nearest where it is lifted out of the ground.
         rank = np.where(self.walkable[floor], sunk.reshape(x.shape), 2)
         best = rank.argmin(axis=1)
         spans = np.where(rank[each, best] < 2, floor[each, best], NO_SPAN)
-        return spans, np.stack([x[each, best], y[each, best], grid.metres(solid.top[spans])], axis=1)
+        height = grid.metres(solid.top_at(spans, column[each, best]))
+        return spans, np.stack([x[each, best], y[each, best], height], axis=1)
+
+    def across_open_ground(self, spans: Ints, column: Ints) -> Ints:
+        """The span that each floor goes on as in a column beside it, where one of the two is wide. No floor ends at
+        such a side, so it is the one that is nearest in height.
+        """
+        solid, feet = self.solid, self.solid.top_at(spans, column)
+        under, over = solid.around(column, feet)
+        down, up = (np.abs(solid.top_at(each, column).astype(np.int64) - feet) for each in (under, over))
+        nearest = np.where(down <= up, under, over)
+        return np.where(self.walkable[nearest] & (np.minimum(down, up) <= _OPEN_GROUND_SLACK), nearest, NO_SPAN)
 
     def below(self, column: Ints, height: Ints) -> GroundBelow:
         """Drop each body straight down from `height`. The floor stops it, unless water or a kill volume comes first."""
         floor, roof = self.solid.around(column, height)
-        stop = self.solid.top.take(floor)
+        stop = self.solid.top_at(floor, column)
         below = GroundBelow(floor, roof, stop, self._surface.take(floor), np.zeros_like(stop))
         for volumes, enter in ((self.water, self._enter_water), (self.kill, self._enter_kill_volume)):
             if volumes is not None:  # most columns have none, and are spared the search
-                rows = np.flatnonzero(volumes.has_spans.take(column))
+                rows = np.flatnonzero(volumes.has_spans(column))
                 enter(volumes, below, rows, column[rows], height[rows])
         return below
 

@@ -17,7 +17,8 @@ _PULLS = 3
 
 class Walker:
     def __init__(self, terrain: Terrain, neighbours: Ints) -> None:
-        self._grid, self._solid, self._neighbours = terrain.grid, terrain.solid, neighbours
+        self._terrain, self._grid, self._solid, self._neighbours = terrain, terrain.grid, terrain.solid, neighbours
+        self._is_wide = terrain.grid.is_wide(terrain.solid.column)
         self._axes = [terrain.grid.xs.tolist(), terrain.grid.ys.tolist()]
         self._outlines = [outline.tolist() for outline in terrain.grid.outlines]
 
@@ -38,6 +39,7 @@ class Walker:
         line = np.stack([*grid.place(solid.column[inner]), grid.metres(solid.top[inner])], axis=1)
         if not grid.is_side_view:
             line = _on_straight_lines(line, np.isin(inner, list(bends)), points[0], points[-1])
+            line[:, 2] = grid.metres(solid.top_at(inner, grid.column_at(line[:, 0], line[:, 1])))
         return np.concatenate([points[:1], line[:, ::2] if grid.is_side_view else line, points[-1:]])
 
     def _pull(self, path: list[int]) -> tuple[list[int], set[int]]:
@@ -68,17 +70,30 @@ class Walker:
         last_row, last_across = divmod(self._solid.column.item(end), len(xs))
         x, y, east, north = xs[across], ys[row], last_across > across, last_row > row
         width, depth = xs[last_across] - x, ys[last_row] - y
-        span, spans, neighbour = start, [], self._neighbours.item
+        span, spans, neighbour, is_wide = start, [], self._neighbours.item, self._is_wide.item
+        square = self._square(span) if is_wide(span) else None
         while span != NO_SPAN and (across != last_across or row != last_row):
             # The line crosses whichever side of the column it comes to first.
             to_side = (x_sides[across + east] - x) / width if across != last_across else math.inf
             to_end = (y_sides[row + north] - y) / depth if row != last_row else math.inf
             if to_side < to_end:
-                span, across = neighbour(0 if east else 2, span), across + (1 if east else -1)
+                direction, across = 0 if east else 2, across + (1 if east else -1)
             else:
-                span, row = neighbour(1 if north else 3, span), row + (1 if north else -1)
+                direction, row = 1 if north else 3, row + (1 if north else -1)
+            if square is None:
+                span = neighbour(direction, span)
+            elif row in square[0] and across in square[1]:
+                continue
+            else:
+                span = self._terrain.across_open_ground(np.array([span]), np.array([row * len(xs) + across])).item()
+            square = self._square(span) if is_wide(span) else None
             spans.append(span)
         return spans if span == end else None
+
+    def _square(self, span: int) -> tuple[range, range]:
+        """The rows that a span of a wide column covers, and the places in them."""
+        south, west, side = (each.item() for each in self._grid.squares(self._solid.column[[span]]))
+        return range(south, south + side), range(west, west + side)
 
 
 def _on_straight_lines(points: Floats, is_bend: Mask, start: Floats, end: Floats) -> Floats:
@@ -87,5 +102,5 @@ def _on_straight_lines(points: Floats, is_bend: Mask, start: Floats, end: Floats
     for first, last in pairwise([0, *(np.flatnonzero(is_bend) + 1).tolist(), len(line) - 1]):
         origin, along = line[first, :2], line[last, :2] - line[first, :2]
         share = np.clip((line[first + 1 : last, :2] - origin) @ along / max(along @ along, 1e-12), 0, 1)
-        line[first + 1 : last, :2] = origin + share[:, None] * along
+        line[first + 1 : last, :2] = origin + np.maximum.accumulate(share)[:, None] * along
     return line[1:-1]

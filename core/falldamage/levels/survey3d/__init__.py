@@ -1,6 +1,7 @@
 """Ledges in 3D. The method and its words are those of a navmesh builder such as Recast.
 
-    columns             where the columns stand: close together, but for open flat ground
+    geometry            the triangles in metres, each with its role
+    columns             where the columns stand: close together, but for `open_ground`
     raster, fragments   triangles -> a heightfield: a grid of columns, each with spans of solid height
     world               the heightfields of solids, water and kill volumes, for one body
     borders             walkable spans -> their neighbours, and the border edges where the floor ends

@@ -55,13 +55,17 @@ def find_borders(world: World, progress: Progress) -> tuple[Ints, BorderEdges]:
     Returns the neighbours, as a (direction, span) table of the span that the body walks on to or NO_SPAN, and the
     border edges.
     """
-    solid, steps = world.solid, world.grid.steps
+    solid, grid = world.solid, world.grid
     # The bottom of the next span up in the same column.
     roof = np.append(np.where(solid.column[1:] == solid.column[:-1], solid.low[1:], SKY), np.int32(SKY))
     neighbours = _flat_neighbours(world, roof, progress)
     # For each side that is left, look up the floor in the next column, and whether the body fits through to it.
     direction, span = np.divmod(np.flatnonzero((neighbours == NO_SPAN) & world.walkable), len(solid.top))
-    column, feet = solid.column[span] + steps[direction], solid.top[span]
+    column = grid.beside(solid.column[span], direction)
+    is_open = grid.is_wide(solid.column[span]) | grid.is_wide(column)
+    neighbours[direction[is_open], span[is_open]] = world.across_open_ground(span[is_open], column[is_open])
+    direction, span, column = direction[~is_open], span[~is_open], column[~is_open]
+    feet = solid.top[span]
     floor, over = solid.around(column, feet + world.step)
     ground = solid.top[floor]
     passes = (solid.low[over] >= feet) & (roof[span] >= ground)
@@ -89,10 +93,10 @@ def _flat_neighbours(world: World, roof: Ints, progress: Progress) -> Ints:
     for some in batches(len(solid), 2**15):
         progress(0.5 * some.start / len(solid))
         span, column, feet = np.arange(some.start, some.stop), solid.column[some].astype(np.intp), solid.top[some]
-        nth = span - solid.first.take(column)
+        nth = span - solid.first_in(column)
         for direction in (0, 1):
             beside = column + world.grid.steps[direction]
-            other = np.minimum(solid.first.take(beside) + nth, len(solid))
+            other = np.minimum(solid.first_in(beside) + nth, len(solid))
             ground = solid.top.take(other)
             flat = (solid.column.take(other) == beside) & (np.abs(ground - feet) <= world.step)
             flat &= walkable[some] & walkable.take(other) & (roof.take(other) >= feet) & (roof[some] >= ground)

@@ -6,9 +6,13 @@ the house:
 
     |     |     ||||||||     |     |
     |_____|_____|_####_|_____|_____|
+
+That saves little among hills, or where houses stand all over. There `open_ground` finds squares for wide columns.
 """
 
 import math
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,10 +20,12 @@ from falldamage.errors import InputError
 from falldamage.levels.arrays import Ints, Mask
 from falldamage.levels.level import Floats
 from falldamage.levels.moves.grid import Grid
+from falldamage.levels.moves.wide_columns import WideColumns
+from falldamage.levels.triangles import find_seams
 
 MAX_COLUMNS = 8_000_000
 COARSEST_CELL = 1.0
-"""Metres. A level that would have too many columns gets wider ones, up to this."""
+"""Metres. A level that would still have too many columns gets a coarser grid, up to this."""
 MAX_HEIGHT = 5000
 MAX_WIDTH = 100_000
 _IMPLAUSIBLE_HEIGHT = 1000
@@ -27,11 +33,15 @@ _IMPLAUSIBLE_HEIGHT = 1000
 _MANY_COLUMNS = 5_000_000
 _FEW_COLUMNS = 1_000_000
 """A grid of no more than this is not worth thinning out."""
+_WORTH_WIDENING = 2_000_000
+"""With no more columns than this, every one is kept, and so every height is exact."""
+_MOST_NUMBERED = 2**30
+"""Columns are numbered in 32 bits, those that are not kept too."""
 _MARGIN = 8.0
 """Metres around every feature in which all columns are kept."""
 _ACROSS_OPEN_GROUND = 64
 """Columns across the whole level, however wide it is."""
-_FLAT = 1e-3
+FLAT = 1e-3
 """Metres within which a face is level, or an edge runs along an axis."""
 
 
@@ -52,12 +62,19 @@ class TooLargeError(InputError):
 
 
 def grid_around(
-    bounds: Floats, cell: float, radius: float, below: float, corners: Floats, part: Ints, markers: Floats
+    bounds: Floats,
+    cell: float,
+    radius: float,
+    below: float,
+    corners: Floats,
+    part: Ints,
+    markers: Floats,
+    wide_columns: Callable[[Grid], WideColumns],
 ) -> Grid:
     """Covers `bounds` and room for the body around them, inside a border of columns that stay empty.
 
     `corners` are the level's triangles, by axis, corner and triangle, each with its `part`. `markers` are boxes that
-    need fine columns. The grid has a larger `cell` than is asked for if the level is vast.
+    need fine columns. The grid has a larger `cell` than is asked for if nothing else makes it small enough.
     """
     (low, high), features = bounds, None
     if (high - low).max() > MAX_WIDTH or high[2] - low[2] > MAX_HEIGHT or radius > MAX_HEIGHT:
@@ -74,12 +91,17 @@ def grid_around(
         if counts.prod() > _FEW_COLUMNS:
             features = np.concatenate([_features(corners, part), markers[:, :, :2]]) if features is None else features
             xs, ys = (each[_kept(each, features[:, :, axis], _MARGIN + radius)] for axis, each in enumerate((xs, ys)))
-        if len(xs) * len(ys) <= _MANY_COLUMNS or cell >= COARSEST_CELL:
+        grid = Grid(xs, ys, math.floor(low[2] - below) - 1, cell, high - low)
+        count = len(xs) * len(ys)
+        if _WORTH_WIDENING < count <= _MOST_NUMBERED:
+            wide = wide_columns(grid)
+            grid, count = replace(grid, wide=wide), wide.count
+        if count <= _MANY_COLUMNS or cell >= COARSEST_CELL:
             break
         cell = min(2 * cell, COARSEST_CELL)
-    if len(xs) * len(ys) > MAX_COLUMNS:
+    if count > MAX_COLUMNS:
         raise TooLargeError(high - low)
-    return Grid(xs, ys, math.floor(low[2] - below) - 1, cell, high - low)
+    return grid
 
 
 def widened(radius: float, cell: float) -> float:
@@ -91,28 +113,12 @@ def _features(corners: Floats, part: Ints) -> Floats:
     """Boxes, seen from above, around everything but the insides of level floors and the lengths of straight edges."""
     points, size = corners.transpose(2, 1, 0), np.ptp(corners, axis=1)
     is_large = size[:2].max(axis=0) > 2 * _MARGIN
-    is_level, is_straight_wall = is_large & (size[2] < _FLAT), is_large & (size[:2].min(axis=0) < _FLAT)
-    rims = _rims(points[is_level], part[is_level])[..., :2]
-    is_slanting = np.ptp(rims, axis=1).min(axis=1) > _FLAT
+    is_level, is_straight_wall = is_large & (size[2] < FLAT), is_large & (size[:2].min(axis=0) < FLAT)
+    rims = find_seams(points[is_level], part[is_level]).rims[..., :2]
+    is_slanting = np.ptp(rims, axis=1).min(axis=1) > FLAT
     whole = [points[~is_level & ~is_straight_wall, :, :2], rims[is_slanting]]
     tips = np.concatenate([points[is_straight_wall, :, :2].reshape(-1, 2), rims[~is_slanting].reshape(-1, 2)])
     return np.concatenate([np.stack([each.min(axis=1), each.max(axis=1)], axis=1) for each in (*whole, tips[:, None])])
-
-
-def _rims(triangles: Floats, part: Ints) -> Floats:
-    """The edges of level triangles, without those that have a triangle of the same part on both sides."""
-    edges = np.stack([triangles, np.roll(triangles, 1, axis=1)], axis=2).reshape(-1, 2, 3)
-    opposite = np.roll(triangles, 2, axis=1).reshape(-1, 3)
-    # Turn each edge to run toward the east, or else the north, so that both triangles give it alike.
-    east, north, _ = np.rint((edges[:, 1] - edges[:, 0]) / _FLAT).T
-    edges = np.where(((east > 0) | (east == 0) & (north > 0))[:, None, None], edges, edges[:, ::-1])
-    keys = np.column_stack([np.rint(edges.reshape(-1, 6) / _FLAT) + 0.0, np.repeat(part, 3)])
-    same = np.unique(keys, axis=0, return_inverse=True)[1].ravel()
-    along, aside = (edges[:, 1] - edges[:, 0]).T, (opposite - edges[:, 0]).T
-    on_left = along[0] * aside[1] > along[1] * aside[0]
-    is_inside = (np.bincount(same, on_left) > 0) & (np.bincount(same, ~on_left) > 0)
-    rims: Floats = edges[~is_inside[same]]
-    return rims
 
 
 def _kept(axis: Floats, stretches: Floats, margin: float) -> Mask:

@@ -1,22 +1,25 @@
 """A 3D level from above and in section. These show the faces where they are, not widened by the body."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from falldamage.levels.arrays import Ints, Mask, changes
+from falldamage.levels.arrays import Ints, Mask, batches, changes
 from falldamage.levels.ledges import ROLES, CrossSection, Plan
 from falldamage.levels.level import Floats
 from falldamage.levels.moves.grid import Grid
-from falldamage.levels.moves.heightfield import FLAG_BITS, ONE_WAY, SKY, SOFT, TOUCH, WALKABLE, Heightfield
-from falldamage.levels.survey3d.raster import rasterise
-from falldamage.levels.survey3d.world import Geometry, World
+from falldamage.levels.moves.heightfield import FLAG_BITS, NO_SPAN, ONE_WAY, SKY, SOFT, TOUCH, WALKABLE, Heightfield
+from falldamage.levels.survey3d.geometry import Geometry
+from falldamage.levels.survey3d.raster import rasterise, tilted
+from falldamage.levels.survey3d.world import World
 from falldamage.model.levels import Role
 
 _SECTION_COLUMNS = 500
 _PLAN_SQUARES = 4_500_000
+_PLAN_ROWS = 32  # at a time
 _ROLE_OF_FLAGS = np.array(
     [
         ROLES.index(Role.NO_FALL_DAMAGE if flags & SOFT else Role.ONE_WAY if flags & ONE_WAY else Role.SOLID)
@@ -69,7 +72,7 @@ class DrawingLayers:
     def __init__(self, geometry: Geometry, grid: Grid, ceiling: float, slope_limit: float = 90) -> None:
         self.grid = grid
         radius = grid.cell * 0.51  # just enough for a wall of no thickness to show
-        solid = rasterise(grid, geometry.solid_faces(TOUCH, slope_limit), radius)
+        solid = tilted(rasterise(grid, geometry.solid_faces(TOUCH, slope_limit), radius), grid, TOUCH)
         self.layers = [_RoleHeightfield(solid, _ROLE_OF_FLAGS[solid.flags])]
         for role in (Role.WATER, Role.KILL):
             if geometry.has(role).any():
@@ -85,42 +88,56 @@ class DrawingLayers:
         """The top span of each column, under a cut at `max_height`. Over a reached floor, the cut is lowered to just
         under its ceiling, which lifts the roof off.
         """
-        grid = self.grid
-        cut = np.full(grid.rows * grid.width, self._cut(max_height), dtype=np.int32)
+        grid, solid = self.grid, self.layers[0].spans
+        cut = np.full(grid.kept_count, self._cut(max_height), dtype=np.int32)
         if reached_floors is not None:
             room = _highest(reached_floors.column, reached_floors.floor <= cut[0])
-            cut[reached_floors.column[room]] = np.minimum(reached_floors.ceiling[room], cut[0])
+            cut[grid.index(reached_floors.column[room])] = np.minimum(reached_floors.ceiling[room], cut[0])
         height = np.full(len(cut), -SKY, dtype=np.int32)
         role = np.full(len(height), ROLES.index(Role.IGNORE), dtype=np.uint8)
+        solid_span = np.full(len(height), NO_SPAN, dtype=np.int32)
         for spans, roles in self.layers:
-            span = _highest(spans.column[:-1], (spans.low <= cut.take(spans.column) - TOUCH)[:-1])
-            column = spans.column[span]
-            top = np.minimum(spans.top[span], cut[column])
-            if spans is not self.layers[0].spans:
-                above = (top >= height[column]) & (height[column] < cut[column])
-                span, column, top = span[above], column[above], top[above]
-            height[column], role[column] = top, roles[span]
-        metres = np.where(height > -SKY, grid.metres(height), np.nan).astype(np.float32)
-        return _evenly(grid, metres.reshape(grid.rows, -1), role.reshape(grid.rows, -1))
+            index = grid.index(spans.column[:-1])
+            span = _highest(index, spans.low[:-1] <= cut.take(index) - TOUCH)
+            index = index[span]
+            top = np.minimum(spans.top[span], cut[index])
+            if spans is not solid:
+                above = (top >= height[index]) & (height[index] < cut[index])
+                span, index, top = span[above], index[above], top[above]
+            height[index], role[index], solid_span[index] = top, roles[span], span if spans is solid else NO_SPAN
+
+        def seen_in(column: Ints) -> tuple[Floats, NDArray[np.uint8]]:
+            index = grid.index(column)
+            top = height[index]
+            if solid.tilt is not None:
+                span = solid_span[index]
+                top = np.where(span == NO_SPAN, top, np.minimum(solid.top_at(span, column), cut[index]))
+            return np.where(top > -SKY, grid.metres(top), np.nan), role[index]
+
+        return _evenly(grid, seen_in)
 
     def floor_at(self, east: float, north: float, max_height: float | None) -> Floats | None:
         spans = self.layers[0].spans
-        (column,) = self.grid.column_at(np.array([east]), np.array([north]))
-        here = slice(spans.first[column], spans.first[column + 1])
-        tops = spans.top[here][(spans.flags[here] >= WALKABLE) & (spans.top[here] <= self._cut(max_height))]
+        column = self.grid.column_at(np.array([east]), np.array([north]))
+        here = spans.spans_in(column)
+        tops = spans.top_at(here, column)
+        tops = tops[(spans.flags[here] >= WALKABLE) & (tops <= self._cut(max_height))]
         return np.array([east, north, self.grid.metres(tops)[-1]]) if len(tops) else None
 
 
-def _evenly(grid: Grid, height: NDArray[np.float32], role: NDArray[np.uint8]) -> Plan:
-    """The plan of a grid that is thinned out over open ground needs squares of one size, larger if they are many."""
+def _evenly(grid: Grid, seen_in: Callable[[Ints], tuple[Floats, NDArray[np.uint8]]]) -> Plan:
+    """A plan has squares of one size, larger than the grid's if they are many. `seen_in` gives the height and the role
+    that some columns show.
+    """
     extent = np.array([grid.xs[-1] - grid.xs[0], grid.ys[-1] - grid.ys[0]]) + grid.cell
-    cell, origin = grid.cell, (grid.xs[0] - grid.cell / 2, grid.ys[0] - grid.cell / 2)
-    if round(extent.prod() / cell**2) > height.size + 1:
-        cell *= math.ceil(math.sqrt(extent.prod() / cell**2 / max(height.size, _PLAN_SQUARES)))
-        across, along = (
-            np.searchsorted(grid.sides[axis], origin[axis] + np.arange(cell / 2, extent[axis], cell)) for axis in (0, 1)
-        )
-        height, role = height[np.ix_(along, across)], role[np.ix_(along, across)]
+    origin, cells = (grid.xs[0] - grid.cell / 2, grid.ys[0] - grid.cell / 2), round(extent.prod() / grid.cell**2)
+    cell = grid.cell * math.ceil(math.sqrt(cells / max(grid.kept_count, _PLAN_SQUARES)))
+    across, along = (
+        np.searchsorted(grid.sides[axis], origin[axis] + np.arange(cell / 2, extent[axis], cell)) for axis in (0, 1)
+    )
+    height, role = (np.empty((len(along), len(across)), dtype=kind) for kind in (np.float32, np.uint8))
+    for rows in batches(len(along), _PLAN_ROWS):
+        height[rows], role[rows] = seen_in(np.add.outer(along[rows] * grid.width, across))
     return Plan(height, role, origin, cell)
 
 

@@ -55,7 +55,7 @@ def _land(world: World, airborne: Airborne, slippery: Mask) -> Falls:
     below = world.below(column, height)
     # A pit that is filled to the brim with a kill volume is still a fall, to its floor.
     filled_to_brim = (below.lands_on == LandsOn.KILL) & (below.stop >= airborne.peak - world.step)
-    stop = np.where(filled_to_brim, np.maximum(world.solid.top[below.floor], world.bottom), below.stop)
+    stop = np.where(filled_to_brim, np.maximum(world.solid.top_at(below.floor, column), world.bottom), below.stop)
     return Falls(
         Airborne(column, height, airborne.peak.copy()), below._replace(stop=stop), stop < airborne.peak - world.step
     )

@@ -6,6 +6,7 @@ band of rows at a time, small enough for the processor's cache.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from falldamage.levels.moves.heightfield import (
     SKY,
     STEEP,
     TICKS_PER_METRE,
+    TOUCH,
     WALKABLE,
     Heightfield,
 )
@@ -69,12 +71,30 @@ def rasterise(
     bands.append((*(np.array([value], dtype=np.int32) for value in ends), *np.empty((2, 0), dtype=np.int32)))
     column, low, top, flags, supports, support, support_top = map(np.concatenate, zip(*bands, strict=True))
     # Index the spans by column. An empty column starts where the one before it ends.
-    first = np.zeros(grid.width * grid.rows + 1, dtype=np.int32)
+    first = np.zeros(grid.kept_count + 1, dtype=np.int32)
     last = np.flatnonzero(column[1:] != column[:-1])
-    first[column[last] + 1] = last + 1
+    first[grid.index(column[last]) + 1] = last + 1
     np.maximum.accumulate(first, out=first)
     first_support = np.cumsum(supports, dtype=np.int32) - supports
-    return Heightfield(first, column, low, top, flags.astype(np.uint8), first_support, support, support_top)
+    return Heightfield(first, column, low, top, flags.astype(np.uint8), first_support, support, support_top, grid.wide)
+
+
+def tilted(solid: Heightfield, grid: Grid, headroom: int) -> Heightfield:
+    """The solid spans, with those of wide columns sloping like their faces. `headroom` is as in Faces."""
+    if grid.wide is None or not len(grid.wide.slopes.column):
+        return solid
+    spans, slopes = np.flatnonzero(grid.is_wide(solid.column[:-1])), grid.wide.slopes
+    column, top = solid.column[spans].astype(np.int64), solid.top[spans]
+    # The top of a span is the highest face of its column that is not above it.
+    keys = slopes.column.astype(np.int64) << 32 | np.maximum(grid.ticks(slopes.height), 0)
+    order = np.argsort(keys)
+    face = order[np.searchsorted(keys[order], column << 32 | top, side="right") - 1]
+    tilt, low = np.zeros((2, len(solid.top)), dtype=np.float32), solid.low.copy()
+    tilt[:, spans] = slopes.gradient[face].T * TICKS_PER_METRE
+    # The bottom of a span stays level, so it must be under the lowest corner, or a body would pass through there.
+    descent = np.abs(tilt[:, spans]).sum(axis=0) * grid.squares(column)[2] * grid.cell / 2
+    low[spans] = np.where(descent > TOUCH, np.minimum(low[spans], top - descent - headroom), low[spans])
+    return replace(solid, low=low, tilt=tilt)
 
 
 class _Rasteriser:
@@ -117,7 +137,15 @@ class _Rasteriser:
         # Estimate the fragments in each row from the areas of the triangles, and add them up from the first row.
         area = np.abs(self.facing[waiting]) / (2 * grid.cell**2) + wide * 2 * self.reach
         each_row = np.minimum(area / rows[waiting] + 2 * self.reach, wide) + 1
-        work = np.cumsum(np.cumsum(np.bincount(first, each_row, grid.rows) - np.bincount(end, each_row, grid.rows)))
+
+        def in_each_row(amounts: Floats | None) -> Floats:
+            return np.cumsum(np.bincount(first, amounts, grid.rows) - np.bincount(end, amounts, grid.rows))
+
+        work = in_each_row(each_row)
+        if grid.wide is not None:  # only the kept columns get fragments, but each triangle is still cut in each row
+            kept = np.diff(np.searchsorted(grid.wide.kept, np.arange(grid.rows + 1) * grid.width))
+            work = work * kept / grid.width + in_each_row(None)
+        work = np.cumsum(work)
         if work[-1] > MAX_FRAGMENTS:
             raise TooLargeError(grid.size)
         begins = np.flatnonzero(changes(work // _BAND)).tolist()
@@ -142,7 +170,12 @@ class _Rasteriser:
             limits[:2, some] = self._within(*row_reach(x, y, self.reach), 0, grid.width)
             limits[2:, some] = self._within(*row_inside(x, y), 0, grid.width)
         # One fragment for each column of each strip, at first with the height of its whole triangle.
-        owner, across = expand(left, right - left)
+        if grid.wide is None:
+            owner, across = expand(left, right - left)
+        else:
+            left, right = (np.searchsorted(grid.wide.kept, row * grid.width + each) for each in (left, right))
+            owner, kept = expand(left, right - left)
+            across = grid.wide.kept.take(kept) % grid.width
         triangle = strip.take(owner)
         inside = (across >= inner_left.take(owner)) & (across < inner_right.take(owner))
         low, top = self.low.take(triangle), self.top.take(triangle)

@@ -147,12 +147,8 @@ def _headrooms(survey: MeshSurvey) -> dict[Uncovered, Headroom]:
 
 def _squares(grid: Grid, floors: ReachedFloors) -> tuple[Floats, Floats]:
     """The south-west corner and the size of each floor's column, with a row for east and one for north."""
-    place = np.divmod(floors.column, grid.width)[::-1]
-    low, size = (
-        np.array([sides[axis][place[axis]] for axis in (0, 1)])
-        for sides in (grid.outlines, [*map(np.diff, grid.outlines)])
-    )
-    return low, size
+    (row, across, side), (x, y) = grid.squares(floors.column), grid.outlines
+    return np.array([x[across], y[row]]), np.array([np.diff(x)[across], np.diff(y)[row]]) * side
 
 
 def _standing_room(grid: Grid, floors: ReachedFloors) -> tuple[Floats, Floats]:

@@ -24,9 +24,10 @@ from falldamage.levels.survey3d.borders import BorderEdges, EdgePoints, find_bor
 from falldamage.levels.survey3d.columns import size_in_words
 from falldamage.levels.survey3d.drawing import DrawingLayers, ReachedFloors, section_along
 from falldamage.levels.survey3d.falls import Falls, follow_falls
+from falldamage.levels.survey3d.geometry import Geometry
 from falldamage.levels.survey3d.runs import FALL_BAND, merge_runs
 from falldamage.levels.survey3d.trajectories import Takeoff
-from falldamage.levels.survey3d.world import Geometry, World
+from falldamage.levels.survey3d.world import World
 from falldamage.model.components import AirMove, CharacterMotor
 from falldamage.model.levels import LevelSettings, Move, Role
 from falldamage.model.units import short

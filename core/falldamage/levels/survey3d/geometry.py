@@ -1,0 +1,96 @@
+"""A 3D level's triangles in metres, each with its role."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from falldamage.levels.arrays import Ints, Mask
+from falldamage.levels.ledges import ROLES, NothingSolidError
+from falldamage.levels.level import Floats
+from falldamage.levels.mesh_level import MeshLevel
+from falldamage.levels.moves.heightfield import CLOSED_VOLUME, ONE_WAY, OPEN_SURFACE, SOFT, STEEP, TOUCH, WALKABLE
+from falldamage.levels.moves.placing import PartBoxes
+from falldamage.levels.moves.terrain import SLOPE_TOLERANCE, STEEPEST_LANDING
+from falldamage.levels.surfaces import STOOD_ON
+from falldamage.levels.survey3d.raster import Faces
+from falldamage.levels.triangles import by_axis, find_meshes, normals
+from falldamage.model.levels import LevelSettings, Role
+
+SOLIDS = STOOD_ON
+
+
+class Geometry(NamedTuple):
+    corners: Floats
+    """Axis, corner, triangle."""
+    role: NDArray[np.uint8]
+    """An index into ROLES."""
+    shell: NDArray[np.int8]
+    """As in MeshLevel: whether the triangle is part of a closed solid."""
+    part: Ints
+
+    @classmethod
+    def of(cls, level: MeshLevel, settings: LevelSettings, roles: Sequence[Role] = ()) -> "Geometry":
+        """`roles` has one for each part, in place of the level's own."""
+        role = np.array([ROLES.index(role) for role in roles or level.roles(settings)], dtype=np.uint8)[level.part]
+        geometry = cls(by_axis(level.frame(settings).to_metres(level.triangles)), role, level.shell, level.part)
+        if not len(geometry.only(*SOLIDS).role):
+            raise NothingSolidError(level)
+        return geometry
+
+    def take(self, chosen: Mask) -> "Geometry":
+        if chosen.all():
+            return self
+        return Geometry(self.corners.compress(chosen, axis=2), self.role[chosen], self.shell[chosen], self.part[chosen])
+
+    def has(self, *roles: Role) -> Mask:
+        return np.array([role in roles for role in ROLES])[self.role]
+
+    def only(self, *roles: Role) -> "Geometry":
+        return self.take(self.has(*roles))
+
+    def bounds(self) -> Floats:
+        return np.array([self.corners.min(axis=(1, 2)), self.corners.max(axis=(1, 2))])
+
+    def boxes(self, role: Role) -> PartBoxes:
+        """A box around each separate mesh that has this role."""
+        chosen = self.only(role)
+        points = chosen.corners.transpose(2, 1, 0)
+        mesh = find_meshes(points, chosen.part)
+        count = int(mesh.max(initial=-1)) + 1
+        low, high, part = np.full((count, 3), np.inf), np.full((count, 3), -np.inf), np.empty(count, dtype=np.intp)
+        np.minimum.at(low, mesh, points.min(axis=1))
+        np.maximum.at(high, mesh, points.max(axis=1))
+        part[mesh] = chosen.part
+        return PartBoxes(np.stack([low, high], axis=1), part)
+
+    def solid_faces(self, headroom: int, slope_limit: float) -> Faces:
+        """The solid triangles, flagged by their slope and role. Of a one-way platform, only the floors are kept."""
+        solids = self.only(*SOLIDS)
+        normal = normals(solids.corners)
+        upward = np.where(solids.shell > 0, normal[2], np.abs(normal[2]))  # a sheet may be wound either way
+        tilt = np.degrees(np.arctan2(np.hypot(normal[0], normal[1]), upward))
+        walkable, steep = (
+            (tilt <= slope_limit + SLOPE_TOLERANCE) & (upward > 0),
+            (tilt < STEEPEST_LANDING) & (upward > 0),
+        )
+        one_way = solids.has(Role.ONE_WAY)
+        flags = np.select([walkable, steep], [WALKABLE, STEEP], 0)
+        flags[one_way] |= ONE_WAY
+        flags[solids.has(Role.NO_FALL_DAMAGE)] |= SOFT
+        kept = walkable | ~one_way
+        return Faces(
+            solids.take(kept).corners,
+            flags[kept].astype(np.uint8),
+            ((solids.shell != 0) & ~one_way)[kept],
+            np.where(one_way, TOUCH, headroom).astype(np.int32)[kept],
+            solids.part[kept],
+        )
+
+    def volume_faces(self, role: Role, headroom: int) -> Faces:
+        """The triangles of the water or the kill volumes, turned to face outward."""
+        corners, _, shell, part = self.only(role)
+        outward = np.where(shell < 0, corners[:, ::-1], corners)
+        flags = np.where(shell != 0, CLOSED_VOLUME, OPEN_SURFACE).astype(np.uint8)
+        return Faces(outward, flags, shell != 0, np.full(len(shell), headroom, dtype=np.int32), part)
