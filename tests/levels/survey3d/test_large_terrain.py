@@ -9,6 +9,7 @@ from falldamage.model.components import AirMove, Health
 from falldamage.model.levels import LevelSettings
 from falldamage.model.preset import Preset
 from levels.blockouts import box, hills, hut, obj_text, opened, rolling, sheet, surveyed, turned
+from support import ROOT, command
 
 PRESET = Preset(health=Health(), air_move=AirMove())
 
@@ -43,6 +44,12 @@ def survey_of(tmp_path, monkeypatch):
         return found
 
     return survey_of
+
+
+@pytest.mark.parametrize("size", ["200m", "1km", "2km"])
+def test_the_way_leads_through_the_door_whatever_the_size_of_the_terrain(capsys, size):
+    ran = command(capsys, "check", ROOT / f"tests/cases/checks/big-terrain/{size}.json", "--levels", "--strict")
+    assert ran.code == 0 and "no problems" in ran.out
 
 
 def test_a_door_stays_open_among_many_huts_on_a_kilometre_of_turned_hills(tmp_path):

@@ -180,7 +180,8 @@ class OpenGround:
         is_tight = shapes.is_floor[under.shape] & (most_gap > height - FLAT) & (room < height - FLAT)
         # A shore stops nobody, so it is enough to know it as closely as a patch of floor.
         is_shore = shapes.is_water[under.shape] | shapes.is_water[over.shape]
-        return under.square[(cross | is_tight) & ~(is_shore & (side == SMALLEST_SIDE))]
+        squares: Ints = under.square[(cross | is_tight) & ~(is_shore & (side == SMALLEST_SIDE))]
+        return squares
 
 
 def _measure_squares(grid: Grid, row: Ints, across: Ints, side: int) -> tuple[Floats, Floats, Mask]:

@@ -173,7 +173,7 @@ class _Rasteriser:
         if grid.wide is None:
             owner, across = expand(left, right - left)
         else:
-            left, right = (np.searchsorted(grid.wide.kept, row * grid.width + each) for each in (left, right))
+            left[:], right[:] = np.searchsorted(grid.wide.kept, row * grid.width + limits[:2])
             owner, kept = expand(left, right - left)
             across = grid.wide.kept.take(kept) % grid.width
         triangle = strip.take(owner)
