@@ -70,4 +70,4 @@ def _way_out(terrain: Terrain, points: Floats) -> tuple[Mask, Floats]:
     column = grid.column_at(places[..., 0].ravel(), places[..., 1].ravel())
     buried = terrain.around_feet(column, np.repeat(grid.ticks(points[:, 2]), len(offsets)))[2]
     buried = buried.reshape(len(points), len(offsets))
-    return buried.all(axis=1), places[np.arange(len(points)), buried.argmin(axis=1)]
+    return np.asarray(buried.all(axis=1)), places[np.arange(len(points)), buried.argmin(axis=1)]
