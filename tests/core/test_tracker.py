@@ -1,6 +1,8 @@
 """Measuring falls step by step. The exported trackers are held to these same cases in tests/engines."""
 
+import json
 import math
+import random
 
 import pytest
 from pytest import approx
@@ -84,3 +86,52 @@ def test_walking_into_water_is_one_free_landing():
 def test_a_position_that_is_no_number_is_refused():
     with pytest.raises(InputError, match="y must be a finite number"):
         FallTracker(FallDamage()).update(math.nan, 0, True)
+
+
+def test_saving_and_shifting_at_any_moment_change_no_landing():
+    dice = random.Random(3)
+    plain, disturbed, origin, y, landings = FallTracker(ACTION_GAME), FallTracker(ACTION_GAME), 0, 0, 0
+    for _ in range(1500):
+        call = dice.choice(
+            [
+                lambda tracker: tracker.forgive_next_landing(),
+                lambda tracker: tracker.modify_next_landing("Roll"),
+                lambda tracker: tracker.set_modifier("Boots", not tracker.gliding),
+                lambda tracker: setattr(tracker, "gliding", not tracker.gliding),
+                lambda tracker: setattr(tracker, "up", -tracker.up),
+                *[lambda _: None] * 20,
+            ]
+        )
+        call(plain)
+        call(disturbed)
+        saved, offset = json.loads(json.dumps(disturbed.save_fall())), dice.randint(-500, 500)
+        disturbed = FallTracker(ACTION_GAME)
+        disturbed.restore_fall(saved)
+        disturbed.shift_origin(offset)
+        origin, y = origin + offset, y + dice.randint(-9, 9)
+        step = (dice.randint(-30, 30), dice.random() < 0.3, dice.choice([Surface.GROUND] * 9 + [Surface.WATER]))
+        lift = dice.choice([None, dice.randint(-5, 5)])
+        landing = plain.update(y, *step, floor_y=lift)
+        assert disturbed.update(y + origin, *step, floor_y=None if lift is None else lift + origin) == landing
+        landings += landing is not None
+    assert landings > 200
+
+
+def test_a_saved_fall_outlives_a_modifier_that_has_left_the_rule():
+    old, new = FallTracker(ACTION_GAME), FallTracker(FallDamage())
+    old.set_modifier("Boots")
+    old.update(12, 0, False)
+    new.restore_fall(old.save_fall())
+    assert new.update(0, -15, True).share == 0.5
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [(lambda _: {}, '"up" is missing'), (lambda saved: saved | {"peak": "high"}, '"peak"'), (str, "no dictionary")],
+)
+def test_what_is_no_saved_fall_is_refused_and_the_fall_goes_on(damage, cause):
+    tracker = FallTracker(FallDamage())
+    tracker.update(12, 0, False)
+    with pytest.raises(InputError, match=cause):
+        tracker.restore_fall(damage(tracker.save_fall()))
+    assert tracker.update(0, -15, True).share == 0.5

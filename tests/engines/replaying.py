@@ -1,5 +1,6 @@
 """One list of calls, played through Python's tracker or through an exported one."""
 
+import json
 from typing import NamedTuple
 
 from engines.running import HERE, compile_csharp, export, run_csharp, run_godot
@@ -10,6 +11,14 @@ from support import preset
 
 SURFACES = list(Surface)
 ANSWERED = ("land", "update", "so far")
+METHODS = {
+    "so far": "fall_so_far",
+    "reset": "reset",
+    "shift": "shift_origin",
+    "set": "set_modifier",
+    "next": "modify_next_landing",
+    "forgive": "forgive_next_landing",
+}
 
 
 class Run(NamedTuple):
@@ -35,6 +44,12 @@ def in_python(run):
     """What each call in ANSWERED gave."""
     tracker, rule = FallTracker(run.preset, variant=run.variant), compile_rule(as_played(run.preset, run.variant))
 
+    def save_and_load():
+        nonlocal tracker
+        saved = json.loads(json.dumps(tracker.save_fall()))
+        tracker = FallTracker(run.preset, variant=run.variant)
+        tracker.restore_fall(saved)
+
     def update(y, speed, grounded, surface, names=(), floor_y=None, floor_speed=0):
         floor = {"floor_y": floor_y, "floor_speed": floor_speed}
         return tracker.update(y, speed, bool(grounded), SURFACES[surface], modifiers=names, **floor)
@@ -44,14 +59,10 @@ def in_python(run):
             height, speed, SURFACES[surface]
         ),
         "update": update,
-        "so far": tracker.fall_so_far,
-        "reset": tracker.reset,
-        "set": tracker.set_modifier,
-        "next": tracker.modify_next_landing,
-        "forgive": tracker.forgive_next_landing,
+        "save and load": save_and_load,
         "glide": lambda on: setattr(tracker, "gliding", bool(on)),
     }
-    results = [(name, actions[name](*values)) for name, *values in run.calls]
+    results = [(name, (actions.get(name) or getattr(tracker, METHODS[name]))(*values)) for name, *values in run.calls]
     return [result for name, result in results if name in ANSWERED]
 
 
@@ -62,7 +73,8 @@ class Engine:
         self.name, self.folder = name, folder
         scripts = export(name.rstrip("34"), preset(), folder / "kit").parent
         if name == "unity":  # with no stand-in for UnityEngine and no other file, which these two must not need
-            compile_csharp(folder, [scripts / "FallRule.cs", scripts / "FallTracker.cs", HERE / "csharp/Replay.cs"])
+            program = [HERE / "csharp/Replay.cs", HERE / "csharp/SavedGame.cs"]
+            compile_csharp(folder, [scripts / "FallRule.cs", scripts / "FallTracker.cs", *program])
 
     def play(self, runs):
         """For each run, an Answer or None for each call in ANSWERED."""

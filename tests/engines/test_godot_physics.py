@@ -23,6 +23,8 @@ PLAIN_TRIAL = {
     **dict.fromkeys(("jump_height", "water_depth", "lift_speed", "pad_throw"), 0),
     **{"ladder_to": 1e6, "glide_to": 1e6, "asks_at": -1e6, "teleport_to": None, "walks": True, "up": 1},
     **{"floor_group": "", "floor_angle": 45, "variant": "", "slopes": [], "calls": []},
+    **{"water": {}, "water_group": "water", "group_on_parent": False, "body_group": ""},
+    **{"event": [], "event_below": -1e6, "event_after": 0, "gives_velocity": False},
 }
 
 
@@ -38,6 +40,7 @@ class Landed(NamedTuple):
     lethal: float
     surface: float
     health: float
+    speed: float
 
 
 class World(NamedTuple):
@@ -52,6 +55,8 @@ class World(NamedTuple):
 
 
 WORLDS = [World(4, 0, 60), World(4, 0, 30, "Jolt Physics"), World(4, 16, 30), World(3, 0, 60), World(3, 48, 30)]
+MOST_AT_ONCE = 100
+"""Each trial has a world of its own, and Godot 3's 3D physics goes wrong with well over a hundred."""
 
 
 def shipped_trials():
@@ -76,7 +81,58 @@ ON_THRESHOLDS = {
     for right in GAME_RULES[name].right
 }
 SLOPE = {"slopes": [(0.2, 21, 55)], "seconds": 9}
+HOP_IN_A_LIFT = {"lift_speed": -8, "jump_height": 1.2, "walks": False, "seconds": 3}
+
+
+def event(*call, below=3, **options):
+    """Calls a function of drop.gd's Trial once, when the feet are this low."""
+    return {"event": call, "event_below": below, **options}
+
+
+# Godot 3 knows a body's velocity only if the game gives it, so these are tried both ways.
+CORRECTIONS = {
+    (name, gives_velocity): Trial(25, event("correct", metres, steps, gives_velocity=gives_velocity))
+    for name, metres, steps in [("1 m up", 1, 1), ("6 m up", 6, 1), ("2 m down", -2, 1), ("smoothed", 0.8, 2)]
+    for gives_velocity in (False, True)
+}
+OWN_RISES = {
+    (name, gives_velocity): Trial(25, event(*call, gives_velocity=gives_velocity))
+    for name, call in [("air jump", ("air_jump", 0.8)), ("put back", ("put_back", 0.9))]
+    for gives_velocity in (False, True)
+}
+RIDES = {
+    how: Trial(28, event("carry", how, below=99, event_after=0.4, jump_height=1.2, walks=False, seconds=11))
+    for how in ("seated", "sliding", "mask")
+}
+WATERS = {
+    (name, depth): Trial(12, {"water_depth": depth, **options})
+    for name, options in {
+        "no layer": {"water": {"collision_layer": 0}},
+        "no layer and no mask": {"water": {"collision_layer": 0, "collision_mask": 0}},
+        "no layer and not monitoring": {"water": {"collision_layer": 0, "monitoring": False}},
+        "capital": {"water_group": "Water"},
+        "on a parent": {"group_on_parent": True},
+        "all at once": {"water": {"collision_layer": 0}, "water_group": "WATER", "group_on_parent": True},
+    }.items()
+    for depth in (0.1, 3)
+}
 TRIALS = {
+    **CORRECTIONS,
+    **OWN_RISES,
+    **RIDES,
+    **WATERS,
+    "no water": Trial(12, {"water_depth": 3, "water": {"collision_layer": 0}, "water_group": "waterfall_sound"}),
+    "a character of water": Trial(12, {"body_group": "Water"}),
+    "late correction": Trial(25, event("correct", 0.25, 1, below=0.9, gives_velocity=True)),
+    "dropped through": Trial(12, event("drop_through", 0.3, below=8, gives_velocity=True)),
+    "shifted sideways": Trial(12, event("shift_origin", -500, 0)),
+    "shifted down": Trial(12, event("shift_origin", 0, -100)),
+    "shifted up": Trial(12, event("shift_origin", 0, 100)),
+    "shifted in a lift": Trial(60, HOP_IN_A_LIFT | event("shift_origin", 0, 100, below=99, event_after=0.3)),
+    "saved": Trial(12, event("save_and_load")),
+    "saved with a roll": Trial(12, event("save_and_load", calls=[("modify_next_landing", ["Roll"])]), ACTION_GAME),
+    "saved in a lift": Trial(60, HOP_IN_A_LIFT | event("save_and_load", below=99, event_after=0.3)),
+    "saved after a teleport": Trial(40, event("teleport_and_save", below=30)),
     **SHIPPED,
     **ON_THRESHOLDS,
     "shallow": Trial(50, {"water_depth": 0.1}),
@@ -86,7 +142,7 @@ TRIALS = {
     "teleport up": Trial(3, {"teleport_to": 12}),
     "ladder": Trial(15, {"ladder_to": 6}),
     "zeroed speed": Trial(12, preset=preset(minimum_landing_speed=10)),
-    "hop in a lift": Trial(60, {"lift_speed": -8, "jump_height": 1.2, "walks": False, "seconds": 3}),
+    "hop in a lift": Trial(60, HOP_IN_A_LIFT),
     "off a lift": Trial(18, {"lift_speed": -2}),
     "ceiling": Trial(12, {"up": -1}),
     "glide": Trial(40, {"glide_to": 5, "seconds": 9}),
@@ -130,10 +186,11 @@ def landed(world, tmp_path_factory):
             "seconds": simulate_drop(document, height, jump=True).air_time + 1.5,
         }
         plans.append(plan | PLAIN_TRIAL | options)
-    (folder / "trials.json").write_text(json.dumps(plans))
     landings = {name: [] for name in TRIALS}
-    for index, *values in run_godot(world.godot, folder, "drop.gd", world.rate, world.physics):
-        landings[list(TRIALS)[int(index)]].append(Landed(*map(float, values)))
+    for first in range(0, len(plans), MOST_AT_ONCE):
+        (folder / "trials.json").write_text(json.dumps(plans[first : first + MOST_AT_ONCE]))
+        for index, *values in run_godot(world.godot, folder, "drop.gd", world.rate, world.physics):
+            landings[list(TRIALS)[int(index)]].append(Landed(*map(float, values)))
     return landings
 
 
@@ -171,6 +228,43 @@ def test_water_soft_floors_teleports_and_ladders_are_noticed(landed, world):
 def test_a_hop_in_a_lift_is_only_as_high_as_the_hop(landed, world):
     assert [each.height for each in landed["hop in a lift"]] == [approx(1.2, abs=8 / world.rate)]
     assert landed["off a lift"][-1].height == approx(18 - 2 * 0.6, abs=0.3)
+
+
+def test_a_servers_correction_does_not_end_a_fall(landed):
+    for name in (*CORRECTIONS, "late correction"):
+        assert [(each.height, each.lethal) for each in landed[name]] == [(approx(25, abs=0.01), True)], name
+    # A free fall of 25 m ends at 22.1 m/s.
+    assert landed["late correction"][0].speed == approx(22.1, abs=0.8)
+
+
+def test_the_bodys_own_rise_ends_a_fall(landed):
+    for name in OWN_RISES:
+        assert [(each.height, each.share) for each in landed[name]] == [(approx(3.4, abs=0.6), 0)], name
+
+
+def test_being_carried_with_the_collider_off_is_free(landed):
+    for name in RIDES:
+        assert [(each.height, each.share) for each in landed[name]] == [(approx(2.1, abs=0.3), 0)], name
+
+
+def test_a_fall_goes_on_while_the_collider_is_off_for_a_moment(landed):
+    assert [each.height for each in landed["dropped through"]] == [approx(12, abs=0.01)]
+
+
+def test_a_fall_goes_on_through_a_shift_of_the_origin_and_a_saved_game(landed, world):
+    for name in ("shifted sideways", "shifted down", "shifted up", "saved"):
+        assert costs(landed[name]) == [(approx(0.5, abs=0.001), False, GROUND)], name
+    for name in ("shifted in a lift", "saved in a lift"):
+        assert [each.height for each in landed[name]] == [approx(1.2, abs=8 / world.rate)], name
+    assert [each.health for each in landed["saved with a roll"]] == [approx(100 - 95 / 8, abs=0.05)]
+    assert sum(each.share for each in landed["saved after a teleport"]) == 0
+
+
+def test_water_is_found_however_it_is_set_up(landed):
+    for name in WATERS:
+        assert costs(landed[name]) == [(0, False, WATER)], name
+    for name in ("no water", "a character of water"):
+        assert costs(landed[name]) == [(approx(0.5, abs=0.001), False, GROUND)], name
 
 
 def test_the_bodys_own_up_direction_is_up(landed):

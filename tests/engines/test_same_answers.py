@@ -160,6 +160,7 @@ def test_any_order_of_calls_gives_the_same_landings(engine):
             floor = dice.choice([(), (dice.uniform(-5, 5), dice.uniform(-9, 9))])
             surface = dice.choice([0] * 10 + [1, 2])
             others = [("reset", y), ("so far",), ("forgive",), ("glide", int(dice.random() < 0.2))]
+            others += [("shift", dice.uniform(-9, 9)), ("save and load",)]
             others += [("set", name, dice.randint(0, 1)) for name in some(dice, names)]
             others += [("next", name) for name in some(dice, names)]
             update = ("update", y, speed, int(dice.random() < 0.3), surface, some(dice, names), *floor)

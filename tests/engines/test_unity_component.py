@@ -22,7 +22,7 @@ OTHER_CONFIGS = {
     "hearts": GAME_RULES["hearts and tiles"].preset,
     "action": GAME_RULES["action game"].preset,
 }
-each_body = pytest.mark.parametrize("moved_by", ["Update", "FixedUpdate", "Rigidbody", "Rigidbody2D"])
+each_body = pytest.mark.parametrize("moved_by", ["Update", "FixedUpdate", "BothLoops", "Rigidbody", "Rigidbody2D"])
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +36,8 @@ def printed(config):
     folder = config.parents[1]
     for name, document in OTHER_CONFIGS.items():
         (folder / f"{name}.json").write_bytes(FORMATS["unity"].content(document))
-    sources = [*config.parent.glob("*.cs"), STAND_INS, HERE / "csharp/Stage.cs", HERE / "csharp/Scenes.cs"]
+    program = [HERE / f"csharp/{name}.cs" for name in ("Stage", "Scenes", "SavedGame")]
+    sources = [*config.parent.glob("*.cs"), STAND_INS, *program]
     compile_csharp(folder, sources, "-define:UNITY_EDITOR")
     return run_csharp(folder)
 
@@ -85,6 +86,38 @@ def test_modifiers_come_from_calls_variants_tags_materials_and_markers(printed, 
     by_call = {"roll": [plain / 2, plain], "boots": [plain], "scout": [69]}
     by_floor = {"tag": [plain * 0.6], "material": [plain * 0.6], "marker": [plain * 0.3], "soft-marker": [0]}
     check(printed, moved_by, by_call | by_floor | {"material-of-gear": [plain]})
+
+
+@each_body
+def test_25_metres_end_at_22_metres_a_second_whichever_loops_move_the_body(printed, moved_by):
+    check(printed, moved_by, {f"speed-{top}": [22.2] for top in (25, 25.1, 25.2, 25.3)}, within=0.4)
+
+
+def test_a_walk_that_also_goes_down_a_little_hides_neither_the_speed_nor_an_air_jump(printed):
+    check(printed, "BothLoops", {"slanted-speed": [22.2], "slanted-air-jump": [3.7]}, within=0.4)
+
+
+@each_body
+def test_the_bodys_own_rise_ends_a_fall_and_a_servers_correction_does_not(printed, moved_by):
+    check(printed, moved_by, {f"corrected{metres}": [25] for metres in (0.3, 1, 6, -2)} | {"smoothed": [25]})
+    check(printed, moved_by, {"air-jump": [3.7], "put-back": [4]}, within=0.3)
+
+
+@each_body
+def test_a_fall_goes_on_through_a_shift_of_the_origin_and_a_saved_game(printed, moved_by):
+    names = ("shifted-sideways", "shifted-down", "shifted-up", "saved", "saved-inactive")
+    check(printed, moved_by, {name: [50] for name in names} | {"saved-roll": [95 / 8], "saved-teleport": [1]})
+    check(printed, moved_by, {"saved-in-lift": [1.2], "shifted-in-lift": [1.2]}, within=0.3)
+
+
+@each_body
+def test_being_carried_with_the_collider_off_is_free(printed, moved_by):
+    check(printed, moved_by, {"carried": [2]}, within=0.1)
+
+
+@pytest.mark.parametrize("moved_by", ["Rigidbody", "Rigidbody2D"])
+def test_a_collider_that_is_off_for_a_moment_or_swapped_for_another_ends_no_fall(printed, moved_by):
+    check(printed, moved_by, {"dropped-through": [50], "crouched": [50]})
 
 
 def test_a_one_way_platform_that_is_passed_is_no_floor(printed):

@@ -1,11 +1,15 @@
 """Measures falls from a body's position, once a physics step. The exported trackers repeat it."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal
+
+from pydantic import ValidationError
 
 from falldamage.errors import InputError, quote
 from falldamage.model.components import FallDamage
 from falldamage.model.drops import Surface
+from falldamage.model.fields import Model
 from falldamage.model.names import as_names, check_known
 from falldamage.model.preset import Preset
 from falldamage.model.varying import as_played
@@ -13,10 +17,32 @@ from falldamage.rule.compiled import compile_rule
 from falldamage.rule.landing import TOLERANCE, Landing
 
 
+class _SavedFall(Model):
+    """A tracker's state. It has no None, which Unity's JsonUtility could not carry in the exported twin."""
+
+    up: Literal[1, -1]
+    started: bool
+    y: float
+    peak: float
+    speed: float
+    follows_floor: bool
+    peak_over_floor: float
+    airborne: bool
+    in_water: bool
+    just_reset: bool
+    gliding: bool
+    switched_on: list[str]
+    for_next_landing: list[str]
+    forgiving: bool
+    just_asked_to_forgive: bool
+    may_be_thrown: bool
+
+
 class FallTracker:
     """Reports each landing once. Up is positive, unless `up` is turned over.
 
     The fall runs from the top of the latest rise, or from where the ground was left, to the landing point.
+    Only an upward speed is a rise, so a server may move a falling body up without ending its fall.
     """
 
     def __init__(self, settings: FallDamage | Preset, *, variant: str | None = None) -> None:
@@ -56,6 +82,53 @@ class FallTracker:
         self._last_speed = 0.0
         self._airborne = False
         self._just_reset = True
+
+    def shift_origin(self, offset: float) -> None:
+        """The game has added `offset` to the height of everything. The fall goes on."""
+        offset = _finite("offset", offset) * self._up
+        self._last_y += offset
+        if self._peak is not None:
+            self._peak += offset
+
+    def save_fall(self) -> dict[str, Any]:
+        """The fall so far and the modifiers that are on, as plain data that JSON can hold."""
+        return _SavedFall(
+            up=1 if self._up > 0 else -1,
+            started=self._peak is not None,
+            y=self._last_y,
+            peak=self._peak or 0.0,
+            speed=self._last_speed,
+            follows_floor=self._peak_over_floor is not None,
+            peak_over_floor=self._peak_over_floor or 0.0,
+            airborne=self._airborne,
+            in_water=self._in_water,
+            just_reset=self._just_reset,
+            gliding=bool(self.gliding),
+            switched_on=sorted(self._switched_on),
+            for_next_landing=sorted(self._for_next_landing),
+            forgiving=self._forgiving,
+            just_asked_to_forgive=self._just_asked_to_forgive,
+            may_be_thrown=self._may_be_thrown,
+        ).model_dump()
+
+    def restore_fall(self, saved: Mapping[str, Any]) -> None:
+        """Go on from what `save_fall` gave. A modifier that has left the rule since then is dropped."""
+        try:
+            fall = _SavedFall.model_validate(saved)
+        except ValidationError as failure:
+            place = failure.errors()[0]["loc"]
+            cause = f"{quote(place[0])} is missing or wrong" if place else "it is no dictionary"
+            raise InputError(f"This is not a fall from save_fall(): {cause}.") from None
+        known = set(self._preset().modifier_names)
+        self._up, self.gliding = fall.up, fall.gliding
+        self._peak = fall.peak if fall.started else None
+        self._peak_over_floor = fall.peak_over_floor if fall.follows_floor else None
+        self._last_y, self._last_speed = fall.y, fall.speed
+        self._airborne, self._in_water, self._just_reset = fall.airborne, fall.in_water, fall.just_reset
+        self._switched_on = known.intersection(fall.switched_on)
+        self._for_next_landing = known.intersection(fall.for_next_landing)
+        self._forgiving, self._may_be_thrown = fall.forgiving, fall.may_be_thrown
+        self._just_asked_to_forgive = fall.just_asked_to_forgive
 
     def set_modifier(self, name: str, on: bool = True) -> None:
         """Switch a landing modifier on or off, until it is switched again."""

@@ -61,6 +61,7 @@ var last_landing: Dictionary = {}
 var _tracker = Tracker.new({})
 var _watcher = null
 var _is_loaded := false
+var _restored_early := {}
 
 
 func _ready() -> void:
@@ -75,6 +76,8 @@ func _ready() -> void:
 	_watcher.tracker = _tracker
 	if pixels_per_metre <= 0:
 		pixels_per_metre = _tracker.settings.get("pixelsPerMetre", _watcher.pixels_per_metre)
+	if not _restored_early.is_empty():
+		restore_fall(_restored_early)
 	var slope_limit = _tracker.settings.get("slopeLimit", 180.0)
 	if rad_to_deg(body.floor_max_angle) > slope_limit + 0.1:
 		var warning = "%s can stand on slopes past Slope Limit (%s°). Walking down one is a fall."
@@ -97,6 +100,31 @@ func reset_fall() -> void:
 	if _watcher != null:
 		_pass_on_properties()
 		_watcher.reset_fall()
+
+
+## Call it when the game adds [param offset] to the position of everything. The fall goes on.
+## It is a Vector2 in pixels, or a Vector3.
+func shift_origin(offset) -> void:
+	if _watcher != null:
+		_watcher.shift_origin(offset)
+
+
+## The fall so far and the modifiers that are on, as plain data for a saved game.
+func save_fall() -> Dictionary:
+	_pass_on_properties()
+	if _watcher != null:
+		return _watcher.save_fall()
+	return _tracker.save_fall() if _restored_early.is_empty() else _restored_early.duplicate(true)
+
+
+## Goes on from what [method save_fall] gave. Call it once the body is back in its place.
+func restore_fall(saved: Dictionary) -> void:
+	_pass_on_properties()
+	if _watcher != null:
+		_watcher.restore_fall(saved)
+		gliding = _tracker.gliding
+	else:
+		_restored_early = saved.duplicate(true)
 
 
 ## The health that the latest landing leaves, with Leaves Health applied. 0 is dead.

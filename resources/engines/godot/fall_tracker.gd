@@ -1,6 +1,7 @@
 # Measures falls from a body's height, once a physics step, for Godot 3 and 4.
 # Metres and seconds; up is positive. The fall runs from the top of the latest rise, or from
-# where the ground was left, to the landing point.
+# where the ground was left, to the landing point. Only an upward speed is a rise, so a server
+# may move a falling body up without ending its fall.
 
 const Rule = preload("fall_rule.gd")
 
@@ -40,6 +41,72 @@ func reset(y):
 	_last_speed = 0.0
 	_airborne = false
 	_just_reset = true
+
+
+# The game has added this to the height of everything. The fall goes on.
+func shift_origin(offset):
+	if not _finite(offset):
+		return
+	_last_y += offset
+	if _peak != null:
+		_peak += offset
+
+
+# The fall so far and the modifiers that are on, as plain data that JSON can hold.
+func save_fall():
+	return {
+		"started": _peak != null,
+		"y": _last_y,
+		"peak": 0.0 if _peak == null else _peak,
+		"speed": _last_speed,
+		"followsFloor": _peak_over_floor != null,
+		"peakOverFloor": 0.0 if _peak_over_floor == null else _peak_over_floor,
+		"airborne": _airborne,
+		"inWater": _in_water,
+		"justReset": _just_reset,
+		"gliding": gliding,
+		"switchedOn": _switched_on.duplicate(),
+		"forNextLanding": _for_next_landing.duplicate(),
+		"forgiving": _forgiving,
+		"justAskedToForgive": _just_asked_to_forgive,
+		"mayBeThrown": _may_be_thrown,
+	}
+
+
+# Goes on from what save_fall() gave. For anything else it logs an error, and returns false.
+# A modifier that has left the rule since then does nothing.
+func restore_fall(saved):
+	if not is_shaped_like(saved, save_fall()):
+		return false
+	_peak = saved["peak"] if saved["started"] else null
+	_peak_over_floor = saved["peakOverFloor"] if saved["followsFloor"] else null
+	_last_y = saved["y"]
+	_last_speed = saved["speed"]
+	_airborne = saved["airborne"]
+	_in_water = saved["inWater"]
+	_just_reset = saved["justReset"]
+	gliding = saved["gliding"]
+	_switched_on = saved["switchedOn"].duplicate()
+	_for_next_landing = saved["forNextLanding"].duplicate()
+	_forgiving = saved["forgiving"]
+	_just_asked_to_forgive = saved["justAskedToForgive"]
+	_may_be_thrown = saved["mayBeThrown"]
+	return true
+
+
+# Whether a saved fall has each key of `example`, with a value of its kind. If not, it logs why.
+static func is_shaped_like(saved, example):
+	for key in example:
+		var value = saved.get(key) if saved is Dictionary else null
+		if _kind_of(value) != _kind_of(example[key]):
+			push_error('This is not a fall from save_fall(): "%s" is missing or wrong.' % key)
+			return false
+	return true
+
+
+# Some formats give 12.0 back as 12.
+static func _kind_of(value):
+	return typeof(0.0 if value is int else value)
 
 
 # Switches a landing modifier on or off, until it is switched again.

@@ -1,4 +1,5 @@
 // A CharacterController, a Rigidbody or a Rigidbody2D, as one kind of thing. Everything here is in Unity's units.
+using System.Linq;
 using UnityEngine;
 
 namespace CharacterModules
@@ -25,6 +26,10 @@ namespace CharacterModules
         /// <summary>Something else has taken the body over, such as a vehicle or a cutscene.</summary>
         public abstract bool IsCarried { get; }
         public abstract bool IsAsleep { get; }
+        /// <summary>False while nothing could stop the body. A crouch may swap one collider for another.</summary>
+        public virtual bool HasCollider() { return true; }
+        /// <summary>Null for a CharacterController, whose own knows only the last Move call, and goes stale.</summary>
+        public virtual Vector3? Velocity { get { return null; } }
 
         public virtual void SyncTransforms() { Physics.SyncTransforms(); }
 
@@ -66,6 +71,19 @@ namespace CharacterModules
             public override Vector3 Position { get { return body.position; } }
             public override bool IsCarried { get { return body.isKinematic; } }
             public override bool IsAsleep { get { return body.IsSleeping(); } }
+            // Unity 6 renamed `velocity`, and every version has this.
+            public override Vector3? Velocity { get { return body.GetPointVelocity(body.worldCenterOfMass); } }
+
+            public override bool HasCollider()
+            {
+                if (!IsSolid(shape)) shape = body.GetComponentsInChildren<Collider>().FirstOrDefault(IsSolid) ?? shape;
+                return body.detectCollisions && IsSolid(shape);
+            }
+
+            static bool IsSolid(Collider it)
+            {
+                return it != null && it.enabled && !it.isTrigger && it.gameObject.activeInHierarchy;
+            }
 
             public override bool PassedThrough(LayerMask layers, Vector3 move, Vector3 up)
             {
@@ -90,6 +108,19 @@ namespace CharacterModules
                 get { return body.bodyType != RigidbodyType2D.Dynamic || !body.simulated; }
             }
             public override bool IsAsleep { get { return body.IsSleeping(); } }
+            public override Vector3? Velocity { get { return (Vector3)body.GetPointVelocity(body.worldCenterOfMass); } }
+
+            public override bool HasCollider()
+            {
+                if (!IsSolid(shape))
+                    shape = body.GetComponentsInChildren<Collider2D>().FirstOrDefault(IsSolid) ?? shape;
+                return IsSolid(shape);
+            }
+
+            static bool IsSolid(Collider2D it)
+            {
+                return it != null && it.enabled && !it.isTrigger && it.gameObject.activeInHierarchy;
+            }
 
             public override void SyncTransforms() { Physics2D.SyncTransforms(); }
 

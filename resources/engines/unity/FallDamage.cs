@@ -65,23 +65,65 @@ namespace CharacterModules
         const float LeastWedgedFall = 0.05f; // a body that stops on steep faces has landed, if it fell this far
 
         readonly FallTracker tracker = new FallTracker(new FallRule()) { slack = Slack };
+        readonly FallMotion motion = new FallMotion();
         readonly FallFloor lastFloor = new FallFloor();
         readonly List<Component> floors = new List<Component>(), slopes = new List<Component>();
         FallBody body;
         Vector3 lastPosition, lastUp;
-        double height, floorHeight; // summed from each step's move along up, so that they also hold on a round planet
-        float lastPace, impactSpeed;
-        bool loaded, started, movesInFixedUpdate, grounded;
+        double height; // summed from each step's move along up, so that it also holds on a round planet
+        float impactSpeed;
+        bool loaded, started, grounded, justRestored, mustSync;
 
         FallRule Rule { get { Prepare(); return tracker.rule; } }
 
         /// <summary>Starts the fall again from here. Call it after a teleport, and all along a ladder.</summary>
         public void ResetFall()
         {
-            if (!started) return;
+            if (!started || body == null) return;
             body.SyncTransforms();
             impactSpeed = 0;
             MeasureFrom(body.Position);
+        }
+
+        /// <summary>Call it when the game adds `offset` to the position of everything. The fall goes on.</summary>
+        public void ShiftOrigin(Vector3 offset)
+        {
+            lastPosition += offset;
+            lastFloor.ShiftOrigin(offset);
+            mustSync = true; // a Rigidbody hears of its Transform's move only at the next physics step
+        }
+
+        /// <summary>The fall so far and the modifiers that are on, as plain data for a saved game.</summary>
+        public SavedFall SaveFall()
+        {
+            Prepare();
+            double heightNow = height;
+            if (started && body != null)
+            {
+                // The body may have moved since the last step, and is saved where it is.
+                body.SyncTransforms();
+                if (motion.IsTeleport(StepSinceLast(body.Controller == null || Time.inFixedTimeStep))) ResetFall();
+                heightNow = height + Upwards(body.Position - lastPosition);
+            }
+            SavedFall saved = tracker.SaveFall();
+            saved.body.height = heightNow;
+            saved.body.pace = motion.Pace;
+            saved.body.fallsInFixedUpdate = motion.FallsInFixedUpdate;
+            lastFloor.SaveTo(saved.body);
+            return saved;
+        }
+
+        /// <summary>Goes on from what SaveFall gave. Call it once the body is back in its place.</summary>
+        public void RestoreFall(SavedFall saved)
+        {
+            tracker.RestoreFall(saved);
+            started = justRestored = saved.started;
+            grounded = false;
+            height = saved.body.height;
+            ForgetContacts();
+            lastFloor.Restore(saved.body);
+            motion.Restore(saved, body != null ? UpDirection() : Vector3.zero);
+            if (body != null) TakePlace();
         }
 
         /// <summary>
@@ -140,8 +182,9 @@ namespace CharacterModules
 
         void OnEnable()
         {
-            started = false;
+            started = justRestored; // a saved game may be loaded into a character that is not active yet
             body = FallBody.Of(this);
+            if (body != null && justRestored) TakePlace();
             if (body != null) return;
             Debug.LogError("Fall Damage needs a CharacterController, or a 3D or 2D Rigidbody with a collider.", this);
             enabled = false;
@@ -190,31 +233,27 @@ namespace CharacterModules
         {
             if (Time.deltaTime <= 0) return;
             Prepare();
-            Vector3 position = body.Position;
-            if (!started) MeasureFrom(position);
-            // Speed comes from the distance moved: CharacterController.velocity knows only the last Move call,
-            // and goes stale without one. So keep time by whichever of the two loops moves the character.
-            Vector3 move = position - lastPosition;
-            if (move.sqrMagnitude > 0) movesInFixedUpdate = inFixedUpdate;
-            else if (body.Controller != null && inFixedUpdate != movesInFixedUpdate) return;
-
+            if (mustSync) body.SyncTransforms();
+            mustSync = false;
+            if (!started) MeasureFrom(body.Position);
+            if (justRestored)
+            {
+                // Until the body moves, a controller is as grounded as it was in the game that was left.
+                if ((body.Position - lastPosition).sqrMagnitude == 0 && floors.Count == 0) return;
+                justRestored = false;
+                lastUp = UpDirection();
+            }
             // When gravity turns, what was fallen the old way does not count.
             if (Vector3.Dot(UpDirection(), lastUp) < 0.5f) MeasureFrom(lastPosition);
-            float pace = move.magnitude * MetresPerUnit() / Time.deltaTime;
-            if (body.IsCarried || (teleportSpeed > 0 && pace > lastPace + teleportSpeed))
-            {
-                ResetFall();
-                move = Vector3.zero;
-            }
-            else lastPace = pace;
-            height += Upwards(move);
-            lastPosition = position;
-            lastUp = UpDirection();
+
+            FallStep step = StepSinceLast(inFixedUpdate);
+            Vector3 move = FollowBody(step);
+            lastFloor.Follow(step, MetresPerUnit());
+            // The loop that only walks has nothing to tell the tracker.
+            if (body.Controller != null && inFixedUpdate != motion.FallsInFixedUpdate) return;
 
             Landing? landing = Track(move);
-            floors.Clear();
-            slopes.Clear();
-            impactSpeed = 0;
+            ForgetContacts();
             if (landing == null) return;
             // Being grounded flickers on flat ground, and is false until the first step. That is no landing.
             if (landing.Value.surface != FallSurface.Water && landing.Value.fallHeight <= FallRule.Tolerance) return;
@@ -222,10 +261,42 @@ namespace CharacterModules
             landed.Invoke((float)LastLanding.share, LastLanding.lethal);
         }
 
+        FallStep StepSinceLast(bool inFixedUpdate)
+        {
+            float seconds = Time.deltaTime > 0 ? Time.deltaTime : Time.fixedDeltaTime; // a paused game may save
+            return new FallStep
+            {
+                inFixedUpdate = inFixedUpdate,
+                airborne = !grounded && floors.Count == 0 && slopes.Count == 0,
+                seconds = seconds,
+                teleportSpeed = teleportSpeed,
+                up = UpDirection(),
+                moved = (body.Position - lastPosition) * (MetresPerUnit() / seconds),
+                own = body.Velocity * MetresPerUnit(),
+            };
+        }
+
+        // Returns the way that the body has gone in this step, which is none if it was put here.
+        Vector3 FollowBody(FallStep step)
+        {
+            if (motion.IsCarried(step, body.HasCollider()) || body.IsCarried || motion.IsTeleport(step))
+            {
+                ResetFall();
+                return Vector3.zero;
+            }
+            if (motion.HasStoppedFalling(step)) MeasureFrom(lastPosition);
+            motion.Follow(step);
+            Vector3 move = body.Position - lastPosition;
+            height += Upwards(move);
+            lastPosition = body.Position;
+            lastUp = step.up;
+            return move;
+        }
+
         // Tells the tracker of this step's move and contacts.
         Landing? Track(Vector3 move)
         {
-            bool stopped = Upwards(move) > -FallRule.Tolerance;
+            bool stopped = motion.Speed(lastUp) * Time.deltaTime > -FallRule.Tolerance;
             if (floors.Count == 0 && slopes.Count > 0 && stopped && tracker.FallSoFar().fallHeight > LeastWedgedFall)
                 floors.AddRange(slopes);
             // A sleeping Rigidbody reports no contacts, and nor does a CharacterController that is not moved.
@@ -235,18 +306,29 @@ namespace CharacterModules
             grounded = floors.Count > 0 || rests;
             floors.RemoveAll(floor => floor == null); // a crate may break under the landing
 
-            float floorRise = Upwards(lastFloor.Follow());
-            floorHeight += floorRise;
-            bool sameFloor = lastFloor.Continues(floors);
-            float floorSpeed = sameFloor ? floorRise / Time.deltaTime : 0;
-            if (floors.Count > 0) lastFloor.StandOn(floors[0], lastPosition);
+            bool sameFloor = lastFloor.Continues(floors, height);
+            float floorSpeed = sameFloor ? lastFloor.Speed : 0;
+            if (floors.Count > 0) lastFloor.StandOn(floors[0], lastPosition, height);
 
             FallSurface surface = InWater || body.PassedThrough(waterLayers, move, lastUp) ? FallSurface.Water
                 : FallFloor.AnyIsSoft(floors, noFallDamageLayers) ? FallSurface.NoFallDamage : FallSurface.Ground;
-            float speed = impactSpeed > 0 ? floorSpeed - impactSpeed : Upwards(move) / Time.deltaTime;
+            float speed = impactSpeed > 0 ? floorSpeed - impactSpeed : motion.Speed(lastUp);
             string[] modifiers = grounded && !wasGrounded ? FallFloor.ModifiersOf(floors, tracker.rule) : null;
-            double? floorY = sameFloor ? floorHeight : (double?)null;
+            double? floorY = sameFloor ? lastFloor.Height : (double?)null;
             return tracker.Update(height, speed, grounded, surface, modifiers, floorY, floorSpeed);
+        }
+
+        void ForgetContacts()
+        {
+            floors.Clear();
+            slopes.Clear();
+            impactSpeed = 0;
+        }
+
+        void TakePlace()
+        {
+            body.SyncTransforms();
+            lastPosition = body.Position;
         }
 
         void MeasureFrom(Vector3 position)
@@ -257,6 +339,7 @@ namespace CharacterModules
             lastUp = UpDirection();
             height = Upwards(position);
             tracker.Reset(height);
+            motion.Restart();
         }
 
         Vector3 UpDirection()

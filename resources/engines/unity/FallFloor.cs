@@ -8,32 +8,73 @@ namespace CharacterModules
     /// <summary>Follows the floor last stood on, also while the character is in the air.</summary>
     class FallFloor
     {
+        // A restored fall that ends within this many metres of where its lift should be has ended on it.
+        const double SameLevel = 0.5;
+
         Transform mover;
         Vector3 spot, spotWas;
+        float speedInFixedUpdate, speedInUpdate;
+        // A saved game cannot hold the floor itself. It is taken to keep its speed until the character lands, and is
+        // known by the character being as far above it as when it stood there.
+        bool isFromSave;
+        double stoodAbove;
 
-        /// <summary>How far the floor has moved since the last call, in Unity's units.</summary>
-        public Vector3 Follow()
+        /// <summary>How far the floor has risen, in metres.</summary>
+        public double Height { get; private set; }
+        public float Speed { get { return speedInFixedUpdate + speedInUpdate; } }
+
+        /// <summary>Call it in both loops, since either may move a lift.</summary>
+        public void Follow(FallStep step, float metresPerUnit)
         {
-            if (mover == null) return Vector3.zero;
-            Vector3 now = mover.TransformPoint(spot), move = now - spotWas;
-            spotWas = now;
-            return move;
+            float speed = isFromSave && step.inFixedUpdate ? speedInFixedUpdate : 0;
+            if (mover != null)
+            {
+                Vector3 now = mover.TransformPoint(spot);
+                speed = Vector3.Dot(now - spotWas, step.up) * metresPerUnit / step.seconds;
+                spotWas = now;
+            }
+            if (step.inFixedUpdate) speedInFixedUpdate = speed;
+            else speedInUpdate = speed;
+            Height += speed * step.seconds;
         }
 
         /// <summary>False once the character has come down on something that is no part of this floor.</summary>
-        public bool Continues(List<Component> floors)
+        public bool Continues(List<Component> floors, double characterHeight)
         {
+            if (isFromSave)
+                return floors.Count == 0 || System.Math.Abs(characterHeight - Height - stoodAbove) < SameLevel;
             if (mover == null) return false;
             foreach (Component floor in floors)
                 if (MoverOf(floor) == mover) return true;
             return floors.Count == 0;
         }
 
-        public void StandOn(Component floor, Vector3 position)
+        public void StandOn(Component floor, Vector3 position, double characterHeight)
         {
             mover = MoverOf(floor);
             spot = mover.InverseTransformPoint(position);
             spotWas = mover.TransformPoint(spot);
+            isFromSave = false;
+            stoodAbove = characterHeight - Height;
+        }
+
+        public void ShiftOrigin(Vector3 offset) { spotWas += offset; }
+
+        public void SaveTo(SavedFall.Body saved)
+        {
+            saved.floorHeight = Height;
+            saved.floorSpeed = Speed;
+            saved.stoodAboveFloor = stoodAbove;
+        }
+
+        public void Restore(SavedFall.Body saved)
+        {
+            mover = null;
+            Height = saved.floorHeight;
+            speedInFixedUpdate = saved.floorSpeed;
+            speedInUpdate = 0;
+            stoodAbove = saved.stoodAboveFloor;
+            isFromSave = saved.floorSpeed != 0;
         }
 
         // All the colliders of one Rigidbody move as one.

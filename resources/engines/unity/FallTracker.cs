@@ -5,9 +5,30 @@ using System.Linq;
 
 namespace CharacterModules
 {
+    /// <summary>A fall so far and the modifiers that are on, as plain data that JsonUtility can hold.</summary>
+    [Serializable]
+    public class SavedFall
+    {
+        public double y, peak, speed, peakOverFloor;
+        public bool started, followsFloor, airborne, inWater, justReset, gliding;
+        public bool forgiving, justAskedToForgive, mayBeThrown;
+        public string[] switchedOn = new string[0], forNextLanding = new string[0];
+        /// <summary>What the Fall Damage component adds. A tracker alone has no use for it.</summary>
+        public Body body = new Body();
+
+        [Serializable]
+        public class Body
+        {
+            public double height, floorHeight, stoodAboveFloor;
+            public float pace, floorSpeed;
+            public bool fallsInFixedUpdate;
+        }
+    }
+
     /// <summary>
     /// Reports each landing once. Metres and seconds; up is positive. The fall runs from the top of the
-    /// latest rise, or from where the ground was left, to the landing point.
+    /// latest rise, or from where the ground was left, to the landing point. Only an upward speed is a rise, so a
+    /// server may move a falling body up without ending its fall.
     /// </summary>
     public class FallTracker
     {
@@ -20,7 +41,7 @@ namespace CharacterModules
         /// </summary>
         public double slack;
 
-        readonly HashSet<string> switchedOn = new HashSet<string>(), forNextLanding = new HashSet<string>();
+        HashSet<string> switchedOn = new HashSet<string>(), forNextLanding = new HashSet<string>();
         double peak, lastY, lastSpeed;
         double? peakOverFloor; // the peak again, measured from a moving floor
         bool started, airborne, wasInWater, justReset;
@@ -39,6 +60,46 @@ namespace CharacterModules
             lastSpeed = 0;
             airborne = false;
             started = justReset = true;
+        }
+
+        /// <summary>The game has added this to the height of everything. The fall goes on.</summary>
+        public void ShiftOrigin(double offset)
+        {
+            peak += Finite(offset, "offset");
+            lastY += offset;
+        }
+
+        public SavedFall SaveFall()
+        {
+            return new SavedFall
+            {
+                started = started, y = lastY, peak = peak, speed = lastSpeed,
+                followsFloor = peakOverFloor != null, peakOverFloor = peakOverFloor ?? 0,
+                airborne = airborne, inWater = wasInWater, justReset = justReset, gliding = gliding,
+                switchedOn = switchedOn.ToArray(), forNextLanding = forNextLanding.ToArray(),
+                forgiving = forgiving, justAskedToForgive = justAskedToForgive, mayBeThrown = mayBeThrown,
+            };
+        }
+
+        /// <summary>Goes on from what SaveFall gave. A modifier that has since left the rule does nothing.</summary>
+        public void RestoreFall(SavedFall saved)
+        {
+            if (saved == null) throw new ArgumentNullException("saved", "This is not a fall from SaveFall().");
+            Finite(saved.y + saved.peak + saved.speed + saved.peakOverFloor, "saved");
+            started = saved.started;
+            lastY = saved.y;
+            peak = saved.peak;
+            lastSpeed = saved.speed;
+            peakOverFloor = saved.followsFloor ? saved.peakOverFloor : (double?)null;
+            airborne = saved.airborne;
+            wasInWater = saved.inWater;
+            justReset = saved.justReset;
+            gliding = saved.gliding;
+            switchedOn = new HashSet<string>(saved.switchedOn);
+            forNextLanding = new HashSet<string>(saved.forNextLanding);
+            forgiving = saved.forgiving;
+            justAskedToForgive = saved.justAskedToForgive;
+            mayBeThrown = saved.mayBeThrown;
         }
 
         /// <summary>Switches a landing modifier on or off, until it is switched again.</summary>

@@ -41,6 +41,12 @@ static class Replay
                 break;
             case "so far": Print(tracker.FallSoFar()); break;
             case "reset": tracker.Reset(n(1)); break;
+            case "shift": tracker.ShiftOrigin(n(1)); break;
+            case "save and load":
+                SavedFall saved = SavedGame.Reload(tracker.SaveFall());
+                tracker = new FallTracker(tracker.rule);
+                tracker.RestoreFall(saved);
+                break;
             case "set": tracker.SetModifier(words[1], n(2) != 0); break;
             case "next": tracker.ModifyNextLanding(words[1]); break;
             case "forgive": tracker.ForgiveNextLanding(); break;

@@ -14,11 +14,20 @@ static class Scenes
         var menu = (AddComponentMenu)Attribute.GetCustomAttribute(typeof(FallDamage), typeof(AddComponentMenu));
         Console.Write("= menu " + menu.componentMenu + "\n= fields");
         foreach (FieldInfo field in typeof(FallDamage).GetFields()) Console.Write(" " + field.Name);
-        foreach (string kind in new[] { "Update", "FixedUpdate", "Rigidbody", "Rigidbody2D" })
+        foreach (string kind in new[] { "Update", "FixedUpdate", "BothLoops", "Rigidbody", "Rigidbody2D" })
         {
             Plain(kind);
             Measuring(kind);
             Modified(kind);
+            Disturbed(kind);
+        }
+        new Stage("BothLoops", "slanted-speed", 25).Then(s => { s.printsSpeed = true; s.walkSlant = 0.02f; }).Play();
+        new Stage("BothLoops", "slanted-air-jump", 25, "metres").Then(s => s.walkSlant = 0.02f).Below(3, s => s.Jump(1)).Play();
+        foreach (string kind in new[] { "Rigidbody", "Rigidbody2D" })
+        {
+            new Stage(kind, "dropped-through", 12, "default")
+                .Below(8, s => s.SetColliders(false)).Below(4, s => s.SetColliders(true)).Play();
+            new Stage(kind, "crouched", 12, "default").Then(Crouch).Play();
         }
         new Stage("Rigidbody2D", "one-way", 12).EachMove(s => s.PassOrHit(Vector3.up, null, Vector3.up, false)).Play();
         new Stage("Update", "climbable", 23, "default").Then(s => { s.slopeTop = 21; s.controller.slopeLimit = 60; }).Play();
@@ -42,7 +51,7 @@ static class Scenes
     // Under "metres" a landing costs a point for each metre fallen.
     static void Measuring(string kind)
     {
-        new Stage(kind, "lift", 0, "metres").Play(0.1f).Then(s => s.speed = s.liftSpeed = -8).Play(1).Jump(1.2f).Play(2);
+        HopInLift(kind, "lift").Play(2);
         new Stage(kind, "off-lift", 20, "metres").Then(s => s.speed = s.liftSpeed = -8).Then(s => s.Play(1, s.ledge))
             .Then(s => s.liftSpeed = 0).Play();
         new Stage(kind, "ceiling", 12, "default", up: -1).Play();
@@ -61,6 +70,42 @@ static class Scenes
         new Stage(kind, "five-tiles", 5.012f, "hearts").Play();
         new Stage(kind, "ten-tiles", 9.988f, "hearts").Play();
         new Stage(kind, "pixels", 6, "pixels").Then(s => s.fall.pixelsPerUnit = 32).Play();
+    }
+
+    // What a server, a vehicle or a saved game does to a body.
+    static void Disturbed(string kind)
+    {
+        foreach (float top in new[] { 25, 25.1f, 25.2f, 25.3f })
+            new Stage(kind, "speed-" + top, top).Then(s => s.printsSpeed = true).Play();
+        foreach (float metres in new[] { 0.3f, 1, 6, -2 })
+            new Stage(kind, "corrected" + metres, 25, "metres").Below(3, s => s.Y += metres).Play();
+        new Stage(kind, "smoothed", 25, "metres").Below(3, s => s.Y += 0.3f, 6).Play();
+        new Stage(kind, "air-jump", 25, "metres").Below(3, s => s.Jump(1)).Play();
+        new Stage(kind, "put-back", 25, "metres").Below(3, s => { s.Y = 4; s.Jump(0); }).Play();
+        new Stage(kind, "shifted-sideways", 12, "default").Below(3, s => s.ShiftOrigin(-500, 0)).Play();
+        new Stage(kind, "shifted-down", 12, "default").Below(3, s => s.ShiftOrigin(0, -100)).Play();
+        new Stage(kind, "shifted-up", 12, "default").Below(3, s => s.ShiftOrigin(0, 100)).Play();
+        new Stage(kind, "saved", 12, "default").Below(3, s => s.SaveAndLoad(false)).Play();
+        new Stage(kind, "saved-inactive", 12, "default").Below(3, s => s.SaveAndLoad(true)).Play();
+        new Stage(kind, "saved-roll", 12, "action").Then(s => s.fall.ModifyNextLanding("Roll"))
+            .Below(3, s => s.SaveAndLoad(false)).Play();
+        new Stage(kind, "saved-teleport", 60, "metres").Below(50, s => { s.Y = 1; s.Jump(0).SaveAndLoad(false); }).Play();
+        HopInLift(kind, "saved-in-lift").Then(s => s.SaveAndLoad(false)).Play(2);
+        HopInLift(kind, "shifted-in-lift").Then(s => s.ShiftOrigin(0, 100)).Play(2);
+        new Stage(kind, "carried", 31, "metres").Jump(1.2f).Play(0.7f).Then(s => { s.SetColliders(false); s.carriedAt = 3; })
+            .Below(2, s => { s.SetColliders(true); s.carriedAt = 0; s.Jump(0); }).Play(12);
+    }
+
+    static Stage HopInLift(string kind, string name)
+    {
+        return new Stage(kind, name, 0, "metres").Play(0.1f).Then(s => s.speed = s.liftSpeed = -8).Play(1).Jump(1.2f).Play(0.3f);
+    }
+
+    static void Crouch(Stage stage)
+    {
+        stage.SetColliders(false);
+        if (stage.body != null) stage.character.AddComponent<Collider>();
+        else stage.character.AddComponent<Collider2D>();
     }
 
     static void Modified(string kind)

@@ -13,14 +13,21 @@ class Stage
     public readonly CharacterController controller;
     public readonly Rigidbody body;
     public readonly Rigidbody2D flatBody;
-    public readonly FallDamage fall;
+    public FallDamage fall;
     public float speed, slowest = 55, liftSpeed, up = 1;
     /// <summary>Below this height the body slides down a 55 degree face.</summary>
     public float slopeTop = -1e6f;
     /// <summary>Called after each move, as a game's own script would be.</summary>
     public Action<Stage> afterMove = delegate { };
     public bool onFloor;
-    readonly bool movesInUpdate;
+    /// <summary>Called in each Update, as a game's network script would be.</summary>
+    public Action<Stage> inUpdate = delegate { };
+    /// <summary>While this is above 0 a vehicle takes the body down at that speed, and its own velocity goes stale.</summary>
+    public float carriedAt;
+    /// <summary>A character that falls in FixedUpdate and walks in Update goes this far down for each metre.</summary>
+    public float walkSlant;
+    public bool printsSpeed;
+    readonly bool movesInUpdate, walksInUpdate;
 
     /// <summary>Along `up`, like every height here.</summary>
     public float Y
@@ -34,6 +41,7 @@ class Stage
         Console.Write("\n= " + kind + " " + name);
         this.up = up;
         movesInUpdate = kind == "Update";
+        walksInUpdate = kind == "BothLoops";
         if (kind == "Rigidbody") body = character.AddComponent<Rigidbody>();
         else if (kind == "Rigidbody2D") flatBody = character.AddComponent<Rigidbody2D>();
         else controller = character.AddComponent<CharacterController>();
@@ -46,8 +54,7 @@ class Stage
         Physics2D.gravity = Vector3.up * -9.81f;
         if (flatBody != null) flatBody.gravityScale = up;
         Physics.waterLevel = -1e6f;
-        fall = character.AddComponent<FallDamage>();
-        fall.landed.AddListener((share, lethal) => Console.Write(lethal ? " lethal" : " " + Lost()));
+        AddComponent();
         Y = height;
         Send("Reset");
         if (config != null) fall.config = new TextAsset { text = File.ReadAllText(config + ".json") };
@@ -56,6 +63,47 @@ class Stage
         Send("OnEnable");
         ledge.transform.position.y = height * up;
         Play(0.1f, ledge);
+    }
+
+    void AddComponent()
+    {
+        fall = character.AddComponent<FallDamage>();
+        fall.landed.AddListener((share, lethal) =>
+            Console.Write(" " + (printsSpeed ? fall.LastLanding.landingSpeed : lethal ? (object)"lethal" : Lost())));
+    }
+
+    /// <summary>The fall goes through a saved game into a new component, before or after that is switched on.</summary>
+    public void SaveAndLoad(bool whileInactive)
+    {
+        SavedFall saved = SavedGame.Reload(fall.SaveFall());
+        TextAsset config = fall.config;
+        AddComponent();
+        fall.config = config;
+        if (whileInactive) fall.RestoreFall(saved);
+        Send("Awake");
+        Send("OnEnable");
+        if (!whileInactive) fall.RestoreFall(saved);
+    }
+
+    public void ShiftOrigin(float x, float y)
+    {
+        var offset = new Vector3(x, y, 0);
+        foreach (GameObject each in new[] { character, floor, ledge }) each.transform.position += offset;
+        fall.ShiftOrigin(offset);
+    }
+
+    /// <summary>Every collider of the character. The first of a controller's is the controller itself.</summary>
+    public void SetColliders(bool on)
+    {
+        foreach (Collider each in fall.GetComponentsInChildren<Collider>()) each.enabled = on;
+        foreach (Collider2D each in fall.GetComponentsInChildren<Collider2D>()) each.enabled = on;
+    }
+
+    /// <summary>Does this in so many Updates, from when the body is first below the height.</summary>
+    public Stage Below(float height, Action<Stage> action, int frames = 1)
+    {
+        bool reached = false;
+        return Then(stage => inUpdate += delegate { if ((reached |= Y < height) && frames-- > 0) action(this); });
     }
 
     float Lost() { return fall.MaxHealth - fall.HealthAfter(fall.MaxHealth, fall.MaxHealth); }
@@ -67,6 +115,11 @@ class Stage
 
     void Move(GameObject ground)
     {
+        if (carriedAt > 0)
+        {
+            Y -= carriedAt * Time.deltaTime;
+            return;
+        }
         ground.transform.position.y += liftSpeed * up * Time.deltaTime;
         float groundY = ground.transform.position.y * up;
         speed = Math.Max(speed - 9.81f * Time.deltaTime, -slowest);
@@ -77,6 +130,7 @@ class Stage
         if (Y < slopeTop) Touch(ledge, new Vector3(0.8192f, 0.5736f * up, 0));
         if (onFloor) Touch(ground, Vector3.up * up);
         if (onFloor) speed = liftSpeed;
+        ShowVelocity();
         afterMove(this);
     }
 
@@ -110,7 +164,9 @@ class Stage
                 if (controller == null) Move(ground);
             }
             Time.deltaTime = Frame;
+            inUpdate(this);
             if (movesInUpdate) Move(ground);
+            if (walksInUpdate) character.transform.position += new Vector3(1, onFloor ? 0 : -walkSlant, 0) * (3 * Frame);
             Send("LateUpdate");
         }
         return this;
@@ -124,7 +180,17 @@ class Stage
 
     public Stage EachMove(Action<Stage> action) { return Then(stage => afterMove = action); }
 
-    public Stage Jump(float height) { return Then(stage => speed = liftSpeed + (float)Math.Sqrt(2 * 9.81 * height)); }
+    public Stage Jump(float height)
+    {
+        speed = liftSpeed + (float)Math.Sqrt(2 * 9.81 * height);
+        return Then(stage => ShowVelocity());
+    }
+
+    void ShowVelocity()
+    {
+        if (body != null) body.moving = Vector3.up * (speed * up);
+        if (flatBody != null) flatBody.moving = Vector3.up * (speed * up);
+    }
 
     public Stage Sleep(bool asleep)
     {

@@ -24,8 +24,9 @@ namespace UnityEngine
         public static Vector3 up { get { return new Vector3(0, 1, 0); } }
         public float sqrMagnitude { get { return Dot(this, this); } }
         public float magnitude { get { return (float)Math.Sqrt(sqrMagnitude); } }
-        public Vector3 normalized { get { return new Vector3(x / magnitude, y / magnitude, z / magnitude); } }
+        public Vector3 normalized { get { return magnitude > 1e-5f ? new Vector3(x / magnitude, y / magnitude, z / magnitude) : zero; } }
         public static float Dot(Vector3 a, Vector3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+        public static Vector3 operator +(Vector3 a, Vector3 b) { return new Vector3(a.x + b.x, a.y + b.y, a.z + b.z); }
         public static Vector3 operator -(Vector3 a, Vector3 b) { return new Vector3(a.x - b.x, a.y - b.y, a.z - b.z); }
         public static Vector3 operator *(Vector3 a, float d) { return new Vector3(a.x * d, a.y * d, a.z * d); }
     }
@@ -48,12 +49,13 @@ namespace UnityEngine
     public class Transform
     {
         public Vector3 position;
-        public Vector3 TransformPoint(Vector3 local) { return local - position * -1; }
+        public Vector3 TransformPoint(Vector3 local) { return local + position; }
         public Vector3 InverseTransformPoint(Vector3 world) { return world - position; }
     }
     public class GameObject : Object
     {
         public int layer;
+        public bool activeInHierarchy = true;
         public string tag = "Untagged";
         public Transform transform = new Transform();
         public List<Component> components = new List<Component>();
@@ -69,13 +71,18 @@ namespace UnityEngine
         public Transform transform { get { return gameObject.transform; } }
         public T GetComponent<T>() { return gameObject.components.OfType<T>().FirstOrDefault(); }
         public T GetComponentInChildren<T>() { return GetComponent<T>(); }
+        public T[] GetComponentsInChildren<T>() { return gameObject.components.OfType<T>().ToArray(); }
         public T GetComponentInParent<T>() { return GetComponent<T>(); }
     }
     public class MonoBehaviour : Component { public bool enabled = true; }
     public class Material : Object { }
     public class Renderer : Component { public Material sharedMaterial; }
 
-    public static class Time { public static float deltaTime; }
+    public static class Time
+    {
+        public static float deltaTime, fixedDeltaTime = 0.02f;
+        public static bool inFixedTimeStep;
+    }
     public static class Mathf
     {
         public static float Abs(float f) { return Math.Abs(f); }
@@ -92,7 +99,7 @@ namespace UnityEngine
     public class PhysicsMaterial : Object { }
     public class Collider : Component
     {
-        public bool enabled = true;
+        public bool enabled = true, isTrigger;
         public PhysicsMaterial sharedMaterial;
         public Rigidbody attachedRigidbody { get { return GetComponent<Rigidbody>(); } }
         public Bounds bounds { get { return new Bounds { center = transform.position }; } }
@@ -100,7 +107,10 @@ namespace UnityEngine
     public class CharacterController : Collider { public bool isGrounded; public float skinWidth, slopeLimit = 45; }
     public class Rigidbody : Component
     {
-        public bool isKinematic, asleep;
+        public bool isKinematic, asleep, detectCollisions = true;
+        public Vector3 moving;
+        public Vector3 worldCenterOfMass { get { return position; } }
+        public Vector3 GetPointVelocity(Vector3 worldPoint) { return moving; }
         public Vector3 position { get { return transform.position; } }
         public bool IsSleeping() { return asleep; }
     }
@@ -136,6 +146,7 @@ namespace UnityEngine
     public class PhysicsMaterial2D : Object { }
     public class Collider2D : Component
     {
+        public bool enabled = true, isTrigger;
         public PhysicsMaterial2D sharedMaterial;
         public Rigidbody2D attachedRigidbody { get { return GetComponent<Rigidbody2D>(); } }
         public Bounds bounds { get { return new Bounds { center = transform.position }; } }
@@ -145,6 +156,9 @@ namespace UnityEngine
         public RigidbodyType2D bodyType;
         public bool simulated = true, asleep;
         public float gravityScale = 1;
+        public Vector2 moving;
+        public Vector2 worldCenterOfMass { get { return position; } }
+        public Vector2 GetPointVelocity(Vector2 point) { return moving; }
         public Vector2 position { get { return transform.position; } }
         public bool IsSleeping() { return asleep; }
     }

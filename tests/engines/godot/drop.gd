@@ -21,6 +21,11 @@ class Trial:
 	var speed = 0.0
 	var sideways = 0.0
 	var done_once = []
+	# Where the world's origin has been shifted to.
+	var shifted = 0.0
+	var corrections_left = 0
+	var carried_for = 0.0
+	var ghost_for = 0.0
 
 	# Metres with up positive, as this trial's world counts them.
 	func at(x, y):
@@ -31,7 +36,7 @@ class Trial:
 
 	func place(node, x, y):
 		var moved = node.transform
-		moved.origin = at(x, y)
+		moved.origin = at(x, y + shifted)
 		node.transform = moved
 
 	func box(kind, x, top, width, height, group = ""):
@@ -57,12 +62,29 @@ class Trial:
 		box("StaticBody", 0, 0, 200, 6, plan.floor_group)
 		lift = box("AnimatableBody" if plan.lift_speed != 0 else "StaticBody", -1, plan.height, 2, 0.2)
 		if plan.water_depth > 0:
-			box("Area", 0, plan.water_depth, 8, plan.water_depth, "water")
+			add_water()
 		for face in plan.slopes:
 			slope(face[0], face[1], face[2])
-		body = box("CharacterBody", -0.3, plan.height + 1.81, 0.6, 1.8)
+		add_character(-0.3, plan.height + 0.01)
+
+	func add_character(x, feet):
+		body = box("CharacterBody", x, feet + 1.8, 0.6, 1.8, plan.body_group)
 		falls = Version.watch(body, plan, self)
 		calls = Version.calls_of(falls)
+		if plan.body_group != "":
+			var hit_box = box("Area", 0, 0.5, 1, 1)
+			remove_child(hit_box)
+			body.add_child(hit_box)
+
+	func add_water():
+		var area = box("Area", 0, plan.water_depth, 8, plan.water_depth)
+		var holder = Node.new()
+		remove_child(area)
+		add_child(holder)
+		holder.add_child(area)
+		(holder if plan.group_on_parent else area).add_to_group(plan.water_group)
+		for key in plan.water:
+			area.set(key, plan.water[key])
 
 	func once(what):
 		done_once.append(what)
@@ -71,7 +93,7 @@ class Trial:
 	func _physics_process(delta):
 		time += delta
 		var here = body.global_transform.origin
-		var feet = here.dot(up()) / unit - 0.9
+		var feet = here.dot(up()) / unit - 0.9 - shifted
 		var leaving = time > LEAVES_AT
 		if plan.lift_speed != 0 and time > 0.1:
 			place(lift, -1, plan.height - 0.1 + plan.lift_speed * (time - 0.1))
@@ -79,6 +101,11 @@ class Trial:
 			speed = min(speed, plan.lift_speed)
 		if leaving:
 			act(feet)
+		if leaving and feet < plan.event_below and time > LEAVES_AT + plan.event_after and once("event"):
+			callv(plan.event[0], plan.event.slice(1, 9) if plan.event.size() > 1 else [])
+		if go_on_with_event(delta):
+			Version.after_move(falls, delta, self)
+			return
 		# Godot 4's own template has no gravity on the floor, so a standing body meets nothing.
 		if not (Version.STICKS_TO_FLOORS and body.is_on_floor()):
 			speed = max(speed - plan.gravity * delta, -plan.terminal_speed)
@@ -113,10 +140,79 @@ class Trial:
 		if feet < plan.asks_at and once("ask"):
 			report(calls.fall_so_far(), -1)
 
+	func nudge(node, x, y):
+		var moved = node.transform
+		moved.origin += at(x, y)
+		node.transform = moved
+
+	# True while the event has the body, so that the game's own script does not move it.
+	func go_on_with_event(delta):
+		if corrections_left > 0:
+			corrections_left -= 1
+			nudge(body, 0, plan.event[1])
+		ghost_for -= delta
+		carried_for -= delta
+		if ghost_for < 0 and carried_for < 0 and "collider off" in done_once and once("collider on"):
+			set_collider(true)
+			speed = speed if plan.event[0] == "drop_through" else 0.0
+		if carried_for < 0:
+			return false
+		nudge(body, 9 * delta, -3 * delta)
+		if plan.event[1] == "sliding":
+			Version.move(body, at(0, 0), up(), plan, falls)
+		return true
+
+	func set_collider(on):
+		done_once.append("collider off")
+		if "mask" in plan.event:
+			body.collision_mask = 1 if on else 0
+		else:
+			body.get_child(0).disabled = not on
+
+	# A server moves the body by the event's distance in each of these steps.
+	func correct(_metres, steps):
+		corrections_left = steps
+
+	func put_back(metres):
+		nudge(body, 0, metres)
+		speed = 0.0
+
+	func air_jump(height):
+		speed = sqrt(2 * plan.gravity * height)
+
+	func shift_origin(x, y):
+		shifted += y
+		for node in get_children():
+			nudge(node, x, y)
+		falls.shift_origin(at(x, y))
+
+	# The character is saved as JSON text, and made anew.
+	func save_and_load():
+		var saved = Version.parse(Version.json(falls.save_fall()))
+		var here = body.transform
+		body.free()
+		add_character(0, 500)
+		body.transform = here
+		falls.restore_fall(saved)
+
+	func teleport_and_save():
+		place(body, 1.0, 1.0)
+		speed = 0.0
+		save_and_load()
+
+	# 27 m down a hill.
+	func carry(_how):
+		set_collider(false)
+		carried_for = 9.0
+
+	func drop_through(seconds):
+		set_collider(false)
+		ghost_for = seconds
+
 	func report(it, health):
 		if time > LEAVES_AT:
 			var values = [plan.index, it.fall_height, it.share, int(it.lethal), it.surface, health]
-			print("= %d %.8f %.8f %d %d %.8f" % values)
+			print("= %d %.8f %.8f %d %d %.8f %.8f" % (values + [it.landing_speed]))
 
 
 class Referee:

@@ -37,6 +37,12 @@ func play(words):
 			show(tracker.fall_so_far())
 		"reset":
 			tracker.reset(n(words[1]))
+		"shift":
+			tracker.shift_origin(n(words[1]))
+		"save and load":
+			var saved = tracker.save_fall()  # not through JSON, where Godot 3 keeps only six decimals
+			tracker = Tracker.new(tracker.settings)
+			tracker.restore_fall(saved)
 		"set":
 			tracker.set_modifier(words[1], words[2] == "1")
 		"next":

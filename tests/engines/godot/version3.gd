@@ -18,6 +18,10 @@ static func parse(text):
 	return JSON.parse(text).result
 
 
+static func json(data):
+	return JSON.print(data)
+
+
 static func load_config(path):
 	return Loader.load_config(path)
 
@@ -55,7 +59,10 @@ static func calls_of(falls):
 # Returns the velocity that is left.
 static func move(body, velocity, up, plan, falls):
 	falls.up_direction = up
-	return body.move_and_slide(velocity, up, false, 4, deg2rad(plan.floor_angle))
+	velocity = body.move_and_slide(velocity, up, false, 4, deg2rad(plan.floor_angle))
+	if plan.gives_velocity:
+		falls.velocity = velocity
+	return velocity
 
 
 static func after_move(falls, delta, listener):

@@ -14,6 +14,10 @@ static func parse(text):
 	return JSON.parse_string(text)
 
 
+static func json(data):
+	return JSON.stringify(data)
+
+
 static func load_config(path):
 	return load(path).data
 
