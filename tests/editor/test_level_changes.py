@@ -1,5 +1,7 @@
 """A level that changes: What Changed, pins, and a scene that is saved in its engine."""
 
+import shutil
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, Qt, QUrl
@@ -17,7 +19,9 @@ from editor.level_support import (
     words,
     yard,
 )
+from falldamage_editor.views.curve.markers import drop_markers
 from levels.maps import save
+from support.entering import solve
 from support.ui import choose, click, drop_onto, press, row_of, texts, type_into
 
 Key = Qt.Key
@@ -68,6 +72,40 @@ def test_what_changed_compares_two_classes_only_when_asked_to(window, view, aske
     for name in ("Frog", "Base"):
         choose(window.inspector.variants.chooser, name)
         assert words(finish(view).sidebar.changes) == "Since the preset was saved, nothing has changed."
+
+
+STEPS = ".......... .......... ......##.. .P..####.. ##########"
+"""Two steps of one tile each. Every ledge on them is a drop of at least that."""
+
+
+def test_what_changed_tells_of_ledges_that_a_lower_jump_leaves_unreached(window, tmp_path):
+    view = opened(window, yard(tmp_path, picture=STEPS))
+    click(window, "What Changed")
+    type_into(row_of(window, "air_move", "jump_height").field, "0.5")
+    assert "three ledges are no longer reached" in words(finish(view).sidebar.changes)
+    click(window, "Compare from Now")
+    type_into(row_of(window, "air_move", "jump_height").field, "1.2")
+    assert "three ledges are now reached" in words(finish(view).sidebar.changes)
+
+
+def test_what_changed_tells_of_another_verdict(window, tmp_path):
+    view = opened(window, yard(tmp_path))
+    click(window, "What Changed")
+    click(view, "+ Goal")
+    click_at(view, 9.5, 4.5)  # on the block, 3 tiles above the floor
+    window.workspace.document.set(("character_motor", "run_speed"), 1, "Slow Down")
+    assert "has been checked, and cannot be finished" in words(finish(view).sidebar.changes)
+    click(window, "Compare from Now")
+    view.open_level.edit("Remove Goal", goals=())
+    assert "can no longer be checked" in words(finish(view).sidebar.changes)
+
+
+def test_what_changed_goes_off_when_another_preset_opens(window, view, asked, tmp_path):
+    findings, asked.paths = kinds(view), [tmp_path / "game.json"]
+    window.files.save()
+    click(window, "What Changed")
+    window.files.open(shutil.copy(tmp_path / "game.json", tmp_path / "other.json"))
+    assert (kinds(finish(view)), view.toolbar.what_changed.isChecked()) == (findings, False)
 
 
 def pin_the_shaft(view):
@@ -178,3 +216,23 @@ def test_a_dropped_scene_offers_its_character_and_follows_what_it_uses(window, t
     assert document.preset == before
     save(tmp_path / "tower.tscn", TOWER.format(21))
     wait_for(lambda: np.nanmax(view.open_level.survey.ledges.fall_height) == pytest.approx(10, abs=0.01))
+
+
+def test_the_solver_waits_for_a_pin_to_be_measured_and_meets_it_as_it_is_now(open_window, asked, qtbot, tmp_path):
+    """The pin is 12 m in the file and 15 m in the level, and should be safe."""
+    window = open_window()
+    pin_the_shaft(opened(window, cliff(tmp_path)))
+    window.workspace.document.set(("drops", 0, "expect"), "safe", "Expect")
+    asked.paths = [tmp_path / "game.json"]
+    window.files.save()
+    window.close()
+    cliff(tmp_path, LOWER_FLOOR)
+
+    window = open_window()
+    window.files.open(tmp_path / "game.json")
+    panel(window, "Drops")
+    solve(window, qtbot)
+    assert window.workspace.preset.fall_damage.safe_height >= 15
+    wait_for(lambda: not window.workspace.coverage.busy)
+    (marker,) = drop_markers(window.workspace)
+    assert (marker.x, marker.y) == (15, 0)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,7 +12,9 @@ from numpy.typing import ArrayLike, NDArray
 from falldamage.levels.arrays import expand
 from falldamage.levels.ledges import Ledges
 from falldamage.levels.pricing import LedgeOutcome
-from falldamage.levels.ways.finding import Finding
+from falldamage.levels.trapezoids import Indices
+from falldamage.levels.ways.finding import TITLES, Finding
+from falldamage.levels.ways.verdict import Verdict
 from falldamage.model.fields import Quantity
 from falldamage.model.units import Units, points
 
@@ -25,7 +27,18 @@ NO_LEDGE = len(LedgeOutcome)
 OUTCOME_NAMES = (*(outcome.label for outcome in LedgeOutcome), "No ledge")
 _SAME_LEDGE = 0.4  # metres
 _SAME_PLACE = 5  # metres that a finding may move, as its ledges come and go, and still be the same one
-_PLACES = {"trap": "trap", "deadly": "deadly edge", "bottomless": "bottomless edge", "shortcut": "shortcut"}
+_NONE = -1
+"""In place of a ledge's row: the other survey has no such ledge."""
+_NOUNS = {
+    "trap": "trap",
+    "deadly": "deadly edge",
+    "bottomless": "bottomless edge",
+    "shortcut": "shortcut",
+    "point-lost": "lost point",
+    "bad-spawn": "bad spawn",
+    "goal-unreached": "unreached goal",
+}
+_TOLD_WITH_THE_WAY = ("no-way", "forced-damage")
 _ONE_A_LEVEL = ("no-way", "forced-damage", "shortcut", "low-jump")
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
@@ -44,20 +57,43 @@ class LevelChanges(NamedTuple):
         return f"{'; '.join(phrases) or 'nothing has changed'}."
 
 
-def compare_assessments(before: Assessment, now: Assessment, units: Units) -> LevelChanges:
+class LedgeMatch(NamedTuple):
+    """Which ledges of two surveys are the same ones."""
+
+    old: Ledges
+    new: Ledges
+    earlier: Indices
+    """For each new ledge, its row among the old ones."""
+    later: Indices
+    """For each old ledge, its row among the new ones."""
+
+    @classmethod
+    def of(cls, old: Ledges, new: Ledges) -> Self:
+        return cls(old, new, _same_ledges(new, old), _same_ledges(old, new))
+
+    def outcomes_before(self, old_outcomes: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        """For each new ledge, the outcome that it had."""
+        return np.append(old_outcomes, NO_LEDGE).astype(np.uint8)[self.earlier]
+
+
+def compare_assessments(before: Assessment, now: Assessment, match: LedgeMatch, units: Units) -> LevelChanges:
     gone, new, different = list(before.findings), [], []
     for finding in now.findings:
-        earlier = same_finding(finding.id, finding.at, gone)
+        earlier = same_finding(finding.id, finding.at, [each for each in gone if each.about == finding.about])
         gone = [each for each in gone if each is not earlier]
         if earlier is None:
             new.append(finding)
         if earlier is None or earlier.cost != finding.cost:
             different.append(finding)
     phrases = [
+        *_verdict_changes(before, now, units),
         *_way_changes(before, now, units),
         *(f"{_number(count)} new {name}" for name, count in _counted(new)),
         *(f"{_number(count)} {name} {'is' if count == 1 else 'are'} gone" for name, count in _counted(gone)),
+        *_reach_changes(before, now, match),
     ]
+    if different and not phrases:
+        phrases = [f"{_number(len(different))} {'finding has' if len(different) == 1 else 'findings have'} changed"]
     return LevelChanges(tuple(phrases), tuple(different), tuple(gone))
 
 
@@ -74,27 +110,58 @@ def same_finding(kind: str, at: ArrayLike, findings: Sequence[Finding]) -> Findi
     )
 
 
-def outcomes_carried_over(old: Ledges, outcomes: NDArray[np.uint8], new: Ledges) -> NDArray[np.uint8]:
-    """For each new ledge, the outcome of the old one that ran through its middle and faced the same way."""
-    if old is new:
-        return outcomes
+def _same_ledges(ledges: Ledges, others: Ledges) -> Indices:
+    """For each of `ledges`, the one of `others` that runs through its middle and faces the same way, or _NONE."""
+    if ledges is others:
+        return np.arange(len(ledges))
     from scipy.spatial import KDTree
 
-    # Points are spread along each old ledge. Their direction counts as extra coordinates, so that the nearest point to
-    # a new ledge's middle is both close to it and facing its way.
-    counts = np.ceil(old.length / (_SAME_LEDGE / 2)).astype(np.intp)
+    # Points are spread along each of the others. Their direction counts as extra coordinates, so that the nearest point
+    # to a ledge's middle is both close to it and facing its way.
+    counts = np.ceil(others.length / (_SAME_LEDGE / 2)).astype(np.intp)
     owner, step = expand(np.zeros_like(counts), counts)
-    along = old.start[owner] + (old.end - old.start)[owner] * ((step + 0.5) / counts[owner])[:, None]
-    places = KDTree(np.hstack([along, old.outward[owner] * _SAME_LEDGE]))
-    middles = np.hstack([(new.start + new.end) / 2, new.outward * _SAME_LEDGE])
+    along = others.start[owner] + (others.end - others.start)[owner] * ((step + 0.5) / counts[owner])[:, None]
+    places = KDTree(np.hstack([along, others.outward[owner] * _SAME_LEDGE]))
+    middles = np.hstack([(ledges.start + ledges.end) / 2, ledges.outward * _SAME_LEDGE])
     _, nearest = places.query(middles, distance_upper_bound=_SAME_LEDGE)
-    found: NDArray[np.uint8] = np.append(outcomes[owner], NO_LEDGE).astype(np.uint8)[nearest]
+    found: Indices = np.append(owner, _NONE)[nearest]
     return found
+
+
+def _reach_changes(before: Assessment, now: Assessment, match: LedgeMatch) -> Iterator[str]:
+    """A ledge that is new is left out, since it counts as having a new outcome."""
+    kept = match.earlier != _NONE
+    earlier = match.earlier[kept]
+    was_reached, is_reached = match.old.reachable[earlier], match.new.reachable[kept]
+    was_alive, is_alive = before.reached_alive[earlier], now.reached_alive[kept]
+    changes = {
+        "no longer reached": was_reached & ~is_reached,
+        "now reached": is_reached & ~was_reached,
+        "no longer reached alive": was_reached & is_reached & was_alive & ~is_alive,
+        "now reached alive": was_reached & is_reached & is_alive & ~was_alive,
+        "gone": match.old.reachable & (match.later == _NONE),
+    }
+    for words, ledges in changes.items():
+        if count := int(np.count_nonzero(ledges)):
+            yield f"{_number(count)} {'ledge is' if count == 1 else 'ledges are'} {words}"
+
+
+def _verdict_changes(before: Assessment, now: Assessment, units: Units) -> Iterator[str]:
+    if now.verdict is before.verdict:
+        return
+    if now.verdict is Verdict.UNCHECKED:
+        yield "the way to the goal can no longer be checked"
+    elif now.verdict is Verdict.FINISHABLE and (way := now.cheapest):
+        yield f"the level can now be finished, in {_length(way, units)} and for {_cost(way)}"
+    elif before.verdict is Verdict.FINISHABLE:
+        yield "the level can no longer be finished"
+    else:
+        yield "the level has been checked, and cannot be finished"
 
 
 def _way_changes(before: Assessment, now: Assessment, units: Units) -> Iterator[str]:
     def length(way: Way) -> str:
-        return units.show(way.length, Quantity.LENGTH, 0)
+        return _length(way, units)
 
     def is_other_length(old: Way, new: Way) -> bool:
         return abs(old.length - new.length) > max(1, old.length / 20)  # a way's length is only known to 5 %
@@ -108,10 +175,12 @@ def _way_changes(before: Assessment, now: Assessment, units: Units) -> Iterator[
             yield f"{subject} cost {_cost(old)} and now costs {_cost(new)}"
         if not other_length and before.shortest and now.shortest and is_other_length(before.shortest, now.shortest):
             yield f"the shortest way was {length(before.shortest)} and is now {length(now.shortest)}"
-    elif new:
-        yield f"the level can now be finished, in {length(new)} and for {_cost(new)}"
-    elif old:
-        yield "the level can no longer be finished"
+    elif (old or new) and now.verdict is before.verdict:  # both are unchecked, so neither is called finished
+        yield f"a way to the goal is {'now' if new else 'no longer'} found"
+
+
+def _length(way: Way, units: Units) -> str:
+    return units.show(way.length, Quantity.LENGTH, 0)
 
 
 def _cost(way: Way) -> str:
@@ -120,8 +189,8 @@ def _cost(way: Way) -> str:
 
 def _counted(findings: list[Finding]) -> Iterator[tuple[str, int]]:
     """The findings that the words about the way do not cover already."""
-    for kind, count in Counter(each.id for each in findings if each.id in _PLACES).items():
-        yield _PLACES[kind] + "s" * (count > 1), count
+    for kind, count in Counter(each.id for each in findings if each.id not in _TOLD_WITH_THE_WAY).items():
+        yield _NOUNS.get(kind, f"“{TITLES[kind]}” finding") + "s" * (count > 1), count
 
 
 def _number(count: int) -> str:

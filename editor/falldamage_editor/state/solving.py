@@ -14,7 +14,10 @@ if TYPE_CHECKING:
 
 
 class Solving(QObject):
-    """An answer holds only for the preset that was asked about, so any edit calls the search off."""
+    """An answer holds only for the preset that was asked about, so any edit calls the search off.
+
+    It waits until the pins have been measured, and starts again if one of them moves.
+    """
 
     changed = Signal()
     said = Signal(str, bool)
@@ -27,28 +30,35 @@ class Solving(QObject):
         self.workspace = workspace
         self.offer: Solution | None = None
         """A Damage Curve that meets drops which the line cannot."""
-        self._asked = workspace.preset
+        self._edited = self._asked = workspace.preset
+        """The document, and the same with its pins measured, as they were when the search began."""
+        self._waiting = False
         self._worker = Worker(self, subject="table of drops")
         self._worker.found.connect(self._found)
         self._worker.finished.connect(self._finished)
-        workspace.document.changed.connect(self._follow_document)
+        workspace.changed.connect(self._follow)
+        workspace.coverage_changed.connect(self._follow)
 
     @property
     def busy(self) -> bool:
-        return self._worker.busy
+        return self._waiting or self._worker.busy
 
     def start(self) -> None:
         from falldamage.analysis import solver  # the first window does without it
 
-        def search(_progress: object, preset: Preset = self.workspace.preset) -> Iterator["Solution"]:
+        def search(_progress: object, preset: Preset = self.workspace.measured) -> Iterator["Solution"]:
             yield solver.solve(preset)
 
-        self._asked = self.workspace.preset
+        self._edited, self._asked = self.workspace.preset, self.workspace.measured
+        self._waiting = self.workspace.coverage.busy and any(drop.ledge for drop in self._asked.drops)
+        self._worker.cancel()
         self._set_offer(None)
-        self._worker.start(search)
+        if not self._waiting:
+            self._worker.start(search)
         self.changed.emit()
 
     def stop(self) -> None:
+        self._waiting = False
         self._worker.cancel()
         self._set_offer(None)
         self.changed.emit()
@@ -62,9 +72,16 @@ class Solving(QObject):
         if self.offer:
             self._apply(self.offer, "Add Damage Curve")
 
-    def _follow_document(self) -> None:
-        if self.workspace.preset is not self._asked and (self.busy or self.offer):
+    def _follow(self) -> None:
+        workspace = self.workspace
+        if not (self.busy or self.offer):
+            return
+        if workspace.preset is not self._edited:
             self.stop()
+        elif self._waiting and workspace.coverage.busy:
+            return
+        elif self._waiting or workspace.measured != self._asked:
+            (self.start if self.busy else self.stop)()
 
     def _found(self, solution: "Solution") -> None:
         from falldamage.analysis import solver
@@ -86,5 +103,5 @@ class Solving(QObject):
     def _apply(self, solution: "Solution", step: str) -> None:
         from falldamage.analysis import solver
 
-        self.workspace.document.apply(solution.applied_to(self._asked), step)
+        self.workspace.document.apply(solution.applied_to(self._edited), step)
         self.said.emit(solver.explain_changes(self._asked, solution), True)

@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QObject, Signal
 
 from falldamage import FallDamageError, Preset
-from falldamage.analysis.level_changes import LevelChanges, compare_assessments, outcomes_carried_over
-from falldamage.levels.ledges import Survey
+from falldamage.analysis.level_changes import LedgeMatch, LevelChanges, compare_assessments
 from falldamage.levels.level import Level
 from falldamage.levels.pricing import price
 from falldamage.levels.progress import Progress
@@ -59,13 +58,20 @@ class WhatChanged(QObject):
         self._saved = self.workspace.document.last_saved
         self._asked: Baseline | None = None
         self._then: tuple[Question, Assessment] | None = None
-        self._carried_to: Survey | None = None
+        self._match: LedgeMatch | None = None
         self._compared: Assessment | None = None
         self.worker = Worker(self)
         self.worker.found.connect(self._found)
         self.worker.finished.connect(self._finished)
         for signal in (self.open_level.changed, self.workspace.changed, assessing.changed):
             signal.connect(self._follow)
+        self.workspace.document.replaced.connect(self._switch_off)
+
+    def _switch_off(self) -> None:
+        """It would hide the next preset's findings, none of which has changed."""
+        self.enabled, self.baseline = False, None
+        self._forget()
+        self.changed.emit()
 
     def set_enabled(self, enabled: bool) -> None:
         self.enabled = enabled
@@ -111,17 +117,16 @@ class WhatChanged(QObject):
             self._saved = saved
 
     def _compare(self, then: Question, assessed_then: Assessment, now: Question) -> None:
-        if now.survey is not self._carried_to:
-            self._carried_to = now.survey
-            outcomes = price(then.survey, then.judge).outcome
-            self.outcomes = outcomes_carried_over(then.survey.ledges, outcomes, now.survey.ledges)
-        if (assessment := self.assessing.assessment) is not self._compared:
+        if self._match is None or self._match.new is not now.survey.ledges:
+            self._match = LedgeMatch.of(then.survey.ledges, now.survey.ledges)
+            self.outcomes = self._match.outcomes_before(price(then.survey, then.judge).outcome)
+        if (assessment := self.assessing.assessment) is not self._compared and self.assessing.fits_survey:
             self._compared = assessment
-            self.changes = assessment and compare_assessments(assessed_then, assessment, now.units)
+            self.changes = assessment and compare_assessments(assessed_then, assessment, self._match, now.units)
 
     def _forget(self) -> None:
         self.worker.cancel()
-        self.outcomes = self.changes = self._asked = self._then = self._carried_to = self._compared = None
+        self.outcomes = self.changes = self._asked = self._then = self._match = self._compared = None
         self.error = ""
 
     def _found(self, then: tuple[Question, Assessment]) -> None:
