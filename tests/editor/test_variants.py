@@ -2,6 +2,7 @@
 
 import shutil
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -307,3 +308,65 @@ def test_a_modifier_that_is_renamed_in_a_variant_stays_selected(window, modifier
     enter(window, "landing_modifiers", name="Stomp", damage_factor=0.9)
     assert texts(modifiers.table, "Name") == ["Feather Fall", "Hay", "Stomp"]
     assert texts(modifiers.table, "What it does")[::2] == ["height − 3 m", "damage × 0.9"]
+
+
+@pytest.fixture
+def heavy_everywhere(window, tmp_path):
+    """Heavy has a level alone, its own setup of another, a third that it never enters, and an export."""
+    add_variant(window, "Heavy")
+    levels = [("arena", "Heavy", ()), ("barn", None, ()), ("barn", "Heavy", ()), ("vents", None, ("Heavy",))]
+    everywhere = changed(
+        window.workspace.preset,
+        levels=[{"path": f"{tmp_path}/{name}.tmx", "variant": own, "not_played_by": out} for name, own, out in levels],
+        exports=[
+            {"format": "config", "path": f"{tmp_path}/{name}.json", "variant": variant}
+            for name, variant in (("all", None), ("heavy", "Heavy"))
+        ],
+    )
+    window.workspace.document.apply(everywhere, "Name it")
+
+
+def who_plays(preset):
+    return [(Path(level.path).stem, level.variant, level.not_played_by) for level in preset.levels]
+
+
+def test_levels_and_exports_follow_a_renamed_variant(window, heavy_everywhere):
+    type_into(window.inspector.variants.form.rows["name"].field, "Tank")
+    preset = window.workspace.preset
+    assert who_plays(preset) == [
+        ("arena", "Tank", ()),
+        ("barn", None, ()),
+        ("barn", "Tank", ()),
+        ("vents", None, ("Tank",)),
+    ]
+    assert [export.variant for export in preset.exports] == [None, "Tank"]
+
+
+def test_a_removed_variant_leaves_no_level_listed_twice_and_no_export_of_the_wrong_rule(window, heavy_everywhere):
+    before = window.workspace.preset
+    trigger(window.inspector.variants.menu, "Remove Variant")
+    preset = window.workspace.preset
+    assert who_plays(preset) == [("arena", None, ()), ("barn", None, ()), ("vents", None, ())]
+    assert [Path(export.path).name for export in preset.exports] == ["all.json"]
+    for words in ('setup of "barn.tmx" is removed', 'now play "arena.tmx"', 'no longer written: "heavy.json"'):
+        assert words in window.notice.text.text()
+    press(window, Qt.Key.Key_Z, CTRL)
+    assert window.workspace.preset == before
+
+
+def test_removing_a_modifier_says_which_variants_keep_their_own(window, modifiers):
+    add_variant(window, "Heavy")
+    enter(window, "landing_modifiers", damage_factor=0.9)
+    show_variant(window, "Base")
+    click(modifiers, "Remove Modifier")
+    assert '"Hay" stays in the variants that changed it: "Heavy"' in window.notice.text.text()
+
+
+def test_the_base_goes_by_the_characters_name(window):
+    window.workspace.document.set(("character_motor", "name"), "Scout", "Name")
+    add_variant(window, "Heavy")
+    enter(window, "health", max_health=150)
+    assert legend(window) == ["Heavy", "Scout · 100 hp"]
+    assert "Scout" in row_of(window, "health", "max_health").revert.toolTip()
+    trigger(window.inspector.cards["health"].menu, "Apply to Scout")
+    assert window.workspace.preset.full_health == 150

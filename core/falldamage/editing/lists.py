@@ -1,12 +1,12 @@
 """Adding and removing landing modifiers and variants. A new one gets a free name, and a removed one is forgotten."""
 
 from collections.abc import Collection, Sequence
+from pathlib import PurePosixPath
 
 from falldamage.errors import Place, quote
 from falldamage.model.building import changed
-from falldamage.model.edit import with_value, without_references
+from falldamage.model.edit import has_entry_for_others, with_value, without_references, without_what_is_for
 from falldamage.model.modifiers import Applies, LandingModifier, LandingModifiers
-from falldamage.model.playing import same_path
 from falldamage.model.preset import Preset
 from falldamage.model.references import references
 from falldamage.model.units import tidy
@@ -49,15 +49,8 @@ def with_variant(preset: Preset, like: Variant | None = None) -> Preset:
 
 
 def without_variant(preset: Preset, name: str) -> Preset:
-    """Its own level entries go with it. One that is its file's only entry stays, and every class then plays it."""
     kept = tuple(variant for variant in preset.variants if variant.name != name)
-    others = [entry.path for entry in preset.levels if entry.variant != name]
-    levels = tuple(
-        entry
-        for entry in preset.levels
-        if entry.variant != name or not any(same_path(entry.path, path) for path in others)
-    )
-    return without_references(changed(preset, variants=kept, levels=levels), "variant", {name})
+    return without_what_is_for(changed(preset, variants=kept), name)
 
 
 def removal_note(before: Preset, after: Preset, kind: str, names: Sequence[str]) -> str:
@@ -67,9 +60,32 @@ def removal_note(before: Preset, after: Preset, kind: str, names: Sequence[str])
         return {each.place[:2] for each in references(preset) if each.kind == kind and each.name in names}
 
     lists = sorted({str(place[0]).title() for place in users(before) - users(after)})
-    if not lists:
-        return ""
-    return f"Also taken out of your {', '.join(lists)}: {_quoted(names)}. Undo puts everything back."
+    sentences = [f"Also taken out of your {', '.join(lists)}: {_quoted(names)}."] if lists else []
+    for name in names:
+        sentences += _fate_of_files(before, name) if kind == "variant" else _kept_by(before, after, name)
+    return " ".join([*sentences, "Undo puts everything back."]) if sentences else ""
+
+
+def _fate_of_files(before: Preset, variant: str) -> list[str]:
+    """What became of the level entries and the exports that were for a removed variant alone."""
+    own = [entry for entry in before.levels if entry.variant == variant]
+    passed_on = [entry for entry in own if not has_entry_for_others(before, entry)]
+    paths = {
+        "Its own setup of {} is removed.": [entry.path for entry in own if entry not in passed_on],
+        "The other classes now play {}.": [entry.path for entry in passed_on],
+        "What it exported stays, and is no longer written: {}.": [
+            export.path for export in before.exports if export.variant == variant
+        ],
+    }
+    return [text.format(_quoted([PurePosixPath(path).name for path in each])) for text, each in paths.items() if each]
+
+
+def _kept_by(before: Preset, after: Preset, modifier: str) -> list[str]:
+    """A variant that has changed a modifier does not lose it with the base."""
+    if modifier not in before.modifier_names or modifier in after.modifier_names:
+        return []
+    keeping = [name for name in after.variant_names if modifier in after.modifier_names_of(name)]
+    return [f"{quote(modifier)} stays in the variants that changed it: {_quoted(keeping)}."] if keeping else []
 
 
 def replacement_note(before: Preset, after: Preset) -> str:

@@ -8,8 +8,10 @@ from falldamage.model.building import build, changed
 from falldamage.model.components import COMPONENTS, CharacterMotor, FallDamage
 from falldamage.model.curve_following import with_own_points_readable, with_points_following, with_starting_curves
 from falldamage.model.fields import Model
+from falldamage.model.levels import LevelSettings
 from falldamage.model.list_following import variants_following
 from falldamage.model.named_lists import NAMED_LISTS
+from falldamage.model.playing import same_path
 from falldamage.model.preset import Preset
 from falldamage.model.references import Reference, references
 
@@ -91,6 +93,22 @@ def without_references(preset: Preset, kind: str, removed: Container[str]) -> Pr
             kept = changed(holder, **{str(last): None})
         preset = _replace(preset, tuple(owner), kept, ())
     return preset
+
+
+def without_what_is_for(preset: Preset, variant: str) -> Preset:
+    """For a variant that does not exist. Its drops and routes pass to the base, as does a level that only it played.
+
+    Its exports are forgotten, or they would put the base's rule into its files. So is its entry for a level that other
+    classes have one for, or they would play that level twice.
+    """
+    levels = (each for each in preset.levels if each.variant != variant or not has_entry_for_others(preset, each))
+    exports = (each for each in preset.exports if each.variant != variant)
+    return without_references(changed(preset, levels=tuple(levels), exports=tuple(exports)), "variant", {variant})
+
+
+def has_entry_for_others(preset: Preset, entry: LevelSettings) -> bool:
+    """Whether the same level file is also listed for another class."""
+    return any(other.variant != entry.variant and same_path(other.path, entry.path) for other in preset.levels)
 
 
 def _without_component(preset: Preset, key: str) -> Preset:

@@ -9,6 +9,7 @@ from falldamage.model.edit import value_at, with_references_to, with_value
 from falldamage.model.modifiers import Applies, LandingModifiers
 from falldamage.model.named_lists import entry_changes, named_list, overridden_component
 from falldamage.model.names import as_names, check_known
+from falldamage.model.playing import as_played_by, players_of
 from falldamage.model.preset import Preset
 from falldamage.model.references import references
 from falldamage.model.variants import Overrides
@@ -50,12 +51,13 @@ def as_played(preset: Preset, variant: str | None = None, modifiers: str | Itera
 
 
 def variant_document(preset: Preset, name: str) -> Preset:
-    """A whole preset of one variant. It keeps the drops, routes and levels that name this variant or none."""
+    """A whole preset of one variant. It keeps the levels it plays, and the drops and routes that name it or none."""
     kept = {
         key: tuple(changed(each, variant=None) for each in getattr(preset, key) if each.variant in (None, name))
-        for key in ("drops", "routes", "levels")
+        for key in ("drops", "routes")
     }
-    return changed(as_played(preset, name), name=f"{preset.name}: {name}"[:200], **kept)
+    levels = tuple(as_played_by(entry, None) for entry in preset.levels if name in players_of(preset, entry))
+    return changed(as_played(preset, name), name=f"{preset.name}: {name}"[:200], levels=levels, **kept)
 
 
 def with_variant_as(preset: Preset, name: str, edited: Preset) -> Preset:

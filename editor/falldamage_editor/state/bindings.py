@@ -183,7 +183,7 @@ class DocumentBinding(EditBinding):
 
     def apply_to_base(self) -> None:
         preset = with_override_in_base(self.document.preset, str(self.variant), str(self.place[0]), str(self.place[1]))
-        self.document.apply(preset, f"Apply {self.spec.label} to Base")
+        self.document.apply(preset, f"Apply {self.spec.label} to {self.workspace.class_name(None)}")
 
 
 def _no_change(preset: Preset, _value: object) -> Preset:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QMenu, QWidget
 
 from falldamage.model.fields import FieldSpec, Quantity
 from falldamage.model.units import METRES, Units
-from falldamage_editor.state.bindings import Binding, DocumentBinding
+from falldamage_editor.state.bindings import Binding, DocumentBinding, EditBinding
 from falldamage_editor.widgets.basics import icon_button, label, menu_text, set_tone, tip
 from falldamage_editor.widgets.choice import OFF_ON, Choice, Options
 from falldamage_editor.widgets.number_field import NumberField, ScrubLabel
@@ -82,14 +82,15 @@ class Row:
     def refresh(self, units: Units) -> None:
         spec = self.binding.spec
         variant = self.binding.variant
-        if (units, variant) != self._helped:
-            self._helped = (units, variant)
+        base = self.binding.workspace.class_name(None) if variant and isinstance(self.binding, EditBinding) else None
+        if (units, base) != self._helped:
+            self._helped = (units, base)
             text = help_text(spec, units)
             self.label.setToolTip(tip(text))
             self.field.setToolTip(tip(text))
             self.field.setAccessibleDescription(text)
             if self.revert:
-                self.revert.setToolTip(tip(f"Revert to {'the base' if variant else default_text(spec, units)}"))
+                self.revert.setToolTip(tip(f"Revert to {base or default_text(spec, units)}"))
         self.field.refresh(units)
         if self.revert:
             overridden = self.binding.overridden

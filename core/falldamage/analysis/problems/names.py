@@ -10,7 +10,7 @@ from falldamage.analysis.routes import route_title
 from falldamage.errors import Place
 from falldamage.model.building import build, changed
 from falldamage.model.damage_types import CustomType
-from falldamage.model.edit import value_at
+from falldamage.model.edit import value_at, without_what_is_for
 from falldamage.model.names import nearest_name, unknown_name
 from falldamage.model.preset import Preset
 from falldamage.model.references import Reference, references
@@ -20,7 +20,7 @@ _LIKENESS_OF_A_MISSPELLING = 0.6
 
 
 def unknown_names(preset: Preset) -> Iterator[Problem]:
-    """These are errors, since the drop, route or level is then judged without what it names."""
+    """These are errors, since the drop, route, level or export then goes without what it names."""
     for reference in references(preset):
         kind, name, place = reference.kind, reference.name, reference.place
         known = preset.variant_names if kind == "variant" else preset.modifier_names_of(reference.variant)
@@ -40,13 +40,15 @@ def _owner(preset: Preset, place: Place) -> str:
             return f'The route "{route_title(owner, index)}"'
         case "levels":
             return f'The level "{PurePosixPath(owner.path).name}"'
+        case "exports":
+            return f'The export to "{PurePosixPath(owner.path).name}"'
     return f'The variant "{owner.name}"'
 
 
 def _removal(preset: Preset, reference: Reference) -> Fix:
     label, place = f'Remove "{reference.name}"', reference.place
     if reference.kind == "variant":
-        return setting(label, place, None)
+        return Fix(label, partial(without_what_is_for, variant=reference.name))
     holder = value_at(preset, place[:-1])
     if isinstance(holder, dict):
         return setting(label, place[:-1], {part: name for part, name in holder.items() if name != reference.name})
