@@ -1,0 +1,247 @@
+"""A seeded walk over levels, classes and undo, on the real widgets. Most steps do not wait for the workers.
+
+pytest-qt fails it on any exception in a slot or a paint. FALLDAMAGE_WALKS=200 runs that many seeds.
+"""
+
+import os
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton
+
+from editor.level_support import CLIFF, case, cliff, finish, house, on_screen, panel, wait_for, yard
+from falldamage import load_preset
+from falldamage.analysis.level_checks import check_with_levels, measure_pins
+from falldamage.levels.survey import SurveyInputs
+from falldamage.model.playing import class_name, players_of, same_path
+from falldamage.model.varying import as_played
+from falldamage_editor.state.level.phases import Ready
+from falldamage_editor.views.level.place_list import PlaceList
+from falldamage_editor.widgets import dialogs
+from falldamage_editor.widgets.choice import Choice
+from falldamage_editor.widgets.number_field import ScrubLabel
+from levels.maps import save
+from support.ui import CTRL, LEFT, choose, press, row_of, scrub, settle, trigger, type_into
+
+Key = Qt.Key
+STEPS = 70
+KEYS = [Key.Key_PageDown] * 3 + [Key.Key_BracketRight, Key.Key_P] * 2
+KEYS += [Key.Key_PageUp, Key.Key_M, Key.Key_V, Key.Key_Delete, Key.Key_Escape, Key.Key_Space, Key.Key_F]
+BUTTONS = (
+    *("Accept…", "Reopen", "Pin", "Play", "Use That Jump", "Send to Routes", "Move", "Remove", "Both Ways"),
+    *("What Changed", "Compare from Now", "Cancel", "Try Again", "Dismiss", "Use the File's Starts"),
+    *("Check All Levels", "Stop", "Show", "Show in level"),
+)
+TYPED = {
+    ("air_move", "jump_height"): ["0.5", "1.2", "3.2"],
+    ("fall_damage", "safe_height"): ["1", "4", "7"],
+    ("fall_damage", "deadly_height"): ["8", "20"],
+    ("character_motor", "name"): ["Scout", "Heavy", "<b>&"],
+}
+
+
+class Walker:
+    def __init__(self, window, folder, seed):
+        self.window, self.view, self.folder, self.chance = window, window.show_level(), folder, random.Random(seed)
+        pit = window.workspace.document.path.with_name("pit.tmx")
+        self.bad = save(folder / "bad.tmx", "<map")
+        self.levels = [pit, yard(folder), cliff(folder), house(folder), self.bad]
+
+    def any(self, kind, test=lambda widget: True):
+        found = [
+            each for each in self.window.findChildren(kind) if each.isVisible() and each.isEnabled() and test(each)
+        ]
+        return self.chance.choice(found) if found else None
+
+    def choose_in(self, combo):
+        if combo and combo.isVisible():
+            choose(combo, combo.itemText(self.chance.randrange(combo.count())))
+
+    def trigger_in(self, menu):
+        menu.aboutToShow.emit()
+        if actions := [each for each in menu.actions() if each.isEnabled() and not each.isSeparator()]:
+            self.chance.choice(actions).trigger()
+
+    def choose_class(self):
+        self.choose_in(self.window.inspector.variants.chooser)
+
+    def change_classes(self):
+        bar = self.window.inspector.variants
+        if bar.details.isVisible() and self.chance.random() < 0.3:
+            type_into(bar.form.rows["name"].field, self.chance.choice(["Heavy", "Scout", "R&D"]))
+        else:
+            self.trigger_in(bar.menu)
+
+    def change_who_plays(self):
+        if self.view.sidebar.played_by.isVisible():
+            self.trigger_in(self.view.sidebar.played_by.menu())
+
+    def pick_level(self):
+        self.choose_in(self.view.toolbar.picker)
+
+    def open_level(self):
+        if self.chance.random() < 0.15:
+            trigger(self.window.show_level().menu, "Open 2D Sample")
+        else:
+            self.window.files.open(self.chance.choice(self.levels))
+
+    def remove_level(self):
+        trigger(self.view.menu, "Remove This Level")
+
+    def change_a_file(self):
+        rows = self.chance.choice([CLIFF, [*CLIFF[:11], *CLIFF[11:12] * 3, *CLIFF[11:]], None])
+        cliff(self.folder, rows) if rows else save(self.folder / "cliff.tmj", "{")
+        QTest.qWait(400)  # a change is noticed once the folder has been quiet for a moment
+
+    def click_in_level(self):
+        if (viewport := self.view.viewport).isVisible():
+            if self.chance.random() < 0.6:
+                self.chance.choice(list(self.view.stage.tools.values())).click()
+            at = QPoint(self.chance.randrange(viewport.width()), self.chance.randrange(viewport.height()))
+            QTest.mouseClick(viewport, LEFT, pos=at)
+
+    def key(self):
+        if self.view.viewport.isVisible():
+            self.view.viewport.setFocus()
+            press(self.window, self.chance.choice(KEYS))
+
+    def button(self):
+        if found := self.any(QAbstractButton, lambda each: (each.text() or each.accessibleName()) in BUTTONS):
+            found.click()
+
+    def list_row(self):
+        if places := self.any(PlaceList, PlaceList.count):
+            places.setCurrentRow(self.chance.randrange(places.count()))
+
+    def type(self):
+        place, texts = self.chance.choice(list(TYPED.items()))
+        type_into(row_of(self.window, *place).field, self.chance.choice(texts))
+
+    def scrub(self):
+        title = row_of(self.window, *self.chance.choice(list(TYPED)[:3])).label
+        assert isinstance(title, ScrubLabel)
+        scrub(title, self.chance.randint(-20, 20))
+
+    def set_up(self):
+        if self.view.isVisible():
+            setup = panel(self.window, "Setup")
+            self.choose_in(self.any(Choice, setup.isAncestorOf))
+
+    def tab(self):
+        tabs = self.window.bottom_tabs.buttons
+        main = self.window.main_tabs.buttons["Curve" if self.chance.random() < 0.3 else "Level"]
+        self.chance.choice([main, tabs["Problems"], self.chance.choice(list(tabs.values()))]).click()
+
+    def history(self):
+        key = self.chance.choice([Key.Key_Z, Key.Key_Z, Key.Key_Y])
+        for _ in range(self.chance.randint(1, 3)):
+            press(self.window, key, CTRL)
+
+    def save(self):
+        self.window.files.save()
+
+    def step(self):
+        moves = [self.choose_class, self.pick_level, self.open_level, self.click_in_level, self.tab] * 2
+        moves += [self.key, self.button, self.history] * 4
+        moves += [self.change_classes, self.change_who_plays, self.change_who_plays, self.remove_level, self.save]
+        moves += [self.list_row, self.type, self.type, self.scrub, self.set_up, self.change_a_file]
+        move = self.chance.choice(moves)
+        print(move.__name__)  # pytest shows these when the walk fails
+        move()
+        settle()
+
+    def rest(self):
+        """The workers end, and touch neither the document nor its history. Only a file that will not open leaves it."""
+        document, open_level = self.window.workspace.document, self.view.open_level
+        before = (document.preset, document.history.count(), document.history.index())
+        self.view.stage.player.stop()
+        finish(self.view)
+        if not open_level.failed_open:
+            assert (document.preset, document.history.count(), document.history.index()) == before
+
+
+def colors_in(image):
+    image = image.convertToFormat(QImage.Format.Format_RGB32)
+    return len(np.unique(np.frombuffer(image.bits(), np.uint32)))
+
+
+def assert_all_show_the_chosen_class(window):
+    workspace, open_level = window.workspace, window.level.open_level
+    preset, variant = workspace.preset, workspace.variant
+    if preset.variants:
+        assert window.inspector.variants.chooser.currentText() == class_name(preset, variant)
+        if not window.status.text.toolTip():  # which a passing remark has
+            assert window.status.text.text().startswith(f"{class_name(preset, variant)}: ")
+    jump = as_played(preset, variant).air_move.jump_height
+    assert float(row_of(window, "air_move", "jump_height").field.text().rstrip("…")) == pytest.approx(jump, abs=0.001)
+    if isinstance(open_level.phase, Ready):
+        answered = window.level.state.assessing.answered
+        assert (answered.settings.variant, answered.survey) == (variant, open_level.survey)
+        assert open_level.inputs == SurveyInputs.of(preset, answered.settings)
+        assert open_level.inputs.air.jump_height == jump
+        entries = [each for each in preset.levels if same_path(each.path, open_level.path)]
+        if played := [each for each in entries if variant in players_of(preset, each)]:
+            assert open_level.entry in played
+
+
+def assert_the_level_is_in_sight(view):
+    open_level = view.open_level
+    assert bool(open_level.entries) == bool(open_level.path)
+    if view.isVisible() and open_level.path:
+        assert view.toolbar.picker.currentIndex() == open_level.row
+        assert open_level.survey or view.problem.isVisible()
+    if view.isVisible() and open_level.survey:
+        assert view.viewport.content.priced.survey is open_level.survey
+        assert colors_in(on_screen(view)) > 20
+        assert view.sidebar.answer.badge.isVisible()
+        if "trap" in [each.id for each in view.state.findings if not each.accepted]:
+            assert "No problems" not in panel(view.window(), "Problems").summary.text()
+
+
+def assert_problems_are_those_of_the_command(window):
+    workspace, preset = window.workspace, window.level.open_level.preset
+    window.level.state.checks.check_all()
+    wait_for(lambda: not window.level.state.busy)
+    expected = [each for each in check_with_levels(preset, Path(), every_level=True) if each.id != "no-levels"]
+    assert {(each.id, each.place, each.variants, each.at) for each in workspace.problems} == {
+        (each.id, each.place, each.variants, each.at) for each in expected
+    }
+    assert workspace.measured.drops == measure_pins(preset, Path())[0].drops
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("FALLDAMAGE_WALKS", "2"))))
+def test_no_walk_over_levels_breaks_the_window_and_undo_leads_back_to_the_start(
+    window, asked, tmp_path, monkeypatch, seed
+):
+    monkeypatch.setattr(dialogs, "confirm", lambda *_: True)
+    window.files.open(case(tmp_path, f"listed-twice/{['spin', 'twice', 'once'][seed % 3]}.json"))
+    document = window.workspace.document
+    first, walker = document.preset, Walker(window, tmp_path, seed)
+    window.findChild(QAbstractButton, "character_motor").click()
+    for _ in range(STEPS):
+        walker.step()
+        if walker.chance.random() < 0.4:
+            walker.rest()
+            assert_all_show_the_chosen_class(window)
+            assert_the_level_is_in_sight(walker.view)
+        assert asked.questions == []
+    walker.rest()
+    assert_problems_are_those_of_the_command(window)
+    window.files.save()
+    assert len(load_preset(document.path).levels) == len(document.preset.levels)
+    last, steps = document.preset, document.history.index()
+    for _ in range(steps):
+        document.undo()
+    walker.rest()
+    assert document.preset == first
+    assert_all_show_the_chosen_class(window)
+    assert_the_level_is_in_sight(walker.view)
+    for _ in range(steps):
+        document.redo()
+    walker.rest()
+    assert document.preset == last
