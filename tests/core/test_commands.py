@@ -136,7 +136,7 @@ def test_the_locale_changes_nothing(capsys, saved, locale):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("mine.json", '{"drops": [{"height": 3}]}', "has drops of its own"),
+        ("mine.json", '{"drops": [{"height": 3}]}', "has content of its own"),
         ("engine.json", '{"safeHeight": 3}', "is an engine's config"),
         ("yard.obj", "v 0 0 0", "is a level"),
     ],

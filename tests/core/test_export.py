@@ -12,7 +12,7 @@ import pytest
 from falldamage import InputError, load_preset, save_preset
 from falldamage.export import writing
 from falldamage.export.formats import FORMATS
-from falldamage.export.scripts import stamped
+from falldamage.export.stamps import stamped
 from falldamage.model.damage_types import DamageTypes, Resistance
 from falldamage.model.levels import LevelSettings
 from falldamage.model.units import FEET

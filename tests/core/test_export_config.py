@@ -9,7 +9,7 @@ from hypothesis import given, settings
 
 from falldamage import InputError, load_preset
 from falldamage.export.config import config_text
-from falldamage.export.scripts import stamped
+from falldamage.export.stamps import stamped
 from falldamage.files.library import sample_level
 from falldamage.files.presets import parse_preset
 from falldamage.model.building import changed

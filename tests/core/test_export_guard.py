@@ -1,23 +1,23 @@
-"""What -o may replace: an empty file, its own input, or our own output. All else is someone's work."""
+"""What -o may replace: an empty file, the same content, its own input, or an untouched export."""
 
 import os
 import subprocess
 import sys
+from itertools import permutations
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 
-from falldamage import NamedDrop, Variant, load_preset, save_preset
+from falldamage import NamedDrop, Variant, load_preset
 from falldamage.export.formats import FORMATS
-from falldamage.export.own_output import is_own_table
+from falldamage.export.replacing import is_untouched_export
 from falldamage.model.building import changed
 from falldamage.model.levels import LevelSettings
-from falldamage.model.routes import Route
 from falldamage.model.units import Units
-from support import command, preset, strategies
+from support import ROOT, command, preset, strategies
 from support.exporting import export_fixture  # noqa: F401
-from support.game_rules import GAME_RULES, modifiers
+from support.game_rules import GAME_RULES
 
 RELEASED = Path(__file__).parent / "version-1-exports"
 """Written by version 1, all from preset.json. Never edit them."""
@@ -39,6 +39,8 @@ def test_a_file_that_is_not_ours_is_kept_unless_forced(capsys, tmp_path, writer)
         "misspelt.json": b'{"fallDamage": {"safeHieght": 3}}',
         "merging.json": b'{\n<<<<<<< HEAD\n"name": "a"\n=======\n"name": "b"\n>>>>>>> other\n}',
         "newer.json": b'{"formatVersion": 99}',
+        "boss.json": (ROOT / "tests/cases/saving/boss.json").read_bytes(),
+        "package.json": b'{"name": "my-game"}',
         "list.json": b"[1, 2]",
         "notes.md": b"# Notes\n\nThe bridge is too high.\n",
         "loot.csv": b"Name,1,2\nGold,5,10\n",
@@ -60,10 +62,17 @@ def test_an_empty_file_is_replaced(capsys, tmp_path, writer, data):
     assert command(capsys, *writer.split(), "-o", path).code == 0 and len(path.read_bytes()) > 20
 
 
-@pytest.mark.parametrize("format_id", RELEASED_FILES)
+def earlier_export(export, format_id):
+    """What version 1 wrote for an engine. Its sheets have no checksum, so those are written afresh."""
+    if FORMATS[format_id].is_sheet:
+        return export(str(RELEASED / "preset.json"), format_id).out
+    return (RELEASED / RELEASED_FILES[format_id]).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("format_id", ["config", *TABLES])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_what_version_1_exported_is_ours_however_it_was_checked_out(export, format_id, encoding):
-    text = (RELEASED / RELEASED_FILES[format_id]).read_text(encoding="utf-8")
+def test_an_earlier_export_is_ours_however_it_was_checked_out(export, format_id, encoding):
+    text = earlier_export(export, format_id)
     Path("out").write_bytes(text.replace("\n", "\r\n" if encoding != "utf-8" else "\n").encode(encoding))
     retuned = changed(load_preset(RELEASED / "preset.json"), fall_damage=preset(safe_height=1).fall_damage)
     assert export(retuned, format_id, "-o", "out").code == 0
@@ -78,6 +87,8 @@ def test_what_version_1_exported_is_ours_however_it_was_checked_out(export, form
         ("config", '"steps"', '"Steps"'),
         ("unreal", "FallDamage", "Stumble,0,0,1\nFallDamage"),
         ("csv", "Heights", "Ask about the bridge\n\nHeights"),
+        ("unreal", "FallDamage,0", "FallDamage,none"),
+        ("csv", ",0,", ",1,"),
         ("csv", "Check\n", "Check,Owner\n"),
         ("csv", ",pass\n", ",pass,too harsh\n"),
         ("csv", "Lowest deadly ledge", "Bridge"),
@@ -89,16 +100,25 @@ def test_what_version_1_exported_is_ours_however_it_was_checked_out(export, form
     ],
 )
 def test_our_own_output_with_anything_added_is_kept(export, format_id, old, new):
-    text = (RELEASED / RELEASED_FILES[format_id]).read_text(encoding="utf-8")
+    text = earlier_export(export, format_id)
     assert old in text
     Path("out").write_text(edited := text.replace(old, new, 1), encoding="utf-8")
     assert export("survival-horror", format_id, "-o", "out").code == 2
     assert Path("out").read_text(encoding="utf-8") == edited
 
 
-def test_a_sheet_that_a_spreadsheet_padded_is_still_ours():
-    lines = (RELEASED / "metrics.csv").read_text(encoding="utf-8").splitlines()
-    assert is_own_table("".join(f"{line},,,\n" for line in lines).encode())
+@pytest.mark.parametrize("format_id", ["csv", "markdown"])
+def test_a_sheet_with_no_checksum_goes_only_for_the_same_content(export, format_id):
+    Path("out").write_text(export("default", format_id).out.rsplit("\n\n", 1)[0], encoding="utf-8")
+    assert export("surf", format_id, "-o", "out").code == 2
+    assert export("default", format_id, "-o", "out").code == 0
+    assert export("surf", format_id, "-o", "out").code == 0
+
+
+def test_no_export_replaces_one_of_another_kind(export):
+    for first, second in permutations(RELEASED_FILES, 2):
+        assert export("default", first, "-o", "out", "--force").code == 0
+        assert export("default", second, "-o", "out").code == 2, (first, second)
 
 
 @pytest.mark.parametrize("format_id", TABLES)
@@ -109,10 +129,10 @@ def test_whatever_we_write_is_known_again(format_id, document):
     drops = [NamedDrop(name=AWKWARD, height=9, modifiers=["Roll"], surface="water", **each) for each in ranges]
     awkward = {"name": AWKWARD, "units": Units(name="a|b,(c)"), "variants": [*document.variants, Variant(name=AWKWARD)]}
     document = changed(document, drops=drops, air_move=changed(document.air_move, air_jumps=1), **awkward)
-    assert is_own_table(FORMATS[format_id].content(document))
+    assert is_untouched_export(FORMATS[format_id].content(document), FORMATS[format_id], is_source=False)
 
 
-@pytest.mark.parametrize("format_id", [*RELEASED_FILES, "godot"])
+@pytest.mark.parametrize("format_id", ["config", *TABLES, "godot"])
 def test_an_export_replaces_its_own_earlier_one(export, format_id):
     document = changed(
         GAME_RULES["action game"].preset, drops=[NamedDrop(height=3)], levels=[LevelSettings(path="a.map")]
@@ -123,28 +143,23 @@ def test_an_export_replaces_its_own_earlier_one(export, format_id):
         assert export(retuned, format_id, "-o", "far/out").code == 0
 
 
-@pytest.mark.parametrize(
-    ("kind", "theirs", "ours"),
-    [
-        ("drops", {"drops": [NamedDrop(name="Barn", height=9)]}, {"drops": [NamedDrop(name="Well", height=9)]}),
-        ("drops", {"drops": [NamedDrop(name="Barn", height=9)]}, {"drops": [NamedDrop(name="Barn", height=3)]}),
-        ("routes", {"routes": [Route(name="Loft")]}, {"routes": [Route(name="Yard")]}),
-        ("levels", {"levels": [LevelSettings(path="a.tmx")]}, {"levels": [LevelSettings(path="b.tmx")]}),
-        ("variants", {"variants": [Variant(name="Scout")]}, {}),
-        ("modifiers", {"landing_modifiers": modifiers(Roll={}, Hay={})}, {"landing_modifiers": modifiers(Roll={})}),
-    ],
-)
-def test_a_preset_with_an_entry_that_the_new_one_lacks_is_kept(export, kind, theirs, ours):
-    save_preset(preset(extra=theirs), "theirs.json")
-    ran = export(preset(extra=ours), "preset", "-o", "theirs.json")
-    assert ran.code == 2 and f"has {kind} of its own" in ran.err
-    assert export(preset(safe_height=1, extra=theirs), "preset", "-o", "theirs.json").code == 0
+def test_a_preset_goes_only_for_its_own_document_or_the_same_content(export):
+    farm = preset(extra={"name": "Farm"})
+    retuned = changed(farm, fall_damage=preset(safe_height=1).fall_damage)
+    assert [export(each, "preset", "-o", "copy.json").code for each in (farm, farm, retuned)] == [0, 0, 2]
+    assert load_preset("copy.json") == farm
+    assert export(retuned, "preset", "-o", "source.json").code == 0
 
 
-def test_an_earlier_copy_of_the_same_document_may_have_been_edited_since(export):
-    for name, height, code in (("Barn", 9, 0), ("Barn", 3, 0), ("Well", 3, 2)):
-        document = preset(extra={"name": "Farm", "drops": [NamedDrop(name=name, height=height)]})
-        assert export(document, "preset", "-o", "copy.json").code == code
+@pytest.mark.parametrize(("remark", "code"), [("", 0), ("// agreed on Monday\n", 2), ('"$schema": "ours.json",', 2)])
+def test_the_same_values_are_not_the_same_content_under_a_comment(export, remark, code):
+    Path("short.json").write_text("{" + remark + '"health": {}, "airMove": {}}')
+    assert export(preset(), "preset", "-o", "short.json").code == code
+
+
+def test_a_config_with_a_comment_is_not_rewritten_without_it(export):
+    Path("flat.json").write_text('{"safeHeight": 5} // agreed on Monday')
+    assert export("flat.json", "config", "-o", "flat.json").code == 2
 
 
 def test_one_variant_does_not_replace_the_file_that_it_came_from(export):

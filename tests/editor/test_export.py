@@ -4,18 +4,26 @@ import json
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
-from PySide6.QtTest import QTest
 
+from editor.export_support import (
+    export,
+    open_dialog,
+    pick,
+    repeat,
+    safe_height,
+    save,
+    shown,
+    switch_on_save,
+    type_safe_height,
+)
 from falldamage import load_preset, save_preset
 from falldamage.export.config import config_text
-from falldamage.export.scripts import stamped
+from falldamage.export.stamps import stamped
 from falldamage.model.levels import LevelSettings
-from falldamage_editor.views.exporting.dialog import ExportDialog
 from support import command, preset
 from support.game_rules import GAME_RULES
-from support.ui import CTRL, LEFT, choose, click, press, row_of, settle, type_into
+from support.ui import choose, click, type_into
 
 
 @pytest.fixture
@@ -24,55 +32,6 @@ def canyon(window, tmp_path):
     save_preset(preset(safe_height=5, extra={"levels": (LevelSettings(path="cave.tmx"),)}), path)
     window.files.load(path)
     return path
-
-
-def shown(window):
-    return next((dialog for dialog in window.findChildren(ExportDialog) if dialog.isVisible()), None)
-
-
-def open_dialog(window, format_id=None):
-    press(window, Qt.Key.Key_E, CTRL)
-    dialog = shown(window)
-    if format_id:
-        pick(dialog, format_id)
-    return dialog
-
-
-def pick(dialog, format_id):
-    item = dialog.list.item([each.id for each in dialog.formats].index(format_id))
-    QTest.mouseClick(dialog.list.viewport(), LEFT, pos=dialog.list.visualItemRect(item).center())
-    settle()
-
-
-def switch_on_save(dialog):
-    QTest.keyClick(dialog.on_save, Qt.Key.Key_Space)
-
-
-def export(window, format_id, place=None, on_save=False):
-    dialog = open_dialog(window, format_id)
-    if place:
-        type_into(dialog.place, str(place), enter=False)
-    if on_save:
-        switch_on_save(dialog)
-    click(dialog, "Export")
-
-
-def repeat(window):
-    press(window, Qt.Key.Key_E, CTRL | Qt.KeyboardModifier.ShiftModifier)
-
-
-def save(window):
-    press(window, Qt.Key.Key_S, CTRL)
-
-
-def type_safe_height(window, text, enter=True):
-    window.activateWindow()
-    settle()
-    type_into(row_of(window, "fall_damage", "safe_height").field, text, enter)
-
-
-def safe_height(path):
-    return json.loads(path.read_text())["safeHeight"]
 
 
 @pytest.mark.parametrize("format_id", ["config", "preset", "unreal", "csv", "markdown"])
@@ -94,7 +53,7 @@ def test_each_file_of_a_folder_is_previewed_and_follows_the_document(window, can
     assert json.loads(dialog.preview.text.toPlainText())["safeHeight"] == 7
     names = {dialog.preview.names.itemText(index) for index in range(dialog.preview.names.count())}
     click(dialog, "Export")
-    assert names == {path.name for path in (canyon.parent / "fall_damage").iterdir()}
+    assert names == {path.name for path in (canyon.parent / "addons/fall_damage").iterdir()}
 
 
 @pytest.mark.parametrize("kind", ["png", "svg"])
@@ -133,7 +92,6 @@ def test_one_key_repeats_with_what_is_being_typed_also_after_a_restart(window, o
     repeat(later)
     assert safe_height(canyon.parent / "game.json") == 6.5
     assert not shown(later) and not asked.questions
-    assert not window.workspace.document.unsaved
 
 
 def test_a_refused_value_is_not_exported_past(window, canyon):
@@ -143,7 +101,7 @@ def test_a_refused_value_is_not_exported_past(window, canyon):
 
 def test_another_document_does_not_take_over_an_export(window, canyon, asked, tmp_path):
     export(window, "godot", on_save=True)
-    config = tmp_path / "fall_damage/fall_damage.json"
+    config = tmp_path / "addons/fall_damage/fall_damage.json"
     save_preset(preset(safe_height=9), tmp_path / "other.json")
     window.files.load(tmp_path / "other.json")
     save(window)
@@ -162,7 +120,9 @@ def test_every_save_exports_until_the_switch_is_turned_off(window, canyon, tmp_p
     type_safe_height(window, "6")
     save(window)
     assert safe_height(tmp_path / "game.json") == 6
-    assert "game.json" not in canyon.read_text()
+    assert json.loads(canyon.read_text())["exports"] == [
+        {"format": "config", "path": "game.json", "variant": None, "onSave": True}
+    ]
     dialog = open_dialog(window, "config")
     assert dialog.on_save.isChecked()
     switch_on_save(dialog)
@@ -172,7 +132,7 @@ def test_every_save_exports_until_the_switch_is_turned_off(window, canyon, tmp_p
     assert safe_height(tmp_path / "game.json") == 6
 
 
-def test_a_first_save_keeps_the_export_and_a_variant_does_not(window, asked, tmp_path):
+def test_a_first_save_keeps_the_export_and_a_copy_does_not_write_it_unasked(window, asked, tmp_path):
     game = tmp_path / "game.json"
     export(window, "config", game, on_save=True)
     type_safe_height(window, "6")
@@ -184,8 +144,9 @@ def test_a_first_save_keeps_the_export_and_a_variant_does_not(window, asked, tmp
     assert safe_height(game) == 6
 
 
-def test_a_new_document_forgets_an_untitled_ones_export(window, tmp_path):
+def test_a_new_document_forgets_an_untitled_ones_export(window, asked, tmp_path):
     export(window, "config", tmp_path / "game.json")
+    asked.answers = ["Discard"]
     window.files.new()
     repeat(window)
     click(shown(window), "Close")
@@ -235,12 +196,12 @@ def test_there_is_no_export_to_nowhere(window, canyon):
 
 
 @pytest.mark.parametrize("stored", ["{", "[]", '{"last": []}', '{"last": "gone", "destinations": {"gone": "x"}}'])
-def test_damaged_settings_only_open_the_dialog(window, canyon, stored):
+def test_damaged_settings_only_cost_a_question(window, canyon, asked, stored):
     export(window, "config")
     (key,) = (key for key in window.settings.allKeys() if key.startswith("exports/"))
     window.settings.setValue(key, stored)
     repeat(window)
-    click(shown(window), "Close")
+    assert "has not written there" in asked.questions[0]
 
 
 @pytest.fixture
@@ -265,8 +226,10 @@ def test_one_variant_goes_to_a_file_of_its_own_and_is_repeated(window, classes, 
     config = json.loads((tmp_path / "classes-scout.config.json").read_text())
     assert (config["maxHealth"], config["safeHeight"], config["variants"]) == (70, 3, [])
     window.workspace.document.set(("variants", 0, "name"), "Ranger", "Rename")
+    type_safe_height(window, "2")
     repeat(window)
-    assert 'no variant named "Scout"' in asked.questions[0]
+    config = json.loads((tmp_path / "classes-scout.config.json").read_text())
+    assert (config["maxHealth"], config["safeHeight"], asked.questions) == (70, 2, [])
 
 
 def test_a_save_does_not_wipe_what_was_added_to_the_exported_page(window, canyon, asked, tmp_path):

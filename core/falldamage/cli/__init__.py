@@ -1,9 +1,11 @@
 """The `falldamage` command. Exit 0; 1 when the answer is no; 2 for bad input."""
 
+import contextlib
 import gc
 import io
 import sys
 from importlib import import_module
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -24,11 +26,27 @@ _MODULES = {
 """Each command is the function of its name in one of this package's modules."""
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"falldamage {version('falldamage')}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
+    ] = False,
+) -> None:
+    """What may come before a command."""
+
+
 def _app(arguments: list[str]) -> typer.Typer:
     """Only the command that is asked for is loaded, so that none pays for the others."""
     app = typer.Typer(
         help="Tune fall damage without jumping off things. PRESET is a file, or a shipped id such as default.",
-        callback=lambda: None,  # keeps a lone command a subcommand
+        callback=_options,
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -43,12 +61,27 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A redirected export is a UTF-8 file on every system; a terminal shows what it can.
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+            # Each line is written at once, so that a full disk is met here and not while Python shuts down.
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace", line_buffering=True)
     if arguments is None:
         gc.freeze()  # what the imports made need not be searched for garbage, which takes a tenth of a short run
     try:
         # Typer expands wildcards on Windows, where the shell does not, but only if it reads the arguments itself.
         _app(sys.argv[1:] if arguments is None else arguments)(arguments, prog_name="falldamage")
     except FallDamageError as error:
-        print(error, file=sys.stderr)
-        sys.exit(2 if isinstance(error, InputError) else 1)
+        _stop(str(error), 2 if isinstance(error, InputError) else 1)
+    except OSError as error:
+        _stop(f"{error.filename or 'The output could not be written'}: {error.strerror or error}.", 2)
+
+
+def _stop(message: str, code: int) -> NoReturn:
+    with contextlib.suppress(OSError):
+        print(message, file=sys.stderr)
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again as it ends, and then complain and exit with 120
+            with contextlib.suppress(OSError):
+                stream.close()
+    sys.exit(code)

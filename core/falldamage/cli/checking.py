@@ -6,9 +6,13 @@ from typing import Annotated
 import typer
 
 from falldamage.analysis.problems import Problem, find_problems
-from falldamage.cli.common import AsJson, open_preset, print_json
+from falldamage.cli.common import AsJson, print_json
 from falldamage.errors import InputError
 from falldamage.files.library import find_preset, shipped_presets
+from falldamage.files.locating import folder_of, located
+from falldamage.files.presets import load_preset
+from falldamage.model.building import changed
+from falldamage.model.units import METRES
 
 
 def presets(as_json: AsJson = False) -> None:
@@ -49,9 +53,17 @@ def check(
 
 
 def _problems(name: str, in_metres: bool, every_level: bool) -> list[Problem]:
-    preset = open_preset(name, in_metres)
-    if not (every_level or any(drop.ledge for drop in preset.drops)):
-        return find_problems(preset)
-    from falldamage.analysis.level_checks import check_with_levels  # loads NumPy and SciPy
+    file = find_preset(name)
+    saved = load_preset(file)
+    preset = changed(saved, units=METRES) if in_metres else saved
+    if every_level or any(drop.ledge for drop in preset.drops):
+        from falldamage.analysis.level_checks import check_with_levels  # loads NumPy and SciPy
 
-    return check_with_levels(preset, find_preset(name).parent, every_level)
+        problems = check_with_levels(preset, folder_of(preset, file), every_level)
+    else:
+        problems = find_problems(preset)
+    if saved.exports:
+        from falldamage.export.stale import stale_exports
+
+        problems += stale_exports(located(saved, file), file)  # in the preset's own units, which an export may hold
+    return problems

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from pydantic.alias_generators import to_camel
@@ -11,12 +11,15 @@ from pydantic.alias_generators import to_camel
 from falldamage.errors import InputError
 from falldamage.files.json_text import dump_json
 from falldamage.files.library import find_preset
-from falldamage.files.presets import load_preset, rebased
+from falldamage.files.presets import load_preset
 from falldamage.model.building import changed
 from falldamage.model.expression import parse_field
 from falldamage.model.fields import FieldSpec
 from falldamage.model.preset import Preset
 from falldamage.model.units import METRES
+
+if TYPE_CHECKING:
+    from falldamage.export.formats import Format
 
 PresetName = Annotated[str, typer.Argument(metavar="PRESET", help="A preset file, or a shipped id.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON for programs, always in metres.")]
@@ -34,13 +37,12 @@ def open_preset(name: str, in_metres: bool = False) -> Preset:
     return changed(preset, units=METRES) if in_metres else preset
 
 
-def write_output(format_id: str, preset: Preset, source: Path | None, output: Path, force: bool) -> None:
-    """What -o does. `source` is the file that the preset came from: it may be replaced, and level paths start there."""
-    from falldamage.export.formats import FORMATS
+def write_output(format_: "Format", preset: Preset, source: Path | None, output: Path, force: bool) -> None:
+    """What -o does. The preset's paths are absolute. `source` is the file that all of it came from, if there is one."""
     from falldamage.export.writing import Export
 
-    files = Export(FORMATS[format_id], rebased(preset, source and source.parent, None), output)
-    if not force and (losses := files.losses(source)):
+    files = Export(format_, preset, output, source)
+    if not force and (losses := files.losses()):
         lines = [*losses.values(), "Nothing was written. Choose another -o, or add --force to replace."]
         if files.data_file not in losses:
             only_numbers = f"To update only the numbers, use --format config with -o {files.data_file}"

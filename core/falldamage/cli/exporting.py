@@ -9,9 +9,10 @@ import typer
 from falldamage.cli.common import Force, Output, PresetName, VariantName, open_preset, write_output
 from falldamage.errors import InputError
 from falldamage.export.formats import FORMATS, find_format
+from falldamage.export.measuring import as_exported
 from falldamage.files.library import find_preset
+from falldamage.files.locating import folder_of, located
 from falldamage.files.presets import rebased
-from falldamage.model.varying import variant_document
 
 _FORMAT_HELP = f"One of {', '.join(FORMATS)}. Config and preset are JSON, and json is another name for config."
 
@@ -28,16 +29,16 @@ def export(
     The formats unity and godot are folders. The others are one file, which is printed when there is no -o.
     With --variant, only that variant is written, as if it were the whole preset.
     """
-    format_, document, source = find_format(format_name), open_preset(preset), find_preset(preset)
-    if variant is not None:
-        document = variant_document(document, variant)
-    located = rebased(document, source.parent, None)
+    format_, source = find_format(format_name), find_preset(preset)
+    whole = open_preset(preset)
+    format_, document, lost = as_exported(format_, located(whole, source), variant)
     if output is not None and output != Path("-"):
         # One variant does not stand in for the file that it came from.
-        write_output(format_.id, located, source if variant is None else None, output, force)
+        write_output(format_, document, source if variant is None else None, output, force)
     elif format_.is_folder:
         raise InputError(f"The {format_.id} export is a folder: say where with -o, as in -o {format_.suggestion}.")
     else:
-        print(format_.content(document if format_.id == "preset" else located).decode(), end="")
-    for note in format_.notes(located):
+        printed = rebased(document, None, folder_of(whole, source)) if format_.id == "preset" else document
+        print(format_.content(printed).decode(), end="")
+    for note in [*(problem.message for problem in lost), *format_.notes(document)]:
         print(note, file=sys.stderr)

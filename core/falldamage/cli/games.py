@@ -78,11 +78,12 @@ def fit(
     """Find the Fall Damage and Air Move settings that come closest to a classic game."""
     from falldamage.analysis.fit import fit_game
     from falldamage.analysis.solver.explaining import describe_curve
+    from falldamage.export.formats import FORMATS
     from falldamage.games.catalog import find_game
 
     found = fit_game(find_game(name), steps, read_option("--scale", scale, spec_of(Units, "per_metre")), curve=curve)
     if output:
-        write_output("preset", found.preset, None, output, force)
+        write_output(FORMATS["preset"], found.preset, None, output, force)
     if as_json:
         print_json({"preset": json.loads(dump_model(found.preset)), "maxError": found.max_error, "note": found.note})
         return

@@ -9,6 +9,7 @@ import typer
 from falldamage.cli.common import AsJson, VariantName, WithModifiers, open_preset, print_json, read_option
 from falldamage.errors import InputError, quote
 from falldamage.files.library import find_preset
+from falldamage.files.locating import folder_of
 from falldamage.model.building import build, changed
 from falldamage.model.fields import spec_of
 from falldamage.model.levels import LevelSettings, Move, Role, Up
@@ -65,7 +66,7 @@ def level(
     from falldamage.simulation.judge import PresetJudge
 
     document = open_preset(preset, in_metres=as_json)
-    saved = _saved_settings(document, find_preset(preset).parent, file, variant)
+    saved = _saved_settings(document, folder_of(document, find_preset(preset)), file, variant)
     units_per_metre = read_option("--scale", scale, spec_of(LevelSettings, "units_per_metre"))
     flags = {"units_per_metre": units_per_metre, "up": up, "move": move, "variant": variant}
     settings = changed(

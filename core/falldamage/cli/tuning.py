@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from falldamage.analysis.named_drops import title_of
 from falldamage.analysis.routes import describe_end, describe_least_start, describe_state, describe_step, route_title
 from falldamage.cli.common import (
     AsJson,
@@ -19,6 +20,7 @@ from falldamage.cli.common import (
     write_output,
 )
 from falldamage.files.library import find_preset
+from falldamage.files.locating import located
 from falldamage.model.drops import Drop
 from falldamage.model.fields import spec_of
 from falldamage.model.units import points, short
@@ -102,8 +104,16 @@ def solve(
 ) -> None:
     """Find the nearest settings that meet every named drop, and with -o save the preset with them."""
     from falldamage.analysis import solver  # the other commands start sooner without it
+    from falldamage.export.formats import FORMATS
+    from falldamage.export.measuring import rows_of, with_measured_pins
 
-    document = open_preset(preset)
+    source, document = find_preset(preset), open_preset(preset)
+    document, lost = with_measured_pins(located(document, source))
+    if lost:
+        names = [title_of(document.drops[row], row) for row in sorted(rows_of(lost))]
+        message = "\n".join([*(problem.message for problem in lost), "Nothing was solved."])
+        print_json({"conflict": names, "message": message}) if as_json else print(message)
+        raise typer.Exit(1)
     solution = solver.solve(document, curve)
     if not solution.met:
         message = solver.explain_conflict(document, solution) + (" Add --curve to use it." if solution.offer else "")
@@ -111,7 +121,7 @@ def solve(
         raise typer.Exit(1)
     solved = solution.applied_to(document)
     if output:
-        write_output("preset", solved, find_preset(preset), output, force)
+        write_output(FORMATS["preset"], solved, source, output, force)
     if as_json:
         keys = {
             "fall_damage": True,

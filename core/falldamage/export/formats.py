@@ -1,11 +1,13 @@
 """Every export format. The command and the editor's dialog both read this one list."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from functools import partial
 
 from falldamage.errors import InputError, quote
 from falldamage.export.config import config_text, scripts_config_text
 from falldamage.export.notes import config_notes, curve_table_notes, godot_notes, script_notes
+from falldamage.export.stamps import stamped
 from falldamage.files.presets import preset_bytes
 from falldamage.model.preset import Preset
 
@@ -28,6 +30,19 @@ class Format:
     def is_folder(self) -> bool:
         return bool(self.config_name)
 
+    @property
+    def is_sheet(self) -> bool:
+        return self.id in _SHEETS
+
+    @property
+    def has_drops(self) -> bool:
+        """It holds the named drops, so their pins must be measured first."""
+        return self.is_sheet or self.id == "preset"
+
+    @property
+    def is_for_a_game(self) -> bool:
+        return self.is_folder or self.id in ("unreal", "config")
+
 
 def _config(preset: Preset) -> bytes:
     return config_text(preset).encode()
@@ -44,18 +59,20 @@ def _curve_table(preset: Preset) -> bytes:
     return curve_table(preset).encode()
 
 
-def _csv(preset: Preset) -> bytes:
+def _csv(preset: Preset, health: float | None = None, unmeasured: Collection[int] = ()) -> bytes:
     from falldamage.export.sheets import csv_sheet
 
-    return csv_sheet(preset).encode()  # with no byte order mark, which a plain reader takes into the first cell
+    # It has no byte order mark, which a plain reader takes into the first cell.
+    return stamped(csv_sheet(preset, health, unmeasured), ".csv")
 
 
-def _markdown(preset: Preset) -> bytes:
+def _markdown(preset: Preset, health: float | None = None, unmeasured: Collection[int] = ()) -> bytes:
     from falldamage.export.sheets import markdown_sheet
 
-    return markdown_sheet(preset).encode()
+    return stamped(markdown_sheet(preset, health, unmeasured), ".md")
 
 
+_SHEETS = {"csv": _csv, "markdown": _markdown}
 _ALL = (
     Format(
         "unity",
@@ -70,7 +87,7 @@ _ALL = (
         "godot",
         "Godot",
         "A node for your 2D or 3D character",
-        "fall_damage",
+        "addons/fall_damage",
         _scripts_config,
         godot_notes,
         config_name="fall_damage.json",
@@ -94,7 +111,14 @@ _ALL = (
     Format("csv", "Spreadsheet (CSV)", "Metrics, named drops and heights", "{}.metrics.csv", _csv),
     Format("markdown", "Wiki page (Markdown)", "The same, for a design document", "{}.metrics.md", _markdown),
 )
+PICTURES = ("png", "svg")
+"""The formats that only the editor can draw."""
 FORMATS = {format_.id: format_ for format_ in _ALL}
+
+
+def sheet_format(format_id: str, unmeasured: Collection[int], health: float | None = None) -> Format:
+    """A sheet that marks the drops in these rows as not measured. `health` is for the highest survivable ledge."""
+    return replace(FORMATS[format_id], content=partial(_SHEETS[format_id], health=health, unmeasured=unmeasured))
 
 
 def find_format(name: str) -> Format:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from falldamage.errors import InputError
-from falldamage.files.library import is_sample_level
+from falldamage.files.locating import is_sample_or_copy
 from falldamage.model.levels import LevelSettings
 from falldamage.model.preset import Preset
 from falldamage.model.units import PIXEL_NAMES
@@ -24,7 +24,7 @@ def pixel_scales(preset: Preset) -> list[PixelScale]:
     """The preset's own unit, or else one for each side-view level. The first is exported. Level paths are absolute."""
     if preset.units.name.lower() in PIXEL_NAMES:
         return [PixelScale(preset.units.per_metre, "the preset's unit")]
-    own_levels_first = sorted(preset.levels, key=lambda level: is_sample_level(level.path))
+    own_levels_first = sorted(preset.levels, key=lambda level: is_sample_or_copy(level.path))
     found = ((_scale_of(level), Path(level.path).name) for level in own_levels_first)
     return [PixelScale(scale, f"the level {name}") for scale, name in found if scale]
 

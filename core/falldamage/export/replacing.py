@@ -1,57 +1,101 @@
-"""Whether an export may replace a file. Only our own output may go unasked: anything else is someone's work."""
+"""The rule for replacing a file, in the command and in the window.
 
+A file goes unasked only if it is empty, holds the same content, is the document's own file, or is an untouched export
+of the same kind. Anything else is someone's work.
+"""
+
+import contextlib
+import json
 from pathlib import Path
 
 from falldamage.errors import InputError
 from falldamage.export.formats import Format
-from falldamage.export.own_output import is_own_config, is_own_table
-from falldamage.files.presets import dump_model, parse_preset, rebased
+from falldamage.export.stamps import is_untouched, unstamped
+from falldamage.export.unreal_rows import FIRST_ROW
+from falldamage.files.config import config_keys
+from falldamage.files.presets import Loaded, parse_preset
+from falldamage.files.remarks import read_remarks
+from falldamage.files.text import decode
 from falldamage.levels.readers.formats import is_level
-from falldamage.model.fields import Model, spec_of
-from falldamage.model.names import listed
 from falldamage.model.preset import Preset
+from falldamage.model.variants import Variant
+
+CHANGED = "has been changed since it was exported, or is not from an export"
 
 
-def work_in(old: bytes, path: Path, format_: Format, new: Preset, is_source: bool) -> str:
-    """What the file at `path` holds that the export would not stand in for, to follow its name; empty if nothing.
+def holds_nothing_more(old: bytes, new: bytes) -> bool:
+    """Whether the old file is empty, or says what the new one says, with no comment of its own."""
+    if (text := _text(old)) is not None and "".join(text.split()) in ("", "{}"):
+        return True
+    return is_same_content(old, new) and read_remarks(old).texts <= read_remarks(new).texts
 
-    `is_source` says that `new` came from this file.
+
+def is_same_content(old: bytes, new: bytes) -> bool:
+    """Encoding, line ends, a checksum line and the layout of JSON make no difference."""
+    old_text, new_text = _text(old), _text(new)
+    if old_text is None or new_text is None:
+        return old == new
+    if unstamped(old_text) == unstamped(new_text):
+        return True
+    loaded = _loaded(new)
+    if loaded and loaded.imported:  # an engine forgives no spelling, so a config must have the very keys
+        return _strict_json(old) == _strict_json(new)
+    return loaded is not None and loaded == _loaded(old)
+
+
+def is_untouched_export(old: bytes, format_: Format, is_source: bool) -> bool:
+    """Whether the file is what this format writes, with nothing added. `is_source` says it is the document's own.
+
+    An engine would refuse a checksum in a config or a Curve Table, so those go by having only our keys or rows.
     """
-    if is_own_table(old):
-        return ""
+    if format_.is_sheet:
+        return is_untouched(old) and (_text(old) or "").startswith("#") == (format_.id == "markdown")
+    if format_.id == "unreal":
+        return _is_curve_table(_text(old) or "")
+    if (loaded := _loaded(old)) is None:
+        return False
+    if not loaded.imported:
+        return format_.id == "preset" and is_source
+    keys = set(_strict_json(old)) - {"pixelsPerMetre"}
+    our_keys = [set(config_keys(each)) for each in (Preset(), Preset(variants=(Variant(name="Any"),)))]
+    return format_.is_for_a_game and bool(keys) and (is_source or keys in our_keys)
+
+
+def what_it_is(old: bytes, path: Path) -> str:
+    """Why this file must not be replaced, as the end of a sentence that starts with its name."""
+    if (loaded := _loaded(old)) is None:
+        return "is a level" if is_level(path) else CHANGED
+    if loaded.imported:
+        return "is an engine's config with content of its own"
+    return "has content of its own" if loaded.preset.health is None else "is a whole preset"
+
+
+def _is_curve_table(text: str) -> bool:
+    """A row of heights and then our rows of shares, all equally long."""
+    rows = [line.split(",") for line in text.split()]
+    names = [name.partition(".")[0] for name, *_ in rows]
+    if len(rows) < 2 or names != ["Name", *[FIRST_ROW] * (len(rows) - 1)] or len(set(map(len, rows))) > 1:
+        return False
+    return all(cell.replace(".", "", 1).isdecimal() for _, *cells in rows for cell in cells)
+
+
+def _loaded(data: bytes) -> Loaded | None:
     try:
-        preset, is_config = parse_preset(old, "")
+        return parse_preset(data, "")
     except InputError:
-        if is_level(path):
-            return "is a level"
-        if is_source:
-            return "is the file that is open"  # it has been broken since it was opened
-        if path.suffix.lower() == ".json":
-            return "may be a preset or a config that does not open"
-        return "has been changed since it was exported, or is not from an export"
-
-    makes_preset, makes_config = format_.id == "preset", format_.id == "config" or format_.is_folder
-    if is_config:
-        if makes_preset or (is_source and not makes_config):
-            return "is an engine's config"
-        return "" if is_source or is_own_config(old) else "is a config that was written or changed by hand"
-    if not makes_preset:
-        return "is a whole preset"
-    gone = [] if is_source else _lists_that_lose(rebased(preset, path.parent, None), new)
-    return f"has {listed(gone)} of its own" if gone else ""
+        return None
 
 
-def _lists_that_lose(old: Preset, new: Preset) -> list[str]:
-    # In an earlier copy of this same document, an entry that kept its name has only been edited since.
-    is_earlier_copy = old.name == new.name != spec_of(Preset, "name").default
-    gone = []
-    for key in ("drops", "routes", "levels", "variants", "modifiers"):
-        whole = {dump_model(entry) for entry in getattr(new, key)}
-        names = {_name_of(entry) for entry in getattr(new, key) if is_earlier_copy} - {""}
-        if any(dump_model(entry) not in whole and _name_of(entry) not in names for entry in getattr(old, key)):
-            gone.append(key)
-    return gone
+def _strict_json(data: bytes) -> dict[str, object]:
+    """Empty for a file with a comment, which only a person writes."""
+    with contextlib.suppress(ValueError, RecursionError):
+        if isinstance(members := json.loads(decode(data)), dict):
+            return members
+    return {}
 
 
-def _name_of(entry: Model) -> str:
-    return str(getattr(entry, "name", None) or getattr(entry, "path", ""))
+def _text(data: bytes) -> str | None:
+    try:
+        return decode(data)
+    except InputError:
+        return None

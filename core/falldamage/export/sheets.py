@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 from falldamage.analysis.metrics import Boundary, measure, measure_variants
@@ -23,8 +24,10 @@ class SheetTable(NamedTuple):
     rows: list[list[Cell]]
 
 
-def sections(preset: Preset, health: float | None = None) -> list[SheetTable]:
-    tables = [boundary_section(preset, health), _variants(preset, health), _drops(preset), _heights(preset)]
+def sections(preset: Preset, health: float | None = None, unmeasured: Collection[int] = ()) -> list[SheetTable]:
+    """`unmeasured` are the rows of the drops whose pin could not be measured. They neither pass nor fail."""
+    drops = _drops(preset, unmeasured)
+    tables = [boundary_section(preset, health), _variants(preset, health), drops, _heights(preset)]
     return [table for table in tables if table.rows]
 
 
@@ -69,7 +72,7 @@ def _variants(preset: Preset, health: float | None) -> SheetTable:
     return SheetTable("Variants", ["Figure", preset.name, *variants], rows)
 
 
-def _drops(preset: Preset) -> SheetTable:
+def _drops(preset: Preset, unmeasured: Collection[int]) -> SheetTable:
     header = ["Name", f"Height ({preset.units.name})", "Jump", "Surface", "Should be", "Result", "Damage", "Check"]
     rows: list[list[Cell]] = [
         [
@@ -80,7 +83,7 @@ def _drops(preset: Preset) -> SheetTable:
             expectation(drop),
             verdict.outcome.label,
             verdict.damage,
-            {True: "pass", False: "fail", None: ""}[verdict.passed],
+            "not measured" if index in unmeasured else {True: "pass", False: "fail", None: ""}[verdict.passed],
         ]
         for index, (drop, verdict) in enumerate(zip(preset.drops, judge_drops(preset), strict=True))
     ]
@@ -129,16 +132,16 @@ def _last_change(preset: Preset) -> float:
     return settled if preset.damage_curve else max(settled, preset.fall_damage.deadly_height)
 
 
-def csv_sheet(preset: Preset, health: float | None = None) -> str:
+def csv_sheet(preset: Preset, health: float | None = None, unmeasured: Collection[int] = ()) -> str:
     rows: list[list[Cell]] = [["Preset", preset.name]]
-    for section in sections(preset, health):
+    for section in sections(preset, health, unmeasured):
         rows += [[], [section.title], [*section.header], *section.rows]
     return csv_text(rows)
 
 
-def markdown_sheet(preset: Preset, health: float | None = None) -> str:
+def markdown_sheet(preset: Preset, health: float | None = None, unmeasured: Collection[int] = ()) -> str:
     lines = [f"# {_markdown(preset.name)}", "", f"Damage is out of {points(modules_of(preset)[0].max_health)} health."]
-    for section in sections(preset, health):
+    for section in sections(preset, health, unmeasured):
         table: list[list[Cell]] = [[*section.header], *section.rows]
         header, *rows = (" | ".join(map(_markdown, row)) for row in table)
         lines += ["", f"## {section.title}", "", f"| {header} |", "|" + "---|" * len(section.header)]

@@ -8,24 +8,29 @@ from collections.abc import Collection
 from pathlib import Path
 
 from falldamage.errors import InputError
-from falldamage.export.config import scripts_config_text
+from falldamage.export.config import has_pixel_scale, scripts_config_text
 from falldamage.export.formats import Format
-from falldamage.export.own_output import has_pixel_scale, is_blank
 from falldamage.export.pixel_scale import pixel_scales
-from falldamage.export.replacing import work_in
-from falldamage.export.scripts import is_untouched, old_scripts_in, scripts_for
+from falldamage.export.replacing import CHANGED, holds_nothing_more, is_same_content, is_untouched_export, what_it_is
+from falldamage.export.scripts import old_scripts_in, scripts_for
+from falldamage.export.stamps import is_untouched
 from falldamage.files.config import beyond_six_keys
-from falldamage.files.presets import MAX_BYTES, rebased
-from falldamage.files.text import open_stream, read_bytes, write_atomically
+from falldamage.files.locating import bytes_for, copy_samples
+from falldamage.files.presets import MAX_BYTES, rebased, remarks_of
+from falldamage.files.remarks import Remarks
+from falldamage.files.text import exists, open_stream, read_bytes, rename_when_free, write_atomically
 from falldamage.model.names import listed
 from falldamage.model.preset import Preset
 
 
 class Export:
-    """The files that one format makes at one destination. The preset's level paths must be absolute."""
+    """The files that one format makes at one destination. The preset's paths must be absolute.
 
-    def __init__(self, format_: Format, preset: Preset, destination: Path) -> None:
-        self.format, self.preset, self.destination = format_, preset, destination
+    `source` is the file that the whole preset came from, if there is one.
+    """
+
+    def __init__(self, format_: Format, preset: Preset, destination: Path, source: Path | None = None) -> None:
+        self.format, self.preset, self.destination, self.source = format_, preset, destination, source
         self.data_file = destination / format_.config_name if format_.is_folder else destination
         """The one file that holds the preset's numbers."""
         self._is_stream = open_stream(self.data_file) is not None
@@ -34,8 +39,10 @@ class Export:
         self.files[self.data_file] = self._data()
 
     def _data(self) -> bytes:
+        if self.format.id == "preset" and self._is_stream:
+            return self.format.content(rebased(self.preset, None, Path()))
         if self.format.id == "preset":
-            return self.format.content(rebased(self.preset, None, Path() if self._is_stream else self.data_file.parent))
+            return bytes_for(self.preset, self.data_file, remarks_of(self.source) if self.source else Remarks())
         if self.format.id == "config" and not self._is_stream and has_pixel_scale(self.data_file):
             return scripts_config_text(self.preset).encode()  # new numbers must not cost a 2D game its scale
         return self.format.content(self.preset)
@@ -44,30 +51,38 @@ class Export:
     def checksum(self) -> str:
         return _checksum(self.files[self.data_file])
 
-    def losses(self, source: Path | None, first_time: bool = False, last_checksum: str = "") -> dict[Path, str]:
-        """A sentence for each file that should not be replaced unasked.
+    def losses(self, first_time: bool = False, last_checksum: str = "") -> dict[Path, str]:
+        """A sentence for each file that must not be replaced unasked. `replacing.py` has the rule.
 
-        `source` is the file that the preset came from. With `first_time`, any file in the way counts.
-        `last_checksum` is the `checksum` of the export that last wrote here.
+        With `first_time`, an earlier export counts too, since it may be another preset's.
+        `last_checksum` is the `checksum` of this document's last export to here.
         """
         found = {}
         for path, old in self._outdated().items():
-            if old is None or is_blank(old):
+            if old is None or holds_nothing_more(old, self.files[path]):
                 continue
             if path != self.data_file:
                 if not is_untouched(old):
-                    found[path] = f"{path} has been changed since it was exported, or is not from an export."
-            elif what := self._work_in(old, source, last_checksum):
-                found[path] = f"{path} {what}, and would be lost."
+                    found[path] = f"{path} {CHANGED}."
+            elif not self._is_ours(old, last_checksum):
+                found[path] = f"{path} {what_it_is(old, path)}, and would be lost."
             elif first_time:
                 found[path] = f"{path} already exists."
         return found
 
-    def _work_in(self, old: bytes, source: Path | None, last_checksum: str) -> str:
-        is_source = _same_file(self.data_file, source)
-        if _checksum(old) == last_checksum and not is_source:
-            return ""
-        return work_in(old, self.data_file, self.format, self.preset, is_source)
+    def _is_ours(self, old: bytes, last_checksum: str) -> bool:
+        is_source = self.source is not None and exists(self.source) and self.data_file.samefile(self.source)
+        is_as_written = _checksum(old) == last_checksum and not is_source
+        return is_as_written or is_untouched_export(old, self.format, is_source)
+
+    def stale_files(self) -> list[Path]:
+        """The files that are missing or out of date. A script that the designer has changed is theirs, and is not."""
+        return [
+            path
+            for path, old in self._outdated().items()
+            if old is None
+            or ((path == self.data_file or is_untouched(old)) and not is_same_content(old, self.files[path]))
+        ]
 
     def ignored(self, keep: Collection[Path] = ()) -> str:
         """A warning if, with these files kept, old scripts would stay beside a rule that they cannot play."""
@@ -99,17 +114,19 @@ class Export:
         """
         if self._is_stream:
             return {self.data_file: None}
-        if self.format.is_folder and _exists(self.destination) and not self.destination.is_dir():
+        if self.format.is_folder and exists(self.destination) and not self.destination.is_dir():
             raise InputError(f"{self.destination}: This is a file, and the {self.format.label} export is a folder.")
-        old = {path: read_bytes(path, 20 * MAX_BYTES) if _exists(path) else None for path in self.files}
+        old = {path: read_bytes(path, 20 * MAX_BYTES) if exists(path) else None for path in self.files}
         return {path: data for path, data in old.items() if not _same_text(data, self.files[path])}
 
     def write(self, keep: Collection[Path] = ()) -> None:
         kept = self.kept_with(keep)
         outdated = {path: old for path, old in self._outdated().items() if path not in kept}
-        if self.format.is_folder and not _exists(self.destination):
+        if self.format.is_folder and not exists(self.destination):
             self._write_new_folder()
             return
+        if self.format.id == "preset" and not self._is_stream:
+            copy_samples(self.preset, self.data_file)
         with contextlib.ExitStack() as undo:
             for path, old in outdated.items():
                 write_atomically(path, self.files[path])
@@ -123,7 +140,7 @@ class Export:
             hidden.mkdir(parents=True)
             for path, data in self.files.items():
                 write_atomically(hidden / path.name, data)
-            hidden.rename(self.destination)
+            rename_when_free(hidden, self.destination)
         except OSError as error:
             raise InputError(f"{self.destination} could not be made: {error.strerror or error}.") from None
         except InputError as error:
@@ -134,14 +151,6 @@ class Export:
 
 def _checksum(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:24]
-
-
-def _exists(path: Path) -> bool:
-    return os.path.exists(path)  # noqa: PTH110 - Path.exists raises where a folder is closed to us
-
-
-def _same_file(path: Path, other: Path | None) -> bool:
-    return other is not None and _exists(other) and path.samefile(other)
 
 
 def _same_text(old: bytes | None, new: bytes) -> bool:

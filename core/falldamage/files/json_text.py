@@ -2,11 +2,14 @@
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from falldamage.errors import InputError, Place, quote
 
 MAX_NESTING = 64
+END = -1
+"""As the last part of a place: the bracket that closes an object or a list."""
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'  # an unclosed string ends with its line, which keeps the scan linear
 _COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _TRAILING_COMMA = re.compile(rf"({_STRING}|[\[{{,]\s*+,)|,(?=\s*+[\]}}])")
@@ -70,24 +73,44 @@ def squash(key: str) -> str:
     return re.sub(r"[\s_-]", "", key).lower()
 
 
-def line_of(text: str, place: Place) -> int | None:
-    """The line of the key at `place` (its last, if repeated), or of the nearest thing around it that is there."""
-    wanted = [squash(part) if isinstance(part, str) else part for part in place]
+def comments_in(text: str) -> Iterator[tuple[int, str]]:
+    """Each comment's position and text. One that the end of the file cuts off is closed."""
+    for match in _COMMENT.finditer(text):
+        if not match.group(1):
+            words = match.group().rstrip()
+            is_open = words.startswith("/*") and not words[2:].endswith("*/")
+            yield match.start(), f"{words} */" if is_open else words
+
+
+def places_in(text: str) -> Iterator[tuple[Place, int]]:
+    """Where each key, each object or list in a list, and each END stands in valid JSON. Keys are squashed."""
     path: list[str | int] = []
-    best, position, previous = 0, None, '""'
+    key, key_position = '""', 0
     for token in _TOKEN.finditer(_plain(text)):
         mark = token.group()
         if mark == ":":
-            path[-1] = squash(json.loads(previous))
-        if mark in ":{" and len(path) >= max(best, 1) and path == wanted[: len(path)]:
-            best, position = len(path), token.start()
-        if mark in "[{":
+            path[-1] = squash(json.loads(key))
+            yield tuple(path), key_position
+        elif mark in "[{":
+            if not path or isinstance(path[-1], int):
+                yield tuple(path), token.start()
             path.append(0 if mark == "[" else "")
         elif mark in "]}":
             path.pop()
-        elif mark == "," and isinstance(path[-1], int):
+            yield (*path, END), token.start()
+        elif mark != ",":
+            key, key_position = mark, token.start()
+        elif isinstance(path[-1], int):
             path[-1] += 1
-        previous = mark
+
+
+def line_of(text: str, place: Place) -> int | None:
+    """The line of the key at `place` (its last, if repeated), or of the nearest thing around it that is there."""
+    wanted = tuple(squash(part) if isinstance(part, str) else part for part in place)
+    best, position = 1, None
+    for found, start in places_in(text):
+        if len(found) >= best and found == wanted[: len(found)]:
+            best, position = len(found), start
     return None if position is None else text.count("\n", 0, position) + 1
 
 

@@ -1,7 +1,9 @@
 """Loading and saving presets."""
 
+import contextlib
 import os
 from collections.abc import Callable, Set
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -13,7 +15,8 @@ from falldamage.files.config import read_config
 from falldamage.files.json_text import LineError, Members, dump_json, line_of, parse_json, squash
 from falldamage.files.migrations import read_preset
 from falldamage.files.reading import field_names, nearest_key, read_model
-from falldamage.files.text import decode, read_bytes, write_atomically
+from falldamage.files.remarks import Remarks, read_remarks, with_comments
+from falldamage.files.text import decode, read_bytes, real_path, write_atomically
 from falldamage.model.building import changed
 from falldamage.model.components import FallDamage
 from falldamage.model.fields import Model
@@ -99,35 +102,70 @@ def _names_first(data: Any) -> Any:
 
 
 def save_preset(preset: Preset, path: str | os.PathLike[str]) -> None:
-    """Write every key. The file is afterwards either the old one or the new one, whatever goes wrong."""
-    write_atomically(Path(path), preset_bytes(preset, path))
+    """Write every key, and keep the comments and `$schema` of the file that is there.
+
+    The file is afterwards either the old one or the new one, whatever goes wrong.
+    """
+    write_atomically(Path(path), preset_bytes(preset, path, remarks_of(Path(path))))
 
 
-def preset_bytes(preset: Preset, path: str | os.PathLike[str]) -> bytes:
-    data = dump_model(preset).encode()
+def remarks_of(file: Path) -> Remarks:
+    """There are none where there is no file to read."""
+    try:
+        return read_remarks(read_bytes(file, MAX_BYTES), real_path(file).parent)
+    except InputError:
+        return Remarks()
+
+
+def preset_bytes(preset: Preset, path: str | os.PathLike[str], remarks: Remarks | None = None) -> bytes:
+    remarks = remarks or Remarks()
+    schema = {} if remarks.schema is None else {"$schema": str(remarks.schema)}
+    text = with_comments(dump_json(schema | _names_first(preset.model_dump(mode="json"))), remarks)
+    data = text.encode(errors="backslashreplace")
     if len(data) > MAX_BYTES:
         raise InputError(f"{path} could not be saved: it would pass the limit of 5 MB, and not open again.")
     return data
 
 
 def rebased(preset: Preset, old_folder: Path | None, new_folder: Path | None) -> Preset:
-    """The preset with its level paths as seen from another folder. With no folder, paths are absolute."""
+    """The preset with its paths as seen from another folder. With no folder, paths are absolute."""
 
     def moved(path: str) -> str:
-        target = os.path.abspath((old_folder or Path()) / path.replace("\\", "/"))  # noqa: PTH100 - keeps links
-        try:
-            return Path(os.path.relpath(target, new_folder) if new_folder else target).as_posix()
-        except ValueError:  # another drive on Windows
-            return Path(target).as_posix()
+        target = absolute_path(path, old_folder)
+        return relative_path(target, new_folder) if new_folder else target
 
-    if old_folder == new_folder or not (preset.levels or any(drop.ledge for drop in preset.drops)):
+    return preset if old_folder == new_folder else with_paths(preset, moved)
+
+
+def absolute_path(path: str, folder: Path | None) -> str:
+    """Links stay as they are: a project's folder of levels may be one, which leads elsewhere on each computer."""
+    return Path(os.path.abspath((folder or Path()) / path.replace("\\", "/"))).as_posix()  # noqa: PTH100
+
+
+def relative_path(target: str, folder: Path) -> str:
+    """The way that climbs the fewest folders, and so stays inside the project. It follows a link only for that."""
+    path, start, ways = Path(target), real_path(folder), []
+    for followed in reversed(path.parents):
+        with contextlib.suppress(ValueError):  # another drive on Windows
+            ways.append(Path(os.path.relpath(real_path(followed) / path.relative_to(followed), start)))
+    return min(ways, key=lambda way: way.parts.count(".."), default=path).as_posix()
+
+
+def with_paths(preset: Preset, change: Callable[[str], str]) -> Preset:
+    """The preset with the path of each level, pin and export changed."""
+    if not (preset.levels or preset.exports or any(drop.ledge for drop in preset.drops)):
         return preset
-    levels = (changed(level, path=moved(level.path)) for level in preset.levels)
+    moved = cache(change)
     drops = (
         changed(drop, ledge=changed(drop.ledge, level=moved(drop.ledge.level))) if drop.ledge else drop
         for drop in preset.drops
     )
-    return changed(preset, levels=tuple(levels), drops=tuple(drops))
+    return changed(
+        preset,
+        levels=tuple(changed(level, path=moved(level.path)) for level in preset.levels),
+        exports=tuple(changed(export, path=moved(export.path)) for export in preset.exports),
+        drops=tuple(drops),
+    )
 
 
 def parse_component(model: type[Model], text: str, source: str) -> Model:

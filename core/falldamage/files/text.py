@@ -7,6 +7,7 @@ import math
 import os
 import shutil
 import sys
+import time
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -15,6 +16,20 @@ from falldamage.errors import InputError
 
 _ENCODINGS = ["utf_8", "cp1252", "latin_1", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 """Latin-1 takes the five bytes that Windows-1252 lacks, so that a stray one in a comment refuses no level."""
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
+"""Seconds between tries at a file that another program holds."""
+
+
+def exists(path: str | Path) -> bool:
+    return os.path.exists(path)  # noqa: PTH110 - Path.exists raises where a folder is closed to us
+
+
+def real_path(path: str | Path) -> Path:
+    """With every link followed. Unlike Path.resolve, it never raises."""
+    try:
+        return Path(os.path.realpath(path))
+    except ValueError:  # a name that no file can have
+        return Path(path)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -64,7 +79,7 @@ def write_atomically(path: Path, data: bytes) -> None:
     if (descriptor := open_stream(path)) is not None:
         _write_to_stream(descriptor, path, data)
         return
-    target = Path(os.path.realpath(path))  # through a link, not over it
+    target = real_path(path)  # through a link, not over it
     sibling = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.tmp")
     try:
         if target.exists():
@@ -79,13 +94,31 @@ def write_atomically(path: Path, data: bytes) -> None:
             os.fsync(file.fileno())
         with contextlib.suppress(OSError):
             shutil.copymode(target, sibling)
-        sibling.replace(target)
+        rename_when_free(sibling, target)
     except OSError as error:
         cause = "Its folder does not exist" if isinstance(error, FileNotFoundError) else error.strerror or error
         raise InputError(f"{path} could not be saved: {cause}.") from None
     finally:
         with contextlib.suppress(OSError):
             sibling.unlink()
+
+
+def rename_when_free(source: Path, target: Path) -> None:
+    """Windows refuses a rename while any program has the target open, or the source or a file within it.
+
+    Virus scanners, search indexers and engines that import a file let go within a moment, so it is tried again.
+    The target is never written in place, since a failure would then cost the old file.
+    """
+    for pause in _PAUSES:
+        with contextlib.suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(pause)
+    try:
+        source.replace(target)
+    except PermissionError as error:
+        cause = "Another program has it open, or you may not change it. Close it there, and try again"
+        raise PermissionError(errno.EACCES, cause) from error
 
 
 def _write_to_stream(descriptor: int, path: Path, data: bytes) -> None:

@@ -15,13 +15,15 @@ from PySide6.QtWidgets import QApplication
 
 from falldamage import InputError
 from falldamage.files.library import find_preset
-from falldamage.files.text import write_atomically
+from falldamage.files.text import exists, open_stream, read_bytes, write_atomically
 from falldamage_editor.app.garbage import collect_between_events, exempt_existing_objects
 from falldamage_editor.app.window import Window
 from falldamage_editor.storage.last_document import LastDocument
 from falldamage_editor.storage.recovery import find_unsaved_work
 from falldamage_editor.widgets import dialogs
 from falldamage_editor.widgets.pictures import png_bytes
+
+_LARGEST_PICTURE = 2**28
 
 
 def prepare(app: QApplication) -> None:
@@ -72,6 +74,9 @@ def resume_work(window: Window, new_window: Callable[[], Window], last_document:
 def _save_screenshot(window: Window, path: Path) -> None:
     level = window.level_state if window.main_tabs.current == "Level" else None
     try:
+        old = read_bytes(path, _LARGEST_PICTURE) if exists(path) and open_stream(path) is None else b""
+        if old and not old.startswith(b"\x89PNG"):
+            raise InputError(f"{path} is no PNG picture, and would be lost. Choose another name.")
         while level and level.busy:
             QApplication.processEvents()
             time.sleep(0.01)

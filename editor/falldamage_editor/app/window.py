@@ -21,6 +21,7 @@ from falldamage_editor.storage.recovery import Recovery
 from falldamage_editor.views.curve.picture import curve_picture
 from falldamage_editor.views.curve.view import CurveView
 from falldamage_editor.views.drop.view import DropView
+from falldamage_editor.views.exporting.commands import reveal_export
 from falldamage_editor.views.exporting.exporter import Exporter
 from falldamage_editor.views.inspector.view import Inspector
 from falldamage_editor.views.panels.compare import ComparePanel
@@ -62,7 +63,7 @@ class Window(QMainWindow):
         panels: dict[str, Callable[[], QWidget]] = {
             "Drops": partial(DropsPanel, workspace),
             "Routes": partial(RoutesPanel, workspace),
-            "Metrics": partial(MetricsPanel, workspace, self.files, self.exporter.write_once),
+            "Metrics": partial(MetricsPanel, workspace, self.files, self.exporter.write_sheet),
             "Problems": self._problems_panel,
             **{name: partial(self._level_panel, name) for name in LEVEL_PANELS},
         }
@@ -146,6 +147,7 @@ class Window(QMainWindow):
         self.workspace.document.replaced.connect(self.notice.hide)
         self.workspace.document.history.indexChanged.connect(self.notice.hide)
         self.workspace.reveal.connect(self._reveal)
+        self.workspace.reveal.connect(partial(reveal_export, self.exporter))
         self.workspace.show_pin.connect(self._show_pin)
         self.workspace.show_level_problem.connect(self._show_level_problem)
         self.workspace.changed.connect(self._keep_pins_measured)
@@ -237,6 +239,7 @@ class Window(QMainWindow):
         self.drop.player.seek(None)
         self.recovery.discard()
         self.files.watch.stop()
+        self.exporter.stale_watch.stop()
         for stop in self._on_shut_down:
             stop()
 

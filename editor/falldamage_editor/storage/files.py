@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QWidget
 
 from falldamage import InputError, new_preset
 from falldamage.files.library import data_path
-from falldamage.files.presets import MAX_BYTES, load_file, parse_preset, preset_bytes, rebased
+from falldamage.files.locating import SAMPLES_FOLDER, bytes_for, copy_samples, located
+from falldamage.files.presets import MAX_BYTES, load_file, parse_preset
 from falldamage.files.text import read_bytes, write_atomically
 from falldamage.levels.readers.formats import EXPORT_STEPS, READERS, is_level
 from falldamage.model.building import changed
 from falldamage_editor.state.workspace import Workspace
-from falldamage_editor.storage.preset_watch import PresetWatch, digest
+from falldamage_editor.storage.preset_watch import PresetWatch
 from falldamage_editor.widgets import dialogs
 from falldamage_editor.widgets.text_field import finish_typing
 
@@ -21,7 +22,7 @@ RECENT_FILES = 10
 
 
 class Files(QObject):
-    """The paths of levels are relative in a file but absolute in the document, so Save As and undo keep them right."""
+    """Paths are relative in a file but absolute in the document, so Save As and undo keep them right."""
 
     saved = Signal()
     level_requested = Signal(Path)
@@ -63,7 +64,7 @@ class Files(QObject):
     def new(self) -> None:
         if self.may_discard():
             self.document.replace(new_preset())
-            self.watch.mark_in_sync("")
+            self.watch.mark_in_sync(b"")
 
     def choose_and_open(self) -> None:
         levels = " ".join(f"*{suffix}" for suffix in (*READERS, *EXPORT_STEPS))
@@ -90,8 +91,9 @@ class Files(QObject):
         data = read_bytes(path, MAX_BYTES)
         preset, imported = parse_preset(data, str(path))
         shipped = path.parent.resolve() == data_path("presets").resolve()
-        self.document.replace(rebased(preset, path.parent, None), None if imported or shipped else path)
-        self.watch.mark_in_sync(digest(data))
+        self.document.replace(located(preset, path), None if imported or shipped else path)
+        self.watch.mark_in_sync(data)
+        self.watch.file_read.emit()
         if not shipped:
             self._remember(path)
         if imported:
@@ -119,15 +121,20 @@ class Files(QObject):
         if preset.name == "Untitled" and self.document.path is None:
             preset = changed(preset, name=path.stem[:200])
         try:
-            data = preset_bytes(rebased(preset, None, path.parent), path)
+            data = bytes_for(preset, path, self.watch.remarks)
+            copies = copy_samples(preset, path)
             write_atomically(path, data)
         except InputError as error:
             dialogs.tell(self.window, str(error), "The old file is as it was, and your changes are still open here.")
             return False
         self.document.apply(preset, "Name the Preset")
         self.document.mark_saved(preset, path)
-        self.watch.mark_in_sync(digest(data))
+        self.watch.mark_in_sync(data)
         self._remember(path)
         self.workspace.message.emit(f"Saved {path}")
+        if copies:
+            self.workspace.notice.emit(
+                f"The sample level was copied into {SAMPLES_FOLDER}, beside the preset. Share that folder with it."
+            )
         self.saved.emit()
         return True

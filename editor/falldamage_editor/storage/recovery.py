@@ -10,7 +10,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from falldamage import InputError, Preset
-from falldamage.files.presets import MAX_BYTES, parse_preset
+from falldamage.files.presets import MAX_BYTES, parse_preset, remarks_of
+from falldamage.files.remarks import Remarks
 from falldamage.files.text import read_bytes, write_atomically
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.storage.preset_watch import PresetWatch
@@ -104,7 +105,7 @@ class Recovery(QObject):
     def restore(self, work: UnsavedWork) -> None:
         self.document.replace(work.preset, work.path)
         self.document.mark_saved(None, work.path)
-        self.watch.mark_in_sync(work.file_digest)
+        self.watch.follow(work.file_digest, remarks_of(work.path) if work.path else Remarks())
         self.watch.check_file()
         if self.write():  # the old copy goes only once there is a new one
             work.copy.unlink(missing_ok=True)

@@ -1,14 +1,22 @@
 """The Export and Export Again commands."""
 
+from falldamage.errors import Place
+from falldamage.model.exports import RememberedExport
 from falldamage_editor.views.exporting.exporter import Exporter
 from falldamage_editor.widgets.text_field import finish_typing
 
 
-def open_export_dialog(exporter: Exporter) -> None:
+def open_export_dialog(exporter: Exporter, entry: RememberedExport | None = None) -> None:
     if finish_typing():
         from falldamage_editor.views.exporting.dialog import ExportDialog  # the first window does not wait for it
 
-        ExportDialog(exporter).open()
+        ExportDialog(exporter, entry).open()
+
+
+def reveal_export(exporter: Exporter, place: Place) -> None:
+    """A problem with an export is shown in the dialog, where it can be written again or forgotten."""
+    if place[0] == "exports":
+        open_export_dialog(exporter, exporter.workspace.preset.exports[int(place[1])])
 
 
 def export_again(exporter: Exporter) -> None:

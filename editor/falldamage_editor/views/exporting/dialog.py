@@ -7,22 +7,34 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from falldamage import FallDamageError
-from falldamage.export.formats import Format
-from falldamage_editor.views.exporting.exporter import Exporter, ExportOrder
+from falldamage.export.formats import PICTURES, Format
+from falldamage.export.projects import engine_of, project_around, scripts_folder
+from falldamage.files.presets import absolute_path, relative_path
+from falldamage.files.text import exists
+from falldamage.model.exports import RememberedExport
+from falldamage.model.names import listed
+from falldamage_editor.views.exporting.exporter import Exporter
 from falldamage_editor.views.exporting.preview import Preview
 from falldamage_editor.widgets import dialogs
 from falldamage_editor.widgets.basics import STRETCH, boxed, button, column, label, row, tip
 
-PICTURES = ("png", "svg")
+_LONGEST_PATH = 4096
 
 
 class ExportDialog(QDialog):
-    def __init__(self, exporter: Exporter) -> None:
+    def __init__(self, exporter: Exporter, wanted: RememberedExport | None = None) -> None:
+        """It opens on `wanted`; or else on the engine of the open level; or else on the last export."""
         super().__init__(exporter.window)
         self.exporter, self.formats = exporter, list(exporter.formats.values())
-        remembered = exporter.remembered
-        self._typed = dict(remembered.destinations)
-        self._variants = dict(remembered.variants)
+        written = [each.export for each in exporter.memory.written]
+        # Of each format, the last in this list is shown. So the preset's exports win over what else was written here.
+        known = [
+            *written,
+            *exporter.workspace.preset.exports,
+            *filter(None, [*map(exporter.entry_for, written), wanted]),
+        ]
+        self._typed = {each.format: str(Path(each.path)) for each in known}
+        self._variants = {each.format: each.variant or "" for each in known}
         self._picked: set[Path] = set()
 
         self.list = self._format_list()
@@ -33,6 +45,7 @@ class ExportDialog(QDialog):
         self.place_label = label()
         self.place_label.setMinimumWidth(self.fontMetrics().horizontalAdvance("To folder") + 6)
         self.place = QLineEdit()
+        self.place.setMaxLength(_LONGEST_PATH // 2)  # the rest is room for the folder that a relative path starts at
         self.place.setAccessibleName("Destination")
         self.variant = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.variant.setAccessibleName("Variant")
@@ -42,7 +55,9 @@ class ExportDialog(QDialog):
         variant_label.setMinimumWidth(self.place_label.minimumWidth())
         self.variant_row = boxed(row(variant_label, self.variant, STRETCH))
         self.on_save = QCheckBox("Export on every save")
-        self.on_save.setToolTip(tip("Each save of this document then repeats this export. One format at a time."))
+        self.on_save.setToolTip(tip("Each save of this document then repeats this export, for your teammates too."))
+        self.remembered = label(tone="muted", wrap=True)
+        self.forget = button("Forget", self._forget, help="Take this export out of the preset. Its files stay.")
         self.export_button = button("Export", self._export, "primary")
         self.export_button.setDefault(True)
         self._arrange()
@@ -54,7 +69,13 @@ class ExportDialog(QDialog):
         self.on_save.clicked.connect(self._switch_on_save)
         exporter.workspace.changed.connect(self._show_export)
         exporter.workspace.document.replaced.connect(self.reject)
-        self.list.setCurrentRow(next((i for i, each in enumerate(self.formats) if each.id == remembered.last), 0))
+        level, ids = exporter.workspace.level_file, list(exporter.formats)
+        choices = [
+            wanted and wanted.format,
+            level and engine_of(level),
+            *(each.format for each in written[-1:] or known),
+        ]
+        self.list.setCurrentRow(next((ids.index(choice) for choice in choices if choice in exporter.formats), 0))
         self.list.setFocus()
 
     def _format_list(self) -> QListWidget:
@@ -72,8 +93,8 @@ class ExportDialog(QDialog):
     def _arrange(self) -> None:
         formats = column(row(label("FORMAT", "heading"), margins=(11, 6, 0, 4)), self.list)
         place = row(self.place_label, self.place, button("Choose…", self._choose))
-        buttons = row(self.on_save, STRETCH, button("Close", self.reject), self.export_button)
-        details = column(self.preview, self.notes_box, self.variant_row, place, buttons, spacing=10)
+        buttons = row(self.on_save, STRETCH, self.forget, button("Close", self.reject), self.export_button)
+        details = column(self.preview, self.notes_box, self.variant_row, place, self.remembered, buttons, spacing=10)
         details.setStretchFactor(self.preview, 1)
         self.setLayout(row(formats, details, margins=(8, 12, 14, 14), spacing=12))
         self.setWindowTitle("Export")
@@ -94,11 +115,16 @@ class ExportDialog(QDialog):
             return self.exporter.files.folder / text
 
     @property
-    def order(self) -> ExportOrder:
-        return ExportOrder(self.format, self.destination, self.variant.currentData() or "")
+    def order(self) -> RememberedExport:
+        path, variant = absolute_path(str(self.destination), None), self.variant.currentData() or None
+        return RememberedExport(format=self.format.id, path=path, variant=variant, on_save=self.on_save.isChecked())
 
     def _suggestion(self) -> Path:
         """A variant's file has its name too, so that it does not take the place of the whole document's."""
+        if self.format.is_folder:
+            level, folder = self.exporter.workspace.level_file, self.exporter.files.folder
+            projects = (project_around(each, self.format.id) for each in (level and level.parent, folder) if each)
+            return scripts_folder(self.format, next(filter(None, projects), folder))
         variant = re.sub(r"\W+", "-", self._variants.get(self.format.id, "").lower()).strip("-")[:40]
         stem = "-".join(filter(None, (self.exporter.files.stem, variant)))
         return self.exporter.files.folder / self.format.suggestion.format(stem)
@@ -119,7 +145,7 @@ class ExportDialog(QDialog):
 
     def _show_format(self) -> None:
         self.place_label.setText("To folder" if self.format.is_folder else "To file")
-        self.on_save.setChecked(self.exporter.remembered.on_save == self.format.id)
+        self.on_save.setChecked(False)
         self._set_place(self._typed.get(self.format.id) or str(self._suggestion()))
 
     def _set_place(self, text: str) -> None:
@@ -130,11 +156,23 @@ class ExportDialog(QDialog):
     def _place_edited(self, text: str) -> None:
         self._typed[self.format.id] = text
         self.export_button.setEnabled(bool(text.strip()))
+        if entry := self.exporter.entry_for(self.order):
+            self.on_save.setChecked(entry.on_save)
+        self._show_remembered()
+
+    def _show_remembered(self) -> None:
+        """The preset's exports of this format, since one that is typed over stays remembered."""
+        entries = [each for each in self.exporter.workspace.preset.exports if each.format == self.format.id]
+        places = [relative_path(each.path, self.exporter.files.folder) for each in entries]
+        self.remembered.setText(f"The preset remembers {listed(places)}." if places else "")
+        self.remembered.setVisible(bool(places))
+        self.forget.setVisible(self.exporter.entry_for(self.order) is not None)
 
     def _show_export(self) -> None:
         self._show_variants()
+        self._show_remembered()
         try:
-            export = self.exporter.prepare(self.order)
+            export = self.exporter.prepare(self.order, for_preview=True)
             files, notes = export.files, self.format.notes(export.preset)
         except FallDamageError as error:
             files, notes = {}, [str(error)]
@@ -146,24 +184,26 @@ class ExportDialog(QDialog):
         current = self.destination if self.place.text().strip() else self._suggestion()
         if self.format.is_folder:
             title = f"Where in your {self.format.label} project?"
-            chosen = dialogs.pick_folder(self, title, current.parent)
-            # The scripts get a folder of their own, unless this one is it.
-            if chosen and chosen.name != self.format.suggestion and not Path(chosen, self.format.config_name).exists():
-                chosen /= self.format.suggestion
+            nearest = next((folder for folder in current.parents if exists(folder)), current)
+            picked = dialogs.pick_folder(self, title, nearest)
+            chosen = picked and scripts_folder(self.format, picked)
         elif chosen := dialogs.pick_target(self, "Export", current if current.suffix else self._suggestion()):
             self._picked.add(chosen)
         if chosen:
             self._set_place(str(chosen))
 
-    def _switch_on_save(self, on: bool) -> None:
-        """At once where there is an export to repeat; otherwise with the Export button."""
-        remembered = self.exporter.remembered
-        last = remembered.destinations.get(self.format.id), remembered.variants.get(self.format.id, "")
-        if not on or last == (str(self.destination), self.order.variant):
-            self.exporter.set_on_save(self.format, on)
+    def _switch_on_save(self) -> None:
+        """At once for an export that the preset remembers; otherwise with the Export button."""
+        entry = self.exporter.entry_for(self.order)
+        if entry and entry.variant == self.order.variant:
+            self.exporter.remember(self.order)
+
+    def _forget(self) -> None:
+        self.exporter.forget(self.order)
+        self.on_save.setChecked(False)
 
     def _export(self) -> None:
-        if self.exporter.export(self, self.order, self.on_save.isChecked(), self.destination in self._picked):
+        if self.exporter.export(self, self.order, self.destination in self._picked):
             self.accept()
 
 

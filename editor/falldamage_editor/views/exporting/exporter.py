@@ -1,33 +1,30 @@
 """Exporting the open document: from the dialog, again with one key, and on every save."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from falldamage import FallDamageError, InputError
+from falldamage.files.text import exists
+from falldamage.model.building import changed
+from falldamage.model.exports import RememberedExport
+from falldamage.model.names import listed
 from falldamage.model.varying import variant_document
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.storage.files import Files
-from falldamage_editor.views.exporting.memory import Remembered, recall, store
+from falldamage_editor.views.exporting import questions
+from falldamage_editor.views.exporting.memory import Memory, recall, same_export, store
+from falldamage_editor.views.exporting.pins import unmeasured_pins
+from falldamage_editor.views.exporting.stale_watch import StaleWatch
 from falldamage_editor.widgets import dialogs
 
 if TYPE_CHECKING:
     from falldamage.export.formats import Format
     from falldamage.export.writing import Export
-
-_STOP = "Stop Exporting on Save"
-
-
-class ExportOrder(NamedTuple):
-    format: "Format"
-    destination: Path
-    variant: str = ""
-    """The one variant to export, as if it were the whole document. Empty is the document as it is."""
 
 
 class Exporter(QObject):
@@ -36,13 +33,18 @@ class Exporter(QObject):
     def __init__(self, window: QWidget, workspace: Workspace, files: Files, picture: Callable[[str], bytes]) -> None:
         super().__init__(window)
         self.window, self.workspace, self.files, self.picture = window, workspace, files, picture
-        self._untitled: Remembered | None = None
+        self.document = workspace.document
+        self.stale_watch = StaleWatch(workspace, self._is_written_on_save, self)
+        self._untitled: Memory | None = None
         """Stands in for the settings until the document has a file."""
-        workspace.document.replaced.connect(self._start_document)
+        self._declined: list[RememberedExport] = []
+        """Those that the designer does not want written on this computer. A save does not ask about them again."""
+        self.document.replaced.connect(self._start_document)
+        files.watch.file_read.connect(self._carry_over)
         self._start_document()
 
     def _start_document(self) -> None:
-        self._untitled = None if self.workspace.document.path else Remembered()
+        self._untitled, self._declined = None if self.document.path else Memory(), []
 
     @cached_property
     def formats(self) -> dict[str, "Format"]:
@@ -56,110 +58,168 @@ class Exporter(QObject):
             "svg": picture("svg", "A picture that is sharp at any size"),
         }
 
-    @property
-    def remembered(self) -> Remembered:
-        path = self.workspace.document.path
-        return recall(self.files.settings, path) if path else self._untitled or Remembered()
+    # What this computer has written
 
-    def _remember(self, remembered: Remembered) -> None:
-        if path := self.workspace.document.path:
-            store(self.files.settings, path, remembered)
+    @property
+    def memory(self) -> Memory:
+        path = self.document.path
+        return recall(self.files.settings, path) if path else self._untitled or Memory()
+
+    def _keep(self, memory: Memory) -> None:
+        if path := self.document.path:
+            store(self.files.settings, path, memory)
         else:
-            self._untitled = remembered
+            self._untitled = memory
+
+    def _is_new_here(self, order: RememberedExport) -> bool:
+        return self.memory.checksum_of(order) is None
+
+    def _is_written_on_save(self, order: RememberedExport) -> bool:
+        return order.on_save and not self._is_new_here(order)
+
+    # What the preset lists
+
+    def entry_for(self, order: RememberedExport) -> RememberedExport | None:
+        return next((entry for entry in self.workspace.preset.exports if same_export(entry, order)), None)
+
+    def belongs_in_preset(self, order: RememberedExport) -> bool:
+        """A picture or a sheet that was made once is nobody else's concern."""
+        return order.on_save or (order.format in self.formats and self.formats[order.format].is_for_a_game)
+
+    def remember(self, order: RememberedExport) -> None:
+        """It takes the place of an export of its kind whose files are gone, since that one has moved."""
+        exports = self.workspace.preset.exports
+        if old := self.entry_for(order):
+            exports = tuple(changed(order, path=old.path) if entry is old else entry for entry in exports)
+        elif self.belongs_in_preset(order):
+            kind = (order.format, order.variant)
+            moved = [each for each in exports if (each.format, each.variant) == kind and not exists(each.path)]
+            exports = (*(each for each in exports if each not in moved or self._is_new_here(each)), order)
+        self.document.set(("exports",), exports, "Remember Export")
+
+    def forget(self, order: RememberedExport) -> None:
+        """Its files stay."""
+        kept = tuple(entry for entry in self.workspace.preset.exports if not same_export(entry, order))
+        self.document.set(("exports",), kept, "Forget Export")
+        self._keep(self.memory.without(order))
+
+    def _carry_over(self) -> None:
+        if not (memory := self.memory).is_from_version_2:
+            return
+        exports = self.workspace.preset.exports
+        for order, _ in memory.written:
+            if entry := self.entry_for(order):
+                exports = tuple(
+                    changed(each, on_save=True) if each is entry and order.on_save else each for each in exports
+                )
+            elif order.on_save or (self.belongs_in_preset(order) and exists(order.path)):
+                exports = (*exports, order)
+        if exports != self.workspace.preset.exports:
+            self.document.set(("exports",), exports, "Remember Exports")
+            self.workspace.notice.emit(
+                "This computer's exports are now in the preset. Save it, so that your team has them too."
+            )
+
+    # Writing
 
     def repeat(self) -> bool:
-        """The last export again. False when there has been none."""
-        return self._again(self.remembered.last)
+        """This computer's last export again, or else those of the preset. False when there is none."""
+        orders = self.workspace.preset.exports
+        for last, _ in self.memory.written[-1:]:
+            if self.entry_for(last) or not (orders and self.belongs_in_preset(last)):
+                orders = (self.entry_for(last) or last,)
+        orders = tuple(order for order in orders if order.format in self.formats)
+        self._write_all(orders, on_save=False)
+        return bool(orders)
 
     def after_save(self) -> None:
-        # Only an untitled document keeps its export settings when it is saved. A copy made by Save As starts with
-        # none, so that it cannot overwrite the original's exported files.
-        if self._untitled is not None and self.workspace.document.path:
-            self._remember(self._untitled)
-            self._untitled = None
-        self._again(self.remembered.on_save, on_save=True)
+        # Only an untitled document keeps its memory when it is saved. A copy made by Save As starts with none, so
+        # that it asks before it writes over the original's exports.
+        memory, self._untitled = self._untitled or self.memory, None
+        if memory.written:
+            self._keep(memory._replace(is_from_version_2=False))
+        due = [each for each in self.workspace.preset.exports if each.on_save and each not in self._declined]
+        self._write_all([order for order in due if order.format in self.formats], on_save=True)
 
-    def _again(self, format_id: str, on_save: bool = False) -> bool:
-        """False when there is no such export to repeat."""
-        remembered = self.remembered
-        destination = remembered.destinations.get(format_id)
-        if not destination or format_id not in self.formats:
+    def _write_all(self, orders: Sequence[RememberedExport], on_save: bool) -> None:
+        """One question covers all that this computer has not written before."""
+        new_here = [order for order in orders if self._is_new_here(order)]
+        if on_save:  # the Problems tell of one that has no place on this computer
+            new_here = [order for order in new_here if self._has_something_to_write(order)]
+        orders = [order for order in orders if order in new_here or not self._is_new_here(order)]
+        if new_here and not questions.may_write_here(self.window, new_here, self.formats, on_save):
+            self._declined += new_here if on_save else []
+            orders = [order for order in orders if order not in new_here]
+        if done := [order.path for order in orders if self._write(self.window, order, on_save=on_save)]:
+            self.workspace.message.emit(f"{'Saved, and exported' if on_save else 'Exported'} {listed(done)}")
+
+    def _has_something_to_write(self, order: RememberedExport) -> bool:
+        from falldamage.export.projects import has_a_home
+
+        try:
+            return has_a_home(Path(order.path)) and bool(self.prepare(order).stale_files())
+        except FallDamageError:
             return False
-        order = ExportOrder(self.formats[format_id], Path(destination), remembered.variants.get(format_id, ""))
-        if self._write(self.window, order, first_time=False, on_save=on_save):
-            self.workspace.message.emit(f"{'Saved, and exported' if on_save else 'Exported'} {destination}")
-        return True
 
-    def export(self, parent: QWidget, order: ExportOrder, on_save: bool, confirmed: bool) -> bool:
+    def export(self, parent: QWidget, order: RememberedExport, confirmed: bool) -> bool:
         """Write and remember. `confirmed` says that a file dialog has already asked about replacing the file."""
-        format_id, destination = order.format.id, str(order.destination)
-        known = confirmed or self.remembered.destinations.get(format_id) == destination
-        if not self._write(parent, order, first_time=not known):
+        if not self._write(parent, order, first_time=self._is_new_here(order) and not confirmed):
             return False
-        before = self.remembered
-        destinations, variants = before.destinations | {format_id: destination}, {format_id: order.variant}
-        self._remember(replace(before, last=format_id, destinations=destinations, variants=before.variants | variants))
-        self.set_on_save(order.format, on_save)
-        self.workspace.message.emit(f"Exported {destination}")
+        self._declined = [each for each in self._declined if not same_export(each, order)]
+        self.remember(order)
+        self.workspace.message.emit(f"Exported {order.path}")
         return True
 
-    def set_on_save(self, format_: "Format", on: bool) -> None:
-        remembered = self.remembered
-        if on != (remembered.on_save == format_.id):
-            self._remember(replace(remembered, on_save=format_.id if on else ""))
+    def write_sheet(self, parent: QWidget, format_id: str, destination: Path, health: float | None) -> bool:
+        """With the same care for what is there, but Export Again does not repeat it."""
+        order = RememberedExport(format=format_id, path=destination.as_posix())
+        return self._put_on_disk(parent, order, health=health) is not None
 
-    def prepare(self, order: ExportOrder) -> "Export":
+    def prepare(self, order: RememberedExport, health: float | None = None, for_preview: bool = False) -> "Export":
+        """A preview takes the pins as far as they are measured. What is written waits for the rest."""
+        from falldamage.export.measuring import as_exported
         from falldamage.export.writing import Export
 
-        preset = self.workspace.preset
-        return Export(
-            order.format, variant_document(preset, order.variant) if order.variant else preset, order.destination
-        )
+        format_, preset = self.formats[order.format], self.workspace.measured
+        if not for_preview:
+            format_, preset, _ = as_exported(format_, preset, order.variant, health, unmeasured_pins(self.workspace))
+        elif order.variant is not None:
+            preset = variant_document(preset, order.variant)
+        source = self.document.path if order.variant is None else None  # one variant is not all of that file
+        return Export(format_, preset, Path(order.path), source)
 
-    def write_once(self, parent: QWidget, format_: "Format", destination: Path) -> bool:
-        """With the same care for what is there, but Export Again does not repeat it."""
-        return self._write(parent, ExportOrder(format_, destination), first_time=False)
+    def _write(self, parent: QWidget, order: RememberedExport, first_time: bool = False, on_save: bool = False) -> bool:
+        export = self._put_on_disk(parent, order, first_time, on_save)
+        if export:
+            self._keep(self.memory.with_write(order, export.checksum, as_last=not on_save))
+            self.stale_watch.check_soon()
+        return export is not None
 
-    def _write(self, parent: QWidget, order: ExportOrder, first_time: bool, on_save: bool = False) -> bool:
-        format_, folder = order.format, order.destination.parent
+    def _put_on_disk(
+        self,
+        parent: QWidget,
+        order: RememberedExport,
+        first_time: bool = False,
+        on_save: bool = False,
+        health: float | None = None,
+    ) -> "Export | None":
+        from falldamage.export.projects import has_a_home
+
         try:
-            export = self.prepare(order)
-            source = None if order.variant else self.workspace.document.path  # one variant is not all of that file
-            work = export.losses(source, last_checksum=self.remembered.checksums.get(format_.id, ""))
-            losses = export.losses(source, first_time=True) if first_time else work
+            export = self.prepare(order, health)
+            work = export.losses(last_checksum=self.memory.checksum_of(order) or "")
+            losses = export.losses(first_time=True) if first_time else work
             changed_scripts = [] if export.data_file in work else list(work)
-            if not folder.is_dir():  # if the project has moved, do not recreate its old folder
-                raise InputError(f"The folder {folder} does not exist.")
-            answer = _ask_about(parent, export, losses, changed_scripts, on_save)
-            if answer == _STOP:
-                self.set_on_save(format_, False)
-            if answer in ("Cancel", _STOP):
+            if not has_a_home(export.destination):
+                raise InputError(f"The folder {export.destination.parent} does not exist.")
+            answer = questions.ask_about(parent, export, losses, changed_scripts, on_save)
+            if answer == questions.STOP:
+                self.remember(changed(order, on_save=False))
+            if answer in ("Cancel", questions.STOP):
                 self.workspace.message.emit("Nothing was exported.")
-                return False
+                return None
             export.write(keep=changed_scripts if answer == "Keep Mine" else ())
         except (FallDamageError, OSError) as error:
             dialogs.tell(parent, "Nothing was exported.", str(error))
-            return False
-        self._remember(replace(self.remembered, checksums=self.remembered.checksums | {format_.id: export.checksum}))
-        return True
-
-
-def _ask_about(parent: QWidget, export: "Export", losses: dict[Path, str], scripts: list[Path], on_save: bool) -> str:
-    """Asks nothing when nothing is in the way. `scripts` are the losses that could be kept while the export goes on."""
-    ignored = export.ignored(keep=scripts)
-    paragraphs = ["\n".join(losses.values())]
-    if scripts:
-        paragraphs.append("Keep Mine leaves your changes alone, and still exports the new numbers.")
-        if export.kept_with(scripts) != set(scripts):
-            paragraphs[-1] += " The other scripts then stay as they are too, since old and new do not mix."
-        answers = ["Keep Mine", "Replace"]
-    else:
-        answers = [_STOP] * on_save + ["Replace" if losses else "Export Anyway"]
-    if losses:
-        question = "Replace this file?" if len(losses) == 1 else "Replace these files?"
-    elif ignored:
-        question = "Export beside old scripts?"
-        ignored += " Export as Unity or Godot to that folder, which brings the new scripts."
-    else:
-        return "Replace"
-    return dialogs.ask(parent, question, "\n\n".join(filter(None, [*paragraphs, ignored])), [*answers, "Cancel"])
+            return None
+        return export

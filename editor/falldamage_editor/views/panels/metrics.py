@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
@@ -25,9 +24,6 @@ from falldamage_editor.widgets.table import Column, Table
 from falldamage_editor.widgets.text_field import finish_typing
 from falldamage_editor.widgets.view import View
 
-if TYPE_CHECKING:
-    from falldamage.export.formats import Format
-
 _HEALTH = replace(
     spec_of(Drop, "health"),
     label="Arriving with",
@@ -40,8 +36,10 @@ _LEAVING = FieldSpec("Leaves by", "How the character leaves the ledge.")
 class MetricsPanel(View):
     """A column for each way of leaving the ledge. With variants, each has a column, for one way at a time."""
 
-    def __init__(self, workspace: Workspace, files: Files, write: Callable[[QWidget, "Format", Path], bool]) -> None:
-        """`write` exports a file, and asks first if that would replace someone's work."""
+    def __init__(
+        self, workspace: Workspace, files: Files, write: Callable[[QWidget, str, Path, float | None], bool]
+    ) -> None:
+        """`write` exports a sheet, and asks first if that would replace someone's work."""
         super().__init__(workspace, "Metrics")
         self.files, self._write = files, write
         self.health: float | None = None
@@ -137,14 +135,9 @@ class MetricsPanel(View):
             form.refresh(self.workspace.preset.units)
 
     def _save(self, format_id: str) -> None:
-        from falldamage.export.formats import FORMATS
-        from falldamage.export.sheets import csv_sheet, markdown_sheet
-
-        sheet = csv_sheet if format_id == "csv" else markdown_sheet
-        format_ = replace(FORMATS[format_id], content=lambda preset: sheet(preset, self.health).encode())
-        suggestion = self.files.folder / f"{self.files.stem}-metrics{Path(format_.suggestion).suffix}"
+        suggestion = self.files.folder / f"{self.files.stem}-metrics.{'csv' if format_id == 'csv' else 'md'}"
         path = dialogs.pick_target(self, "Save Metrics", suggestion) if finish_typing() else None
-        if path and self._write(self, format_, path):
+        if path and self._write(self, format_id, path, self.health):
             self.workspace.message.emit(f"Saved {path}")
 
 

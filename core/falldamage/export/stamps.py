@@ -1,0 +1,35 @@
+"""A script or a sheet ends in a checksum of itself, which tells an earlier export from a designer's edit."""
+
+import hashlib
+import re
+
+from falldamage.errors import InputError
+from falldamage.files.text import decode
+
+COMMENTS = {".cs": "// {}", ".gd": "# {}", ".md": "<!-- {} -->"}
+_LAST_LINES = COMMENTS | {".csv": '"# {}"'}
+_MARK = "Fall Damage Editor asks before it replaces this file, once it differs from checksum"
+_STAMP = re.compile(rf'^(?://|"?#|<!--) {_MARK} (\w+)\.(?: -->|")?\Z', re.MULTILINE)
+
+
+def stamped(text: str, suffix: str) -> bytes:
+    stamp = _LAST_LINES[suffix].format(f"{_MARK} {_checksum(text)}.")
+    return f"{text.rstrip()}\n\n{stamp}\n".encode()
+
+
+def unstamped(text: str) -> str:
+    return _STAMP.sub("", text.rstrip()).rstrip()
+
+
+def is_untouched(data: bytes) -> bool:
+    """Whether this file is as some export left it, apart from its line ends and encoding."""
+    try:
+        text = decode(data).rstrip()
+    except InputError:
+        return False
+    stamp = _STAMP.search(text)
+    return stamp is not None and stamp[1] == _checksum(text[: stamp.start()])
+
+
+def _checksum(text: str) -> str:
+    return hashlib.sha256(text.rstrip().encode()).hexdigest()[:12]

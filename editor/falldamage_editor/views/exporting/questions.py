@@ -1,0 +1,49 @@
+"""What the designer is asked before an export writes."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
+
+from falldamage.model.exports import RememberedExport
+from falldamage_editor.widgets import dialogs
+
+if TYPE_CHECKING:
+    from falldamage.export.formats import Format
+    from falldamage.export.writing import Export
+
+STOP = "Stop Exporting on Save"
+
+
+def may_write_here(
+    parent: QWidget, orders: Sequence[RememberedExport], formats: Mapping[str, "Format"], on_save: bool
+) -> bool:
+    """A preset may come from anyone, so it writes nowhere until someone at this computer has seen where."""
+    places = "\n".join(f"{formats[order.format].label}: {Path(order.path)}" for order in orders)
+    where = "this place" if len(orders) == 1 else "these places"
+    question = f"Saved. Also export to {where}?" if on_save else f"Export to {where}?"
+    when = " on every save" if on_save else ""
+    reason = f"The preset asks for it{when}, and has not written there from this computer."
+    return dialogs.ask(parent, question, f"{places}\n\n{reason}", ["Export", "Not Now"]) == "Export"
+
+
+def ask_about(parent: QWidget, export: "Export", losses: dict[Path, str], scripts: list[Path], on_save: bool) -> str:
+    """Asks nothing when nothing is in the way. `scripts` are the losses that could be kept while the export goes on."""
+    ignored = export.ignored(keep=scripts)
+    paragraphs = ["\n".join(losses.values())]
+    if scripts:
+        paragraphs.append("Keep Mine leaves your changes alone, and still exports the new numbers.")
+        if export.kept_with(scripts) != set(scripts):
+            paragraphs[-1] += " The other scripts then stay as they are too, since old and new do not mix."
+        answers = ["Keep Mine", "Replace"]
+    else:
+        answers = [STOP] * on_save + ["Replace" if losses else "Export Anyway"]
+    if losses:
+        question = "Replace this file?" if len(losses) == 1 else "Replace these files?"
+    elif ignored:
+        question = "Export beside old scripts?"
+        ignored += " Export as Unity or Godot to that folder, which brings the new scripts."
+    else:
+        return "Replace"
+    return dialogs.ask(parent, question, "\n\n".join(filter(None, [*paragraphs, ignored])), [*answers, "Cancel"])
