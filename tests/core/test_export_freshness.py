@@ -84,7 +84,7 @@ def test_a_config_that_was_only_laid_out_anew_is_not_stale(export, capsys):
 def test_one_variants_export_goes_by_that_variant(export, capsys):
     document = remembering(GAME_RULES["action game"].preset, "config", variant="Heavy")
     export(document, "config", "--variant", "Heavy", "-o", "out")
-    save_preset(with_value(document, ("fall_damage", "safe_height"), 1), "source.json")  # Heavy has its own
+    save_preset(with_value(document, ("health", "max_health"), 90), "source.json")  # Heavy has its own
     assert stale(capsys) == []
     export("source.json", "config", "-o", "out")
     assert len(stale(capsys)) == 1

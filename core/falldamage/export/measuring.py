@@ -44,4 +44,6 @@ def as_exported(
     if format_.has_drops and (unmeasured is None or variant is not None):  # a variant has its own body, and other rows
         document, lost = with_measured_pins(document)
         unmeasured = rows_of(lost)
-    return AsExported(sheet_format(format_.id, unmeasured or (), health) if format_.is_sheet else format_, document, lost)
+    return AsExported(
+        sheet_format(format_.id, unmeasured or (), health) if format_.is_sheet else format_, document, lost
+    )

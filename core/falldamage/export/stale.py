@@ -23,7 +23,9 @@ def stale_exports(preset: Preset, file: Path | None, unmeasured: Collection[int]
             yield Problem("export-stale", f"The export {where} {cause}", ("exports", index))
 
 
-def why_stale(preset: Preset, entry: RememberedExport, file: Path | None, unmeasured: Collection[int] | None = None) -> str:
+def why_stale(
+    preset: Preset, entry: RememberedExport, file: Path | None, unmeasured: Collection[int] | None = None
+) -> str:
     """The end of a sentence that starts with the export's name. Empty if it is up to date."""
     if not exists(entry.path):
         return "is not there. Export it again."

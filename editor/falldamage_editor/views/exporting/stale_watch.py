@@ -86,7 +86,9 @@ class StaleWatch(QObject):
             return not why_stale(saved_rule, entry, file, unmeasured)
 
         def work(_progress: object) -> Iterator[list[Problem]]:
-            yield [problem for problem in stale_exports(preset, file, unmeasured) if not waits_for_the_next_save(problem)]
+            yield [
+                problem for problem in stale_exports(preset, file, unmeasured) if not waits_for_the_next_save(problem)
+            ]
 
         self._worker.start(work)
 
