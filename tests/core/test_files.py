@@ -99,9 +99,16 @@ def test_there_is_a_migration_for_each_earlier_version():
     assert len(MIGRATIONS) == FORMAT_VERSION - 1
 
 
-def test_the_sample_of_version_1_never_changes():
-    released = "8d5064909341201b7557f3a143ca9073ead2345db3dcc94f8888b5402c2c4fef"
-    assert hashlib.sha256(VERSION_1.read_text("utf-8").encode()).hexdigest() == released
+@pytest.mark.parametrize(
+    ("version", "released"),
+    [
+        (1, "8d5064909341201b7557f3a143ca9073ead2345db3dcc94f8888b5402c2c4fef"),
+        (2, "3c4c775ccc9028323eb5c4fd6fceae0c084310f506ddd007bd6da06b1812bd0d"),
+    ],
+)
+def test_the_sample_of_a_released_version_never_changes(version, released):
+    text = VERSION_1.with_name(f"version-{version}.json").read_text("utf-8")
+    assert hashlib.sha256(text.encode()).hexdigest() == released
 
 
 def rule(text):

@@ -7,7 +7,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from falldamage import CustomType, DamageTypes, InputError, LandingModifier, Resistance, Variant, load_preset
-from falldamage.editing.lists import with_modifier, without_modifiers
+from falldamage.editing.lists import with_modifier, with_variant, without_modifiers
 from falldamage.export.schema import preset_schema
 from falldamage.files.presets import dump_model, parse_preset
 from falldamage.model.edit import with_value
@@ -102,6 +102,42 @@ def test_any_version_2_list_opens_as_it_was_and_saves_so(seed):
     assert heavy(document) == [(each["name"], each["damageFactor"], 0) for each in own["modifiers"]]
     assert overridden(document, "Heavy").landing_modifiers is not None
     assert parse(dump_model(document)) == document
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_random_edits_do_what_was_asked_and_reach_nobody_else_from_a_variant(seed):
+    dice, document = random.Random(seed), with_variant(game())
+    for _ in range(40):
+        who = dice.choice([None, *document.variant_names])
+        before = lists_by_class(document)
+        listed, wanted = list(before[who]), dict(before[who])
+        row, name = (
+            dice.randrange(len(listed) + 1),
+            dice.choice([each for each in "ABCDEFGH" if each not in listed] or "Z"),
+        )
+        try:
+            if row == len(listed):
+                document, wanted[name] = with_modifier(document, who, LandingModifier(name=name)), 1
+            elif (kind := dice.choice(["remove", "rename", "change"])) == "remove":
+                document, _ = without_modifiers(document, who, [row]), wanted.pop(listed[row])
+            elif kind == "rename":
+                document = with_value_for(document, who, (*MODIFIERS, row, "name"), name)
+                wanted[name] = wanted.pop(listed[row])
+            else:
+                wanted[listed[row]] = factor = dice.choice([0.25, 0.5, 1])
+                document = with_value_for(document, who, (*MODIFIERS, row, "damage_factor"), factor)
+        except InputError as error:
+            assert "already has the modifier" in str(error)
+            continue
+        after = lists_by_class(document)
+        assert after[who] == wanted
+        assert who is None or after == before | {who: wanted}
+        assert parse(dump_model(document)) == document
+
+
+def lists_by_class(document):
+    seen = {None: document} | {name: overridden(document, name) for name in document.variant_names}
+    return {who: {each.name: each.damage_factor for each in one.modifiers} for who, one in seen.items()}
 
 
 def test_the_schema_takes_the_sample_as_written_and_as_saved():

@@ -103,6 +103,7 @@ def test_what_changed_tells_of_another_verdict(window, tmp_path):
 def test_what_changed_goes_off_when_another_preset_opens(window, view, asked, tmp_path):
     findings, asked.paths = kinds(view), [tmp_path / "game.json"]
     window.files.save()
+    view.state.set_kind_filter("trap")
     click(window, "What Changed")
     window.files.open(shutil.copy(tmp_path / "game.json", tmp_path / "other.json"))
     assert (kinds(finish(view)), view.toolbar.what_changed.isChecked()) == (findings, False)
@@ -134,10 +135,7 @@ def pin_problems(workspace):
     return [problem.id for problem in workspace.problems if problem.place[0] == "drops"]
 
 
-def test_pins_follow_levels_that_are_not_shown(open_window, asked, tmp_path):
-    window = open_window()
-    opened(window, yard(tmp_path))
-    pin_the_shaft(opened(window, cliff(tmp_path)))
+def reopened_over_a_lower_floor(window, open_window, asked, tmp_path):
     asked.paths = [tmp_path / "game.json"]
     window.files.save()
     window.close()
@@ -145,6 +143,14 @@ def test_pins_follow_levels_that_are_not_shown(open_window, asked, tmp_path):
 
     window = open_window()
     window.files.open(tmp_path / "game.json")
+    return window
+
+
+def test_pins_follow_levels_that_are_not_shown(open_window, asked, tmp_path):
+    window = open_window()
+    opened(window, yard(tmp_path))
+    pin_the_shaft(opened(window, cliff(tmp_path)))
+    window = reopened_over_a_lower_floor(window, open_window, asked, tmp_path)
     workspace = window.workspace
     wait_for(lambda: workspace.measured.drops[0].height == 15)
     cliff(tmp_path, [row.replace("###..", "#####") for row in CLIFF])
@@ -223,13 +229,7 @@ def test_the_solver_waits_for_a_pin_to_be_measured_and_meets_it_as_it_is_now(ope
     window = open_window()
     pin_the_shaft(opened(window, cliff(tmp_path)))
     window.workspace.document.set(("drops", 0, "expect"), "safe", "Expect")
-    asked.paths = [tmp_path / "game.json"]
-    window.files.save()
-    window.close()
-    cliff(tmp_path, LOWER_FLOOR)
-
-    window = open_window()
-    window.files.open(tmp_path / "game.json")
+    window = reopened_over_a_lower_floor(window, open_window, asked, tmp_path)
     panel(window, "Drops")
     solve(window, qtbot)
     assert window.workspace.preset.fall_damage.safe_height >= 15

@@ -45,6 +45,7 @@ class LevelState(QObject):
         self._to_show: Problem | None = None
         self.assessing.changed.connect(self._go_to_finding)
         self.open_level.changed.connect(self._share_level)
+        workspace.document.replaced.connect(lambda: self.set_kind_filter(None))
         for part in (self.open_level, self.assessing, self.changes, self.pricing, self.placing, self.selection):
             part.changed.connect(self.changed)
         self._share_level()
