@@ -11,8 +11,7 @@ from xml.parsers import expat
 from falldamage.errors import InputError, quote
 from falldamage.files.json_text import LineError, parse_json
 from falldamage.files.text import decode
-from falldamage.levels.errors import naming
-from falldamage.levels.limits import Budget, linked_path
+from falldamage.levels.limits import Budget
 
 LARGEST = 1e9
 _FORGIVING_UP_TO = 2**20
@@ -77,7 +76,7 @@ class JsonObject:
 def read_document(path: Path, budget: Budget) -> Element | JsonObject:
     """XML or JSON, whichever the file holds."""
     text = decode(budget.read(path))
-    if text.lstrip().startswith("<") and not text.lstrip().startswith("<<"):
+    if text.lstrip().startswith("<"):
         return _parse_xml(text)
     try:
         values = json.loads(text)
@@ -86,17 +85,6 @@ def read_document(path: Path, budget: Budget) -> Element | JsonObject:
             raise LineError("This is not valid JSON. It may be cut off.", text, getattr(error, "pos", 0)) from None
         values = parse_json(text)
     return JsonObject(values, "the file")
-
-
-@contextlib.contextmanager
-def linked_file(owner: Path, link: str, kind: str) -> Iterator[Path]:
-    """The path of a file that `owner` refers to. A complaint about it says whose it is."""
-    path = linked_path(owner, link)
-    try:
-        with naming(path):
-            yield path
-    except InputError as error:
-        raise InputError(f"Its {kind} {quote(link)} cannot be used. {error}") from None
 
 
 def _parse_xml(text: str) -> Element:

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from falldamage.errors import InputError
 from falldamage.levels import trapezoids
 from falldamage.levels.level import Floats
+from falldamage.levels.limits import linked_path
 from falldamage.levels.progress import Progress
-from falldamage.levels.readers.documents import JsonObject, linked_file, read_document
+from falldamage.levels.readers.documents import JsonObject, read_document
 from falldamage.levels.readers.marker_list import some_names
 from falldamage.levels.readers.roles import tidy
 from falldamage.levels.readers.side_builder import SideLevelBuilder
@@ -108,11 +109,14 @@ class _LdtkReader:
     def _add_room(self, room: JsonObject, x: float, y: float) -> None:
         self.builder.rooms.append((x, x + room.number("pxWid", low=0), y, y + room.number("pxHei", low=0)))
         self.builder.room_names.append(tidy(room.text("identifier")))
-        if "layerInstances" not in room and (link := room.text("externalRelPath")):
-            with linked_file(self.path, link, "level file") as path:
-                self._add_layers(self._json(path), x, y)
-        else:
+        if "layerInstances" in room or not (link := room.text("externalRelPath")):
             self._add_layers(room, x, y)
+            return
+        path = linked_path(self.path, link)
+        with self.builder.unread.optional(path):
+            if "layerInstances" not in (saved := self._json(path)):
+                raise InputError("This is not an LDtk level.")
+            self._add_layers(saved, x, y)
 
     def _add_layers(self, room: JsonObject, x: float, y: float) -> None:
         """Auto-layers are art that is painted over other layers, and are left out."""

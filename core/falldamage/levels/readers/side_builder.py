@@ -100,6 +100,8 @@ class SideLevelBuilder:
             elif not has_ground and guess.evidence is Evidence.SCENERY:
                 guess = RoleGuess(Role.SOLID, assumed=True)
             parts.append(Part(key, guess.role, self._counts[key], kind, guess.assumed))
+        if self.unread.sentences and not any(part.role in (*_STOOD_ON, Role.MOVING) for part in parts):
+            raise self.unread.refusal("Nothing solid could be read.")
         return SideLevel(
             path=self.path,
             parts=tuple(parts),

@@ -114,7 +114,9 @@ class ColliderReader:
         is_empty = not any("shape" in each.node.values or "polygon" in each.node.values for each in holders)
         has_other_collision = any(map(has_collision, placed.children.values()))
         if is_empty and not has_other_collision and blank.body.kind in (BodyKind.STATIC, BodyKind.MOVING):
-            if any("script" in each.node.values for each in (placed, *holders, *placed.ancestors())):
+            # Nearly every level has a script at its top. It counts only where an empty holder waits for its shape.
+            above = list(placed.ancestors()) if holders else list(placed.ancestors())[:-1][:1]
+            if any("script" in each.node.values for each in (placed, *holders, *above)):
                 self._builder.made_by_code(blank.body.title)
             else:
                 self._builder.note_about(blank.body.title, "{} has no collision shape, so nothing stands on it.")

@@ -6,6 +6,7 @@ All are sections, each a `[header with=attributes]` followed by `key = value` li
 import binascii
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -178,13 +179,14 @@ def parse_text(text: str, path: Path, progress: Progress = quietly) -> Resource:
     if not re.match(rf"{_GAP}\[gd_(scene|resource)\b", text):
         raise InputError("The file is not a Godot scene or resource.")
     main = Resource("", 4)
-    colliding, headers = set(), set()
+    listed: dict[tuple[str, str], str] = {}
+    headers = set()
     for header, attributes, values in parser.sections():
         progress(parser.at / len(text))
         said = {key: str(value) for key, value in attributes.items() if isinstance(value, str | int)}
         headers.add(header)
-        if header in _LISTED_AS and _MAY_COLLIDE.fullmatch(said.get("type", "")):
-            colliding.add((_LISTED_AS[header], said.get("id", "")))
+        if header in _LISTED_AS:
+            listed[_LISTED_AS[header], said.get("id", "")] = said.get("type", "")
         if header in ("gd_scene", "gd_resource"):
             if said.get("format") == "1" and path.suffix.lower() != ".escn":
                 raise InputError(TOO_OLD)
@@ -214,5 +216,16 @@ def parse_text(text: str, path: Path, progress: Progress = quietly) -> Resource:
             )
     if "gd_resource" in headers and "resource" not in headers:
         raise InputError("It is cut off: it ends before its [resource] section.")
-    main.has_unused_collision = not colliding <= parser.used
+    main.has_unused_collision = any(map(_MAY_COLLIDE.fullmatch, _left_unused(listed, parser.used)))
     return main
+
+
+def _left_unused(listed: dict[tuple[str, str], str], used: set[tuple[str, str]]) -> list[str]:
+    """The classes of the resources whose users may be cut off.
+
+    A file lists its own resources in the order of their use. An unused one before a used one is only left over from
+    an edit by hand.
+    """
+    own = [key for key in listed if key[0] == "SubResource"]
+    links = [key for key in listed if key[0] == "ExtResource" and key not in used]
+    return [listed[key] for key in (*links, *takewhile(lambda key: key not in used, reversed(own)))]

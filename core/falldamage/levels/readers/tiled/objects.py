@@ -100,7 +100,7 @@ class TiledObjects:
         path, template = self._templates.file(self._builder.path, written.text("template"))
         if path not in self._template_tilesets:
             entries = [template.child("tileset")] if "tileset" in template else []
-            self._template_tilesets[path] = Tilesets(entries, path, self._builder.budget, self._grid, self._templates)
+            self._template_tilesets[path] = Tilesets(entries, path, self._builder.unread, self._grid, self._templates)
         return self._template_tilesets[path]
 
     def _target_of(self, source: _PlacedObject) -> _PlacedObject | None:

@@ -56,9 +56,9 @@ class _TiledReader:
         if (orientation := self.map.text("orientation")) not in ("", "orthogonal"):
             raise InputError(f"The map is {quote(orientation)}. Only an orthogonal map is a side view with heights.")
         self.grid = (self.map.number("tilewidth", low=1, high=1e6), self.map.number("tileheight", low=1, high=1e6))
-        self.templates = Templates(self.builder.budget)
+        self.templates = Templates(self.builder.unread)
         entries = list(self.map.children("tilesets", "tileset"))
-        self.tilesets = Tilesets(entries, path, self.builder.budget, self.grid, self.templates)
+        self.tilesets = Tilesets(entries, path, self.builder.unread, self.grid, self.templates)
         self.endless = self.map.values.get("infinite") in (True, "1", "true")
         self._done = 0.0
         self._has_tiles_outside = False

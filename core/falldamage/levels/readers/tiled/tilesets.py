@@ -10,10 +10,11 @@ import numpy as np
 from falldamage.errors import InputError
 from falldamage.levels import trapezoids
 from falldamage.levels.level import Floats
-from falldamage.levels.limits import Budget
-from falldamage.levels.readers.documents import JsonObject, linked_file
+from falldamage.levels.limits import linked_path
+from falldamage.levels.readers.documents import JsonObject
 from falldamage.levels.readers.side_roles import RoleHint, hint
 from falldamage.levels.readers.tiled.tmx import read_tiled
+from falldamage.levels.readers.unread import Gap, Unread
 from falldamage.model.levels import Role
 
 FLIP_X, FLIP_Y, FLIP_DIAGONAL = 1 << 31, 1 << 30, 1 << 29
@@ -75,16 +76,19 @@ def placed(outline: Outline, node: JsonObject) -> Outline:
 class Templates:
     """The object templates that a map and its tilesets use. Each file is read once."""
 
-    def __init__(self, budget: Budget) -> None:
-        self._budget = budget
+    def __init__(self, unread: Unread) -> None:
+        self._unread = unread
         self._read: dict[Path, JsonObject] = {}
 
     def file(self, owner: Path, link: str) -> tuple[Path, JsonObject]:
-        with linked_file(owner, link, "template") as path:
-            if path not in self._read:
-                self._read[path] = read_tiled(path, self._budget)
-            if "object" not in self._read[path]:
-                raise InputError("This is not a template.")
+        """A template that cannot be read is an empty one."""
+        path = linked_path(owner, link)
+        if path not in self._read:
+            self._read[path] = JsonObject({}, "the file")
+            with self._unread.optional(path):
+                if "object" not in (template := read_tiled(path, self._unread.budget)):
+                    raise InputError("This is not a template.")
+                self._read[path] = template
         return path, self._read[path]
 
     def applied(self, node: JsonObject, owner: Path) -> JsonObject:
@@ -145,35 +149,39 @@ class _LoadedTileset(NamedTuple):
     node: JsonObject
     described: dict[int, JsonObject]
     """The tiles that have more than a picture, by their number."""
+    gaps: tuple[Gap, ...] = ()
+    """Why its file could not be read. That counts once one of its tiles is used, which is then a plain square."""
 
 
 class Tilesets:
     """The tilesets of one map or template, which share one run of tile numbers."""
 
     def __init__(
-        self, entries: list[JsonObject], owner: Path, budget: Budget, grid: Size, templates: Templates
+        self, entries: list[JsonObject], owner: Path, unread: Unread, grid: Size, templates: Templates
     ) -> None:
-        self._grid, self._templates = grid, templates
+        self._unread, self._grid, self._templates = unread, grid, templates
         self._none = _LoadedTileset(1, owner, JsonObject({}, "the map"), {})
-        self._sets = sorted((self._load(entry, owner, budget) for entry in entries), key=lambda each: each.first_gid)
+        self._sets = sorted((self._load(entry, owner) for entry in entries), key=lambda each: each.first_gid)
         self._tiles: dict[int, Tile] = {}
 
-    @staticmethod
-    def _load(entry: JsonObject, owner: Path, budget: Budget) -> _LoadedTileset:
+    def _load(self, entry: JsonObject, owner: Path) -> _LoadedTileset:
         first = entry.whole("firstgid", 1, 0)
         if not (link := entry.text("source")):
             return _LoadedTileset(first, owner, entry, _described_tiles(entry))
-        with linked_file(owner, link, "tileset") as path:
-            tileset = read_tiled(path, budget)
+        path = linked_path(owner, link)
+        with self._unread.aside() as gaps, self._unread.optional(path):
+            tileset = read_tiled(path, self._unread.budget)
             if tileset.text("type") not in ("", "tileset"):
                 raise InputError("This is not a tileset.")
             return _LoadedTileset(first, path, tileset, _described_tiles(tileset))
+        return _LoadedTileset(first, path, JsonObject({"name": path.stem}, "the tileset"), {}, tuple(gaps))
 
     def tile(self, gid: int) -> Tile:
         number = gid & TILE_BITS
         if number not in self._tiles:
             index = bisect_right(self._sets, number, key=lambda each: each.first_gid)
-            first, path, tileset, described = self._sets[index - 1] if index else self._none
+            first, path, tileset, described, gaps = self._sets[index - 1] if index else self._none
+            self._unread.count(gaps)
             node = described.get(number - first) or JsonObject({}, "a tile")
             shapes = node.child("objectgroup").children("objects", "collision shape")
             whole_shapes = [self._templates.applied(shape, path) for shape in shapes]

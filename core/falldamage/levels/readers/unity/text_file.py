@@ -23,6 +23,13 @@ _FAMILY_LINK = re.compile(r"(?:- component|- \d+|m_GameObject|m_Father|m_Transfo
 _CHILDREN = re.compile(r"m_(?:Children|Roots):((?:\s+- \{fileID: -?\d{1,20}\})+)")
 # Unity writes an emoji as two escaped halves, which YAML forbids.
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F][0-9a-fA-F]{2}")
+_LATE_FIELDS = {
+    "GameObject": {"m_Name"},
+    "MeshCollider": {"m_Mesh"},
+    "PrefabInstance": {"m_SourcePrefab"},
+    "Prefab": {"m_SourcePrefab", "m_ParentPrefab"},
+}
+"""A whole record has one of these fields. Without it, the record would be read as one that holds nothing."""
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _DEEPEST = 64
 _LONGEST_REMEMBERED = 200
@@ -83,9 +90,24 @@ def parse_records(path: Path, text: str) -> UnityFile:
 
 
 def lacks_objects(file: UnityFile, text: str) -> bool:
-    """Whether a parent, child or component is named that the file does not hold, as in a half-saved one."""
+    """Whether the file ends too early, or names a parent, child or component that it does not hold."""
+    if _ends_early(file, text):
+        return True
     named = _FAMILY_LINK.findall(text) + re.findall(r"-?\d+", "".join(_CHILDREN.findall(text)))
     return not {int(each) for each in named} <= {0, *file.records}
+
+
+def _ends_early(file: UnityFile, text: str) -> bool:
+    last = next(reversed(file.records.values()))
+    if not _HEADER.match(text, text.rfind("\n---")) and "\n---" in text:
+        return True
+    if not last.stripped and last.kind in _LATE_FIELDS and _LATE_FIELDS[last.kind].isdisjoint(last.fields):
+        return True
+    # Since Unity 2022.3 a scene ends with the list of its top objects. Its transforms then have a version.
+    kinds = {record.kind for record in file.records.values()}
+    transform = next((each for each in file.records.values() if each.kind == "Transform" and not each.stripped), None)
+    is_new_scene = "RenderSettings" in kinds and transform is not None and "serializedVersion" in transform.fields
+    return is_new_scene and "SceneRoots" not in kinds
 
 
 def parse_import_settings(path: Path, text: str) -> Mapping[str, Any]:
