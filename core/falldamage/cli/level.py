@@ -8,6 +8,7 @@ import typer
 
 from falldamage.cli.common import AsJson, VariantName, WithModifiers, open_preset, print_json, read_option
 from falldamage.errors import InputError, quote
+from falldamage.files.letter_case import as_on_disk
 from falldamage.files.library import find_preset
 from falldamage.files.locating import folder_of
 from falldamage.model.building import build, changed
@@ -116,7 +117,7 @@ def _saved_settings(document: Preset, folder: Path, file: Path, variant: str | N
     """Where the preset lists a level several times, this variant's own entry wins, and then one for every class."""
     for saved in sorted(document.levels, key=lambda each: (each.variant != variant, each.variant is not None)):
         try:
-            if (folder / saved.path.replace("\\", "/")).samefile(file):
+            if as_on_disk(folder / saved.path).samefile(as_on_disk(file)):
                 return saved
         except (OSError, ValueError):
             continue

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from falldamage.errors import InputError
+from falldamage.files.letter_case import as_on_disk
 from falldamage.files.locating import is_sample_or_copy
 from falldamage.model.levels import LevelSettings
 from falldamage.model.preset import Preset
@@ -36,7 +37,7 @@ def _scale_of(level: LevelSettings) -> float | None:
     if level.up or path.suffix.lower() not in _ALWAYS_IN_PIXELS + _SOMETIMES_IN_PIXELS:
         return None
     try:
-        guess = _guess(path, path.stat().st_mtime_ns)
+        guess = _guess(path, as_on_disk(path).stat().st_mtime_ns)
     except (OSError, ValueError):
         return None
     return guess and (level.units_per_metre or guess)

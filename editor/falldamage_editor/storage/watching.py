@@ -5,6 +5,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
+from falldamage.files.letter_case import as_on_disk
+
 _QUIET_MILLISECONDS = 300  # a save or a checkout is several writes
 
 
@@ -23,10 +25,11 @@ class FileWatch(QObject):
         self._watcher.directoryChanged.connect(self._schedule_check)
 
     def set_paths(self, paths: Iterable[Path]) -> None:
-        self._stamps = {path: _stamp(path) for path in paths}
+        self._stamps = {path: _stamp(as_on_disk(path)) for path in paths}
         if watched := self._watcher.files() + self._watcher.directories():
             self._watcher.removePaths(watched)
-        for path, stamp in self._stamps.items():
+        for written, stamp in self._stamps.items():
+            path = as_on_disk(written)
             # A checkout may remove the whole folder for a moment.
             nearest = next((folder for folder in path.absolute().parents if _stamp(folder)), None)
             self._watcher.addPaths([str(each) for each in (path if stamp else None, nearest) if each] or ["."])

@@ -33,7 +33,7 @@ def test_no_fall_leads_into_another_depth_world_or_linear_room(falls):
 def test_external_level_files_are_read_and_listed(tmp_path, falls):
     room = ldtk_room(UPPER + " 1111")
     project = ldtk(room | {"layerInstances": None, "externalRelPath": "a/Room é.ldtkl"})
-    with pytest.raises(InputError, match=r'level file "a/Room é\.ldtkl" .* no such file'):
+    with pytest.raises(InputError, match=r'"a/Room é\.ldtkl" is left out\. There is no such file'):
         falls(project)
     external = save(tmp_path / "a/Room é.ldtkl", room)
     assert falls(project) == [1, 1]

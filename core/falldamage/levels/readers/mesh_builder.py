@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
+from falldamage.errors import InputError
 from falldamage.levels.level import Floats, Part
 from falldamage.levels.limits import check_triangles
 from falldamage.levels.mesh_level import MeshLevel, check_mesh
@@ -70,7 +71,10 @@ class MeshLevelBuilder:
 
     def level(self, path: Path, unread: Unread, progress: Progress) -> MeshLevel:
         triangles = np.concatenate([np.empty((0, 3, 3)), *(piece for _, piece in self._pieces)])
-        check_mesh(triangles)
+        try:
+            check_mesh(triangles)
+        except InputError as error:
+            raise unread.refusal(str(error)) from None
         part = np.repeat([index for index, _ in self._pieces], [len(piece) for _, piece in self._pieces])
         parts = [part for _, part in self._parts.values()]
         if all(part.role is Role.IGNORE for part in parts):  # a navigation mesh by itself was opened on purpose

@@ -23,18 +23,24 @@ def borrow_player(level_root: PlacedNode, project: GodotProject, fbx: FbxParser)
     main = apart.locate(ResourceLink(project.root / PROJECT_FILE, saved))
     if main is None or main == project.scene_path:
         return None
+    builder = project.builder
     try:
         library = SceneLibrary(apart, fbx)
         everything = place_nodes(library.open(main), library)
-        if not (player := next(iter(find_players(everything)), None)):
-            return None
-        character = scene_character(player, apart)
+        player = next(iter(find_players(everything)), None)
+        builder.character = player and scene_character(player, apart)
+        is_whole = not any(each.node.gaps for each in everything)
     except InputError:  # the level itself is sound, and opens without a player
+        player, is_whole = None, False
+    if player or not is_whole:
+        for path in apart.builder.budget.files:
+            builder.budget.watch(path)
+    if player is None:
+        if not is_whole:
+            builder.notes.append(
+                f"The scene has no player, and the main scene, {quote(main.name)}, cannot all be read."
+            )
         return None
-    builder = project.builder
-    builder.character = character
-    for path in apart.builder.budget.files:
-        builder.budget.watch(path)
     is_used = project.scene_path in apart.builder.budget.files
     copies = [each for each in everything if is_used and project.scene_path.stem in each.node.sources]
     # A scene that is there many times is a piece of a level. One with a start of its own has the player moved there.
