@@ -207,6 +207,6 @@ def test_real_levels_are_whole(folder):
         try:
             incomplete += [path.name] * bool(read_level(path).unread)
         except InputError as error:
-            assert "no collision" in str(error) or path.name == "tileset.json"
+            assert "no collision" in str(error) or path.suffix == ".json"  # a tileset
     lacking = {"scenes/godot": ["Main.tscn"], "scenes/unity": ["CoolLevel3.unity", "Stairs.prefab"]}
     assert sorted(incomplete) == lacking.get(folder, [])

@@ -28,7 +28,7 @@ def borrow_player(level_root: PlacedNode, project: GodotProject, fbx: FbxParser)
         library = SceneLibrary(apart, fbx)
         everything = place_nodes(library.open(main), library)
         player = next(iter(find_players(everything)), None)
-        builder.character = player and scene_character(player, apart)
+        builder.character = scene_character(player, apart) if player else None
         is_whole = not any(each.node.gaps for each in everything)
     except InputError:  # the level itself is sound, and opens without a player
         player, is_whole = None, False

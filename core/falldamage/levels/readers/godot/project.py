@@ -58,14 +58,14 @@ class GodotProject:
             if found := self._with_uid(link.path, self.root or self._folders[0]):
                 return found
             raise InputError(f"No file in the project has the id {link.path[:40]!a}.")
-        path, searched = _tidy(linked_path(link.owner, link.path.removeprefix(_IN_PROJECT))), self._folders[0]
-        if link.path.startswith(_IN_PROJECT):
-            parts = PurePosixPath(link.path.removeprefix(_IN_PROJECT).replace("\\", "/")).parts
-            searched, parts = (self.root, parts) if self.root else self._guess_root(parts)
-            path = _tidy(searched.joinpath(*parts))
-        path = as_on_disk(path)
+        name, searched = link.path.removeprefix(_IN_PROJECT), self.root or self._folders[0]
+        is_in_project = link.path.startswith(_IN_PROJECT)
+        path = _tidy(linked_path(searched / PROJECT_FILE if is_in_project else link.owner, name))
+        if is_in_project and not self.root:
+            searched, parts = self._guess_root(PurePosixPath(name.replace("\\", "/")).parts)
+            path = _tidy(as_on_disk(searched.joinpath(*parts)))
         if link.uid and uid_of(path) != link.uid:
-            return self._with_uid(link.uid, self.root or searched) or path
+            return self._with_uid(link.uid, searched) or path
         return path
 
     def _guess_root(self, parts: tuple[str, ...]) -> tuple[Path, tuple[str, ...]]:

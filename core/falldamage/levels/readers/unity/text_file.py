@@ -103,7 +103,7 @@ def _ends_early(file: UnityFile, text: str) -> bool:
         return True
     if not last.stripped and last.kind in _LATE_FIELDS and _LATE_FIELDS[last.kind].isdisjoint(last.fields):
         return True
-    # Since Unity 2022.3 a scene ends with the list of its top objects. Its transforms then have a version.
+    # A Unity that gives transforms a version also ends each scene with the list of its top objects.
     kinds = {record.kind for record in file.records.values()}
     transform = next((each for each in file.records.values() if each.kind == "Transform" and not each.stripped), None)
     is_new_scene = "RenderSettings" in kinds and transform is not None and "serializedVersion" in transform.fields
