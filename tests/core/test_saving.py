@@ -152,9 +152,11 @@ def test_a_preset_whose_levels_lie_beside_the_link_to_it_still_finds_them(capsys
     assert "level-missing" not in command(capsys, "check", game / "design/p.json", "--levels").out
 
 
-def test_a_sample_in_another_computers_install_becomes_a_copy_in_the_project(export):
+def test_a_sample_in_another_computers_install_opens_and_becomes_a_copy_in_the_project(export, capsys):
     theirs = "../../Ann/.venv/Lib/site-packages/falldamage_data/resources/levels/quarry.map"
-    assert export(preset(extra={"levels": [LevelSettings(path=theirs)]}), "preset", "-o", "source.json").code == 0
+    save_preset(preset(extra={"levels": [LevelSettings(path=theirs)]}), "source.json")
+    assert "level-missing" not in command(capsys, "check", "source.json", "--levels").out
+    assert export("source.json", "preset", "-o", "source.json").code == 0
     assert Path(load_preset("source.json").levels[0].path).read_bytes() == sample_level("quarry.map").read_bytes()
     assert load_preset("source.json").levels[0].path == "sample-levels/quarry.map"
 

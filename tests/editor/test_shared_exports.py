@@ -97,6 +97,20 @@ def test_an_export_that_version_control_moves_is_asked_about_again(window, proje
     assert "other.json" in asked.questions[0] and not (project / "other.json").exists()
 
 
+def test_a_number_retyped_in_the_game_is_asked_about_and_a_teammates_export_is_not(window, project, asked, capsys):
+    export(window, "godot", on_save=True)
+    save(window)
+    file, config = project / "design/p.json", project / CONFIG
+    file.write_text(file.read_text().replace('"safeHeight": 5', '"safeHeight": 9'))
+    command(capsys, "export", file, "--format", "godot", "-o", config.parent)
+    window.files.watch.check_file()
+    edit_and_save(window, "6")
+    assert (safe_height(config), asked.questions) == (6, [])
+    config.write_text(config.read_text().replace('"safeHeight": 6', '"safeHeight": 6.5'))
+    edit_and_save(window, "7")
+    assert safe_height(config) == 6.5 and "has other numbers" in asked.questions[0]
+
+
 def test_an_unsaved_edit_is_no_problem_if_the_save_will_export_it(window, project, qtbot):
     export(window, "godot", on_save=True)
     export(window, "config")

@@ -9,7 +9,7 @@ from falldamage.analysis.problems import Problem, find_problems
 from falldamage.cli.common import AsJson, print_json
 from falldamage.errors import InputError
 from falldamage.files.library import find_preset, shipped_presets
-from falldamage.files.locating import folder_of, located
+from falldamage.files.locating import folder_of, located, with_own_samples
 from falldamage.files.presets import load_preset
 from falldamage.model.building import changed
 from falldamage.model.units import METRES
@@ -59,7 +59,8 @@ def _problems(name: str, in_metres: bool, every_level: bool) -> list[Problem]:
     if every_level or any(drop.ledge for drop in preset.drops):
         from falldamage.analysis.level_checks import check_with_levels  # loads NumPy and SciPy
 
-        problems = check_with_levels(preset, folder_of(preset, file), every_level)
+        folder = folder_of(preset, file)
+        problems = check_with_levels(with_own_samples(preset, folder), folder, every_level)
     else:
         problems = find_problems(preset)
     if saved.exports:

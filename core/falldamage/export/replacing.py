@@ -46,7 +46,7 @@ def is_same_content(old: bytes, new: bytes) -> bool:
 def is_untouched_export(old: bytes, format_: Format, is_source: bool) -> bool:
     """Whether the file is what this format writes, with nothing added. `is_source` says it is the document's own.
 
-    An engine would refuse a checksum in a config or a Curve Table, so those go by having only our keys or rows.
+    Games read every part of a config or a Curve Table, so those have no checksum, and go by their keys or rows.
     """
     if format_.is_sheet:
         return is_untouched(old) and (_text(old) or "").startswith("#") == (format_.id == "markdown")

@@ -51,10 +51,10 @@ class Export:
     def checksum(self) -> str:
         return _checksum(self.files[self.data_file])
 
-    def losses(self, first_time: bool = False, last_checksum: str = "") -> dict[Path, str]:
+    def losses(self, doubt: str = "", last_checksum: str = "") -> dict[Path, str]:
         """A sentence for each file that must not be replaced unasked. `replacing.py` has the rule.
 
-        With `first_time`, an earlier export counts too, since it may be another preset's.
+        With a `doubt`, which ends such a sentence, an earlier export counts too.
         `last_checksum` is the `checksum` of this document's last export to here.
         """
         found = {}
@@ -66,9 +66,14 @@ class Export:
                     found[path] = f"{path} {CHANGED}."
             elif not self._is_ours(old, last_checksum):
                 found[path] = f"{path} {what_it_is(old, path)}, and would be lost."
-            elif first_time:
-                found[path] = f"{path} already exists."
+            elif doubt:
+                found[path] = f"{path} {doubt}."
         return found
+
+    def has_changed_since(self, last_checksum: str) -> bool:
+        """Whether the file with the numbers is there, but is not the one that had this `checksum`."""
+        old = self._outdated().get(self.data_file)
+        return old is not None and last_checksum not in (_checksum(old), _checksum(old.replace(b"\r\n", b"\n")))
 
     def _is_ours(self, old: bytes, last_checksum: str) -> bool:
         is_source = self.source is not None and exists(self.source) and self.data_file.samefile(self.source)

@@ -32,13 +32,19 @@ def folder_of(preset: Preset, file: Path) -> Path:
 
 def located(preset: Preset, file: Path) -> Preset:
     """The preset from this file, with absolute paths."""
-    return with_paths(rebased(preset, folder_of(preset, file), None), _own_sample)
+    folder = folder_of(preset, file)
+    return rebased(with_own_samples(preset, folder), folder, None)
 
 
-def _own_sample(path: str) -> str:
-    """A sample in another computer's install is the same as ours."""
-    folder, _, name = path.rpartition("/")
-    return sample_level(name).as_posix() if folder.endswith(_INSTALLED_SAMPLES) and not exists(path) else path
+def with_own_samples(preset: Preset, folder: Path) -> Preset:
+    """A sample level in another computer's install is the same as ours. Other paths stay as they are."""
+
+    def ours(path: str) -> str:
+        around, _, name = path.rpartition("/")
+        is_theirs = around.endswith(_INSTALLED_SAMPLES) and not exists(absolute_path(path, folder))
+        return sample_level(name).as_posix() if is_theirs else path
+
+    return with_paths(preset, ours)
 
 
 def is_sample_or_copy(path: str) -> bool:

@@ -24,7 +24,7 @@ class PresetWatch(QObject):
     """Tells our own saves from other changes by the file's content, since timestamps can be equal or wrong."""
 
     file_read = Signal()
-    """The document has just taken its file's values: it was opened, or reloaded."""
+    """The document was just opened, reloaded or restored."""
 
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)

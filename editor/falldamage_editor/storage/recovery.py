@@ -107,5 +107,6 @@ class Recovery(QObject):
         self.document.mark_saved(None, work.path)
         self.watch.follow(work.file_digest, remarks_of(work.path) if work.path else Remarks())
         self.watch.check_file()
+        self.watch.file_read.emit()
         if self.write():  # the old copy goes only once there is a new one
             work.copy.unlink(missing_ok=True)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from falldamage import FallDamageError, InputError
+from falldamage import FallDamageError, InputError, Preset
 from falldamage.files.text import exists
 from falldamage.model.building import changed
 from falldamage.model.exports import RememberedExport
@@ -39,12 +39,19 @@ class Exporter(QObject):
         """Stands in for the settings until the document has a file."""
         self._declined: list[RememberedExport] = []
         """Those that the designer does not want written on this computer. A save does not ask about them again."""
+        self._as_in_file: dict[str, Preset] = {}
+        """The preset as it was last "read" from its file, and as it was last "saved"."""
         self.document.replaced.connect(self._start_document)
-        files.watch.file_read.connect(self._carry_over)
+        files.watch.file_read.connect(self._follow_file)
         self._start_document()
 
     def _start_document(self) -> None:
         self._untitled, self._declined = None if self.document.path else Memory(), []
+        self._as_in_file = {}
+
+    def _follow_file(self) -> None:
+        self._as_in_file["read"] = self.document.preset
+        self._carry_over()
 
     @cached_property
     def formats(self) -> dict[str, "Format"]:
@@ -140,6 +147,7 @@ class Exporter(QObject):
             self._keep(memory._replace(is_from_version_2=False))
         due = [each for each in self.workspace.preset.exports if each.on_save and each not in self._declined]
         self._write_all([order for order in due if order.format in self.formats], on_save=True)
+        self._as_in_file["saved"] = self.document.preset
 
     def _write_all(self, orders: Sequence[RememberedExport], on_save: bool) -> None:
         """One question covers all that this computer has not written before."""
@@ -195,6 +203,19 @@ class Exporter(QObject):
             self.stale_watch.check_soon()
         return export is not None
 
+    def _doubt_about(self, order: RememberedExport, export: "Export", checksum: str) -> str:
+        """A number that was retyped in the game's own file leaves no other trace than this.
+
+        A teammate's export changes the file too, but it comes with the preset that it was made from.
+        """
+        from falldamage.export.stale import why_stale
+
+        if not (checksum and export.format.is_for_a_game and export.has_changed_since(checksum)):
+            return ""
+        if any(not why_stale(preset, order, self.document.path) for preset in self._as_in_file.values()):
+            return ""
+        return "has other numbers than were last exported from here, or saved in the preset"
+
     def _put_on_disk(
         self,
         parent: QWidget,
@@ -207,8 +228,10 @@ class Exporter(QObject):
 
         try:
             export = self.prepare(order, health)
-            work = export.losses(last_checksum=self.memory.checksum_of(order) or "")
-            losses = export.losses(first_time=True) if first_time else work
+            checksum = self.memory.checksum_of(order) or ""
+            doubt = "already exists" if first_time else self._doubt_about(order, export, checksum)
+            losses = export.losses(doubt, checksum)
+            work = losses if doubt and not first_time else export.losses(last_checksum=checksum)
             changed_scripts = [] if export.data_file in work else list(work)
             if not has_a_home(export.destination):
                 raise InputError(f"The folder {export.destination.parent} does not exist.")
