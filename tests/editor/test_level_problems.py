@@ -60,6 +60,7 @@ def test_problems_lists_what_the_command_lists(window, tmp_path, name):
     assert summary(window).endswith("not been checked yet.")
     check_all(window)
     expected = check_with_levels(load_preset(path), path.parent, every_level=True)
+    expected.sort(key=lambda problem: not problem.is_error)
     assert expected
     assert [box.text.text().replace("\xa0", " ") for box in panel(window, "Problems").list.boxes] == [
         problem.message.replace("\xa0", " ") for problem in expected
@@ -86,6 +87,13 @@ def test_a_level_that_made_room_in_memory_counts_as_not_checked_after_an_edit(wi
     type_into(row_of(window, "health", "max_health").field, "80")
     finish(view)
     assert summary(window) == "2 of 3 levels have not been checked yet."
+
+
+def test_every_problem_of_many_levels_can_be_listed(window, tmp_path):
+    edit(window, levels=[{"path": (tmp_path / f"gone-{number}.tmx").as_posix()} for number in range(35)])
+    check_all(window)
+    click(listed := panel(window, "Problems"), "List More")
+    assert (len(listed.list.boxes), listed.more.isVisible()) == (35, False)
 
 
 def test_checking_all_levels_can_be_stopped(window, tmp_path, endless):
@@ -180,10 +188,12 @@ def test_a_stale_pin_is_measured_without_an_edit(window, tmp_path):
     assert window.workspace.measured.drops[0].height == 7
 
 
-def test_the_verdict_follows_the_class(window, tmp_path):
+def test_the_verdict_names_its_class_and_tells_of_one_that_fares_worse(window, tmp_path):
     view = opened_case(window, tmp_path, "heavy-dies.json")
-    assert badge(view) == ("✓ Finishable", "safe")
-    assert badge(play_as(window, "Heavy")) == ("✕ No way", "dead")
+    assert badge(view) == ("✓ Finishable as Scout", "safe")
+    assert words(view.sidebar.answer.other_classes) == "As Heavy: no way to the goal."
+    assert badge(play_as(window, "Heavy")) == ("✕ No way as Heavy", "dead")
+    assert not view.sidebar.answer.other_classes.isVisible()
 
 
 @pytest.mark.parametrize(

@@ -48,14 +48,14 @@ class ProblemList(QWidget):
 
     def __init__(self, workspace: Workspace, most: int, wide: bool = False) -> None:
         super().__init__()
-        self.workspace, self._most, self._wide = workspace, most, wide
+        self.workspace, self.most, self._wide = workspace, most, wide
         self.boxes: list[ProblemBox] = []
         self._more = label(tone="muted")
         self._column = column(self._more, spacing=5)
         self.setLayout(self._column)
 
     def show_problems(self, problems: Sequence[Problem]) -> None:
-        shown = problems[: self._most]
+        shown = problems[: self.most]
         for problem in shown[len(self.boxes) :]:
             self.boxes.append(ProblemBox(self.workspace, problem, self._wide))
             self._column.insertWidget(len(self.boxes) - 1, self.boxes[-1])

@@ -89,7 +89,7 @@ class Assessing(QObject):
 
     @property
     def up_to_date(self) -> bool:
-        return self.answered is self.question and self.open_level.settled
+        return self.answered is self.question and self.open_level.settled and not self.open_level.is_outdated
 
     @property
     def fits_survey(self) -> bool:

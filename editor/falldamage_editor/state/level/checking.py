@@ -199,6 +199,7 @@ class LevelChecks(QObject):
             found += self._findings[path].problems if path in self._findings else ()
             # The document's paths are absolute, and would push the cause out of sight.
             problems += [replace(problem, message=problem.message.replace(path, title)) for problem in found]
+        problems.sort(key=lambda problem: not problem.is_error)
         self.workspace.set_measured_pins([pin for pins in self._pins.values() for pin in pins.measured])
         self.workspace.set_file_problems("levels", problems)
         self.workspace.set_coverage(

@@ -1,8 +1,13 @@
 """The level's verdict, and the few sentences that go with it."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from falldamage.levels.ways.finding import TITLES
 from falldamage.levels.ways.verdict import Verdict
+from falldamage.model.names import listed
+from falldamage.model.playing import class_name
+from falldamage_editor.state.level.entries import rows_of_file
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.views.level.paragraphs import INSET, Paragraphs, paragraph
 from falldamage_editor.widgets.basics import STRETCH, column, label, row, set_tone, unbroken
@@ -13,6 +18,7 @@ _BADGES = {
     Verdict.UNCHECKED: ("? Not checked", "muted"),
 }
 """The words and the tone. What was not checked has neither the colour of fine nor that of broken."""
+_WIDEST_NAME = 65  # pixels
 _OUTDATED = "The level is not checked as it is now. What follows is from the last time that it could be analysed."
 
 
@@ -22,7 +28,8 @@ class Answer(QWidget):
         self.state = state
         self.badge, self.headline, self.details = label(), paragraph("verdict"), Paragraphs()
         self.badge.setObjectName("badge")
-        self.setLayout(column(row(self.badge, STRETCH, margins=INSET), self.headline, self.details))
+        self.other_classes = paragraph("warning")
+        self.setLayout(column(row(self.badge, STRETCH, margins=INSET), self.headline, self.details, self.other_classes))
 
     @property
     def verdict(self) -> Verdict | None:
@@ -39,11 +46,34 @@ class Answer(QWidget):
         self.details.show_texts([each for each in (rest, *others) if each])
         if verdict := self.verdict:
             text, tone = _BADGES[verdict]
-            self.badge.setText(text)
+            self.badge.setText(text + self._as_whom())
             set_tone(self.badge, tone)
         for widget in (self.badge, self.headline):
             widget.setVisible(assessment is not None)
         self.setEnabled(assessment is None or open_level.settled)
+
+    def refresh_other_classes(self) -> None:
+        """The verdict is the chosen class's alone, so an error that only other classes meet is said beside it."""
+        workspace, open_level = self.state.workspace, self.state.open_level
+        rows = [("levels", row) for row in rows_of_file(open_level.preset, open_level.path)]
+        errors = [each for each in workspace.problems if each.place in rows and each.is_error and each.id in TITLES]
+        own = {each.id for each in errors if workspace.variant in each.variants}
+        sentences = []
+        for kind in (kind for kind in TITLES if kind not in own):
+            if variants := dict.fromkeys(name for each in errors if each.id == kind for name in each.variants):
+                sentences.append(
+                    f"As {listed([workspace.class_name(name) for name in variants])}: {TITLES[kind].lower()}."
+                )
+        self.other_classes.setText(" ".join(sentences))
+        self.other_classes.setVisible(bool(sentences))
+
+    def _as_whom(self) -> str:
+        """The class that the answer on show was worked out for."""
+        answered = self.state.assessing.answered
+        if answered is None or not answered.preset.variants:
+            return ""
+        name = class_name(answered.preset, answered.settings.variant)
+        return f" as {self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, _WIDEST_NAME)}"
 
     def _waiting_words(self) -> str:
         state = self.state

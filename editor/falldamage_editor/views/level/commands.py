@@ -32,7 +32,7 @@ def toggle_accepted(parent: QWidget, state: LevelState) -> None:
     finding, survey = state.selection.finding, state.open_level.survey
     if finding is None or survey is None:
         return
-    example = "It holds nothing solid." if finding.id == "level-incomplete" else "It is a secret, and has a teleporter."
+    example = "It is only scenery." if finding.id == "level-incomplete" else "It is a secret, and has a teleporter."
     note = QLineEdit(maxLength=2000, placeholderText=example)
     note.setAccessibleName("Note")
     until = "" if finding.cost is None else " until its cost rises"

@@ -77,7 +77,9 @@ def write_report(stage: LevelStage) -> None:
         return
     content, assessment, question = viewport.content, state.assessing.assessment, state.assessing.answered
     if not (content and assessment and question and state.assessing.up_to_date):
-        dialogs.tell(viewport, "The level is still being analysed.", "Write the report when its findings are in.")
+        dialogs.tell(
+            viewport, "The level has not been analysed as it is now.", "Write the report when its findings are in."
+        )
         return
     priced, changes, baseline = content.priced, state.changes.changes, state.changes.baseline
     content = LevelContent(priced, annotate(state, priced), uncovered=content.uncovered)

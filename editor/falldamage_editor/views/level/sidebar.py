@@ -79,8 +79,8 @@ class LevelSidebar(View):
         )
         body = column(
             row(self._heading("THIS LEVEL"), STRETCH, self.played_by),
-            self.players,
             self.answer,
+            self.players,
             row(self.use_character, margins=INSET),
             self._changes,
             self._findings_heading,
@@ -131,6 +131,8 @@ class LevelSidebar(View):
         state, assessing = self.state, self.state.assessing
         priced, assessment = state.pricing.priced, assessing.assessment
         self._show_changes(priced)
+        if not self.workspace.in_gesture:
+            self.answer.refresh_other_classes()
         # During a drag, the rest follows each new assessment and not each step.
         edited = None if self.workspace.in_gesture else self.workspace.preset
         shown = (assessing.answered, state.changes.changes, state.open_level.phase, edited, assessing.error, colors())

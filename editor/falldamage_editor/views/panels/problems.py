@@ -7,27 +7,37 @@ from falldamage_editor.widgets.basics import STRETCH, button, column, label, row
 from falldamage_editor.widgets.problem_list import ProblemList
 from falldamage_editor.widgets.view import View
 
+_AT_FIRST = 30
+
 
 class ProblemsPanel(View):
     def __init__(self, workspace: Workspace, check_all: Callable[[], None], stop: Callable[[], None]) -> None:
         super().__init__(workspace, "Problems")
-        self.list = ProblemList(workspace, most=30, wide=True)
+        self.list = ProblemList(workspace, most=_AT_FIRST, wide=True)
         self.summary = label(tone="muted")
         self.check = button("Check All Levels", check_all, help="Play every level as every class, in the background.")
         self.stop = button("Stop", stop)
+        self.more = button("List More", self._list_more)
         heading = row(self.summary, self.check, self.stop, STRETCH, spacing=10)
-        self.setLayout(column(scrolling(column(heading, self.list, STRETCH, margins=(14, 6, 14, 10)))))
+        self.setLayout(
+            column(scrolling(column(heading, self.list, row(self.more, STRETCH), STRETCH, margins=(14, 6, 14, 10))))
+        )
         workspace.coverage_changed.connect(self._changed)
 
     def refresh(self) -> None:
         workspace, coverage = self.workspace, self.workspace.coverage
         paths = {entry.path for entry in workspace.preset.levels}
         unchecked = len(paths - coverage.checked)
-        self.list.show_problems(workspace.problems)
+        self.list.show_problems(problems := workspace.problems)
+        self.more.setVisible(len(problems) > self.list.most)
         self.summary.setText(self._summary(len(paths), unchecked))
         self.summary.setVisible(bool(self.summary.text()))
         self.check.setVisible(unchecked > 0 and not coverage.checking_all)
         self.stop.setVisible(coverage.checking_all)
+
+    def _list_more(self) -> None:
+        self.list.most *= 2
+        self.refresh()
 
     def _summary(self, levels: int, unchecked: int) -> str:
         workspace = self.workspace
