@@ -239,6 +239,6 @@ def test_the_report_is_one_page_with_a_picture_and_a_position_for_each_finding(
     assert page.text.count(nasty) == 2
     assert f"At {QApplication.clipboard().text()}" in page.text
     assert "The player can get stuck" in page.text and "Scale: 16 pixels in a metre" in page.text
-    assert all(words in page.text for words in ("Base", "Free up to 4 m", "1.2 m, running at 6 m/s"))
+    assert all(words in page.text for words in ("Base", "Free up to 4 tiles", "1.2 tiles, running at 6 tiles/s"))
     settle()
     assert on_screen(view) == shown

@@ -178,14 +178,18 @@ def test_a_file_that_turns_out_bad_takes_no_later_edit_with_it(window, tmp_path)
     assert (document.preset is edited, problems(window)) == (True, ["level-missing"])
 
 
-def test_a_stale_pin_is_measured_without_an_edit(window, tmp_path):
-    window.files.open(case(tmp_path, "stale-pin/p.json"))
+def test_a_stale_pin_is_measured_without_an_edit_and_saved_as_measured(window, tmp_path):
+    window.files.open(path := case(tmp_path, "stale-pin/p.json"))
     document = window.workspace.document
     wait_for(lambda: "drop-expectation" in problems(window))
     assert texts(panel(window, "Drops").table, "Height") == ["7 m"]
     assert (document.edited, document.history.count()) == (False, 0)
     document.set(("drops", 0, "name"), "Well", "")
     assert window.workspace.measured.drops[0].height == 7
+    document.undo()
+    window.files.save()
+    window.files.watch.check_file()
+    assert (load_preset(path).drops[0].height, document.unsaved, document.history.canRedo()) == (7, False, True)
 
 
 def test_the_verdict_names_its_class_and_tells_of_one_that_fares_worse(window, tmp_path):

@@ -121,7 +121,8 @@ class Files(QObject):
         if preset.name == "Untitled" and self.document.path is None:
             preset = changed(preset, name=path.stem[:200])
         try:
-            data = bytes_for(preset, path, self.watch.remarks)
+            # Only the file takes the pins as measured. In the document that would be an edit, and would end Redo.
+            data = bytes_for(changed(preset, drops=self.workspace.measured.drops), path, self.watch.remarks)
             copies = copy_samples(preset, path)
             write_atomically(path, data)
         except InputError as error:
