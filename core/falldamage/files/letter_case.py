@@ -3,12 +3,14 @@
 import os
 from pathlib import Path
 
+from falldamage.files.text import exists
+
 _MOST_SPELLINGS = 16
 
 
 def as_on_disk(path: Path) -> Path:
     """The spelling by which this computer finds the file. If there is no such file, its folders are still mended."""
-    if os.path.exists(path):  # noqa: PTH110 - Path.exists() raises for a name that the system refuses
+    if exists(path):
         return path
     path = Path(str(path).replace("\\", "/"))
     names = path.parts[bool(path.anchor) :]
@@ -23,7 +25,7 @@ def as_on_disk(path: Path) -> Path:
 
 def _spellings(folder: Path, name: str) -> list[Path]:
     """What a folder holds under this name in any letter case. The exact name comes first."""
-    exact = [folder / name] if os.path.exists(folder / name) else []  # noqa: PTH110
+    exact = [folder / name] if exists(folder / name) else []
     try:
         others = sorted(each for each in os.listdir(folder) if each != name and each.lower() == name.lower())  # noqa: PTH208
     except (OSError, ValueError):

@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from falldamage.errors import InputError
+from falldamage.files.letter_case import as_on_disk
 from falldamage.files.library import is_sample_level, sample_level
 from falldamage.files.presets import MAX_BYTES, absolute_path, preset_bytes, rebased, relative_path, with_paths
 from falldamage.files.remarks import Remarks
@@ -25,7 +26,7 @@ def folder_of(preset: Preset, file: Path) -> Path:
     real, as_given = real_path(file).parent, file.absolute().parent
 
     def levels_found(folder: Path) -> int:
-        return sum(exists(absolute_path(level.path, folder)) for level in preset.levels)
+        return sum(exists(as_on_disk(Path(absolute_path(level.path, folder)))) for level in preset.levels)
 
     return real if real == as_given else max(real, as_given, key=levels_found)
 
