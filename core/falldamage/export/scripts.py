@@ -10,15 +10,19 @@ from falldamage.files.text import decode, read_bytes
 
 _READS = f"This file understands config version {CONFIG_VERSION}."
 """It stays in a script that the designer edits, and so tells one that is edited from one that is old."""
+_EDITION = "It works with the other scripts of edition 3."
+"""The same for the calls between the scripts. Raise it when one comes to need something new of another."""
 _LARGEST_SCRIPT = 2**24
 
 
-def scripts_for(engine: str) -> dict[str, bytes]:
+def scripts_for(engine: str, opening_lines: str = "") -> dict[str, bytes]:
     """The README, then the scripts. They hold nothing of the preset, so new numbers never cause a recompile."""
     files = {}
     for path in sorted(_originals(engine), key=lambda path: (path.suffix != ".md", path.name)):
-        version = "" if path.suffix == ".md" else "\n" + COMMENTS[path.suffix].format(_READS)
-        files[path.name] = stamped(decode(path.read_bytes()) + version, path.suffix)
+        text = decode(path.read_bytes())
+        if path.suffix != ".md":
+            text = f"{opening_lines}{text}\n{COMMENTS[path.suffix].format(f'{_READS} {_EDITION}')}"
+        files[path.name] = stamped(text, path.suffix)
     return files
 
 
@@ -28,12 +32,20 @@ def _originals(engine: str) -> list[Path]:
 
 def old_scripts_in(folder: Path) -> list[Path]:
     """The scripts there, of any engine, that know only a config's six settings."""
-    paths = sorted(folder / original.name for original in _originals("*") if original.suffix != ".md")
-    return [path for path in paths if _is_old(path)]
+    return [path for path in _script_paths(folder) if _lacks(path, _READS)]
 
 
-def _is_old(path: Path) -> bool:
+def other_editions_in(folder: Path) -> list[Path]:
+    """The scripts there that cannot be mixed with those that an export writes."""
+    return [path for path in _script_paths(folder) if _lacks(path, _EDITION)]
+
+
+def _script_paths(folder: Path) -> list[Path]:
+    return sorted(folder / original.name for original in _originals("*") if original.suffix != ".md")
+
+
+def _lacks(path: Path, sentence: str) -> bool:
     try:
-        return _READS not in decode(read_bytes(path, _LARGEST_SCRIPT))
+        return sentence not in decode(read_bytes(path, _LARGEST_SCRIPT))
     except InputError:  # it is not there, or is no script
         return False

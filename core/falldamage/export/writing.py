@@ -10,9 +10,10 @@ from pathlib import Path
 from falldamage.errors import InputError
 from falldamage.export.config import has_pixel_scale, scripts_config_text
 from falldamage.export.formats import Format
+from falldamage.export.godot_warnings import opening_lines
 from falldamage.export.pixel_scale import pixel_scales
 from falldamage.export.replacing import CHANGED, holds_nothing_more, is_same_content, is_untouched_export, what_it_is
-from falldamage.export.scripts import old_scripts_in, scripts_for
+from falldamage.export.scripts import old_scripts_in, other_editions_in, scripts_for
 from falldamage.export.stamps import is_untouched
 from falldamage.files.config import beyond_six_keys
 from falldamage.files.locating import bytes_for, copy_samples
@@ -34,7 +35,8 @@ class Export:
         self.data_file = destination / format_.config_name if format_.is_folder else destination
         """The one file that holds the preset's numbers."""
         self._is_stream = open_stream(self.data_file) is not None
-        scripts = scripts_for(format_.id) if format_.is_folder else {}
+        opening = opening_lines(destination) if format_.id == "godot" else ""
+        scripts = scripts_for(format_.id, opening) if format_.is_folder else {}
         self.files = {destination / name: data for name, data in scripts.items()}
         self.files[self.data_file] = self._data()
 
@@ -82,17 +84,20 @@ class Export:
 
     def stale_files(self) -> list[Path]:
         """The files that are missing or out of date. A script that the designer has changed is theirs, and is not."""
+        outdated = self._outdated()
+        theirs = self.kept_with(
+            [path for path, old in outdated.items() if old and path != self.data_file and not is_untouched(old)]
+        )
         return [
             path
-            for path, old in self._outdated().items()
-            if old is None
-            or ((path == self.data_file or is_untouched(old)) and not is_same_content(old, self.files[path]))
+            for path, old in outdated.items()
+            if path not in theirs and (old is None or not is_same_content(old, self.files[path]))
         ]
 
     def ignored(self, keep: Collection[Path] = ()) -> str:
         """A warning if, with these files kept, old scripts would stay beside a rule that they cannot play."""
         if self.format.is_folder:
-            old = self._kept_old_scripts(keep)
+            old = [path for path in old_scripts_in(self.destination) if path in keep] if keep else []
         else:
             old = old_scripts_in(self.data_file.parent) if self.format.id == "config" else []
         parts = beyond_six_keys(self.preset)
@@ -107,10 +112,8 @@ class Export:
 
     def kept_with(self, keep: Collection[Path]) -> set[Path]:
         """Old and new scripts do not work together, so keeping an old one leaves all the scripts as they are."""
-        return set(self.files) - {self.data_file} | set(keep) if self._kept_old_scripts(keep) else set(keep)
-
-    def _kept_old_scripts(self, keep: Collection[Path]) -> list[Path]:
-        return [path for path in old_scripts_in(self.destination) if path in keep] if keep else []
+        keeps_an_old_one = bool(keep) and any(path in keep for path in other_editions_in(self.destination))
+        return set(self.files) - {self.data_file} | set(keep) if keeps_an_old_one else set(keep)
 
     def _outdated(self) -> dict[Path, bytes | None]:
         """What each file that must be written holds now.

@@ -24,6 +24,16 @@ func _initialize():
 	typed.pixels_per_metre = 48
 	body.add_child(typed)
 	printerr("typed ", typed.safe_height, " ", typed.pixels_per_metre, " ", typed.health_after(3, 5))
+
+	var saved = node.save_fall()
+	saved.merge({"started": true, "airborne": true, "peak": 12, "y": 3, "gliding": true}, true)
+	var loaded = FallDamageNode.new()
+	loaded.restore_fall(saved)
+	loaded.shift_origin(Vector2.ONE)
+	body.add_child(loaded)
+	loaded.restore_fall({})
+	loaded.restore_fall(saved.merged({"peak": "high"}, true))
+	printerr("restored early ", float(loaded.fall_so_far().fall_height), " ", loaded.gliding)
 	root.add_child(FallDamageNode.new())
 	print("= done")
 	quit()
