@@ -117,6 +117,7 @@ def test_an_unsaved_edit_is_no_problem_if_the_save_will_export_it(window, projec
     save(window)
     type_safe_height(window, "6")
     assert [problem.place for problem in stale(window, qtbot)] == [("exports", 1)]
+    assert not window.inspector.problems["fall_damage"].isVisible()
     (project / CONFIG).unlink()
     qtbot.waitUntil(lambda: len(window.workspace.problems) == 2)
 

@@ -69,12 +69,9 @@ class ExportDialog(QDialog):
         self.on_save.clicked.connect(self._switch_on_save)
         exporter.workspace.changed.connect(self._show_export)
         exporter.workspace.document.replaced.connect(self.reject)
-        level, ids = exporter.workspace.level_file, list(exporter.formats)
-        choices = [
-            wanted and wanted.format,
-            level and engine_of(level),
-            *(each.format for each in written[-1:] or known),
-        ]
+        engine = self._level and engine_of(self._level)
+        choices = [wanted and wanted.format, engine, *(each.format for each in written[-1:] or known)]
+        ids = list(exporter.formats)
         self.list.setCurrentRow(next((ids.index(choice) for choice in choices if choice in exporter.formats), 0))
         self.list.setFocus()
 
@@ -102,6 +99,12 @@ class ExportDialog(QDialog):
         self.resize(QSize(1000, 600).boundedTo(self.screen().availableSize()))
 
     @property
+    def _level(self) -> Path | None:
+        """The open level, or the one that the Level tab will open."""
+        workspace = self.exporter.workspace
+        return workspace.level_file or next((Path(level.path) for level in workspace.preset.levels), None)
+
+    @property
     def format(self) -> Format:
         return self.formats[self.list.currentRow()]
 
@@ -122,7 +125,7 @@ class ExportDialog(QDialog):
     def _suggestion(self) -> Path:
         """A variant's file has its name too, so that it does not take the place of the whole document's."""
         if self.format.is_folder:
-            level, folder = self.exporter.workspace.level_file, self.exporter.files.folder
+            level, folder = self._level, self.exporter.files.folder
             projects = (project_around(each, self.format.id) for each in (level and level.parent, folder) if each)
             return scripts_folder(self.format, next(filter(None, projects), folder))
         variant = re.sub(r"\W+", "-", self._variants.get(self.format.id, "").lower()).strip("-")[:40]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from falldamage.files.text import real_path
 from falldamage.model.exports import RememberedExport
 from falldamage_editor.widgets import dialogs
 
@@ -20,7 +21,7 @@ def may_write_here(
     parent: QWidget, orders: Sequence[RememberedExport], formats: Mapping[str, "Format"], on_save: bool
 ) -> bool:
     """A preset may come from anyone, so it writes nowhere until someone at this computer has seen where."""
-    places = "\n".join(f"{formats[order.format].label}: {Path(order.path)}" for order in orders)
+    places = "\n".join(f"{formats[order.format].label}: {real_path(order.path)}" for order in orders)
     where = "this place" if len(orders) == 1 else "these places"
     question = f"Saved. Also export to {where}?" if on_save else f"Export to {where}?"
     when = " on every save" if on_save else ""

@@ -111,9 +111,11 @@ class Inspector(View):
         for key, card in self.cards.items():
             self.add_actions[key].setEnabled(key not in present)
             card.setVisible(key in present)
-        # Drops and levels have views of their own.
+        # Drops, levels and exports have views of their own.
         problems = [
-            each for each in self.workspace.problems if each.id != "drop-expectation" and each.place[0] != "levels"
+            each
+            for each in self.workspace.problems
+            if each.id != "drop-expectation" and each.place[0] not in ("levels", "exports")
         ]
         for key, shown in self.problems.items():
             shown.show_problems([problem for problem in problems if self._card_for(problem) == key])
