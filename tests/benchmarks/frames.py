@@ -3,6 +3,7 @@
 import functools
 import statistics
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
@@ -33,6 +34,13 @@ def open_window():
     painted()
     exempt_existing_objects()  # as at launch
     return window
+
+
+def wait_for(window):
+    painted()
+    while window.level_state.busy or window.level.viewport.moving:
+        time.sleep(0.01)
+        painted()
 
 
 @functools.cache

@@ -2,7 +2,6 @@
 
 import statistics
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +10,7 @@ from PySide6.QtGui import QMatrix4x4
 from PySide6.QtOpenGL import QOpenGLBuffer, QOpenGLShader, QOpenGLShaderProgram, QOpenGLWindow
 from PySide6.QtWidgets import QApplication
 
-from benchmarks.frames import drag_result, open_window, painted
+from benchmarks.frames import drag_result, open_window, painted, wait_for
 from benchmarks.measuring import Result, milliseconds
 from falldamage.model.building import changed
 from falldamage_editor.state.level.surveying import scenery_of
@@ -60,13 +59,6 @@ class BareDraw(QOpenGLWindow):
         self.program.enableAttributeArray(0)
         self.program.setAttributeBuffer(0, opengl.FLOAT, 0, 3)
         gl.glDrawArrays(opengl.TRIANGLES, 0, len(self.corners))
-
-
-def wait_for(window):
-    painted()
-    while window.level_state.busy or window.level.viewport.moving:
-        time.sleep(0.01)
-        painted()
 
 
 def orbit_result(name, window):

@@ -1,6 +1,8 @@
 """What the benchmarks share. A benchmark module has `run()`, which yields Results, or a sentence for a skip."""
 
+import contextlib
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -37,6 +39,25 @@ def milliseconds(action, *arguments):
 
 def p95(samples):
     return statistics.quantiles(samples, n=20)[-1]
+
+
+@contextlib.contextmanager
+def screen():
+    """The environment variables for a process that uses OpenGL, or None if there is no screen for it.
+
+    On Linux this starts an X server of its own.
+    """
+    if sys.platform != "linux":
+        yield {"QT_QPA_PLATFORM": ""}
+    elif not shutil.which("Xvfb"):
+        yield None
+    else:
+        command = ["Xvfb", "-displayfd", "1", "-screen", "0", "2600x1200x24", "-nolisten", "tcp"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                yield {"DISPLAY": f":{server.stdout.readline().strip()}", "QT_QPA_PLATFORM": "xcb"}
+            finally:
+                server.terminate()
 
 
 def process(arguments, env=None):
