@@ -93,7 +93,8 @@ def measure(grid: Grid, kind: NodeKind, column: Ints, height: Ints, node: Ints, 
 
 def joins_once(one: Ints, other: Ints) -> Joins:
     """Each pair of different nodes once, whichever way round and however often it is given."""
-    pairs = np.unique((np.minimum(one, other).astype(np.int64) << 32 | np.maximum(one, other))[one != other])
+    pairs = np.sort((np.minimum(one, other).astype(np.int64) << 32 | np.maximum(one, other))[one != other])
+    pairs = pairs[changes(pairs)]
     return Joins(pairs >> 32, pairs & 0xFFFFFFFF)
 
 

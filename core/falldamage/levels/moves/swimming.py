@@ -4,14 +4,18 @@ A cell of water is the stretch of one column from a floor up to the surface, or 
 swims from cell to cell wherever the two overlap, so it gets under walls and up flooded shafts.
 """
 
+from itertools import product
+
 import numpy as np
 
-from falldamage.levels.arrays import Ints, Mask, islands, pick
+from falldamage.levels.arrays import Ints, Mask, batches, changes, islands, pick
 from falldamage.levels.graph import NO_NODE, NodeKind
 from falldamage.levels.ledges import LandsOn
 from falldamage.levels.moves.heightfield import NO_SPAN, SKY, TICKS_PER_METRE
 from falldamage.levels.moves.patches import Patches, joins_once, measure, tiles
 from falldamage.levels.moves.terrain import GroundBelow, Terrain
+
+_BATCH = 2**15  # cells at a time
 
 
 class Pools:
@@ -37,6 +41,7 @@ class Pools:
 
         bed = patches.of_span[below.floor]
         dives = np.flatnonzero((bed != NO_NODE) & (below.stop - below.depth <= terrain.solid.top[below.floor]))
+        one, other = one[~within], other[~within]
         self.joins = joins_once(self._node[np.append(one, dives)], np.append(self._node[other], bed[dives]))
 
     def node_at(self, column: Ints, below: GroundBelow) -> Ints:
@@ -62,7 +67,8 @@ class Pools:
     def _cells(self) -> tuple[Ints, GroundBelow]:
         """Look down from the top of every gap, in every column that has water."""
         terrain, solid = self._terrain, self._terrain.solid
-        wet = np.unique(terrain.water.column[:-1]) if terrain.water is not None else np.empty(0, dtype=np.intp)
+        wet = np.empty(0, dtype=np.intp) if terrain.water is None else terrain.water.column[:-1]
+        wet = wet[changes(wet)]
         roofs = solid.spans_in(wet)
         column = np.append(wet, solid.column[roofs]).astype(np.intp)
         below = terrain.below(column, np.append(np.full(len(wet), SKY // 2), solid.low[roofs]))
@@ -73,10 +79,13 @@ class Pools:
     def _neighbours(self, column: Ints, below: GroundBelow) -> tuple[Ints, Ints]:
         """Pairs of cells side by side. Of two that overlap, the top of one is within the other, so tops are tried."""
         terrain, grid = self._terrain, self._terrain.grid
-        directions = np.flatnonzero(grid.steps)
-        beside = np.clip(grid.beside(column, directions[:, None]), 0, grid.width * grid.rows - 1).ravel()
-        feet = np.tile(below.stop, len(directions))
-        there = terrain.below(beside, feet)
-        other = self._cell_at(beside, there)
-        passes = (other >= 0) & (terrain.ceiling[there.roof] >= feet) & (there.stop >= feet - terrain.step)
-        return np.tile(np.arange(len(column)), len(directions))[passes], other[passes]
+        pairs = [np.empty((2, 0), dtype=np.int32)]
+        for direction, some in product(np.flatnonzero(grid.steps), batches(len(column), _BATCH)):
+            beside = np.clip(grid.beside(column[some], direction), 0, grid.width * grid.rows - 1)
+            feet = below.stop[some]
+            there = terrain.below(beside, feet)
+            other = self._cell_at(beside, there)
+            passes = (other >= 0) & (terrain.ceiling[there.roof] >= feet) & (there.stop >= feet - terrain.step)
+            pairs.append(np.array([some.start + np.flatnonzero(passes), other[passes]], dtype=np.int32))
+        one, other = np.concatenate(pairs, axis=1)
+        return one, other

@@ -28,6 +28,8 @@ COARSEST_CELL = 1.0
 """Metres. A level that would still have too many columns gets a coarser grid, up to this."""
 MAX_HEIGHT = 5000
 MAX_WIDTH = 100_000
+MAX_FLIGHT_RANGE = 60
+"""Metres from an edge within which the grid is laid out for a body to land."""
 _IMPLAUSIBLE_HEIGHT = 1000
 """Metres. A level that is both vast and as high as this is surely at the wrong scale."""
 _MANY_COLUMNS = 5_000_000

@@ -18,7 +18,7 @@ from falldamage.levels.level import Floats
 from falldamage.levels.moves.grid import Grid
 from falldamage.levels.moves.wide_columns import SIDES, SMALLEST_SIDE, Slopes, WideColumns
 from falldamage.levels.progress import Progress
-from falldamage.levels.survey3d.columns import FLAT, widened
+from falldamage.levels.survey3d.columns import FLAT, MAX_FLIGHT_RANGE, widened
 from falldamage.levels.survey3d.geometry import SOLIDS, Geometry
 from falldamage.levels.triangles import find_seams, normals
 from falldamage.model.components import CharacterMotor
@@ -26,6 +26,10 @@ from falldamage.model.levels import Role
 
 _UNEVENNESS = 0.2
 """Metres. In an open square, each sheet lies between two planes that are no further apart."""
+_REMOTE_UNEVENNESS = 0.8
+"""The same where no feature is within a flight. The ground there is only walked on, so its height matters less."""
+_LONG_FLIGHT = 3
+"""Seconds. A jump and a fall of 30 m take about as long."""
 _STEEPEST_SHEET = 60
 """Degrees, however high the Slope Limit is."""
 _NO_SHEET = -1
@@ -65,6 +69,7 @@ class OpenGround:
         `markers` are boxes.
         """
         self._geometry, self._has_modifier, self._markers, self._motor = geometry, has_modifier, markers, motor
+        self._flight_range = min(motor.run_speed * _LONG_FLIGHT, MAX_FLIGHT_RANGE)
 
     @cached_property
     def _shapes(self) -> _Shapes:
@@ -101,8 +106,9 @@ class OpenGround:
         shape = [math.ceil(count / largest) * largest // SMALLEST_SIDE for count in (grid.rows, grid.width)]
         sides, slopes = np.ones(shape, dtype=np.uint8), []
         margin = widened(self._motor.radius, grid.cell) + grid.cell
-        south, west = np.divmod(grid.column_at(*(corners[..., :2].min(axis=1) - margin).T), grid.width)
-        north, east = np.divmod(grid.column_at(*(corners[..., :2].max(axis=1) + margin).T), grid.width)
+        around = np.where(self._shapes.sheet == _NO_SHEET, margin + self._flight_range, margin)[:, None]
+        south, west = np.divmod(grid.column_at(*(corners[..., :2].min(axis=1) - around).T), grid.width)
+        north, east = np.divmod(grid.column_at(*(corners[..., :2].max(axis=1) + around).T), grid.width)
         for row in range(0, grid.rows, largest):
             progress(row / grid.rows)
             near = np.flatnonzero((north >= row) & (south < row + largest))
@@ -116,6 +122,7 @@ class OpenGround:
     ) -> list[Slopes]:
         """Write the sides of the open squares into `band`. Each `shape` may be near the largest `square` beside it."""
         shapes, slopes = self._shapes, []
+        is_remote = np.ones(band.shape[1] * SMALLEST_SIDE // SIDES[0], dtype=np.bool_)
         for side in SIDES:
             scale, half = side // SMALLEST_SIDE, side * grid.cell / 2
             is_left = band[::scale, ::scale] == 1
@@ -125,6 +132,9 @@ class OpenGround:
             is_open &= is_left.ravel()
 
             corners = shapes.corners[shape] - np.pad(middle, ((0, 0), (0, 1)))[square, None]
+            if side == SIDES[0]:
+                in_range = _touch_square(corners, reach[square] + margin + self._flight_range)
+                is_remote[square[in_range & (shapes.sheet[shape] == _NO_SHEET)]] = False
             touches = _touch_square(corners, reach[square] + margin)
             shape, square, corners = shape[touches], square[touches], corners[touches]
             is_open[square[shapes.sheet[shape] == _NO_SHEET]] = False
@@ -132,7 +142,8 @@ class OpenGround:
             inside = np.flatnonzero(is_open[square])
             inside = inside[_touch_square(corners[inside], half)]
             planes = self._fit_planes(shape[inside], square[inside], corners[inside], half)
-            is_open[planes.square[planes.high - planes.low > _UNEVENNESS]] = False
+            allowed = np.where(is_remote[across[planes.square] // SIDES[0]], _REMOTE_UNEVENNESS, _UNEVENNESS)
+            is_open[planes.square[planes.high - planes.low > allowed]] = False
             near = np.flatnonzero(is_open[square])
             with_margin = self._fit_planes(shape[near], square[near], corners[near], half + margin)
             is_open[self._where_sheets_meet(with_margin, half + margin, side)] = False

@@ -21,7 +21,7 @@ from falldamage.levels.moves.terrain import COMPASS
 from falldamage.levels.progress import Progress, stage
 from falldamage.levels.surfaces import Surfaces
 from falldamage.levels.survey3d.borders import BorderEdges, EdgePoints, find_borders, locate_edges
-from falldamage.levels.survey3d.columns import size_in_words
+from falldamage.levels.survey3d.columns import MAX_FLIGHT_RANGE, size_in_words
 from falldamage.levels.survey3d.drawing import DrawingLayers, ReachedFloors, section_along
 from falldamage.levels.survey3d.falls import Falls, follow_falls
 from falldamage.levels.survey3d.geometry import Geometry
@@ -34,7 +34,6 @@ from falldamage.model.units import short
 from falldamage.simulation.flight import Arc, Flight
 
 _SUSPICIOUS_HEIGHT = 300  # metres
-_MAX_FLIGHT_RANGE = 60  # metres
 _BOTTOMLESS_DEPTH = 3  # metres below the level at which a bottomless fall is drawn to end
 
 
@@ -87,7 +86,7 @@ def survey(
         flight = Flight.of(air)
         takeoff = Takeoff(flight, motor.run_speed, flight.jump_height if settings.move is Move.JUMP else 0)
         longest = Arc(flight, float(np.ptp(geometry.corners[2])), takeoff.rise, 0)
-        flight_range = min(takeoff.speed * longest.duration + motor.radius, _MAX_FLIGHT_RANGE)
+        flight_range = min(takeoff.speed * longest.duration + motor.radius, MAX_FLIGHT_RANGE)
     world = World(geometry, motor, cell, flight_range, markers.boxes(), surfaces.has_modifier, stage(progress, 0, 0.4))
     neighbours, borders = find_borders(world, stage(progress, 0.4, 0.45))
     edge_points = locate_edges(world, borders, stage(progress, 0.45, 0.5))
