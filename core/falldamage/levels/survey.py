@@ -77,7 +77,7 @@ def survey(
     found = with_body(motor, 0, _MAIN_SHARE)
     notes = [*surfaces.notes, *found.notes, *moved_points(found), *_hints(found, settings)]
     # A side view's narrow gaps are plain from its shapes. In 3D it takes a second try, so only a poor result gets one.
-    if level.is_3d and cell <= FINE_CELL and _is_shut_in(found, settings):
+    if level.is_3d and not found.doubts and _is_shut_in(found, settings):
         smaller = changed(motor, radius=round(motor.radius / 2, 2), height=max(round(motor.height * 0.6, 1), 0.1))
         if _gets_further(with_body(smaller, _MAIN_SHARE, 1), found):
             notes.append(

@@ -26,6 +26,8 @@ from falldamage.levels.triangles import find_seams
 MAX_COLUMNS = 8_000_000
 COARSEST_CELL = 1.0
 """Metres. A level that would still have too many columns gets a coarser grid, up to this."""
+HALF_DIAGONAL = 0.71
+"""Of a cell. No place is further than this from a column."""
 MAX_HEIGHT = 5000
 MAX_WIDTH = 100_000
 MAX_FLIGHT_RANGE = 60
@@ -108,7 +110,7 @@ def grid_around(
 
 def widened(radius: float, cell: float) -> float:
     """The radius that the body is given. A thinner one would slip diagonally between two columns of a wall."""
-    return max(radius, cell * 0.71)
+    return max(radius, cell * HALF_DIAGONAL)
 
 
 def _features(corners: Floats, part: Ints) -> Floats:

@@ -26,6 +26,8 @@ from falldamage.model.levels import Role
 
 _UNEVENNESS = 0.2
 """Metres. In an open square, each sheet lies between two planes that are no further apart."""
+_LAST_UNEVENNESS = 0.4
+"""The same for the smallest squares. Otherwise rough ground would keep nearly all its columns."""
 _REMOTE_UNEVENNESS = 0.8
 """The same where no feature is within a flight. The ground there is only walked on, so its height matters less."""
 _LONG_FLIGHT = 3
@@ -142,7 +144,8 @@ class OpenGround:
             inside = np.flatnonzero(is_open[square])
             inside = inside[_touch_square(corners[inside], half)]
             planes = self._fit_planes(shape[inside], square[inside], corners[inside], half)
-            allowed = np.where(is_remote[across[planes.square] // SIDES[0]], _REMOTE_UNEVENNESS, _UNEVENNESS)
+            unevenness = _LAST_UNEVENNESS if side == SMALLEST_SIDE else _UNEVENNESS
+            allowed = np.where(is_remote[across[planes.square] // SIDES[0]], _REMOTE_UNEVENNESS, unevenness)
             is_open[planes.square[planes.high - planes.low > allowed]] = False
             near = np.flatnonzero(is_open[square])
             with_margin = self._fit_planes(shape[near], square[near], corners[near], half + margin)

@@ -8,7 +8,7 @@ import numpy as np
 
 from falldamage.levels.arcs import stepped_arc, thrown_arc
 from falldamage.levels.arrays import Ints, Mask, pick
-from falldamage.levels.ledges import FINE_CELL, CrossSection, LandsOn, Ledges, Plan, SpaceSurvey
+from falldamage.levels.ledges import CrossSection, LandsOn, Ledges, Plan, SpaceSurvey
 from falldamage.levels.level import Floats
 from falldamage.levels.mesh_level import MeshLevel
 from falldamage.levels.moves.builder import GraphBuilder
@@ -25,12 +25,12 @@ from falldamage.levels.survey3d.columns import MAX_FLIGHT_RANGE, size_in_words
 from falldamage.levels.survey3d.drawing import DrawingLayers, ReachedFloors, section_along
 from falldamage.levels.survey3d.falls import Falls, follow_falls
 from falldamage.levels.survey3d.geometry import Geometry
+from falldamage.levels.survey3d.passages import Explored, explore_finely_enough
 from falldamage.levels.survey3d.runs import FALL_BAND, merge_runs
 from falldamage.levels.survey3d.trajectories import Takeoff
 from falldamage.levels.survey3d.world import World
 from falldamage.model.components import AirMove, CharacterMotor
 from falldamage.model.levels import LevelSettings, Move, Role
-from falldamage.model.units import short
 from falldamage.simulation.flight import Arc, Flight
 
 _SUSPICIOUS_HEIGHT = 300  # metres
@@ -87,13 +87,18 @@ def survey(
         takeoff = Takeoff(flight, motor.run_speed, flight.jump_height if settings.move is Move.JUMP else 0)
         longest = Arc(flight, float(np.ptp(geometry.corners[2])), takeoff.rise, 0)
         flight_range = min(takeoff.speed * longest.duration + motor.radius, MAX_FLIGHT_RANGE)
-    world = World(geometry, motor, cell, flight_range, markers.boxes(), surfaces.has_modifier, stage(progress, 0, 0.4))
-    neighbours, borders = find_borders(world, stage(progress, 0.4, 0.45))
-    edge_points = locate_edges(world, borders, stage(progress, 0.45, 0.5))
 
-    layout = Layout(world, neighbours, markers, surfaces.modifiers, settings.steep_lands)
-    builder = GraphBuilder(layout, _takeoffs(world, layout, borders, edge_points), air, motor.run_speed)
-    graph = builder.build(stage(progress, 0.55, 0.75))
+    def explore(cell: float, thinner_by: float, progress: Progress) -> Explored:
+        boxes, has_modifier = markers.boxes(), surfaces.has_modifier
+        world = World(geometry, motor, cell, thinner_by, flight_range, boxes, has_modifier, stage(progress, 0, 0.55))
+        neighbours, borders = find_borders(world, stage(progress, 0.55, 0.6))
+        edge_points = locate_edges(world, borders, stage(progress, 0.6, 0.65))
+        layout = Layout(world, neighbours, markers, surfaces.modifiers, settings.steep_lands)
+        builder = GraphBuilder(layout, _takeoffs(world, layout, borders, edge_points), air, motor.run_speed)
+        return Explored(world, borders, edge_points, builder, builder.build(stage(progress, 0.75, 1)))
+
+    explored, doubts = explore_finely_enough(explore, motor.radius, cell, stage(progress, 0, 0.75))
+    (world, borders, edge_points, builder, graph), layout = explored, explored.builder.layout
     reached_spans = np.append(graph.reached, False)[layout.node_of_span]
 
     falls = follow_falls(world, borders, edge_points, takeoff, settings.steep_lands, stage(progress, 0.75, 0.8))
@@ -118,7 +123,7 @@ def survey(
         bounds=world.bounds,
         solid_bounds=world.solid_bounds,
         notes=(*builder.notes(graph), *_notes(world, falls, reached_spans[borders.span], settings.steep_lands)),
-        doubts=tuple(_doubts(world, cell)),
+        doubts=doubts,
         cell=world.grid.cell,
         geometry=geometry,
         grid=world.grid,
@@ -186,22 +191,8 @@ def _ledges(
     return ledges, middle
 
 
-def _doubts(world: World, asked_cell: float) -> Iterator[str]:
-    """A coarse grid errs both ways: it closes doors, and it widens floors until a gap seems short enough to jump."""
-    if world.grid.cell <= FINE_CELL:
-        return
-    coarse = f"measured only every {short(world.grid.cell)} m: too coarse to tell if the body passes a door or a gap"
-    if world.grid.cell > asked_cell:
-        yield (
-            f"The level has so many walls, edges and steep slopes that it is {coarse}. "
-            "Set far scenery to Ignore under Roles, or check the level in smaller pieces."
-        )
-    else:
-        yield f"This is a quick survey, {coarse}. It takes one every {short(FINE_CELL)} m to tell."
-
-
 def _notes(world: World, falls: Falls, reached: Mask, steep_lands: bool) -> Iterator[str]:
-    """Advice on the settings that most often make a survey look wrong."""
+    """Advice on the settings that most often make a survey look wrong. The verdict is right for them as they are."""
     if (size := np.ptp(world.solid_bounds, axis=0))[2] > _SUSPICIOUS_HEIGHT:
         yield f"{size_in_words(size)}. Check the scale: a level in centimetres has 100 units a metre."
     counted = falls.is_drop & reached

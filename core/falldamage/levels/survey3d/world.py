@@ -34,6 +34,7 @@ class World(Terrain):
         geometry: Geometry,
         motor: CharacterMotor,
         cell: float,
+        thinner_by: float,
         flight_range: float,
         markers: Floats,
         has_modifier: Mask,
@@ -41,6 +42,7 @@ class World(Terrain):
     ) -> None:
         """`flight_range` is how far a body may fly out from the solid level, to land in water or a kill volume.
         `markers` are boxes that the grid must take in, and `has_modifier` has one element for each part.
+        `thinner_by` is taken off the body's radius, as far as a wall between two columns still stops a walk.
         """
         used = geometry.only(*SOLIDS, Role.WATER, Role.KILL)
         self.solid_bounds, whole = geometry.only(*SOLIDS).bounds(), used.bounds()
@@ -66,7 +68,7 @@ class World(Terrain):
             covered, cell, motor.radius, self.height / TICKS_PER_METRE, used.corners, used.part, markers, wide_columns
         )
         cell = self.grid.cell
-        self.radius = widened(motor.radius, cell)
+        self.radius = max(widened(motor.radius, cell) - thinner_by, 0.51 * cell)
         self.steepest_floor = 1.01 * math.tan(math.radians(min(motor.slope_limit, STEEPEST_LANDING)))
         """As a rise for each metre."""
         self.max_stair_drop = self.step + round(max(2.5, self.steepest_floor) * cell * TICKS_PER_METRE)

@@ -1,0 +1,76 @@
+"""The floors and moves of a 3D level, on a grid that is fine enough for its tightest passage.
+
+The middle of the body has little room in a narrow door, and no column may happen to stand there. That shows when a
+body that is thinner by the grid's error gets to a goal which the true one does not. The level is then measured again,
+with columns half as far apart.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from falldamage.levels.graph import Graph
+from falldamage.levels.ledges import FINE_CELL
+from falldamage.levels.moves.builder import GraphBuilder
+from falldamage.levels.progress import Progress, stage
+from falldamage.levels.survey3d.borders import BorderEdges, EdgePoints
+from falldamage.levels.survey3d.columns import HALF_DIAGONAL, widened
+from falldamage.levels.survey3d.world import World
+from falldamage.model.units import short
+
+_FINEST_CELL = FINE_CELL / 4
+_MOST_TO_REFINE = 1_200_000
+"""Columns. A finer grid has up to four times as many."""
+
+
+class Explored(NamedTuple):
+    world: World
+    borders: BorderEdges
+    edge_points: EdgePoints
+    builder: GraphBuilder
+    graph: Graph
+
+    @property
+    def goals_reached(self) -> int:
+        return int(self.graph.in_play[self.graph.goals].sum())
+
+
+def explore_finely_enough(
+    explore: Callable[[float, float, Progress], Explored], radius: float, cell: float, progress: Progress
+) -> tuple[Explored, tuple[str, ...]]:
+    """`explore` takes the grid's cell, and how much thinner to make the body. Also returns the doubts that are left."""
+    found = latest = explore(cell, 0, progress)
+    if found.world.grid.cell > FINE_CELL:
+        return found, (_too_coarse(found.world.grid.cell, cell),)
+    once_more = stage(progress, 1, 1)
+    while len(found.graph.starts) and found.goals_reached < len(found.graph.goals):
+        error = cell * HALF_DIAGONAL
+        # A body that the grid had to widen cannot be tried any thinner, so only a finer grid can tell.
+        can_be_thinner = widened(radius, cell) == radius
+        if can_be_thinner and explore(cell, error, once_more).goals_reached <= found.goals_reached:
+            break
+        is_finest = cell <= _FINEST_CELL or latest.world.grid.kept_count > _MOST_TO_REFINE
+        if is_finest or (latest := explore(cell / 2, 0, once_more)).world.grid.cell >= cell:
+            return found, (_too_tight(radius, error),) if can_be_thinner else ()
+        cell /= 2
+        if latest.goals_reached > found.goals_reached:
+            found = latest
+    return found, ()
+
+
+def _too_coarse(cell: float, asked_cell: float) -> str:
+    """A coarse grid errs both ways: it closes doors, and it widens floors until a gap seems short enough to jump."""
+    coarse = f"measured only every {short(cell)} m: too coarse to tell if the body passes a door or a gap"
+    if cell > asked_cell:
+        return (
+            f"The level has so many walls, edges and steep slopes that it is {coarse}. "
+            "Set far scenery to Ignore under Roles, or check the level in smaller pieces."
+        )
+    return f"This is a quick survey, {coarse}. It takes one every {short(FINE_CELL)} m to tell."
+
+
+def _too_tight(radius: float, error: float) -> str:
+    return (
+        f"The way to a goal leads through a passage about as wide as the body, {short(2 * radius)} m: too close to "
+        f"tell if it fits. Make the passage {short(2 * (radius + error) + 0.05, 1)} m wide or close it, "
+        "or add a link through it."
+    )
