@@ -290,7 +290,7 @@ class TestReach:
 
     def test_a_start_against_a_wall_still_counts(self, level):
         found = surveyed(level(Floor=FLOOR, Tower=TOWER), starts=[(5.01, 0, 0)])
-        assert self.reached(found) == [0] and not found.notes
+        assert self.reached(found) == [0] and "m aside" in found.notes[0]
 
     def test_jumps_climb_and_cross(self, level):
         crates = box(0, 2, 0, 2, 0, 1.1) + box(2, 4, 0, 2, 0, 2.2) + box(7, 9, 0, 2, 0, 2.5) + box(18, 19, 0, 2, 0, 2.6)

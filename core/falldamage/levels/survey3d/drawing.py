@@ -20,6 +20,8 @@ from falldamage.model.levels import Role
 _SECTION_COLUMNS = 500
 _PLAN_SQUARES = 4_500_000
 _PLAN_ROWS = 32  # at a time
+_SMOOTHED_SQUARES = 9
+_HIGHEST_SEAM = 0.8  # metres
 _ROLE_OF_FLAGS = np.array(
     [
         ROLES.index(Role.NO_FALL_DAMAGE if flags & SOFT else Role.ONE_WAY if flags & ONE_WAY else Role.SOLID)
@@ -135,10 +137,20 @@ def _evenly(grid: Grid, seen_in: Callable[[Ints], tuple[Floats, NDArray[np.uint8
     across, along = (
         np.searchsorted(grid.sides[axis], origin[axis] + np.arange(cell / 2, extent[axis], cell)) for axis in (0, 1)
     )
-    height, role = (np.empty((len(along), len(across)), dtype=kind) for kind in (np.float32, np.uint8))
+    height, role, is_wide = (np.empty((len(along), len(across)), kind) for kind in (np.float32, np.uint8, np.bool_))
     for rows in batches(len(along), _PLAN_ROWS):
-        height[rows], role[rows] = seen_in(np.add.outer(along[rows] * grid.width, across))
-    return Plan(height, role, origin, cell)
+        column = np.add.outer(along[rows] * grid.width, across)
+        (height[rows], role[rows]), is_wide[rows] = seen_in(column), grid.is_wide(column)
+    return Plan(_without_seams(height, is_wide) if is_wide.any() else height, role, origin, cell)
+
+
+def _without_seams(height: NDArray[np.float32], is_wide: Mask) -> NDArray[np.float32]:
+    """The slopes of two wide columns do not quite meet, which would be drawn as a step in the open ground."""
+    from scipy import ndimage  # slow to import, and only a large level needs it
+
+    smooth = ndimage.uniform_filter(np.nan_to_num(height), _SMOOTHED_SQUARES)
+    is_open = ndimage.minimum_filter(is_wide, _SMOOTHED_SQUARES) & (np.abs(smooth - height) < _HIGHEST_SEAM)
+    return np.where(is_open, smooth, height)
 
 
 def section_along(geometry: Geometry, bounds: Floats, path: Floats, outward: Floats) -> CrossSection:
