@@ -20,8 +20,6 @@ from falldamage.model.preset import Preset
 from falldamage.model.units import short
 from falldamage.model.varying import as_played, overridden
 
-COARSE_CELL = 0.5
-"""Gives nearly the same ledges in a fraction of the time, but no verdict."""
 _MAIN_SHARE = 0.9  # of the progress
 
 

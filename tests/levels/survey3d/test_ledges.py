@@ -11,7 +11,7 @@ from falldamage.errors import InputError, MissingModuleError
 from falldamage.levels.ledges import ROLES, LandsOn, NothingSolidError
 from falldamage.levels.pricing import LedgeOutcome, price, totals
 from falldamage.levels.progress import Cancelled
-from falldamage.levels.survey import COARSE_CELL, survey
+from falldamage.levels.survey import survey
 from falldamage.model.components import CharacterMotor
 from falldamage.model.levels import LevelSettings, Role
 from falldamage.simulation.judge import PresetJudge
@@ -82,7 +82,7 @@ def test_a_step_is_no_ledge(level, height, expected):
 
 
 @pytest.mark.parametrize("degrees", [0, 30, 45])
-@pytest.mark.parametrize("cell", [0.25, COARSE_CELL])
+@pytest.mark.parametrize("cell", [0.25, 0.5])
 class TestNoFalseDrops:
     def test_through_walls_of_no_thickness(self, level, degrees, cell):
         walls = box(-5, 5, -5, 5, 6, 9)[2:]

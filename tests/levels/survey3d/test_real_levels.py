@@ -7,7 +7,6 @@ from falldamage.files.library import data_path
 from falldamage.levels.ledges import LandsOn
 from falldamage.levels.pricing import LedgeOutcome, price, totals
 from falldamage.levels.readers.formats import read_level
-from falldamage.levels.survey import COARSE_CELL
 from falldamage.simulation.judge import PresetJudge
 from levels.blockouts import roles, surveyed
 from support import preset, shared
@@ -81,4 +80,4 @@ def test_the_sample_has_every_outcome_and_surface_within_reach_even_on_the_coars
     assert min(lengths(found, found.ledges.reachable)) > 50
     assert set(found.ledges.surface[found.ledges.reachable]) == set(LandsOn)
     assert not level.notes and not found.notes
-    assert lengths(surveyed(level, cell=COARSE_CELL)) == pytest.approx(lengths(found), rel=0.1)
+    assert lengths(surveyed(level, cell=0.5)) == pytest.approx(lengths(found), rel=0.1)
