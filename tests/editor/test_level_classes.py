@@ -97,6 +97,14 @@ def test_a_renamed_class_keeps_its_entry_on_show_and_a_removed_one_takes_it_alon
     assert "Levels" in words(window.notice.text)
 
 
+def test_the_entry_of_a_variant_that_is_not_there_can_be_seen_and_removed(window, twice):
+    edit(window, variants=())
+    choose(twice.toolbar.picker, "pit.tmx for Heavy")
+    assert words(finish(twice).sidebar.players).endswith("for Heavy, but the preset has no such variant.")
+    trigger(twice.menu, "Remove This Level")
+    assert [entry.variant for entry in window.workspace.preset.levels] == [None]
+
+
 def test_the_base_goes_by_the_characters_name(window, tmp_path):
     view = opened_case(window, tmp_path, "heavy-dies.json")
     assert offered(window.inspector.variants.chooser) == ["Scout", "Heavy"]

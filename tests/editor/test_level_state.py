@@ -89,7 +89,7 @@ def test_a_damage_edit_only_prices_again_but_a_new_body_surveys(state, ready, do
 def test_a_broken_save_keeps_the_last_survey_until_the_error_is_dismissed(ready, tmp_path):
     survey = ready.survey
     save(tmp_path / "yard.tmj", "{")
-    ready.file_changed()
+    ready.file_changed(ready.path)
     assert (final_phase(ready), ready.survey) == (Unreadable, survey)
     ready.dismiss_error()
     assert (type(ready.phase), ready.error) == (Ready, "")
@@ -107,6 +107,13 @@ def test_work_that_a_bad_file_interrupted_is_taken_up_again(ready, document, tmp
     ready.open(save(tmp_path / "bad.tmx", "<map"))
     assert (final_phase(ready), len(ready.survey.ledges)) == (Ready, 2)
     assert ready.failed_open.path.endswith("bad.tmx")
+
+
+def test_a_file_that_is_saved_while_it_is_being_opened_is_read_again(state, level, tmp_path):
+    level.open(path := yard(tmp_path))
+    state.file_changed(yard(tmp_path, picture=".#. ###").as_posix())
+    assert (final_phase(level), level.path, level.is_outdated) == (Ready, path.as_posix(), False)
+    assert level.survey.ledges.fall_height.tolist().count(1) == 2
 
 
 def test_an_edit_made_while_a_file_is_read_counts_in_its_survey(level, document, tmp_path):

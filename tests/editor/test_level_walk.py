@@ -14,7 +14,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton
 
-from editor.level_support import CLIFF, case, cliff, finish, house, on_screen, panel, wait_for, yard
+from editor.level_support import CLIFF, case, cliff, finish, house, on_screen, panel, pixel_of, problems, wait_for, yard
 from falldamage import load_preset
 from falldamage.analysis.level_checks import check_with_levels, measure_pins
 from falldamage.levels.survey import SurveyInputs
@@ -25,8 +25,9 @@ from falldamage_editor.views.level.place_list import PlaceList
 from falldamage_editor.widgets import dialogs
 from falldamage_editor.widgets.choice import Choice
 from falldamage_editor.widgets.number_field import ScrubLabel
+from falldamage_editor.widgets.table import Table
 from levels.maps import save
-from support.ui import CTRL, LEFT, choose, press, row_of, scrub, settle, trigger, type_into
+from support.ui import CTRL, LEFT, choose, click_item, drag, press, row_of, scrub, settle, trigger, type_into
 
 Key = Qt.Key
 STEPS = 70
@@ -132,6 +133,27 @@ class Walker:
             setup = panel(self.window, "Setup")
             self.choose_in(self.any(Choice, setup.isAncestorOf))
 
+    def table(self):
+        """Rows of Drops, Ledges and Roles."""
+        if table := self.any(Table, lambda each: each.model().rowCount()):
+            cell = table.model().index(self.chance.randrange(table.model().rowCount()), 0)
+            table.scrollTo(cell)
+            QTest.mouseClick(table.viewport(), LEFT, pos=table.visualRect(cell).center())
+
+    def drag_a_flag(self):
+        viewport, markers = self.view.viewport, list(self.view.state.placing.markers().values())
+        if markers and viewport.isVisible() and viewport.content:
+            start = pixel_of(self.view, *self.chance.choice(markers))
+            if viewport.rect().contains(start):
+                drag(viewport, start, start + QPoint(self.chance.randint(-90, 90), self.chance.randint(-40, 40)))
+
+    def apply_a_preset(self):
+        if self.window.presets.isVisible():
+            click_item(self.window.presets, self.chance.choice(self.window.presets.listed)[0])
+
+    def units(self):
+        self.chance.choice(self.window.status.units_menu.actions()[:4]).trigger()
+
     def tab(self):
         tabs = self.window.bottom_tabs.buttons
         main = self.window.main_tabs.buttons["Curve" if self.chance.random() < 0.3 else "Level"]
@@ -150,6 +172,7 @@ class Walker:
         moves += [self.key, self.button, self.history] * 4
         moves += [self.change_classes, self.change_who_plays, self.change_who_plays, self.remove_level, self.save]
         moves += [self.list_row, self.type, self.type, self.scrub, self.set_up, self.change_a_file]
+        moves += [self.table, self.table, self.drag_a_flag, self.apply_a_preset, self.units]
         move = self.chance.choice(moves)
         print(move.__name__)  # pytest shows these when the walk fails
         move()
@@ -178,7 +201,8 @@ def assert_all_show_the_chosen_class(window):
         if not window.status.text.toolTip():  # which a passing remark has
             assert window.status.text.text().startswith(f"{class_name(preset, variant)}: ")
     jump = as_played(preset, variant).air_move.jump_height
-    assert float(row_of(window, "air_move", "jump_height").field.text().rstrip("…")) == pytest.approx(jump, abs=0.001)
+    shown = row_of(window, "air_move", "jump_height").field.text().rstrip("…")
+    assert float(shown) == pytest.approx(jump * preset.units.per_metre, abs=0.001)
     if isinstance(open_level.phase, Ready):
         answered = window.level.state.assessing.answered
         assert (answered.settings.variant, answered.survey) == (variant, open_level.survey)
@@ -186,7 +210,7 @@ def assert_all_show_the_chosen_class(window):
         assert open_level.inputs.air.jump_height == jump
         entries = [each for each in preset.levels if same_path(each.path, open_level.path)]
         if played := [each for each in entries if variant in players_of(preset, each)]:
-            assert open_level.entry in played
+            assert open_level.entry in played or open_level.entry.variant not in (None, *preset.variant_names)
 
 
 def assert_the_level_is_in_sight(view):
@@ -199,6 +223,7 @@ def assert_the_level_is_in_sight(view):
         assert view.viewport.content.priced.survey is open_level.survey
         assert colors_in(on_screen(view)) > 20
         assert view.sidebar.answer.badge.isVisible()
+        assert open_level.is_outdated <= (view.problem.isVisible() or "level-missing" in problems(view.window()))
         if "trap" in [each.id for each in view.state.findings if not each.accepted]:
             assert "No problems" not in panel(view.window(), "Problems").summary.text()
 

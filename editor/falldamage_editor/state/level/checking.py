@@ -117,6 +117,8 @@ class LevelChecks(QObject):
     def _follow_document(self) -> None:
         if (now := (self.workspace.preset, self.workspace.variant, self.workspace.game)) != self._followed:
             self._followed = now
+            if self.workspace.in_gesture:  # its result would be out of date, and the drag needs the processor
+                self.worker.cancel()
             self._look_again()
 
     def _follow_open_level(self) -> None:

@@ -106,8 +106,8 @@ class LevelState(QObject):
 
     def file_changed(self, path: str) -> None:
         """A level, or something that it uses, has changed on disk."""
-        if path == self.open_level.path:
-            self.open_level.file_changed()
+        if self.open_level.shows(path):
+            self.open_level.file_changed(path)
         else:
             self.checks.file_changed(path)
 

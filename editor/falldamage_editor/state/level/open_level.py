@@ -205,13 +205,22 @@ class OpenLevel(QObject):
             self.store.renew(settings.path)
             self._start(Reading(self._request(settings), self.level, self.survey))
 
-    def file_changed(self) -> None:
-        self.workspace.message.emit(f"{Path(self.path).name} changed, and is read again.")
-        if isinstance(self.phase, OpeningAnother) and (settings := self.settings):
-            self.store.renew(settings.path)  # it is read if the other level does not take its place
-            self.phase = replace(self.phase, shown=Reading(self._request(settings), self.level, self.survey))
-        else:
+    def shows(self, path: str) -> bool:
+        """Whether this file is open, or is being opened."""
+        return path == self.path or (isinstance(self.phase, OpeningAnother) and path == self.phase.request.path)
+
+    def file_changed(self, path: str) -> None:
+        """For a file that it `shows`."""
+        phase = self.phase
+        self.workspace.message.emit(f"{Path(path).name} changed, and is read again.")
+        if not isinstance(phase, OpeningAnother):
             self.reload()
+            return
+        self.store.renew(path)
+        if path == phase.request.path:
+            self._start(phase)
+        elif settings := self.settings:  # it is read if the other level does not take its place
+            self.phase = replace(phase, shown=Reading(self._request(settings), self.level, self.survey))
 
     def edit(self, label: str, **values: object) -> None:
         """Change the level's settings, as one undo step. Raises an InputError."""

@@ -16,7 +16,7 @@ from falldamage.model.playing import as_played_by, players_of
 from falldamage_editor.state.level.entries import rows_of_file
 
 MOST_NODES = 60_000
-"""In the surveys of the levels that are not open. A survey's memory goes by its graph's nodes."""
+"""In the surveys of the levels that are not open. A real level's survey takes 2 to 20 kB for each node of its graph."""
 
 
 class SurveyedFile:

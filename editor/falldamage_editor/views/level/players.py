@@ -21,6 +21,8 @@ def players_note(open_level: OpenLevel) -> str:
     preset, entry, variant = open_level.preset, open_level.entry, open_level.workspace.variant
     if entry is None or not (preset.variants or entry.variant):
         return ""
+    if entry.variant not in (None, *preset.variant_names):
+        return f"This setup of the level is for {entry.variant}, but the preset has no such variant."
     names = [class_name(preset, player) for player in players_of(preset, entry)]
     players = listed(names) if len(names) <= _MOST_NAMED else f"{len(names)} classes"
     if not open_level.is_played:
