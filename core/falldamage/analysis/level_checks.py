@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from falldamage.analysis.pins import level_missing, pin_lost, pin_settings, pins_in, remeasured
+from falldamage.analysis.pins import not_measured, pin_lost, pin_settings, pins_in, remeasured
 from falldamage.analysis.problems import Problem, find_problems
 from falldamage.errors import FallDamageError, Place, quote
 from falldamage.levels.ledges import Survey
@@ -13,6 +13,8 @@ from falldamage.levels.progress import Progress
 from falldamage.levels.readers.formats import read_level
 from falldamage.levels.survey import SurveyInputs
 from falldamage.levels.ways.assessment import assess
+from falldamage.levels.ways.finding import with_acceptance
+from falldamage.levels.ways.groundwork import unread_files
 from falldamage.levels.ways.verdict import Verdict
 from falldamage.model.levels import LevelSettings
 from falldamage.model.names import listed
@@ -79,7 +81,8 @@ def _open_levels(preset: Preset, folder: Path, every_level: bool) -> tuple[Prese
 def pins_without_level(preset: Preset) -> Iterator[Problem]:
     for index, drop in enumerate(preset.drops):
         if drop.ledge and pin_settings(preset, drop) is None:
-            yield level_missing(preset, index, f"{quote(drop.ledge.level)} is not among the preset's levels.")
+            cause = f"{quote(drop.ledge.level)} is not among the preset's levels."
+            yield not_measured(preset, index, "level-missing", cause)
 
 
 def measure_pins_in(preset: Preset, level_path: str, survey_of: SurveyOf) -> tuple[Preset, list[Problem]]:
@@ -91,9 +94,13 @@ def measure_pins_in(preset: Preset, level_path: str, survey_of: SurveyOf) -> tup
         try:
             survey = survey_of(settings)
         except FallDamageError as error:
-            problems.append(level_missing(preset, index, str(error)))
+            problems.append(not_measured(preset, index, "level-missing", str(error)))
             continue
-        if measured := remeasured(preset, index, survey):
+        gaps = (with_acceptance(gap, settings.accepted, survey.frame) for gap in unread_files(survey))
+        if gap := next((gap for gap in gaps if not gap.accepted), None):
+            # What was not read may be the very floor that the fall ends on.
+            problems.append(not_measured(preset, index, gap.id, gap.message))
+        elif measured := remeasured(preset, index, survey):
             preset = measured
         else:
             problems.append(pin_lost(preset, index, survey))

@@ -97,7 +97,7 @@ def pin_lost(preset: Preset, index: int, survey: Survey | None = None) -> Proble
     return Problem("pin-lost", message, ("drops", index), severe=True)
 
 
-def level_missing(preset: Preset, index: int, cause: str) -> Problem:
-    """For a pin whose level cannot be surveyed. `cause` is a sentence."""
+def not_measured(preset: Preset, index: int, problem_id: str, cause: str) -> Problem:
+    """For a pin whose level cannot be surveyed, or not all of it. `cause` is a sentence."""
     message = f"The drop {quote(title_of(preset.drops[index], index))} cannot be measured in its level. {cause}"
-    return Problem("level-missing", message, ("drops", index), severe=True)
+    return Problem(problem_id, message, ("drops", index), severe=True)

@@ -87,6 +87,8 @@ class Level:
     travels: tuple[Travel, ...] = ()
     teleports: tuple[Teleport, ...] = ()
     launches: tuple[Launch, ...] = ()
+    senders: tuple[str, ...] = ()
+    """The names of the teleporters and pads for which only a script knows where the player is sent."""
     marker_parts: frozenset[str] = frozenset()
     """The keys of the parts that some of those markers come from."""
     character: SceneCharacter | None = None

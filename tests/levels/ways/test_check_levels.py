@@ -43,6 +43,23 @@ def test_a_case_fails_for_its_own_reason(capsys, file, problem, words):
     assert [message.startswith(words) for name, message in check(capsys, CASES / file) if name == problem] == [True]
 
 
+def test_a_pin_is_not_measured_in_a_level_that_was_not_read_whole(capsys, tmp_path):
+    level = (CASES / "missing-piece/level.tscn").as_posix()
+    report = command(capsys, "level", level, "--json").json
+    entry, pin = (
+        {"path": level},
+        {"name": "Rim", "height": 1, "ledge": {"level": level, "at": report["ledges"][0]["from"]}},
+    )
+
+    def plain_check():
+        save_preset(preset(extra={"levels": [entry], "drops": [pin]}), tmp_path / "p.json")
+        return [each["id"] for each in command(capsys, "check", tmp_path / "p.json", "--json").json["problems"]]
+
+    assert plain_check() == ["level-incomplete"]
+    entry["accepted"] = [{"id": "level-incomplete", "at": report["findings"][0]["position"]}]
+    assert "level-incomplete" not in plain_check()
+
+
 def test_a_preset_with_no_levels_fails_only_a_check_of_its_levels(capsys):
     assert [name for name, _ in check(capsys, "default")] == ["no-levels"]
     assert command(capsys, "check", "default", "--levels").code == 1

@@ -167,6 +167,15 @@ def test_checkpoints_are_checked_beside_the_designers_own_start(tmp_path):
     assert "bad-spawn" in play(level, starts=[(8, 16)]).ids
 
 
+def test_no_way_names_what_may_carry_the_player_to_where_the_file_does_not_say(build):
+    lift = ("Lift", 4, 6, 0, 0.2)
+    played = build([*WALLED, lift], (2, 0), (38, 0), roles={"Lift": "moving", "Lift2": "moving"})
+    played = played._replace(survey=replace(played.survey, level=replace(played.survey.level, senders=("Portal",))))
+    played = played.under(played.preset)
+    assert 'does not say where the player is taken by "Portal", "Lift' in played.finding("no-way").message
+    assert "does not say" not in build(WALLED, (2, 0), (38, 0)).finding("no-way").message
+
+
 def test_each_goal_that_is_not_reached_alive_names_its_own_cure(build):
     blocks = [("Ground", *box) for box in ((0, 30, -1, 25), (30, 40, -1, 0), (0, 2, 25, 30.5), (2, 4, 25, 27))]
     played = build(blocks, (8, 25), (10, 25))

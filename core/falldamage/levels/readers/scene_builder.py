@@ -22,6 +22,7 @@ from falldamage.levels.readers.side_builder import SideLevelBuilder
 from falldamage.model.levels import Role
 
 _BOUNDARY_MARGIN = 10  # metres
+_SENT_BY_SCRIPT = "Only a script knows where the player is sent by {}. Add a link for that."
 _SENDS_THE_PLAYER = {"jumppad", "jumpingpad", "launchpad", "launcher", "spring", "trampoline", "bouncer", "bouncepad"}
 _SENDS_THE_PLAYER |= {"teleport", "teleporter", "portal", "warp"}
 
@@ -108,7 +109,8 @@ class SceneBuilder:
             level = self.drawn.level(self.path, self.unread, progress)
             if self.mirrored:  # turning it into metres mirrors it, which would turn each solid inside out
                 level = replace(level, triangles=level.triangles[:, ::-1])
-        return replace(level, mirrored=self.mirrored, character=self.character, notes=tuple(self._notes()))
+        senders, notes = tuple(self._named_notes.get(_SENT_BY_SCRIPT, ())), tuple(self._notes())
+        return replace(level, mirrored=self.mirrored, character=self.character, senders=senders, notes=notes)
 
     def _mark(self, body: SceneBody, part: Part, points: Floats, count: int) -> None:
         """Record what a body means besides its geometry. `points` are its triangles, or its corners in 2D."""
@@ -131,7 +133,7 @@ class SceneBuilder:
                 elif roles.is_spawn_point(body.title):
                     self.markers.add_start(middle)
         if any(roles.words(name) & _SENDS_THE_PLAYER for name in body.names):
-            self.note_about(body.title, "Only a script knows where the player is sent by {}. Add a link for that.")
+            self.note_about(body.title, _SENT_BY_SCRIPT)
 
     def _add_boundaries(self, units_per_metre: float) -> None:
         """Each becomes a sheet, or in 2D a slab, that is wider than the solid bodies."""

@@ -1,6 +1,7 @@
 """Each kind of finding, put into a designer's words."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 
@@ -9,12 +10,14 @@ from falldamage.levels.arrays import Ints
 from falldamage.levels.graph import MOVE_KINDS, LowJump, MoveKind, NodeKind
 from falldamage.levels.ledges import Survey
 from falldamage.levels.level import Floats
+from falldamage.levels.readers.marker_list import some_names
 from falldamage.levels.ways.edges import DeadlyPlace, DeathBy
 from falldamage.levels.ways.finding import Finding
 from falldamage.levels.ways.network import NO_MOVE
 from falldamage.levels.ways.traps import Trap
 from falldamage.levels.ways.way import Way, WayMove
 from falldamage.model.fields import Quantity
+from falldamage.model.levels import Role
 from falldamage.model.units import Units, points
 
 _WAYS_IN = {MoveKind.TELEPORT: "A teleporter", MoveKind.LINK: "A link", MoveKind.LAUNCH: "A jump pad"}
@@ -48,6 +51,15 @@ class Wording:
         either = ", or ".join(cures) + ("," if len(cures) > 1 else "")
         return f" {either[0].upper()}{either[1:]} would {outcome}." if cures else ""
 
+    @cached_property
+    def _unknown_ways(self) -> str:
+        """A sentence for each finding that says there is no way, since one of these may be the way."""
+        level = self._survey.level
+        with_path = {travel.part for travel in level.travels if np.any(travel.offsets)}
+        movers = (part.key for part, role in zip(level.parts, self._survey.roles, strict=True) if role is Role.MOVING)
+        names = [*level.senders, *(key for key in movers if key not in with_path)]
+        return f" The file does not say where the player is taken by {some_names(names)}." if names else ""
+
     def _ledges_left_by(self, starts: Iterable[Floats]) -> list[int]:
         found = (self._survey.ledges.nearest(start, _SAME_LEDGE) for start in starts)
         return list(dict.fromkeys(ledge for ledge in found if ledge is not None))
@@ -79,6 +91,7 @@ class Wording:
             id=finding_id,
             message=f"No way leads to the goal {self._node_place(goal)}. "
             f"The player gets no nearer than {self._distance(apart.min())}, {self._node_place(nearest)}."
+            + self._unknown_ways
             + (cure or " If the game has a way that the file does not show, add a link."),
             detail=f"{self._distance(apart.min())} short",
             at=nodes.point[goal],
@@ -97,7 +110,7 @@ class Wording:
             cause += self._cure(None, safe_height, "make it free") or " It needs water or ledges on the way down."
         return Finding(
             id=finding_id,
-            message=f"No way to the goal {self._node_place(goal)} is survived. {cause}",
+            message=f"No way to the goal {self._node_place(goal)} is survived. {cause}{self._unknown_ways}",
             detail="Every way kills",
             at=graph.nodes.point[goal],
             part=self._node_name(goal),
@@ -152,7 +165,7 @@ class Wording:
             place = f"at {coordinates(survey, at)}, where the floor is {quote(name)}"
         return Finding(
             id="trap",
-            message=f"The player can get stuck {place}. {way_in}, and {no_way}.{cure}",
+            message=f"The player can get stuck {place}. {way_in}, and {no_way}.{self._unknown_ways}{cure}",
             detail=detail,
             at=at,
             part=name,

@@ -8,5 +8,5 @@ def unmeasured_pins(workspace: Workspace) -> set[int] | None:
     pinned_levels = {drop.ledge.level for drop in workspace.preset.drops if drop.ledge}
     if pinned_levels and (workspace.coverage.busy or not pinned_levels <= workspace.coverage.checked):
         return None
-    lost = (each.place for each in workspace.problems if each.id in ("pin-lost", "level-missing"))
+    lost = (each.place for each in workspace.problems if each.id in ("pin-lost", "level-missing", "level-incomplete"))
     return {int(place[1]) for place in lost if place[0] == "drops"}
