@@ -55,7 +55,7 @@ class Wording:
     def _unknown_ways(self) -> str:
         """A sentence for each finding that says there is no way, since one of these may be the way."""
         level = self._survey.level
-        with_path = {travel.part for travel in level.travels if np.any(travel.offsets)}
+        with_path = {travel.part for travel in level.travels if not np.allclose(travel.offsets, 0)}
         movers = (part.key for part, role in zip(level.parts, self._survey.roles, strict=True) if role is Role.MOVING)
         names = [*level.senders, *(key for key in movers if key not in with_path)]
         return f" The file does not say where the player is taken by {some_names(names)}." if names else ""
