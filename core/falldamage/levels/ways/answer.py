@@ -16,7 +16,7 @@ from falldamage.rule.landing import DEAD_AT
 
 NO_START = "Ways and traps are not checked yet. Add a start point on a floor."
 BAD_START = "The player cannot begin alive and free at the start that the way rests on. Move it to a safe floor."
-_CURES = {"level-incomplete": " Mend that, or accept it if play does not depend on it.", "point-lost": ""}
+_CURES = {"level-incomplete": " If play does not depend on it, accept the finding.", "point-lost": ""}
 """For each kind of finding that keeps a verdict from being given, what to add to its message."""
 
 
@@ -69,10 +69,6 @@ def _about_reach(survey: Survey, has_way: bool, units: Units) -> Iterator[str]:
 
 def about_findings(findings: Sequence[Finding], is_partial: bool) -> Iterator[str]:
     count = Counter(finding.id for finding in findings if not finding.accepted)
-    if spawns := count["bad-spawn"]:
-        yield f"The player dies or is stuck at once at {counted(spawns, 'spawn')}."
-    if goals := count["goal-unreached"]:
-        yield f"{counted(goals, 'other goal')} {'is' if goals == 1 else 'are'} not reached alive."
     traps, edges = count["trap"], count["deadly"] + count["bottomless"]
     accepted = len(findings) - count.total()
     besides = f", not counting {counted(accepted, 'accepted finding')}" if accepted else ""
@@ -80,6 +76,10 @@ def about_findings(findings: Sequence[Finding], is_partial: bool) -> Iterator[st
         f"{'What could be checked' if is_partial else 'It'} has {counted(traps, 'trap') if traps else 'no trap'}, "
         f"and {counted(edges, 'place') if edges else 'no place'} where leaving the edge kills{besides}."
     )
+    if spawns := count["bad-spawn"]:
+        yield f"{counted(spawns, 'spawn')} would kill the player, or put them inside a solid."
+    if goals := count["goal-unreached"]:
+        yield f"{counted(goals, 'other goal')} {'is' if goals == 1 else 'are'} not reached alive."
 
 
 def about_ledges(survey: Survey, prices: Prices, reached: Mask, units: Units) -> Iterator[str]:
