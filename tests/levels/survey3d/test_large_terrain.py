@@ -63,6 +63,17 @@ def test_a_door_stays_open_among_many_huts_on_a_kilometre_of_turned_hills(tmp_pa
     assert cheapest(found).length == pytest.approx(np.hypot(850, 50), rel=0.05)
 
 
+@pytest.mark.parametrize(("most_columns", "is_exact"), [(np.inf, True), (59_000, False)])
+def test_a_level_full_of_walls_keeps_every_column_if_they_fit(tmp_path, monkeypatch, most_columns, is_exact):
+    """61 m square is 244 by 244 columns, or 59,536. The northern third is open ground, and the rest is walls."""
+    monkeypatch.setattr("falldamage.levels.survey3d.columns._WORTH_WIDENING", 0)
+    monkeypatch.setattr("falldamage.levels.survey3d.columns._MANY_COLUMNS", most_columns)
+    walls = [face for north in range(0, 41, 2) for face in box(0, 61, north, north + 0.3, 0, 1)]
+    found = surveyed(opened(tmp_path, "level.obj", obj_text(Ground=sheet(0, 61, 0, 61, 0), Walls=walls)))
+    assert found.cell == 0.25
+    assert (found.grid.kept_count == found.grid.width * found.grid.rows) == is_exact
+
+
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(("door", "wall", "is_open"), [(1, 0.3, True), (0.5, 0.3, False), (0, 0.01, False)])
 def test_doors_are_open_and_thin_walls_are_shut_however_they_are_turned(survey_of, seed, door, wall, is_open):

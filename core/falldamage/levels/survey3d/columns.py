@@ -99,7 +99,9 @@ def grid_around(
         count = len(xs) * len(ys)
         if _WORTH_WIDENING < count <= _MOST_NUMBERED:
             wide = wide_columns(grid)
-            grid, count = replace(grid, wide=wide), wide.count
+            # Wide columns are slower to look up and less exact, so they must halve a grid that fits without them.
+            if count > _MANY_COLUMNS or wide.count < count / 2:
+                grid, count = replace(grid, wide=wide), wide.count
         if count <= _MANY_COLUMNS or cell >= COARSEST_CELL:
             break
         cell = min(2 * cell, COARSEST_CELL)
