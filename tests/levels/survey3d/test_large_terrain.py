@@ -65,7 +65,9 @@ def test_a_door_stays_open_among_many_huts_on_a_kilometre_of_turned_hills(tmp_pa
 
 @pytest.mark.parametrize(("most_columns", "is_exact"), [(np.inf, True), (59_000, False)])
 def test_a_level_full_of_walls_keeps_every_column_if_they_fit(tmp_path, monkeypatch, most_columns, is_exact):
-    """61 m square is 244 by 244 columns, or 59,536. The northern third is open ground, and the rest is walls."""
+    """The ground alone has 244 by 244 columns, which is just over 59,000. Walls cover two thirds of it, so wide columns
+    save less than half.
+    """
     monkeypatch.setattr("falldamage.levels.survey3d.columns._WORTH_WIDENING", 0)
     monkeypatch.setattr("falldamage.levels.survey3d.columns._MANY_COLUMNS", most_columns)
     walls = [face for north in range(0, 41, 2) for face in box(0, 61, north, north + 0.3, 0, 1)]

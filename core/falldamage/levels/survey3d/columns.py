@@ -99,7 +99,8 @@ def grid_around(
         count = len(xs) * len(ys)
         if _WORTH_WIDENING < count <= _MOST_NUMBERED:
             wide = wide_columns(grid)
-            # Wide columns are slower to look up and less exact, so they must halve a grid that fits without them.
+            # Wide columns are slower to look up and less exact. They are used only if the grid is too large without
+            # them, or if they save more than half of its columns.
             if count > _MANY_COLUMNS or wide.count < count / 2:
                 grid, count = replace(grid, wide=wide), wide.count
         if count <= _MANY_COLUMNS or cell >= COARSEST_CELL:
