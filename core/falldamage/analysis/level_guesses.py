@@ -27,8 +27,8 @@ def guesses(survey: Survey, settings: LevelSettings, most_named: int = 3) -> lis
     level = survey.level
     groups: dict[str, list[Part]] = {heading: [] for heading in _TAKEN_FOR.values()}
     for part, role, modifier in zip(level.parts, survey.roles, survey.modifiers, strict=True):
-        is_corrected = part.key in settings.roles or part.former_key in settings.roles
-        if modifier and part.key not in settings.surfaces:
+        is_corrected = part.saved_in(settings.roles) is not None
+        if modifier and part.saved_in(settings.surfaces) is None:
             groups.setdefault(modifier, []).append(part)
         elif not is_corrected and part.key not in level.marker_parts and (role is not Role.SOLID or part.assumed):
             groups[_TAKEN_FOR[role]].append(part)

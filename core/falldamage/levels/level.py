@@ -1,8 +1,9 @@
 """A level as its file has it, and the frame that turns the file's coordinates into metres."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +13,7 @@ from falldamage.model.levels import LevelSettings, Role, Up
 from falldamage.model.units import short
 
 Floats = NDArray[np.float64]
+Choice = TypeVar("Choice")
 
 
 class Part(NamedTuple):
@@ -26,6 +28,14 @@ class Part(NamedTuple):
     """Nothing in the file said what it is, so its role is only the fallback: solid, or left out."""
     former_key: str = ""
     """The key that version 1 counted it under, if it has since been split off. A role saved for that one holds."""
+    reason: str = ""
+    """Why it has that role, as a clause such as: its group is "lava". The file's words are set off by `quote`."""
+    copy_of: str = ""
+    """The key of the row that all copies of one prefab or scene share."""
+
+    def saved_in(self, choices: Mapping[str, Choice]) -> Choice | None:
+        """What the designer chose for it: under its own key, or else its former key, or else for all the copies."""
+        return next((choices[key] for key in (self.key, self.former_key, self.copy_of) if key and key in choices), None)
 
 
 class Frame(NamedTuple):
@@ -111,7 +121,7 @@ class Level:
 
     def roles(self, settings: LevelSettings) -> list[Role]:
         """The role of each part: the designer's, or else the guess."""
-        return [settings.roles.get(part.key, settings.roles.get(part.former_key, part.role)) for part in self.parts]
+        return [part.saved_in(settings.roles) or part.role for part in self.parts]
 
     def start_points(self, settings: LevelSettings) -> Floats:
         """The designer's start points, or else the file's, in metres."""

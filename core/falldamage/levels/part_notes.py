@@ -16,7 +16,7 @@ def notes_on_parts(found: Survey, settings: LevelSettings, only_guesses: bool = 
     parts = [
         (part, role)
         for part, role in zip(found.level.parts, found.roles, strict=True)
-        if part.key not in settings.roles
+        if not part.saved_in(settings.roles)
     ]
     left_out = [part for part, role in parts if role is Role.IGNORE and part.key not in found.level.marker_parts]
     groups = {

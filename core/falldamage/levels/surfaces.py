@@ -34,8 +34,9 @@ def find_surfaces(level: Level, settings: LevelSettings, surface_modifiers: Sequ
     roles, modifiers, notes = [], [], []
     for part, role in zip(level.parts, level.roles(settings), strict=True):
         guess = next((name for name in longest_first if _holds_words(part.key, name)), "")
-        modifier = settings.surfaces.get(part.key, guess)
-        if modifier and part.key not in settings.roles:
+        chosen = part.saved_in(settings.surfaces)
+        modifier = guess if chosen is None else chosen
+        if modifier and not part.saved_in(settings.roles):
             if role is Role.NO_FALL_DAMAGE:
                 role = Role.SOLID
             elif _is_unknown_layer(level, part):
