@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 
 from falldamage_editor.app.window import Window
 from falldamage_editor.state.level.targets import FindingTarget
-from falldamage_editor.views.level.extent import overview_points
+from falldamage_editor.views.level.canvas.extent import overview_points
 from falldamage_editor.views.level.view import LevelView
 
 

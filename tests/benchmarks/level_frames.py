@@ -14,8 +14,8 @@ from benchmarks.frames import drag_result, open_window, painted, wait_for
 from benchmarks.measuring import Result, milliseconds
 from falldamage.model.building import changed
 from falldamage_editor.state.level.surveying import scenery_of
-from falldamage_editor.views.level.space import arrays
-from falldamage_editor.views.level.space import device as opengl
+from falldamage_editor.views.level.canvas.space import arrays
+from falldamage_editor.views.level.canvas.space import device as opengl
 
 FRAMES = 120
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from editor.camera_checks import check_that_the_camera_stays, check_undo_during_a_flight
 from editor.level_support import count_of, finish, house, opened, pixel_of, wait_for
 from falldamage_editor.state.level.targets import FindingTarget, LedgeTarget
-from falldamage_editor.views.level.space import device
+from falldamage_editor.views.level.canvas.space import device
 from falldamage_editor.widgets.colors import colors
 from levels.blockouts import box
 from levels.readers.unity.projects import Project, Scene

@@ -187,7 +187,7 @@ def test_a_level_that_arrives_during_a_drag_waits_for_its_end(window, tmp_path):
 
 def test_the_empty_view_imports_nothing_heavy():
     code = "import sys, falldamage_editor.views.level.view; "
-    code += "sys.exit(bool({'scipy', 'falldamage_editor.views.level.space'} & set(sys.modules)))"
+    code += "sys.exit(bool({'scipy', 'falldamage_editor.views.level.canvas.space'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 

@@ -26,8 +26,8 @@ from editor.level_support import (
 )
 from falldamage.model.units import FEET
 from falldamage_editor.app.layout import fitted
-from falldamage_editor.views.level.flat.marks import Signs
-from falldamage_editor.views.level.space import device
+from falldamage_editor.views.level.canvas.flat.marks import Signs
+from falldamage_editor.views.level.canvas.space import device
 from falldamage_editor.widgets.colors import colors
 from levels.maps import ldtk, ldtk_room, save
 from support.ui import LEFT, NO_KEYS, choose, click, drag, move, press, row_of, scrub, settle, texts, trigger, type_into

@@ -21,7 +21,7 @@ from falldamage.levels.survey import SurveyInputs
 from falldamage.model.playing import class_name, players_of, same_path
 from falldamage.model.varying import as_played
 from falldamage_editor.state.level.phases import Ready
-from falldamage_editor.views.level.place_list import PlaceList
+from falldamage_editor.views.level.panels.place_list import PlaceList
 from falldamage_editor.widgets import dialogs
 from falldamage_editor.widgets.choice import Choice
 from falldamage_editor.widgets.number_field import ScrubLabel

@@ -21,12 +21,12 @@ from falldamage.model.building import changed
 from falldamage_editor.state.level.falls import WAY_OF_FINDING, fall_of, ledge_of
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.targets import MarkerTarget, WayTarget
-from falldamage_editor.views.level import legend
-from falldamage_editor.views.level.annotating import annotate
-from falldamage_editor.views.level.content import LevelContent
-from falldamage_editor.views.level.ledge_list import sorted_ledges
+from falldamage_editor.views.level.canvas import legend
+from falldamage_editor.views.level.canvas.annotating import annotate
+from falldamage_editor.views.level.canvas.content import LevelContent
 from falldamage_editor.views.level.palette import blank_image
-from falldamage_editor.views.level.setup import MOVES
+from falldamage_editor.views.level.panels.ledge_list import sorted_ledges
+from falldamage_editor.views.level.panels.setup import MOVES
 from falldamage_editor.views.level.stage import LevelStage
 from falldamage_editor.widgets import dialogs
 from falldamage_editor.widgets.colors import colors

@@ -16,16 +16,16 @@ from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.priced import PricedLevel
 from falldamage_editor.state.level.surveying import scenery_of
 from falldamage_editor.state.level.targets import MarkerKind, Target
-from falldamage_editor.views.level.annotating import annotate, annotations_key
-from falldamage_editor.views.level.band import BandSlider
 from falldamage_editor.views.level.caching import Layers
-from falldamage_editor.views.level.card import PlaceCard
-from falldamage_editor.views.level.content import LevelContent
-from falldamage_editor.views.level.flat.picture import FlatPicture
-from falldamage_editor.views.level.input import ViewportInput
-from falldamage_editor.views.level.picture import Lens, LevelPicture
-from falldamage_editor.views.level.player import WalkPlayer
-from falldamage_editor.views.level.viewport import Subject, Viewport
+from falldamage_editor.views.level.canvas.annotating import annotate, annotations_key
+from falldamage_editor.views.level.canvas.content import LevelContent
+from falldamage_editor.views.level.canvas.flat.picture import FlatPicture
+from falldamage_editor.views.level.canvas.height_band import BandSlider
+from falldamage_editor.views.level.canvas.input import ViewportInput
+from falldamage_editor.views.level.canvas.picture import Lens, LevelPicture
+from falldamage_editor.views.level.canvas.viewport import Subject, Viewport
+from falldamage_editor.views.level.canvas.walk_player import WalkPlayer
+from falldamage_editor.views.level.panels.card import PlaceCard
 from falldamage_editor.widgets.basics import boxed, button, label, row
 
 _GAP = 10  # pixels between the viewport's edge and what floats over it
@@ -152,8 +152,8 @@ class LevelStage(QObject):
     def _space_picture(self) -> LevelPicture[Any] | None:
         """OpenGL is loaded only now, with the first 3D level."""
         if self._space is None and not self.no_3d:
-            from falldamage_editor.views.level.space.device import Device, shared_device
-            from falldamage_editor.views.level.space.picture import SpacePicture
+            from falldamage_editor.views.level.canvas.space.device import Device, shared_device
+            from falldamage_editor.views.level.canvas.space.picture import SpacePicture
 
             if isinstance(device := shared_device(), Device):
                 self._space = SpacePicture(

@@ -16,14 +16,15 @@ from falldamage.levels.readers.formats import EXPORT_STEPS, READERS
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.phases import NeedsCorrecting
 from falldamage_editor.state.level.targets import MarkerKind, MarkerTarget
-from falldamage_editor.views.level import commands, exports, legend
-from falldamage_editor.views.level.ledge_list import LedgesPanel
-from falldamage_editor.views.level.notices import ProblemBanner, ProgressRow, Welcome
-from falldamage_editor.views.level.parts import RolesPanel
-from falldamage_editor.views.level.setup import SetupPanel
-from falldamage_editor.views.level.sidebar import LevelSidebar
+from falldamage_editor.views.level import commands, exports
+from falldamage_editor.views.level.canvas import legend
+from falldamage_editor.views.level.panels.ledge_list import LedgesPanel
+from falldamage_editor.views.level.panels.notices import ProblemBanner, ProgressRow, Welcome
+from falldamage_editor.views.level.panels.roles import RolesPanel
+from falldamage_editor.views.level.panels.setup import SetupPanel
+from falldamage_editor.views.level.panels.sidebar import LevelSidebar
+from falldamage_editor.views.level.panels.toolbar import LevelToolbar
 from falldamage_editor.views.level.stage import LevelStage
-from falldamage_editor.views.level.toolbar import LevelToolbar
 from falldamage_editor.widgets import dialogs
 from falldamage_editor.widgets.basics import boxed, column, label, row, tip
 from falldamage_editor.widgets.colors import colors

@@ -11,9 +11,9 @@ from falldamage.levels.level import Floats
 from falldamage.model.units import points
 from falldamage_editor.state.level.targets import MarkerKind, MarkerTarget, Target
 from falldamage_editor.state.level.walk import WalkMoment
-from falldamage_editor.views.level.content import Flag, LevelContent, Tag
+from falldamage_editor.views.level.canvas.content import Flag, LevelContent, Tag
+from falldamage_editor.views.level.canvas.picture import Lens
 from falldamage_editor.views.level.palette import hairline
-from falldamage_editor.views.level.picture import Lens
 from falldamage_editor.widgets.colors import colors, tint
 from falldamage_editor.widgets.figure import FALLING, KNEELING, LYING, STANDING, draw_figure, limp
 

@@ -21,7 +21,7 @@ from falldamage_editor.state.level.targets import (
     Target,
     WayTarget,
 )
-from falldamage_editor.views.level.content import Annotations, Flag, FloorTint, Stroke, Tag
+from falldamage_editor.views.level.canvas.content import Annotations, Flag, FloorTint, Stroke, Tag
 from falldamage_editor.views.level.palette import finding_color, ledge_color, link_color, way_color
 from falldamage_editor.widgets.colors import colors
 

@@ -19,7 +19,7 @@ from PySide6.QtOpenGL import (
     QOpenGLShaderProgram,
 )
 
-from falldamage_editor.views.level.space.shaders import FRAGMENT_START, Shader
+from falldamage_editor.views.level.canvas.space.shaders import FRAGMENT_START, Shader
 
 # OpenGL's own constants, which Qt does not name in Python.
 TRIANGLES, FLOAT, TEXTURE_2D, COLOR_AND_DEPTH = 0x0004, 0x1406, 0x0DE1, 0x4100

@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from falldamage.levels.ledges import ROLES, Survey
 from falldamage.levels.survey2d.survey import SideSurvey
 from falldamage_editor.state.level.falls import ShownFall
-from falldamage_editor.views.level.flat.camera import Camera
-from falldamage_editor.views.level.flat.terrain import SideTerrain
+from falldamage_editor.views.level.canvas.flat.camera import Camera
+from falldamage_editor.views.level.canvas.flat.terrain import SideTerrain
 from falldamage_editor.views.level.palette import blank_image, hairline
 from falldamage_editor.widgets.colors import colors
 from falldamage_editor.widgets.figure import STANDING, draw_figure

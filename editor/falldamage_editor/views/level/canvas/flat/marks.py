@@ -16,7 +16,7 @@ from falldamage.levels.pricing import LedgeOutcome
 from falldamage.levels.trapezoids import Indices, spread
 from falldamage.model.fields import Quantity
 from falldamage_editor.state.level.priced import PricedLevel
-from falldamage_editor.views.level.flat.camera import Camera
+from falldamage_editor.views.level.canvas.flat.camera import Camera
 from falldamage_editor.views.level.palette import hairline, outcome_color
 from falldamage_editor.widgets.colors import colors, mixed, tint
 

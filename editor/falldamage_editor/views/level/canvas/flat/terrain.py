@@ -14,7 +14,7 @@ from falldamage.levels.ledges import ROLES, Plan
 from falldamage.levels.level import Floats
 from falldamage.levels.trapezoids import HIGH_LEFT, LEFT, LOW_LEFT, LOW_RIGHT, RIGHT
 from falldamage.model.levels import Role
-from falldamage_editor.views.level.flat.camera import Camera
+from falldamage_editor.views.level.canvas.flat.camera import Camera
 from falldamage_editor.views.level.palette import hairline, height_colors, role_color
 from falldamage_editor.widgets.colors import Colors, colors, mixed, tint
 

@@ -13,12 +13,12 @@ from falldamage.levels.level import Floats
 from falldamage_editor.state.level.priced import same_level
 from falldamage_editor.state.level.targets import LedgeTarget, PartTarget, Target
 from falldamage_editor.state.level.walk import WalkMoment
-from falldamage_editor.views.level import overlay
 from falldamage_editor.views.level.caching import Layers
-from falldamage_editor.views.level.content import Flag, LevelContent
-from falldamage_editor.views.level.extent import corners, overview_points
+from falldamage_editor.views.level.canvas import overlay
+from falldamage_editor.views.level.canvas.content import Flag, LevelContent
+from falldamage_editor.views.level.canvas.extent import corners, overview_points
+from falldamage_editor.views.level.canvas.picture import Lens, LevelPicture
 from falldamage_editor.views.level.palette import blank_image, hairline, ledge_color
-from falldamage_editor.views.level.picture import Lens, LevelPicture
 from falldamage_editor.widgets.colors import colors
 
 _FLIGHT_MILLISECONDS = 380

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, QPointF, QRectF, Signal
 
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.walk import Walk
-from falldamage_editor.views.level.viewport import Viewport
+from falldamage_editor.views.level.canvas.viewport import Viewport
 from falldamage_editor.widgets.clock import AnimationClock
 
 

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from falldamage.analysis.level_changes import OUTCOME_NAMES
 from falldamage.levels.pricing import LedgeOutcome, totals
 from falldamage_editor.state.level.priced import PricedLevel
-from falldamage_editor.views.level.flat.camera import Camera
-from falldamage_editor.views.level.flat.marks import Lines, draw_sign
+from falldamage_editor.views.level.canvas.flat.camera import Camera
+from falldamage_editor.views.level.canvas.flat.marks import Lines, draw_sign
 from falldamage_editor.views.level.palette import blank_image, outcome_color
 from falldamage_editor.widgets.basics import tip
 from falldamage_editor.widgets.colors import Colors, colors

@@ -16,14 +16,14 @@ from falldamage.levels.survey3d.uncovered import Uncovered
 from falldamage_editor.state.level.priced import tile_metres
 from falldamage_editor.state.level.surveying import scenery_of
 from falldamage_editor.views.level.caching import Layers
-from falldamage_editor.views.level.content import LevelContent
-from falldamage_editor.views.level.extent import shaded_heights
-from falldamage_editor.views.level.flat import rulers
-from falldamage_editor.views.level.flat.camera import Camera
-from falldamage_editor.views.level.flat.marks import MOST_SIGNS, Lines, Signs, pixels_of
-from falldamage_editor.views.level.flat.terrain import PlanTerrain, SideTerrain, paint_pieces
+from falldamage_editor.views.level.canvas.content import LevelContent
+from falldamage_editor.views.level.canvas.extent import shaded_heights
+from falldamage_editor.views.level.canvas.flat import rulers
+from falldamage_editor.views.level.canvas.flat.camera import Camera
+from falldamage_editor.views.level.canvas.flat.marks import MOST_SIGNS, Lines, Signs, pixels_of
+from falldamage_editor.views.level.canvas.flat.terrain import PlanTerrain, SideTerrain, paint_pieces
+from falldamage_editor.views.level.canvas.picture import LevelPicture
 from falldamage_editor.views.level.palette import blank_image, hairline, ledge_color, surface_color
-from falldamage_editor.views.level.picture import LevelPicture
 from falldamage_editor.widgets.colors import colors, mixed, tint
 
 _SKY = 4  # metres

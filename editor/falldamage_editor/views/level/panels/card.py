@@ -18,12 +18,12 @@ from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.priced import PricedLevel
 from falldamage_editor.state.level.targets import LedgeTarget, MarkerKind, MarkerTarget
 from falldamage_editor.views.level import commands
-from falldamage_editor.views.level.annotating import fall_words
 from falldamage_editor.views.level.caching import Layers
+from falldamage_editor.views.level.canvas.annotating import fall_words
+from falldamage_editor.views.level.canvas.walk_player import WalkPlayer
 from falldamage_editor.views.level.palette import finding_color, ledge_color, link_color, way_color
-from falldamage_editor.views.level.parts import PartFields, origin_of_role
-from falldamage_editor.views.level.player import WalkPlayer
-from falldamage_editor.views.level.section import SIZE, FallSection
+from falldamage_editor.views.level.panels.fall_section import SIZE, FallSection
+from falldamage_editor.views.level.panels.roles import PartFields, origin_of_role
 from falldamage_editor.widgets.basics import STRETCH, LineLabel, button, column, icon_button, label, row, unbroken
 from falldamage_editor.widgets.colors import colors
 

@@ -17,12 +17,12 @@ from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.priced import PricedLevel
 from falldamage_editor.state.level.targets import FindingTarget, WayTarget
 from falldamage_editor.views.level import commands
-from falldamage_editor.views.level.annotating import shown_ways
-from falldamage_editor.views.level.answer import Answer
+from falldamage_editor.views.level.canvas.annotating import shown_ways
 from falldamage_editor.views.level.palette import finding_color, ledge_color, way_color
-from falldamage_editor.views.level.paragraphs import INSET, Paragraphs, paragraph
-from falldamage_editor.views.level.place_list import PlaceList, PlaceRow
-from falldamage_editor.views.level.players import PlayersMenu, players_note
+from falldamage_editor.views.level.panels.answer import Answer
+from falldamage_editor.views.level.panels.paragraphs import INSET, Paragraphs, paragraph
+from falldamage_editor.views.level.panels.place_list import PlaceList, PlaceRow
+from falldamage_editor.views.level.panels.played_by import PlayersMenu, players_note
 from falldamage_editor.widgets.basics import (
     STRETCH,
     Foldout,

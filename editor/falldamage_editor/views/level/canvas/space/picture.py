@@ -13,12 +13,12 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from falldamage.levels.ledges import SpaceSurvey
 from falldamage.levels.level import Floats
 from falldamage_editor.state.level.surveying import scenery_of
-from falldamage_editor.views.level.content import LevelContent
-from falldamage_editor.views.level.extent import overview_points
-from falldamage_editor.views.level.picture import LevelPicture
-from falldamage_editor.views.level.space.device import Device, NoOpenGLError
-from falldamage_editor.views.level.space.orbit import Orbit
-from falldamage_editor.views.level.space.renderer import Renderer
+from falldamage_editor.views.level.canvas.content import LevelContent
+from falldamage_editor.views.level.canvas.extent import overview_points
+from falldamage_editor.views.level.canvas.picture import LevelPicture
+from falldamage_editor.views.level.canvas.space.device import Device, NoOpenGLError
+from falldamage_editor.views.level.canvas.space.orbit import Orbit
+from falldamage_editor.views.level.canvas.space.renderer import Renderer
 from falldamage_editor.widgets.colors import colors
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from falldamage.model.names import listed
 from falldamage.model.playing import class_name
 from falldamage_editor.state.level.entries import rows_of_file
 from falldamage_editor.state.level.level_state import LevelState
-from falldamage_editor.views.level.paragraphs import INSET, Paragraphs, paragraph
+from falldamage_editor.views.level.panels.paragraphs import INSET, Paragraphs, paragraph
 from falldamage_editor.widgets.basics import STRETCH, column, label, row, set_tone, unbroken
 
 _BADGES = {

@@ -13,9 +13,9 @@ from falldamage.levels.survey3d.uncovered import Uncovered
 from falldamage.model.levels import Role
 from falldamage_editor.state.level.priced import PricedLevel
 from falldamage_editor.state.level.surveying import scenery_of
-from falldamage_editor.views.level.content import Annotations
+from falldamage_editor.views.level.canvas.content import Annotations
+from falldamage_editor.views.level.canvas.space.device import Vertices
 from falldamage_editor.views.level.palette import outcome_color, surface_color
-from falldamage_editor.views.level.space.device import Vertices
 from falldamage_editor.widgets.colors import DARK, colors
 
 _PLAIN, _TEETH, _DOTS, _DASHES = range(4)

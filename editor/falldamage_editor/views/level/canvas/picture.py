@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from falldamage.levels.level import Floats
-from falldamage_editor.views.level.content import LevelContent
+from falldamage_editor.views.level.canvas.content import LevelContent
 
 _REACH = 10  # pixels from the pointer to a ledge
 

@@ -5,9 +5,9 @@ from PySide6.QtGui import QFocusEvent, QInputDevice, QKeyEvent, QMouseEvent, QNa
 
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.targets import LedgeTarget, MarkerTarget
+from falldamage_editor.views.level.canvas.content import Flag
+from falldamage_editor.views.level.canvas.viewport import Viewport
 from falldamage_editor.views.level.commands import remove_marker
-from falldamage_editor.views.level.content import Flag
-from falldamage_editor.views.level.viewport import Viewport
 
 Key, Button, Modifier, Cursor = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier, Qt.CursorShape
 _ARROWS: dict[int, QPointF] = {

@@ -9,7 +9,7 @@ from falldamage.model.fields import Quantity
 from falldamage.model.units import METRES, round_step
 from falldamage_editor.state.level.priced import WHOLE, HeightBand, PricedLevel, same_level
 from falldamage_editor.views.level.caching import Layers
-from falldamage_editor.views.level.extent import shaded_heights
+from falldamage_editor.views.level.canvas.extent import shaded_heights
 from falldamage_editor.views.level.palette import hairline, height_colors
 from falldamage_editor.widgets.basics import tip
 from falldamage_editor.widgets.colors import colors, tint

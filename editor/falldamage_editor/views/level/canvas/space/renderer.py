@@ -13,14 +13,14 @@ from falldamage.model.units import round_step
 from falldamage_editor.state.level.priced import WHOLE
 from falldamage_editor.state.level.surveying import scenery_of
 from falldamage_editor.views.level.caching import Layers
-from falldamage_editor.views.level.content import LevelContent
-from falldamage_editor.views.level.extent import corners, overview_points, shaded_heights
+from falldamage_editor.views.level.canvas.content import LevelContent
+from falldamage_editor.views.level.canvas.extent import corners, overview_points, shaded_heights
+from falldamage_editor.views.level.canvas.space import arrays, shaders
+from falldamage_editor.views.level.canvas.space import device as opengl
+from falldamage_editor.views.level.canvas.space.device import Device, Uniforms, Vertices
+from falldamage_editor.views.level.canvas.space.orbit import Orbit
+from falldamage_editor.views.level.canvas.space.shaders import Shader
 from falldamage_editor.views.level.palette import height_colors
-from falldamage_editor.views.level.space import arrays, shaders
-from falldamage_editor.views.level.space import device as opengl
-from falldamage_editor.views.level.space.device import Device, Uniforms, Vertices
-from falldamage_editor.views.level.space.orbit import Orbit
-from falldamage_editor.views.level.space.shaders import Shader
 from falldamage_editor.widgets.colors import colors, mixed
 
 _SUN = Orbit(yaw=56, pitch=47).axes

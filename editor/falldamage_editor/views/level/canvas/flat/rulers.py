@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from falldamage.levels.level import Floats
 from falldamage.model.fields import Quantity
 from falldamage.model.units import Units, round_step
-from falldamage_editor.views.level.flat.camera import Camera
+from falldamage_editor.views.level.canvas.flat.camera import Camera
 from falldamage_editor.views.level.palette import hairline
 from falldamage_editor.widgets.colors import colors, tint
 
