@@ -16,7 +16,6 @@ import importlib.util
 import json
 import os
 import shutil
-import stat
 import subprocess
 import sys
 import sysconfig
@@ -155,15 +154,6 @@ class Environment:
         self.escape_source_paths()
         say("  Done. Later starts are immediate.")
 
-    def unhide(self) -> None:
-        """iCloud marks all that is in a .venv as hidden. Python then skips its .pth files, and Qt its plugins."""
-        if sys.platform == "darwin":
-            for path in (*self.packages.glob("*.pth"), *self.packages.glob("PySide6/Qt/plugins/**/*")):
-                with contextlib.suppress(OSError):
-                    flags = os.lstat(path).st_flags
-                    if flags & stat.UF_HIDDEN:
-                        os.chflags(path, flags & ~stat.UF_HIDDEN)
-
     def escape_source_paths(self) -> None:
         """Before 3.13 Python may read .pth files in the locale's encoding, which garbles an accented folder."""
         if not str(self.root).isascii():
@@ -185,10 +175,8 @@ class Environment:
         """The caller's variables, less those that would let other packages into the environment."""
         kept = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTHONHOME")}
         path = os.pathsep.join([str(self.scripts), os.environ.get("PATH", os.defpath)])
-        # iCloud may hide the .pth file again at any moment, so on macOS nothing depends on it.
-        folders = [*import_from, *(SOURCE_FOLDERS if sys.platform == "darwin" else ())]
-        if folders:
-            kept["PYTHONPATH"] = os.pathsep.join(str(self.root / name) for name in folders)
+        if import_from:
+            kept["PYTHONPATH"] = os.pathsep.join(str(self.root / name) for name in import_from)
         return {**kept, "PATH": path, "VIRTUAL_ENV": str(self.folder), **extra}
 
     def script(self, name: str) -> list[str]:
@@ -296,7 +284,6 @@ def dispatch(environment: Environment, arguments: list[str]) -> int:
         print(__doc__)
         return 0
     environment.prepare(dev=verb in ("test", "lint", "bench", "bundle"))
-    environment.unhide()
     if verb == "test" and not rest:
         rest = ["-n", "auto", "--dist", "worksteal"]  # the whole suite, on all cores
     if verb in ("test", "bundle"):

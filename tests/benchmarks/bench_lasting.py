@@ -1,5 +1,6 @@
 """A long day's use: memory after many edits, and CPU while nothing happens."""
 
+import gc
 import time
 from pathlib import Path
 
@@ -8,14 +9,13 @@ from PySide6.QtCore import QEventLoop, QTimer
 from benchmarks.frames import open_window, painted
 from benchmarks.measuring import Result
 from falldamage import NamedDrop
-from falldamage_editor.app.garbage import collect_now
 from falldamage_editor.state.document import UNDO_LIMIT
 
 STATUS = Path("/proc/self/status")
 
 
 def resident_mib():
-    collect_now()
+    gc.collect()
     return next(int(line.split()[1]) for line in STATUS.read_text().splitlines() if line.startswith("VmRSS")) / 1024
 
 

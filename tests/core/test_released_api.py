@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from falldamage import FallDamage, FallTracker, Preset, Surface, load_preset, save_preset
+from falldamage import FallDamage, FallTracker, Surface
 from support import api
 
 RELEASED = set(Path(__file__).with_name("released-api-1.txt").read_text("utf-8").splitlines())
@@ -41,8 +41,3 @@ def test_a_trackers_settings_can_be_swapped_in_the_middle_of_a_fall():
     tracker.update(12, -15, False)
     tracker.settings = FallDamage(safe_height=12)
     assert tracker.update(0, 0, True).share == 0
-
-
-def test_a_preset_can_still_be_built_as_version_1(tmp_path):
-    save_preset(Preset(format_version=1, name="Old"), tmp_path / "old.json")
-    assert load_preset(tmp_path / "old.json") == Preset(format_version=1, name="Old") == Preset(name="Old")

@@ -1,3 +1,4 @@
+import gc
 import threading
 from functools import partial
 
@@ -6,7 +7,6 @@ from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
 from falldamage.levels.survey import SurveyInputs
-from falldamage_editor.app.garbage import collect_now
 from falldamage_editor.app.launch import prepare
 from falldamage_editor.app.window import Window
 from falldamage_editor.widgets import dialogs
@@ -72,7 +72,7 @@ def open_window(app, qtbot, asked, tmp_path):
         window.close()
         window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    collect_now(1)  # the editor turns automatic collection off, and tests seldom let the event loop rest
+    gc.collect(1)  # the editor turns automatic collection off, and tests seldom let the event loop rest
     assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
 
 

@@ -1,11 +1,12 @@
 """Garbage is collected between events, on the interface thread, and nowhere else."""
 
+import gc
 import threading
 import weakref
 
 from PySide6.QtCore import QEventLoop, QTimer
 
-from falldamage_editor.app.garbage import collect_if_due, collect_now
+from falldamage_editor.app.garbage import collect_if_due
 
 
 class Cycle:
@@ -37,9 +38,9 @@ def test_garbage_from_a_worker_is_freed_on_the_interface_thread_once_that_waits(
 
 
 def test_a_little_garbage_is_left_until_there_is_more(app):
-    collect_now(0)
+    gc.collect(0)
     cycle = weakref.ref(Cycle())
     collect_if_due()
     assert cycle() is not None
-    collect_now(0)
+    gc.collect(0)
     assert cycle() is None

@@ -175,7 +175,7 @@ def test_a_level_that_arrives_during_a_drag_waits_for_its_end(window, tmp_path):
     window.files.open(yard(tmp_path))
     document.preview(("fall_damage", "safe_height"), 7)
     worker, looks = window.level_state.open_level.worker, []
-    wait_for(lambda: worker.has_results_waiting)
+    wait_for(lambda: not worker._job.results.empty())
     worker.progressed.connect(looks.append)  # emitted each time that the worker could have delivered them
     wait_for(lambda: looks)
     assert window.level_state.open_level.level is None

@@ -4,7 +4,6 @@ import ast
 import importlib.util
 import os
 import shutil
-import stat
 import subprocess
 import sys
 import threading
@@ -98,22 +97,6 @@ def test_pips_output_is_kept_back_but_for_a_few_lines_of_progress(tmp_path, capf
     code, output = run.run_pip([sys.executable, "-c", pip], tmp_path, dict(os.environ))
     assert (code, output.splitlines()) == (1, [*printed, "No space left"])
     assert capfd.readouterr().err.split() == ["Downloading...", "Unpacking..."]
-
-
-def test_what_icloud_hid_is_shown_again_and_the_source_is_found_without_it(machine, monkeypatch):
-    machine.start()
-    plugin = machine.environment.packages / "PySide6/Qt/plugins/platforms/libqcocoa.dylib"
-    plugin.parent.mkdir(parents=True)
-    plugin.touch()
-    pth = machine.environment.packages / "_falldamage.pth"
-    flags = dict.fromkeys([pth, plugin.parent, plugin], stat.UF_HIDDEN | stat.UF_NODUMP)
-    macos = {"lstat": lambda path: SimpleNamespace(st_flags=flags[path]), "chflags": flags.__setitem__}
-    monkeypatch.setattr(run, "os", SimpleNamespace(**vars(os) | macos))
-    monkeypatch.setattr(run, "sys", SimpleNamespace(**vars(sys) | {"platform": "darwin"}))
-    machine.start()
-    assert set(flags.values()) == {stat.UF_NODUMP}
-    sources = machine.started.variables["PYTHONPATH"].split(os.pathsep)
-    assert sources == [str(machine.root / "core"), str(machine.root / "editor")]
 
 
 def test_the_bundle_is_built_in_the_checkout_with_the_tools(machine):

@@ -1,6 +1,5 @@
 """What the user is told instead of Qt's abort. Displays are sockets of these tests; the libraries are pretended."""
 
-import io
 import os
 import socket
 import subprocess
@@ -19,19 +18,12 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux is c
 CURSOR, EGL = "libxcb-cursor.so.0", "libEGL.so.1"
 
 
-class Terminal(io.StringIO):
-    def isatty(self):
-        return True
-
-
 class System:
     """A Linux machine with an X server, from which libraries and programs can be taken away."""
 
     def __init__(self):
         self.missing = set()
-        self.programs = {"apt-get", "sudo"}
-        self.ran = []
-        self.install_works = True
+        self.programs = {"apt-get"}
 
     def load_error(self, library):
         needs = {library}
@@ -39,11 +31,6 @@ class System:
             platform = Path(library).stem.removeprefix("libq").removesuffix("-generic")
             needs = {*system_check.COMMON_LIBRARIES, *system_check.PLATFORM_LIBRARIES.get(platform, ()), "libnew.so.1"}
         return next((f"{name}: cannot open shared object file" for name in sorted(needs & self.missing)), None)
-
-    def call(self, command):
-        self.ran.append(" ".join(command))
-        if "install" in command and self.install_works:
-            self.missing.clear()
 
 
 @pytest.fixture(autouse=True)
@@ -59,10 +46,8 @@ def system(monkeypatch):
     monkeypatch.setenv("DISPLAY", "pretended")
     monkeypatch.setattr(system_check, "_x_server_answers", lambda: True)
     monkeypatch.setattr(system_check, "_load_error", system.load_error)
-    monkeypatch.setattr(system_check, "subprocess", SimpleNamespace(call=system.call))
     monkeypatch.setattr(system_check, "shutil", SimpleNamespace(which=lambda name: name in system.programs))
     monkeypatch.setattr(os, "geteuid", lambda: 1000)
-    monkeypatch.setattr(sys, "stdin", io.StringIO("y\n"))
     return system
 
 
@@ -77,13 +62,6 @@ def wayland(monkeypatch):
         yield server
 
 
-def on_terminal(typed):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sys, "stdin", Terminal(typed))
-        patch.setattr(sys, "stderr", Terminal())
-        return ensure_ready(), sys.stderr.getvalue()
-
-
 def python(*arguments, **variables):
     return subprocess.run([sys.executable, *arguments], env=os.environ | variables, capture_output=True, text=True)
 
@@ -95,7 +73,7 @@ def test_other_systems_need_no_check(monkeypatch, platform):
 
 
 def test_complete_system_is_ready(system):
-    assert on_terminal("") == (None, "")
+    assert ensure_ready() is None
 
 
 def test_real_offscreen_plugin_passes_without_importing_qt():
@@ -113,9 +91,8 @@ def test_no_display_points_to_the_commands():
 def test_no_display_is_not_a_reason_to_install_libraries(system, monkeypatch):
     monkeypatch.delenv("DISPLAY")
     system.missing = {CURSOR}
-    message, asked = on_terminal("y\n")
+    message = ensure_ready()
     assert "there is no display" in message
-    assert asked == ""
 
 
 @pytest.mark.parametrize("listens", [False, True], ids=["refuses", "hangs"])
@@ -174,19 +151,17 @@ def test_unknown_platform_is_named(system, monkeypatch):
         ("zypper", "sudo zypper install Mesa-libEGL1 libxcb-cursor0"),
     ],
 )
-def test_every_missing_package_is_named_and_none_installed_without_a_terminal(system, manager, command):
+def test_every_missing_package_is_named_in_this_systems_command(system, manager, command):
     system.missing = {CURSOR, EGL}
-    system.programs = {manager, "sudo"}
+    system.programs = {manager}
     assert ensure_ready().endswith(f"Install them with:\n\n    {command}")
-    assert system.ran == []
 
 
 def test_unknown_distribution_sees_the_libraries_and_every_command(system):
     system.missing = {CURSOR}
-    system.programs = {"sudo"}
-    message, asked = on_terminal("y\n")
+    system.programs = set()
+    message = ensure_ready()
     assert all(word in message for word in (CURSOR, "apt-get", "dnf", "pacman", "zypper"))
-    assert asked == ""
 
 
 def test_library_of_a_newer_qt_is_still_named(system):
@@ -194,34 +169,10 @@ def test_library_of_a_newer_qt_is_still_named(system):
     assert "libnew.so.1" in ensure_ready()
 
 
-def test_yes_installs_and_carries_on(system):
+def test_root_is_not_told_to_use_sudo(system, monkeypatch):
     system.missing = {CURSOR}
-    message, asked = on_terminal("y\n")
-    assert message is None
-    assert "sudo apt-get install libxcb-cursor0\n\nRun that now?" in asked
-    assert system.ran == ["sudo apt-get update", "sudo apt-get install libxcb-cursor0"]
-
-
-@pytest.mark.parametrize("typed", ["n\n", "\n", ""])
-def test_anything_but_yes_installs_nothing(system, typed):
-    system.missing = {CURSOR}
-    assert "Nothing was installed" in on_terminal(typed)[0]
-    assert system.ran == []
-
-
-def test_failed_install_is_reported(system):
-    system.missing = {CURSOR}
-    system.install_works = False
-    assert f"Qt still cannot start: {CURSOR}" in on_terminal("yes\n")[0]
-
-
-def test_without_sudo_only_root_is_offered_the_install(system, monkeypatch):
-    system.missing = {CURSOR}
-    system.programs = {"apt-get"}
-    assert "libxcb-cursor0" in on_terminal("y\n")[0]
     monkeypatch.setattr(os, "geteuid", lambda: 0)
-    assert on_terminal("y\n")[0] is None
-    assert system.ran == ["apt-get update", "apt-get install libxcb-cursor0"]
+    assert ensure_ready().endswith("\n    apt-get install libxcb-cursor0")
 
 
 def test_ci_installs_every_package_that_qt_needs_on_x():

@@ -17,6 +17,8 @@ def preset_schema() -> dict[str, Any]:
     schema = Preset.model_json_schema()
     pointer = {"type": "string", "description": "Where a text editor finds this schema."}
     schema["properties"] = {"$schema": pointer} | schema["properties"]
+    version = schema["properties"]["formatVersion"]
+    version["enum"] = list(range(1, version.pop("const") + 1))  # a file of an earlier version still opens
     for model in schema["$defs"].values():
         if "kind" in model.get("properties", {}):  # the default is for Python; a file must say which step it means
             model["required"] = ["kind", *model.get("required", [])]

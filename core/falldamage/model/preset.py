@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, model_validator
 
 from falldamage.errors import FieldError, quote
 from falldamage.model.components import AirMove, CharacterMotor, FallDamage, Health
@@ -25,7 +25,7 @@ FORMAT_VERSION = 3
 class Preset(Model):
     """A Fall Damage Editor preset. Lengths are metres and times are seconds."""
 
-    format_version: Literal[1, 2, 3] = field(FORMAT_VERSION, "Format Version", "The version of this file format.")
+    format_version: Literal[3] = field(FORMAT_VERSION, "Format Version", "The version of this file format.")
     name: str = field("Untitled", "Name", "What this preset is called.", 200)
     description: str = field("", "Description", "The feel that the numbers aim for, and why.", 20_000)
     units: Units = Field(default_factory=Units, title="Units")
@@ -41,12 +41,6 @@ class Preset(Model):
     routes: tuple[Route, ...] = field((), "Routes", "Stretches of level, step by step.", 1000)
     levels: tuple[LevelSettings, ...] = field((), "Levels", "Level files, and how to read them.", 1000)
     exports: tuple[RememberedExport, ...] = field((), "Exports", "The files that should follow this preset.", 1000)
-
-    @field_validator("format_version")
-    @classmethod
-    def _is_current(cls, _: int) -> int:
-        """A program may still ask for an earlier version, but what it gets is the current one, and is saved so."""
-        return FORMAT_VERSION
 
     @model_validator(mode="after")
     def _check_variants(self) -> Self:

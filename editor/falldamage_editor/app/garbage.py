@@ -28,11 +28,6 @@ def collect_if_due() -> None:
         gc.collect(2 if due[2] else 1 if due[1] else 0)
 
 
-def collect_now(generation: int = 2) -> None:
-    """For code that drives the window without letting the event loop wait. Generation 2 is everything."""
-    gc.collect(generation)
-
-
 def exempt_existing_objects() -> None:
     """What start-up made lives until the end, so a collection in the middle of a drag need not search it."""
     gc.freeze()

@@ -6,10 +6,8 @@ Only Linux needs this. There Qt's wheels lean on system libraries, and there may
 import ctypes
 import importlib.util
 import os
-import shlex
 import shutil
 import socket
-import subprocess
 import sys
 import threading
 from pathlib import Path
@@ -77,7 +75,7 @@ To save a picture of the window instead, set QT_QPA_PLATFORM=offscreen and add -
 
 
 def ensure_ready() -> str | None:
-    """Return None when Qt can start, or else a message for the user. On a terminal, offer to install what it lacks."""
+    """Return None when Qt can start, or else a message for the user."""
     if sys.platform != "linux":
         return None
     no_display = []
@@ -90,7 +88,7 @@ def ensure_ready() -> str | None:
         else:
             return None
     if broken:
-        return _repair(*broken[0])
+        return _plugin_advice(*broken[0])
     return f"The editor cannot open its window: {', and '.join(no_display)}.\n\n{WITHOUT_A_WINDOW}"
 
 
@@ -171,42 +169,20 @@ def _load_error(library: str) -> str | None:
     return None
 
 
-def _repair(platform: str, error: str) -> str | None:
+def _plugin_advice(platform: str, error: str) -> str:
     # The loader stops at the first library that it misses; the user wants all of them at once.
     libraries = COMMON_LIBRARIES | PLATFORM_LIBRARIES.get(platform, {})
     missing = {name: packages for name, packages in libraries.items() if _load_error(name)}
     if not missing:
         return f'Qt cannot load its "{platform}" platform plugin: {error}.'
-    sudo = ["sudo"] if sys.platform == "linux" and os.geteuid() != 0 else []
+    sudo = "sudo " if sys.platform == "linux" and os.geteuid() != 0 else ""
     commands = {
-        manager: [*sudo, *command.split(), *sorted({packages[column] for packages in missing.values()})]
+        manager: f"    {sudo}{command} {' '.join(sorted({packages[column] for packages in missing.values()}))}"
         for column, (manager, command) in enumerate(INSTALL_COMMANDS.items())
     }
-    manager = next((name for name in commands if shutil.which(name)), None)
-    shown = [commands[manager]] if manager else list(commands.values())
-    advice = "Install them with:\n\n" + "\n".join(f"    {shlex.join(command)}" for command in shown)
-    message = f"Qt needs system libraries that are not installed: {', '.join(missing)}.\n{advice}"
-    if manager is None or not shutil.which(commands[manager][0]) or not _on_terminal():
-        return message
-    if not _agrees(f"{message}\n\nRun that now? [y/N] "):
-        return "Nothing was installed. Start again once the libraries are there."
-    if manager == "apt-get":  # a fresh system has no package lists
-        subprocess.call([*sudo, "apt-get", "update"])
-    subprocess.call(commands[manager])
-    remaining = _plugin_error(platform)
-    return f"Qt still cannot start: {remaining}.\n{advice}" if remaining else None
-
-
-def _on_terminal() -> bool:
-    return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stderr))
-
-
-def _agrees(question: str) -> bool:
-    print(question, end="", file=sys.stderr, flush=True)
-    try:
-        return sys.stdin.readline().strip().lower() in ("y", "yes")
-    except KeyboardInterrupt:
-        return False
+    shown = next((command for manager, command in commands.items() if shutil.which(manager)), None)
+    advice = "Install them with:\n\n" + (shown or "\n".join(commands.values()))
+    return f"Qt needs system libraries that are not installed: {', '.join(missing)}.\n{advice}"
 
 
 if __name__ == "__main__":  # run.py asks before the tests and the benchmarks

@@ -64,10 +64,6 @@ class Worker(QObject):
     def busy(self) -> bool:
         return self._job is not None
 
-    @property
-    def has_results_waiting(self) -> bool:
-        return self._job is not None and not self._job.results.empty()
-
     def start(self, work: Work) -> None:
         self.cancel()
         sys.setswitchinterval(min(sys.getswitchinterval(), _SWITCH_SECONDS))
