@@ -11,10 +11,10 @@ import numpy as np
 
 from benchmarks.measuring import Result, milliseconds, process, processes
 from falldamage.files.library import data_path
-from falldamage.levels.ledges import FINE_CELL
 from falldamage.levels.readers.formats import read_level
+from falldamage.levels.results import FINE_CELL
 from falldamage.levels.survey import SurveyInputs
-from falldamage.levels.survey3d.geometry import SOLIDS, Geometry
+from falldamage.levels.terrain.mesh.geometry import SOLIDS, Geometry
 from falldamage.levels.ways.assessment import assess
 from falldamage.model.building import changed
 from falldamage.model.components import AirMove, CharacterMotor, Health

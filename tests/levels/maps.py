@@ -4,8 +4,8 @@ import json
 import math
 
 from falldamage import AirMove, CharacterMotor
-from falldamage.levels.ledges import LandsOn
 from falldamage.levels.readers.formats import read_level
+from falldamage.levels.results import LandsOn
 from falldamage.levels.survey import survey
 from falldamage.model.levels import LevelSettings
 

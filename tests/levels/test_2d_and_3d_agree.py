@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from falldamage.levels.ledges import LandsOn
+from falldamage.levels.results import LandsOn
 from levels import blockouts, maps
 
 WIDTH = 30

@@ -6,7 +6,7 @@ import numpy as np
 
 from falldamage.analysis.metrics import summary
 from falldamage.levels.graph import MoveKind
-from falldamage.levels.ledges import Survey
+from falldamage.levels.results import Survey
 from falldamage.levels.survey import played
 from falldamage.levels.ways.assessment import Assessment
 from falldamage.levels.ways.way import Way

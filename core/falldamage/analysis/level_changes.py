@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from falldamage.levels.arrays import expand
-from falldamage.levels.ledges import Ledges
 from falldamage.levels.pricing import LedgeOutcome
+from falldamage.levels.results import Ledges
 from falldamage.levels.trapezoids import Indices
 from falldamage.levels.ways.finding import TITLES, Finding
 from falldamage.levels.ways.verdict import Verdict

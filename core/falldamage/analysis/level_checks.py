@@ -7,10 +7,10 @@ from pathlib import Path
 from falldamage.analysis.pins import not_measured, pin_lost, pin_settings, pins_in, remeasured
 from falldamage.analysis.problems import Problem, find_problems
 from falldamage.errors import FallDamageError, Place, quote
-from falldamage.levels.ledges import Survey
 from falldamage.levels.level import Level
 from falldamage.levels.progress import Progress
 from falldamage.levels.readers.formats import read_level
+from falldamage.levels.results import Survey
 from falldamage.levels.survey import SurveyInputs
 from falldamage.levels.ways.assessment import assess
 from falldamage.levels.ways.finding import with_acceptance

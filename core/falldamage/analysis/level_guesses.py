@@ -1,7 +1,7 @@
 """What was guessed about a level, in a few lines, so that no guess goes unseen."""
 
-from falldamage.levels.ledges import Survey
 from falldamage.levels.level import Part
+from falldamage.levels.results import Survey
 from falldamage.model.levels import LevelSettings, Role
 from falldamage.model.units import short
 

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from falldamage.analysis.named_drops import title_of
 from falldamage.analysis.problems import Problem
 from falldamage.errors import quote
-from falldamage.levels.ledges import LandsOn, Survey
+from falldamage.levels.results import LandsOn, Survey
 from falldamage.model.building import changed
 from falldamage.model.drops import NamedDrop, PinnedLedge, Surface
 from falldamage.model.edit import with_value

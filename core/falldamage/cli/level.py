@@ -57,10 +57,10 @@ def level(
     from falldamage.export.ledges import ledge_records, ledges_csv
     from falldamage.export.ways import assessment_record
     from falldamage.levels.graph import PointKind
-    from falldamage.levels.ledges import NothingSolidError
     from falldamage.levels.part_notes import notes_on_parts
     from falldamage.levels.pricing import price
     from falldamage.levels.readers.formats import read_level
+    from falldamage.levels.results import NothingSolidError
     from falldamage.levels.survey import SurveyInputs
     from falldamage.levels.ways.assessment import assess
     from falldamage.simulation.character import modules_of

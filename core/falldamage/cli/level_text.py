@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from falldamage.levels.ledges import LandsOn, Survey
 from falldamage.levels.pricing import LedgeOutcome, Prices, Total, totals
+from falldamage.levels.results import LandsOn, Survey
 from falldamage.levels.ways.assessment import Assessment
 from falldamage.levels.ways.way import Way
 from falldamage.levels.ways.wording import coordinates, counted

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from falldamage.analysis.level_changes import NO_LEDGE
 from falldamage.export.cells import Cell, csv_text
 from falldamage.levels.graph import NO_PART
-from falldamage.levels.ledges import LandsOn, Survey
 from falldamage.levels.pricing import LedgeOutcome, Prices
+from falldamage.levels.results import LandsOn, Survey
 
 
 def ledge_records(

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from falldamage.export.positions import position_text, without_own_place
 from falldamage.files.library import data_path
-from falldamage.levels.ledges import Survey
 from falldamage.levels.pricing import Prices, totals
+from falldamage.levels.results import Survey
 from falldamage.levels.ways.finding import Finding
 from falldamage.model.fields import Quantity
 from falldamage.model.units import Units, points

@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from falldamage.errors import quote
-from falldamage.levels.ledges import Survey
 from falldamage.levels.level import Floats, Frame
+from falldamage.levels.results import Survey
 from falldamage.levels.ways.finding import Finding
 
 _PLACE = re.compile(r",? (?:at|from) \(((?:-?\d+(?:\.\d+)?, ){1,2}-?\d+(?:\.\d+)?)\)")

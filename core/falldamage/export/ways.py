@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from falldamage.levels.ledges import Survey
 from falldamage.levels.level import Floats
+from falldamage.levels.results import Survey
 from falldamage.levels.ways.assessment import Assessment
 from falldamage.levels.ways.finding import Finding
 from falldamage.levels.ways.way import Way

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from falldamage.errors import quote
-from falldamage.levels.ledges import Survey
+from falldamage.levels.results import Survey
 from falldamage.model.levels import LevelSettings, Role
 
 _LISTED = 10

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from falldamage.levels.graph import PointKind, Settled
-from falldamage.levels.ledges import Survey
+from falldamage.levels.results import Survey
 from falldamage.model.units import short
 
 _UNMOVED = 0.2

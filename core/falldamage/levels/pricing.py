@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from falldamage.levels.arrays import Ints
-from falldamage.levels.ledges import LandsOn, Ledges, Survey
 from falldamage.levels.level import Floats
+from falldamage.levels.results import LandsOn, Ledges, Survey
 from falldamage.model.drops import Outcome
 from falldamage.simulation.judge import Costs, Judge
 

@@ -7,10 +7,10 @@ from typing import NamedTuple, Self
 
 from falldamage.errors import MissingModuleError, quote
 from falldamage.levels.errors import naming
-from falldamage.levels.ledges import FINE_CELL, Survey
 from falldamage.levels.level import Level
 from falldamage.levels.point_notes import moved_points
 from falldamage.levels.progress import Progress, quietly, stage
+from falldamage.levels.results import FINE_CELL, Survey
 from falldamage.levels.surfaces import find_surfaces
 from falldamage.model.building import changed
 from falldamage.model.components import AirMove, CharacterMotor
@@ -63,7 +63,7 @@ def survey(
     """
     if air is None and settings.move is not Move.STEP:
         raise MissingModuleError("Running and jumping off ledges need the Air Move module. Add it, or step off.")
-    module = import_module(f"falldamage.levels.{'survey3d' if level.is_3d else 'survey2d'}.survey")
+    module = import_module(f"falldamage.levels.surveying.{'space' if level.is_3d else 'side_view'}")
     surfaces = find_surfaces(level, settings, surface_modifiers)
     progress = progress or quietly
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from falldamage.levels import trapezoids
-from falldamage.levels.ledges import LandsOn
 from falldamage.levels.readers.formats import read_level
+from falldamage.levels.results import LandsOn
 from levels.blockouts import drops, surveyed
 
 FILES = Path(__file__).with_name("files")

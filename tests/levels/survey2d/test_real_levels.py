@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from falldamage.levels.ledges import LandsOn
+from falldamage.levels.results import LandsOn
 from levels.maps import drops, roles, surveyed
 from support import shared
 

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from falldamage import InputError, new_preset
 from falldamage.files.library import data_path
-from falldamage.levels.ledges import NothingSolidError
 from falldamage.levels.pricing import LedgeOutcome, price
 from falldamage.levels.progress import Cancelled
 from falldamage.levels.readers.formats import read_level
+from falldamage.levels.results import NothingSolidError
 from falldamage.levels.survey import survey
 from falldamage.model.levels import LevelSettings
 from falldamage.simulation.judge import PresetJudge

@@ -37,7 +37,7 @@ def survey_of(tmp_path, monkeypatch):
     """Small levels get wide columns too, which keeps these tests quick and lets them compare with the full grid."""
 
     def survey_of(objects, start, goal, wide=True, **settings):
-        monkeypatch.setattr("falldamage.levels.survey3d.columns._WORTH_WIDENING", 0 if wide else np.inf)
+        monkeypatch.setattr("falldamage.levels.terrain.mesh.spacing._WORTH_WIDENING", 0 if wide else np.inf)
         level = opened(tmp_path, "level.obj", obj_text(**objects))
         found = surveyed(level, starts=saved(start), goals=saved(goal), **settings)
         assert (found.grid.kept_count < 0.6 * found.grid.width * found.grid.rows) == wide
@@ -68,8 +68,8 @@ def test_a_level_full_of_walls_keeps_every_column_if_they_fit(tmp_path, monkeypa
     """The ground alone has 244 by 244 columns, which is just over 59,000. Walls cover two thirds of it, so wide columns
     save less than half.
     """
-    monkeypatch.setattr("falldamage.levels.survey3d.columns._WORTH_WIDENING", 0)
-    monkeypatch.setattr("falldamage.levels.survey3d.columns._MANY_COLUMNS", most_columns)
+    monkeypatch.setattr("falldamage.levels.terrain.mesh.spacing._WORTH_WIDENING", 0)
+    monkeypatch.setattr("falldamage.levels.terrain.mesh.spacing._MANY_COLUMNS", most_columns)
     walls = [face for north in range(0, 41, 2) for face in box(0, 61, north, north + 0.3, 0, 1)]
     found = surveyed(opened(tmp_path, "level.obj", obj_text(Ground=sheet(0, 61, 0, 61, 0), Walls=walls)))
     assert found.cell == 0.25

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from falldamage.errors import InputError, MissingModuleError
-from falldamage.levels.ledges import ROLES, LandsOn, NothingSolidError
 from falldamage.levels.pricing import LedgeOutcome, price, totals
 from falldamage.levels.progress import Cancelled
+from falldamage.levels.results import ROLES, LandsOn, NothingSolidError
 from falldamage.levels.survey import survey
 from falldamage.model.components import CharacterMotor
 from falldamage.model.levels import LevelSettings, Role

@@ -43,6 +43,6 @@ def test_a_door_that_barely_fits_is_never_called_shut(verdicts):
 
 
 def test_a_level_too_large_to_measure_again_is_in_doubt(verdicts, monkeypatch):
-    monkeypatch.setattr("falldamage.levels.survey3d.passages._MOST_TO_REFINE", 0)
+    monkeypatch.setattr("falldamage.levels.surveying.passages._MOST_TO_REFINE", 0)
     (doubt,) = verdicts(0.7) - {"open"}
     assert "Make the passage 1 m wide" in doubt

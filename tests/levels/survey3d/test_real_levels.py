@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from falldamage.files.library import data_path
-from falldamage.levels.ledges import LandsOn
 from falldamage.levels.pricing import LedgeOutcome, price, totals
 from falldamage.levels.readers.formats import read_level
+from falldamage.levels.results import LandsOn
 from falldamage.simulation.judge import PresetJudge
 from levels.blockouts import roles, surveyed
 from support import preset, shared

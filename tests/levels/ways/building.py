@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from falldamage.levels.ledges import Survey
 from falldamage.levels.readers.formats import read_level
+from falldamage.levels.results import Survey
 from falldamage.levels.survey import SurveyInputs
 from falldamage.levels.ways.assessment import Assessment, assess
 from falldamage.model.levels import LevelSettings

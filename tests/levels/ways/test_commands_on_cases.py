@@ -136,7 +136,7 @@ def test_a_way_across_open_ground_has_its_true_length(level):
 
 
 def test_a_vast_level_that_is_not_flat_gets_wider_columns_and_a_doubt(tmp_path, monkeypatch):
-    monkeypatch.setattr("falldamage.levels.survey3d.columns._MANY_COLUMNS", 10_000)
+    monkeypatch.setattr("falldamage.levels.terrain.mesh.spacing._MANY_COLUMNS", 10_000)
     (tmp_path / "level.obj").write_text(obj_text(Floor=FLOOR, Tower=box(0, 4, 0, 4, 0, 6)))
     found = surveyed(read_level(tmp_path / "level.obj"))
     assert found.cell == 0.5 and "measured only every 0.5 m" in found.doubts[0] and "Ignore" in found.doubts[0]

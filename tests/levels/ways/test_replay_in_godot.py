@@ -9,7 +9,7 @@ import numpy as np
 from engines.running import run
 from falldamage.levels.arrays import pick
 from falldamage.levels.graph import MoveKind, NodeKind
-from falldamage.levels.moves.placing import in_space
+from falldamage.levels.placing import in_space
 from falldamage.levels.readers.formats import read_level
 from falldamage.levels.surfaces import STOOD_ON
 from falldamage.model.components import AirMove, CharacterMotor

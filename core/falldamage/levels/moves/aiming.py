@@ -5,7 +5,7 @@ import numpy as np
 from falldamage.levels.arrays import Ints, expand, first_least, least_by_key, pick
 from falldamage.levels.level import Floats
 from falldamage.levels.moves.steering import air_time
-from falldamage.levels.moves.takeoffs import Takeoffs
+from falldamage.levels.terrain.terrain import Takeoffs
 from falldamage.simulation.flight import Flight
 
 _BLOCK = 8.0

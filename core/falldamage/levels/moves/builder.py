@@ -13,9 +13,9 @@ from falldamage.levels.moves.jump_trials import HIGHEST_JUMP_TRIED, JumpTrials
 from falldamage.levels.moves.layout import Layout
 from falldamage.levels.moves.patches import slanting_joins
 from falldamage.levels.moves.settling import settle_points
-from falldamage.levels.moves.takeoffs import Takeoffs
 from falldamage.levels.moves.walking import Walker
 from falldamage.levels.progress import Progress
+from falldamage.levels.terrain.terrain import Takeoffs
 from falldamage.model.components import AirMove
 from falldamage.simulation.flight import Flight
 

@@ -7,13 +7,11 @@ import numpy as np
 from falldamage.levels.arrays import Ints, Mask, batches, pick, reached_from, stacked
 from falldamage.levels.graph import MoveKind, Moves, NodeKind
 from falldamage.levels.moves.aiming import Aim
-from falldamage.levels.moves.heightfield import SKY, TICKS_PER_METRE
 from falldamage.levels.moves.landing import Arrivals, arrivals_at
 from falldamage.levels.moves.launching import launches
 from falldamage.levels.moves.layout import Layout
 from falldamage.levels.moves.steering import MAX_RANGE, SLACK, Flights, Steering, air_time
 from falldamage.levels.moves.takeoffs import (
-    Takeoffs,
     before_steep_faces,
     flights_from,
     off_fixtures,
@@ -21,6 +19,8 @@ from falldamage.levels.moves.takeoffs import (
     through_one_way_floors,
 )
 from falldamage.levels.progress import Progress
+from falldamage.levels.terrain.heightfield import SKY, TICKS_PER_METRE
+from falldamage.levels.terrain.terrain import Takeoffs
 from falldamage.simulation.flight import Flight
 
 _LAZY_ROUNDS = 10

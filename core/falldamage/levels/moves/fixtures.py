@@ -12,9 +12,9 @@ import numpy as np
 from falldamage.levels.arrays import Ints, Mask, expand
 from falldamage.levels.graph import NO_PART, Joins, NodeKind, Nodes
 from falldamage.levels.level import Floats
-from falldamage.levels.moves.heightfield import TICKS_PER_METRE, TOUCH
-from falldamage.levels.moves.placing import PlacedMarkers, Platform
-from falldamage.levels.moves.terrain import Terrain
+from falldamage.levels.placing import PlacedMarkers, Platform
+from falldamage.levels.terrain.heightfield import TICKS_PER_METRE, TOUCH
+from falldamage.levels.terrain.terrain import Terrain
 
 _RUNG = 1.0
 """The most metres between the nodes of a ladder."""

@@ -7,12 +7,12 @@ from numpy.typing import NDArray
 
 from falldamage.levels.arrays import Ints, Mask, least_by_key, pick, stacked
 from falldamage.levels.graph import NO_NODE, MoveKind, Moves, NodeKind, Nodes
-from falldamage.levels.ledges import LandsOn
 from falldamage.levels.level import Floats
 from falldamage.levels.moves.fixtures import Fixtures
-from falldamage.levels.moves.heightfield import NO_SPAN, SKY, TICKS_PER_METRE
 from falldamage.levels.moves.swimming import Pools
-from falldamage.levels.moves.terrain import GroundBelow, Terrain
+from falldamage.levels.results import LandsOn
+from falldamage.levels.terrain.heightfield import NO_SPAN, SKY, TICKS_PER_METRE
+from falldamage.levels.terrain.terrain import GroundBelow, Terrain
 
 _FALL_WEIGHT = 100
 """Of two moves between the same nodes, a centimetre less fall is worth a metre more way."""

@@ -4,10 +4,10 @@ import numpy as np
 
 from falldamage.levels.arrays import Ints
 from falldamage.levels.level import Floats
-from falldamage.levels.moves.heightfield import SKY
-from falldamage.levels.moves.placing import Pad
 from falldamage.levels.moves.steering import MAX_RANGE, Flights
-from falldamage.levels.moves.terrain import Terrain
+from falldamage.levels.placing import Pad
+from falldamage.levels.terrain.heightfield import SKY
+from falldamage.levels.terrain.terrain import Terrain
 from falldamage.simulation.flight import Flight
 
 _ANGLES = np.arange(16) * np.pi / 8

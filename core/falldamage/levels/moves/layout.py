@@ -6,15 +6,15 @@ import numpy as np
 
 from falldamage.levels.arrays import Ints, Mask, islands, least_by_key, pick, stacked
 from falldamage.levels.graph import NO_NODE, NO_PART, Joins, MoveKind, Moves, NodeKind, Nodes
-from falldamage.levels.ledges import LandsOn
 from falldamage.levels.level import Floats
 from falldamage.levels.moves.fixtures import Fixtures
-from falldamage.levels.moves.heightfield import NO_SPAN, TICKS_PER_METRE, TOUCH
 from falldamage.levels.moves.landing import Landings, arrivals_at
 from falldamage.levels.moves.patches import find_patches
-from falldamage.levels.moves.placing import PlacedMarkers
 from falldamage.levels.moves.swimming import Pools
-from falldamage.levels.moves.terrain import Terrain
+from falldamage.levels.placing import PlacedMarkers
+from falldamage.levels.results import LandsOn
+from falldamage.levels.terrain.heightfield import NO_SPAN, TICKS_PER_METRE, TOUCH
+from falldamage.levels.terrain.terrain import Terrain
 
 _GOAL_REACH = 1.0
 """Metres above the head at which a goal still belongs to the floor under it."""

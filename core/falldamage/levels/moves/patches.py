@@ -11,9 +11,9 @@ import numpy as np
 from falldamage.levels.arrays import Ints, Mask, changes, islands, least_in_groups
 from falldamage.levels.graph import NO_NODE, Joins, NodeKind, Nodes
 from falldamage.levels.level import Floats
-from falldamage.levels.moves.grid import Grid
-from falldamage.levels.moves.heightfield import NO_SPAN, TICKS_PER_METRE
-from falldamage.levels.moves.terrain import Terrain
+from falldamage.levels.terrain.grid import Grid
+from falldamage.levels.terrain.heightfield import NO_SPAN, TICKS_PER_METRE
+from falldamage.levels.terrain.terrain import Terrain
 
 _TILE = 8
 """Cells, which makes 2 m as a rule."""

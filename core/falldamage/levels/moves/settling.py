@@ -6,11 +6,11 @@ import numpy as np
 
 from falldamage.levels.arrays import Mask
 from falldamage.levels.graph import NO_NODE, NO_PART, NodeKind, PointKind, Settled
-from falldamage.levels.ledges import LandsOn
 from falldamage.levels.level import Floats
-from falldamage.levels.moves.heightfield import NO_SPAN, SKY, TICKS_PER_METRE
 from falldamage.levels.moves.layout import Layout
-from falldamage.levels.moves.terrain import Terrain
+from falldamage.levels.results import LandsOn
+from falldamage.levels.terrain.heightfield import NO_SPAN, SKY, TICKS_PER_METRE
+from falldamage.levels.terrain.terrain import Terrain
 
 _AROUND = np.array([(np.cos(angle), np.sin(angle)) for angle in np.arange(8) * np.pi / 4])
 _CATCHERS = (NodeKind.LADDER, NodeKind.PLATFORM, NodeKind.TELEPORTER, NodeKind.PAD)

@@ -12,12 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from falldamage.levels.arrays import Ints, Mask, pick, stacked
-from falldamage.levels.ledges import LandsOn
 from falldamage.levels.level import Floats
 from falldamage.levels.moves.fixtures import Fixtures
-from falldamage.levels.moves.heightfield import SKY, TICKS_PER_METRE, TOUCH
-from falldamage.levels.moves.terrain import Terrain
 from falldamage.levels.progress import Progress
+from falldamage.levels.results import LandsOn
+from falldamage.levels.terrain.heightfield import SKY, TICKS_PER_METRE, TOUCH
+from falldamage.levels.terrain.terrain import Terrain
 from falldamage.simulation.flight import Flight
 
 MAX_RANGE = 200.0

@@ -10,10 +10,10 @@ import numpy as np
 
 from falldamage.levels.arrays import Ints, Mask, batches, changes, islands, pick
 from falldamage.levels.graph import NO_NODE, NodeKind
-from falldamage.levels.ledges import LandsOn
-from falldamage.levels.moves.heightfield import NO_SPAN, SKY, TICKS_PER_METRE
 from falldamage.levels.moves.patches import Patches, joins_once, measure, tiles
-from falldamage.levels.moves.terrain import GroundBelow, Terrain
+from falldamage.levels.results import LandsOn
+from falldamage.levels.terrain.heightfield import NO_SPAN, SKY, TICKS_PER_METRE
+from falldamage.levels.terrain.terrain import GroundBelow, Terrain
 
 _BATCH = 2**15  # cells at a time
 

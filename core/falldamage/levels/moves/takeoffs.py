@@ -1,7 +1,6 @@
 """Where a body leaves its footing, and the flights that are tried from there."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
@@ -9,34 +8,11 @@ from falldamage.levels.arrays import Ints, Mask, pick, stacked
 from falldamage.levels.graph import NodeKind
 from falldamage.levels.level import Floats
 from falldamage.levels.moves.fixtures import Fixtures
-from falldamage.levels.moves.heightfield import NO_SPAN, ONE_WAY, SKY
 from falldamage.levels.moves.steering import MAX_RANGE, Flights
-from falldamage.levels.moves.terrain import COMPASS, Terrain
+from falldamage.levels.terrain.heightfield import NO_SPAN, ONE_WAY, SKY
+from falldamage.levels.terrain.terrain import COMPASS, Takeoffs, Terrain
 
 _MOST_ON_A_SIDE = 20
-
-
-class Takeoffs(NamedTuple):
-    """One row a place to leave from. `stand` is a point, and the other places are (east, north).
-
-    stand  leave  beyond
-      v      v    v
-    #########|
-    """
-
-    node: Ints
-    stand: Floats
-    leave: Floats
-    """Exactly where the middle of the body is as its feet lose the floor."""
-    beyond: Floats
-    """A place in `column`."""
-    column: Ints
-    """The first from which the body falls."""
-    feet: Ints
-    """Their height there, in ticks."""
-    heading: Floats
-    is_flown: Mask
-    """Flights are tried from here, besides the straight drop."""
 
 
 def flights_from(

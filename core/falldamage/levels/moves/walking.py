@@ -7,9 +7,9 @@ import numpy as np
 
 from falldamage.levels.arrays import Ints, Mask
 from falldamage.levels.level import Floats
-from falldamage.levels.moves.heightfield import NO_SPAN, TOUCH
-from falldamage.levels.moves.placing import in_space
-from falldamage.levels.moves.terrain import Terrain
+from falldamage.levels.placing import in_space
+from falldamage.levels.terrain.heightfield import NO_SPAN, TOUCH
+from falldamage.levels.terrain.terrain import Terrain
 
 _PULLS = 3
 """Each pull begins at the other end, and brings the bends nearer to the corners."""

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from falldamage.levels.arrays import Mask
-from falldamage.levels.ledges import Survey
 from falldamage.levels.pricing import LedgeOutcome, Prices
+from falldamage.levels.results import Survey
 from falldamage.levels.ways.finding import Finding
 from falldamage.levels.ways.way import Way
 from falldamage.levels.ways.wording import counted

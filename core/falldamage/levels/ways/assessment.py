@@ -7,10 +7,10 @@ import numpy as np
 
 from falldamage.levels.arrays import Ints, Mask, islands
 from falldamage.levels.graph import NO_NODE, PointKind
-from falldamage.levels.ledges import Survey
 from falldamage.levels.level import Floats
 from falldamage.levels.pricing import price
 from falldamage.levels.progress import Progress, quietly
+from falldamage.levels.results import Survey
 from falldamage.levels.survey import played
 from falldamage.levels.ways.answer import BAD_START, NO_START, about_findings, about_ledges, about_ways, what_is_needed
 from falldamage.levels.ways.cures import Cures

@@ -7,9 +7,9 @@ import numpy as np
 
 from falldamage.levels.arrays import Ints
 from falldamage.levels.graph import MoveKind
-from falldamage.levels.ledges import LandsOn, Survey
 from falldamage.levels.level import Floats
 from falldamage.levels.moves.steering import air_time
+from falldamage.levels.results import LandsOn, Survey
 from falldamage.levels.ways.network import NO_MOVE, Network
 from falldamage.simulation.judge import Judge, PresetJudge
 

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from falldamage.levels.arrays import Ints, Mask, expand, islands, least_by_key
-from falldamage.levels.ledges import LandsOn, Ledges
 from falldamage.levels.level import Floats
 from falldamage.levels.pricing import LedgeOutcome, Prices
+from falldamage.levels.results import LandsOn, Ledges
 
 _NEIGHBOURS = 4.0
 """Metres. Ledges this near each other are one place, and so are those whose falls end this near."""

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from falldamage.levels.graph import NO_PART, PointKind, Settled
-from falldamage.levels.ledges import LandsOn, Survey
 from falldamage.levels.level import Floats
 from falldamage.levels.pricing import landing_costs
+from falldamage.levels.results import LandsOn, Survey
 from falldamage.levels.ways.finding import Finding
 from falldamage.model.levels import LevelSettings
 from falldamage.model.units import Units, short

@@ -9,9 +9,9 @@ from scipy.sparse import coo_array, csgraph
 
 from falldamage.levels.arrays import Ints, least_by_key, pick
 from falldamage.levels.graph import MoveKind, NodeKind
-from falldamage.levels.ledges import Survey
 from falldamage.levels.level import Floats
 from falldamage.levels.pricing import landing_costs
+from falldamage.levels.results import Survey
 from falldamage.model.drops import Surface
 from falldamage.simulation.judge import Judge
 

@@ -9,8 +9,8 @@ import numpy as np
 from falldamage.levels.arcs import steered_arc
 from falldamage.levels.arrays import Ints
 from falldamage.levels.graph import MOVE_KINDS, MoveKind, NodeKind
-from falldamage.levels.ledges import LandsOn, Survey
 from falldamage.levels.level import Floats
+from falldamage.levels.results import LandsOn, Survey
 from falldamage.levels.survey import played
 from falldamage.levels.ways.health import Endurance
 from falldamage.levels.ways.network import NO_MOVE, Network

@@ -8,9 +8,9 @@ import numpy as np
 from falldamage.errors import quote
 from falldamage.levels.arrays import Ints
 from falldamage.levels.graph import MOVE_KINDS, LowJump, MoveKind, NodeKind
-from falldamage.levels.ledges import Survey
 from falldamage.levels.level import Floats
 from falldamage.levels.readers.marker_list import some_names
+from falldamage.levels.results import Survey
 from falldamage.levels.ways.edges import DeadlyPlace, DeathBy
 from falldamage.levels.ways.finding import Finding
 from falldamage.levels.ways.network import NO_MOVE

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from falldamage import FallDamageError, Preset
-from falldamage.levels.ledges import Survey
 from falldamage.levels.progress import Progress
+from falldamage.levels.results import Survey
 from falldamage.levels.survey import played
 from falldamage.model.building import changed
 from falldamage.model.levels import LevelSettings

@@ -12,8 +12,8 @@ from PySide6.QtCore import QObject, QTimer
 from falldamage import FallDamageError, Preset, Problem
 from falldamage.analysis.pins import pins_in
 from falldamage.games.catalog import GAMES
-from falldamage.levels.ledges import Survey
 from falldamage.levels.progress import Progress
+from falldamage.levels.results import Survey
 from falldamage.levels.survey import SurveyInputs
 from falldamage.model.levels import LevelSettings
 from falldamage.model.playing import class_name

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
-from falldamage.levels.ledges import Survey
 from falldamage.levels.level import Floats
+from falldamage.levels.results import Survey
 from falldamage.levels.ways.finding import Finding
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, Signal
 
 from falldamage import FallDamageError, InputError, Preset
 from falldamage.files.library import is_sample_level
-from falldamage.levels.ledges import Survey
 from falldamage.levels.level import Level
+from falldamage.levels.results import Survey
 from falldamage.levels.survey import SurveyInputs
 from falldamage.model.building import build, changed
 from falldamage.model.edit import with_value

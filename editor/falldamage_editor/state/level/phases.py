@@ -12,8 +12,8 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from falldamage import FallDamageError, Preset
-from falldamage.levels.ledges import Survey
 from falldamage.levels.level import Level
+from falldamage.levels.results import Survey
 from falldamage.levels.survey import SurveyInputs
 from falldamage.model.levels import LevelSettings
 

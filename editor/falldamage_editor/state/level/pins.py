@@ -5,8 +5,8 @@ from PySide6.QtCore import QObject
 from falldamage import InputError
 from falldamage.analysis.pins import pin_for, pinned_ledge, pins_in
 from falldamage.export.positions import position_text
-from falldamage.levels.ledges import Survey
 from falldamage.levels.pricing import LedgeOutcome, price
+from falldamage.levels.results import Survey
 from falldamage.model.building import changed
 from falldamage.model.drops import PinnedLedge
 from falldamage.model.edit import with_value

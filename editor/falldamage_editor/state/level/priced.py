@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from falldamage import Surface
 from falldamage.analysis.level_changes import OUTCOME_NAMES
-from falldamage.levels.ledges import LandsOn, Ledges, Survey
 from falldamage.levels.level import Floats
 from falldamage.levels.pricing import LedgeOutcome, Prices
+from falldamage.levels.results import LandsOn, Ledges, Survey
 from falldamage.model.fields import Quantity
 from falldamage.model.units import METRES, Units, points
 

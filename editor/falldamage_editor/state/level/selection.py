@@ -8,8 +8,8 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from falldamage.analysis.level_changes import same_finding
-from falldamage.levels.ledges import Survey
 from falldamage.levels.level import Floats
+from falldamage.levels.results import Survey
 from falldamage.levels.ways.finding import Finding
 from falldamage.model.drops import Drop
 from falldamage_editor.state.level.falls import WAY_OF_FINDING, ShownFall, fall_of, ledge_of

@@ -7,10 +7,10 @@ from PySide6.QtCore import QObject, Signal
 
 from falldamage import FallDamageError, Preset
 from falldamage.analysis.pins import pin_settings, pins_in
-from falldamage.levels.ledges import Survey
 from falldamage.levels.level import Level
 from falldamage.levels.progress import Cancelled, Progress
 from falldamage.levels.readers.formats import read_level
+from falldamage.levels.results import Survey
 from falldamage.levels.survey import SurveyInputs
 from falldamage.model.playing import as_played_by, players_of
 from falldamage_editor.state.level.entries import rows_of_file

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from falldamage.levels.ledges import Survey
 from falldamage.levels.progress import Progress, stage
+from falldamage.levels.results import Survey
 from falldamage_editor.state.level.phases import SurveyRequest
 from falldamage_editor.state.level.survey_store import SurveyedFile
 
 if TYPE_CHECKING:
-    from falldamage.levels.survey3d.scenery import Scenery
+    from falldamage.levels.drawing.scenery import Scenery
 
 _READING_SHARE = 0.25  # of the progress
 _sceneries: "WeakKeyDictionary[Survey, Scenery]" = WeakKeyDictionary()
@@ -33,8 +33,8 @@ def read_and_survey(file: SurveyedFile, request: SurveyRequest, progress: Progre
 
 def _prepare_pictures(survey: Survey, progress: Progress) -> None:
     """What is slow to make is made here, rather than while painting."""
-    from falldamage.levels.survey3d.scenery import Scenery  # SciPy loads only with a 3D level
-    from falldamage.levels.survey3d.survey import MeshSurvey
+    from falldamage.levels.drawing.scenery import Scenery  # SciPy loads only with a 3D level
+    from falldamage.levels.surveying.space import MeshSurvey
 
     assert isinstance(survey, MeshSurvey)
     _sceneries[survey] = Scenery(survey, progress)

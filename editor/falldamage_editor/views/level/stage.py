@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QObject, QRectF, QSize, QTimer, Signal
 from PySide6.QtWidgets import QPushButton
 
-from falldamage.levels.survey3d.uncovered import Uncovered
+from falldamage.levels.drawing.uncovered import Uncovered
 from falldamage.levels.ways.finding import Finding
 from falldamage_editor.state.level.falls import WAY_OF_FINDING, ShownFall
 from falldamage_editor.state.level.level_state import LevelState

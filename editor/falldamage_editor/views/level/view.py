@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QStackedWidget
 
 from falldamage import MissingModuleError
 from falldamage.files.library import is_sample_level, sample_level
-from falldamage.levels.ledges import NothingSolidError
 from falldamage.levels.readers.formats import EXPORT_STEPS, READERS
+from falldamage.levels.results import NothingSolidError
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.phases import NeedsCorrecting
 from falldamage_editor.state.level.targets import MarkerKind, MarkerTarget

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from falldamage.levels.drawing.uncovered import Uncovered
 from falldamage.levels.level import Floats
-from falldamage.levels.survey3d.uncovered import Uncovered
 from falldamage_editor.state.level.falls import ShownFall
 from falldamage_editor.state.level.priced import WHOLE, HeightBand, PricedLevel
 from falldamage_editor.state.level.targets import MarkerTarget, Target

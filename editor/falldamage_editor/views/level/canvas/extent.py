@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 from falldamage.levels.graph import NodeKind
-from falldamage.levels.ledges import LandsOn, Survey
 from falldamage.levels.level import Floats
+from falldamage.levels.results import LandsOn, Survey
 from falldamage_editor.state.level.priced import PricedLevel
 
 _MOST_ARCS = 250

@@ -8,8 +8,8 @@ from PySide6.QtCore import QEasingCurve, QPointF, QRectF, QSize, Qt, QTimer, QVa
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from falldamage.levels.ledges import Survey
 from falldamage.levels.level import Floats
+from falldamage.levels.results import Survey
 from falldamage_editor.state.level.priced import same_level
 from falldamage_editor.state.level.targets import LedgeTarget, PartTarget, Target
 from falldamage_editor.state.level.walk import WalkMoment

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from falldamage.levels.ledges import ROLES, Survey
-from falldamage.levels.survey2d.survey import SideSurvey
+from falldamage.levels.results import ROLES, Survey
+from falldamage.levels.surveying.side_view import SideSurvey
 from falldamage_editor.state.level.falls import ShownFall
 from falldamage_editor.views.level.canvas.flat.camera import Camera
 from falldamage_editor.views.level.canvas.flat.terrain import SideTerrain
@@ -21,8 +21,8 @@ class FallSection:
         if isinstance(survey, SideSurvey):
             pieces, self._arc, self._outward = survey.pieces, fall.arc, float(fall.outward[0])
         else:
-            from falldamage.levels.survey3d.drawing import section_along  # loaded only with a 3D level
-            from falldamage.levels.survey3d.survey import MeshSurvey
+            from falldamage.levels.surveying.plans import section_along  # loaded only with a 3D level
+            from falldamage.levels.surveying.space import MeshSurvey
 
             assert isinstance(survey, MeshSurvey)
             (boxes, roles, self._arc), self._outward = section_along(survey.geometry, survey.bounds, *fall), 1.0

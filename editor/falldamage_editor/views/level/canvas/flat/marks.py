@@ -10,9 +10,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from falldamage.levels.arrays import Mask
-from falldamage.levels.ledges import Ledges
 from falldamage.levels.level import Floats
 from falldamage.levels.pricing import LedgeOutcome
+from falldamage.levels.results import Ledges
 from falldamage.levels.trapezoids import Indices, spread
 from falldamage.model.fields import Quantity
 from falldamage_editor.state.level.priced import PricedLevel

@@ -8,11 +8,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPainterPath, QPainterPathStroker
 
-from falldamage.levels.ledges import SpaceSurvey
+from falldamage.levels.drawing.side_parts import part_at, part_pieces
+from falldamage.levels.drawing.uncovered import Uncovered
 from falldamage.levels.level import Floats
-from falldamage.levels.survey2d.parts import part_at, part_pieces
-from falldamage.levels.survey2d.survey import SideSurvey
-from falldamage.levels.survey3d.uncovered import Uncovered
+from falldamage.levels.results import SpaceSurvey
+from falldamage.levels.surveying.side_view import SideSurvey
 from falldamage_editor.state.level.priced import tile_metres
 from falldamage_editor.state.level.surveying import scenery_of
 from falldamage_editor.views.level.caching import Layers

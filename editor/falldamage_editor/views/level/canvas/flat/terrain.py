@@ -10,8 +10,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPolygonF
 
 from falldamage.levels.arrays import Mask
-from falldamage.levels.ledges import ROLES, Plan
 from falldamage.levels.level import Floats
+from falldamage.levels.results import ROLES, Plan
 from falldamage.levels.trapezoids import HIGH_LEFT, LEFT, LOW_LEFT, LOW_RIGHT, RIGHT
 from falldamage.model.levels import Role
 from falldamage_editor.views.level.canvas.flat.camera import Camera

@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from falldamage.levels.arrays import Ints
-from falldamage.levels.ledges import ROLES, Survey
+from falldamage.levels.drawing.uncovered import Uncovered
 from falldamage.levels.level import Floats
 from falldamage.levels.pricing import LedgeOutcome
-from falldamage.levels.survey3d.uncovered import Uncovered
+from falldamage.levels.results import ROLES, Survey
 from falldamage.model.levels import Role
 from falldamage_editor.state.level.priced import PricedLevel
 from falldamage_editor.state.level.surveying import scenery_of

@@ -10,8 +10,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from falldamage.levels.ledges import SpaceSurvey
 from falldamage.levels.level import Floats
+from falldamage.levels.results import SpaceSurvey
 from falldamage_editor.state.level.surveying import scenery_of
 from falldamage_editor.views.level.canvas.content import LevelContent
 from falldamage_editor.views.level.canvas.extent import overview_points
@@ -22,7 +22,7 @@ from falldamage_editor.views.level.canvas.space.renderer import Renderer
 from falldamage_editor.widgets.colors import colors
 
 if TYPE_CHECKING:
-    from falldamage.levels.survey3d.scenery import RayHit
+    from falldamage.levels.drawing.scenery import RayHit
 
 _SMOOTH_SECONDS = 1 / 45
 """A graphics card that takes longer than this over a fine picture draws rough ones while things move."""

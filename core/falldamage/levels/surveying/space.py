@@ -8,27 +8,27 @@ import numpy as np
 
 from falldamage.levels.arcs import stepped_arc, thrown_arc
 from falldamage.levels.arrays import Ints, Mask, pick
-from falldamage.levels.ledges import CrossSection, LandsOn, Ledges, Plan, SpaceSurvey
+from falldamage.levels.ledges.leaving import Falls, follow_falls
+from falldamage.levels.ledges.runs import FALL_BAND, merge_runs
+from falldamage.levels.ledges.trajectories import Takeoff
 from falldamage.levels.level import Floats
 from falldamage.levels.mesh_level import MeshLevel
 from falldamage.levels.moves.builder import GraphBuilder
-from falldamage.levels.moves.grid import Grid
-from falldamage.levels.moves.heightfield import NO_SPAN, SKY, TICKS_PER_METRE
 from falldamage.levels.moves.layout import Layout
-from falldamage.levels.moves.placing import place_markers
-from falldamage.levels.moves.takeoffs import Takeoffs, every_second
-from falldamage.levels.moves.terrain import COMPASS
+from falldamage.levels.moves.takeoffs import every_second
+from falldamage.levels.placing import place_markers
 from falldamage.levels.progress import Progress, stage
+from falldamage.levels.results import CrossSection, LandsOn, Ledges, Plan, SpaceSurvey
 from falldamage.levels.surfaces import Surfaces
-from falldamage.levels.survey3d.borders import BorderEdges, EdgePoints, find_borders, locate_edges
-from falldamage.levels.survey3d.columns import MAX_FLIGHT_RANGE, size_in_words
-from falldamage.levels.survey3d.drawing import DrawingLayers, ReachedFloors, section_along
-from falldamage.levels.survey3d.falls import Falls, follow_falls
-from falldamage.levels.survey3d.geometry import Geometry
-from falldamage.levels.survey3d.passages import Explored, explore_finely_enough
-from falldamage.levels.survey3d.runs import FALL_BAND, merge_runs
-from falldamage.levels.survey3d.trajectories import Takeoff
-from falldamage.levels.survey3d.world import World
+from falldamage.levels.surveying.passages import Explored, explore_finely_enough
+from falldamage.levels.surveying.plans import DrawingLayers, ReachedFloors, section_along
+from falldamage.levels.terrain.grid import Grid
+from falldamage.levels.terrain.heightfield import NO_SPAN, SKY, TICKS_PER_METRE
+from falldamage.levels.terrain.mesh.borders import BorderEdges, EdgePoints, find_borders, locate_edges
+from falldamage.levels.terrain.mesh.builder import World
+from falldamage.levels.terrain.mesh.geometry import Geometry
+from falldamage.levels.terrain.mesh.spacing import MAX_FLIGHT_RANGE, size_in_words
+from falldamage.levels.terrain.terrain import COMPASS, Takeoffs
 from falldamage.model.components import AirMove, CharacterMotor
 from falldamage.model.levels import LevelSettings, Move, Role
 from falldamage.simulation.flight import Arc, Flight

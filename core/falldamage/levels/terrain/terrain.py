@@ -18,10 +18,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from falldamage.levels.arrays import Ints, Mask
-from falldamage.levels.ledges import LandsOn
 from falldamage.levels.level import Floats
-from falldamage.levels.moves.grid import Grid
-from falldamage.levels.moves.heightfield import (
+from falldamage.levels.results import LandsOn
+from falldamage.levels.terrain.grid import Grid
+from falldamage.levels.terrain.heightfield import (
     NO_SPAN,
     ONE_WAY,
     OPEN_SURFACE,
@@ -59,6 +59,29 @@ class GroundBelow(NamedTuple):
     """Values of LandsOn."""
     depth: Ints
     """Of the water, in ticks; 0 out of water."""
+
+
+class Takeoffs(NamedTuple):
+    """One row a place to leave from. `stand` is a point, and the other places are (east, north).
+
+    stand  leave  beyond
+      v      v    v
+    #########|
+    """
+
+    node: Ints
+    stand: Floats
+    leave: Floats
+    """Exactly where the middle of the body is as its feet lose the floor."""
+    beyond: Floats
+    """A place in `column`."""
+    column: Ints
+    """The first from which the body falls."""
+    feet: Ints
+    """Their height there, in ticks."""
+    heading: Floats
+    is_flown: Mask
+    """Flights are tried from here, besides the straight drop."""
 
 
 class Slides(NamedTuple):

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from falldamage.levels.arrays import Ints, changes
-from falldamage.levels.moves.heightfield import FLAG_BITS, STEEP, WALKABLE
+from falldamage.levels.terrain.heightfield import FLAG_BITS, STEEP, WALKABLE
 
 
 class Fragments(NamedTuple):

@@ -8,18 +8,18 @@ import numpy as np
 from falldamage.levels.arrays import Ints, Mask, expand, first_least
 from falldamage.levels.graph import NO_PART
 from falldamage.levels.level import Floats
-from falldamage.levels.moves.heightfield import (
+from falldamage.levels.progress import Progress, stage
+from falldamage.levels.terrain.heightfield import (
     NO_SPAN,
     TICKS_PER_METRE,
     TOUCH,
     Heightfield,
 )
-from falldamage.levels.moves.terrain import STEEPEST_LANDING, Terrain
-from falldamage.levels.progress import Progress, stage
-from falldamage.levels.survey3d.columns import grid_around, widened
-from falldamage.levels.survey3d.geometry import SOLIDS, Geometry
-from falldamage.levels.survey3d.open_ground import OpenGround
-from falldamage.levels.survey3d.raster import rasterise, tilted
+from falldamage.levels.terrain.mesh.geometry import SOLIDS, Geometry
+from falldamage.levels.terrain.mesh.open_ground import OpenGround
+from falldamage.levels.terrain.mesh.raster import rasterise, tilted
+from falldamage.levels.terrain.mesh.spacing import grid_around, widened
+from falldamage.levels.terrain.terrain import STEEPEST_LANDING, Terrain
 from falldamage.model.components import CharacterMotor
 from falldamage.model.levels import Role
 

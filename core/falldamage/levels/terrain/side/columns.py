@@ -22,9 +22,9 @@ from falldamage.levels import trapezoids
 from falldamage.levels.arrays import Mask
 from falldamage.levels.graph import NO_PART
 from falldamage.levels.level import Floats
-from falldamage.levels.moves.terrain import SLOPE_TOLERANCE, STEEPEST_LANDING
 from falldamage.levels.progress import Progress
-from falldamage.levels.survey2d.pieces import RolePieces
+from falldamage.levels.terrain.side.pieces import RolePieces
+from falldamage.levels.terrain.terrain import SLOPE_TOLERANCE, STEEPEST_LANDING
 from falldamage.levels.trapezoids import HIGH_LEFT, LEFT, LOW_LEFT, RIGHT, Indices
 from falldamage.model.components import CharacterMotor
 from falldamage.model.levels import Role

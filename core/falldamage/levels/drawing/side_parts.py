@@ -4,7 +4,7 @@ import numpy as np
 
 from falldamage.levels.level import Floats
 from falldamage.levels.side_level import SideLevel
-from falldamage.levels.survey2d.survey import SideSurvey
+from falldamage.levels.surveying.side_view import SideSurvey
 from falldamage.model.levels import Role
 
 

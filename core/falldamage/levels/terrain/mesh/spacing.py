@@ -19,8 +19,8 @@ import numpy as np
 from falldamage.errors import InputError
 from falldamage.levels.arrays import Ints, Mask
 from falldamage.levels.level import Floats
-from falldamage.levels.moves.grid import Grid
-from falldamage.levels.moves.wide_columns import WideColumns
+from falldamage.levels.terrain.grid import Grid
+from falldamage.levels.terrain.wide_columns import WideColumns
 from falldamage.levels.triangles import find_seams
 
 MAX_COLUMNS = 8_000_000

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from falldamage.levels.arrays import Ints, Mask, pick
-from falldamage.levels.ledges import LandsOn
-from falldamage.levels.moves.heightfield import NO_SPAN
-from falldamage.levels.moves.terrain import GroundBelow
+from falldamage.levels.ledges.trajectories import Airborne, Takeoff, fly
 from falldamage.levels.progress import Progress, quietly
-from falldamage.levels.survey3d.borders import BorderEdges, EdgePoints, locate_edges
-from falldamage.levels.survey3d.trajectories import Airborne, Takeoff, fly
-from falldamage.levels.survey3d.world import World
+from falldamage.levels.results import LandsOn
+from falldamage.levels.terrain.heightfield import NO_SPAN
+from falldamage.levels.terrain.mesh.borders import BorderEdges, EdgePoints, locate_edges
+from falldamage.levels.terrain.mesh.builder import World
+from falldamage.levels.terrain.terrain import GroundBelow
 
 
 class Falls(NamedTuple):

@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 
 from falldamage.levels.arrays import Ints, Mask, batches, changes, expand
 from falldamage.levels.level import Floats
-from falldamage.levels.moves.grid import Grid
-from falldamage.levels.moves.heightfield import (
+from falldamage.levels.progress import Progress, quietly
+from falldamage.levels.terrain.grid import Grid
+from falldamage.levels.terrain.heightfield import (
     FLAG_BITS,
     SKY,
     STEEP,
@@ -24,10 +25,9 @@ from falldamage.levels.moves.heightfield import (
     WALKABLE,
     Heightfield,
 )
-from falldamage.levels.progress import Progress, quietly
-from falldamage.levels.survey3d.columns import TooLargeError
-from falldamage.levels.survey3d.contact import Contacts, row_inside, row_reach
-from falldamage.levels.survey3d.fragments import Fragments, merge_fragments
+from falldamage.levels.terrain.mesh.contact import Contacts, row_inside, row_reach
+from falldamage.levels.terrain.mesh.fragments import Fragments, merge_fragments
+from falldamage.levels.terrain.mesh.spacing import TooLargeError
 from falldamage.levels.triangles import normals
 
 MAX_FRAGMENTS = 300_000_000

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from falldamage.levels.arrays import Ints, Mask
-from falldamage.levels.ledges import ROLES, NothingSolidError
 from falldamage.levels.level import Floats
 from falldamage.levels.mesh_level import MeshLevel
-from falldamage.levels.moves.heightfield import CLOSED_VOLUME, ONE_WAY, OPEN_SURFACE, SOFT, STEEP, TOUCH, WALKABLE
-from falldamage.levels.moves.placing import PartBoxes
-from falldamage.levels.moves.terrain import SLOPE_TOLERANCE, STEEPEST_LANDING
+from falldamage.levels.placing import PartBoxes
+from falldamage.levels.results import ROLES, NothingSolidError
 from falldamage.levels.surfaces import STOOD_ON
-from falldamage.levels.survey3d.raster import Faces
+from falldamage.levels.terrain.heightfield import CLOSED_VOLUME, ONE_WAY, OPEN_SURFACE, SOFT, STEEP, TOUCH, WALKABLE
+from falldamage.levels.terrain.mesh.raster import Faces
+from falldamage.levels.terrain.terrain import SLOPE_TOLERANCE, STEEPEST_LANDING
 from falldamage.levels.triangles import by_axis, find_meshes, normals
 from falldamage.model.levels import LevelSettings, Role
 

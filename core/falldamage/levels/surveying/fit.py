@@ -7,7 +7,7 @@ import numpy as np
 from falldamage.levels import trapezoids
 from falldamage.levels.arrays import expand
 from falldamage.levels.level import Floats, Frame
-from falldamage.levels.survey2d.columns import TOUCH
+from falldamage.levels.terrain.side.columns import TOUCH
 from falldamage.levels.trapezoids import HIGH_LEFT, HIGH_RIGHT, LEFT, LOW_LEFT, LOW_RIGHT, RIGHT
 from falldamage.model.components import CharacterMotor
 from falldamage.model.units import short

@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 from falldamage.levels.graph import NO_PART
-from falldamage.levels.ledges import LandsOn
-from falldamage.levels.survey2d.columns import TOUCH, Columns, Floor, Volume
+from falldamage.levels.results import LandsOn
+from falldamage.levels.terrain.side.columns import TOUCH, Columns, Floor, Volume
 from falldamage.model.levels import Role
 from falldamage.simulation.flight import Arc, Flight
 

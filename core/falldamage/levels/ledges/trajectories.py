@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from falldamage.levels.arrays import Ints
-from falldamage.levels.ledges import LandsOn
-from falldamage.levels.moves.heightfield import ONE_WAY, SKY, TICKS_PER_METRE
 from falldamage.levels.progress import Progress
-from falldamage.levels.survey3d.borders import EdgePoints
-from falldamage.levels.survey3d.world import World
+from falldamage.levels.results import LandsOn
+from falldamage.levels.terrain.heightfield import ONE_WAY, SKY, TICKS_PER_METRE
+from falldamage.levels.terrain.mesh.borders import EdgePoints
+from falldamage.levels.terrain.mesh.builder import World
 from falldamage.simulation.flight import Flight
 
 

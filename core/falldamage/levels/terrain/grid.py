@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from falldamage.levels.arrays import Ints, Mask, expand
 from falldamage.levels.level import Floats
-from falldamage.levels.moves.heightfield import SKY, TICKS_PER_METRE
-from falldamage.levels.moves.wide_columns import WideColumns
+from falldamage.levels.terrain.heightfield import SKY, TICKS_PER_METRE
+from falldamage.levels.terrain.wide_columns import WideColumns
 
 
 @dataclass(frozen=True, eq=False)

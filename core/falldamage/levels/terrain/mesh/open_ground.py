@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 
 from falldamage.levels.arrays import Ints, Mask, changes, expand, islands, pick, stacked
 from falldamage.levels.level import Floats
-from falldamage.levels.moves.grid import Grid
-from falldamage.levels.moves.wide_columns import SIDES, SMALLEST_SIDE, Slopes, WideColumns
 from falldamage.levels.progress import Progress
-from falldamage.levels.survey3d.columns import FLAT, MAX_FLIGHT_RANGE, widened
-from falldamage.levels.survey3d.geometry import SOLIDS, Geometry
+from falldamage.levels.terrain.grid import Grid
+from falldamage.levels.terrain.mesh.geometry import SOLIDS, Geometry
+from falldamage.levels.terrain.mesh.spacing import FLAT, MAX_FLIGHT_RANGE, widened
+from falldamage.levels.terrain.wide_columns import SIDES, SMALLEST_SIDE, Slopes, WideColumns
 from falldamage.levels.triangles import find_seams, normals
 from falldamage.model.components import CharacterMotor
 from falldamage.model.levels import Role

@@ -8,7 +8,7 @@ import numpy as np
 from falldamage.levels import trapezoids
 from falldamage.levels.arrays import Ints
 from falldamage.levels.level import Floats
-from falldamage.levels.moves.placing import PartBoxes, in_space
+from falldamage.levels.placing import PartBoxes, in_space
 from falldamage.levels.side_level import SideLevel
 from falldamage.levels.trapezoids import LEFT, RIGHT
 from falldamage.model.levels import Role

@@ -10,8 +10,8 @@ import numpy as np
 
 from falldamage.levels.arrays import Ints, Mask, changes, first_least, islands
 from falldamage.levels.level import Floats
-from falldamage.levels.moves.heightfield import NO_SPAN, TICKS_PER_METRE
-from falldamage.levels.survey3d.borders import BorderEdges, EdgePoints
+from falldamage.levels.terrain.heightfield import NO_SPAN, TICKS_PER_METRE
+from falldamage.levels.terrain.mesh.borders import BorderEdges, EdgePoints
 
 FALL_BAND = TICKS_PER_METRE // 5
 """Along a slope a run ends each time the fall has changed by this much."""

@@ -16,11 +16,11 @@ import numpy as np
 
 from falldamage.levels.arrays import Ints, Mask, batches, changes, first_least
 from falldamage.levels.level import Floats
-from falldamage.levels.moves.heightfield import NO_SPAN, SKY, TICKS_PER_METRE, WALKABLE
-from falldamage.levels.moves.terrain import COMPASS
 from falldamage.levels.progress import Progress
-from falldamage.levels.survey3d.contact import Contacts, nearest_on_outline
-from falldamage.levels.survey3d.world import World
+from falldamage.levels.terrain.heightfield import NO_SPAN, SKY, TICKS_PER_METRE, WALKABLE
+from falldamage.levels.terrain.mesh.builder import World
+from falldamage.levels.terrain.mesh.contact import Contacts, nearest_on_outline
+from falldamage.levels.terrain.terrain import COMPASS
 from falldamage.levels.triangles import normals
 
 _STAIR_PROBES = 4

@@ -8,8 +8,8 @@ import numpy as np
 from falldamage.levels.arrays import Ints
 from falldamage.levels.graph import NO_PART
 from falldamage.levels.level import Floats
-from falldamage.levels.moves.grid import Grid
-from falldamage.levels.moves.heightfield import (
+from falldamage.levels.terrain.grid import Grid
+from falldamage.levels.terrain.heightfield import (
     CLOSED_VOLUME,
     NO_SPAN,
     ONE_WAY,
@@ -21,9 +21,8 @@ from falldamage.levels.moves.heightfield import (
     WALKABLE,
     Heightfield,
 )
-from falldamage.levels.moves.takeoffs import Takeoffs
-from falldamage.levels.moves.terrain import COMPASS, Terrain
-from falldamage.levels.survey2d.columns import Columns
+from falldamage.levels.terrain.side.columns import Columns
+from falldamage.levels.terrain.terrain import COMPASS, Takeoffs, Terrain
 from falldamage.model.levels import Role
 
 _FLAGS = {Role.ONE_WAY: ONE_WAY, Role.NO_FALL_DAMAGE: SOFT}

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from falldamage.levels.arrays import Ints, Mask, batches, changes
-from falldamage.levels.ledges import ROLES, CrossSection, Plan
 from falldamage.levels.level import Floats
-from falldamage.levels.moves.grid import Grid
-from falldamage.levels.moves.heightfield import FLAG_BITS, NO_SPAN, ONE_WAY, SKY, SOFT, TOUCH, WALKABLE, Heightfield
-from falldamage.levels.survey3d.geometry import Geometry
-from falldamage.levels.survey3d.raster import rasterise, tilted
-from falldamage.levels.survey3d.world import World
+from falldamage.levels.results import ROLES, CrossSection, Plan
+from falldamage.levels.terrain.grid import Grid
+from falldamage.levels.terrain.heightfield import FLAG_BITS, NO_SPAN, ONE_WAY, SKY, SOFT, TOUCH, WALKABLE, Heightfield
+from falldamage.levels.terrain.mesh.builder import World
+from falldamage.levels.terrain.mesh.geometry import Geometry
+from falldamage.levels.terrain.mesh.raster import rasterise, tilted
 from falldamage.model.levels import Role
 
 _SECTION_COLUMNS = 500

@@ -9,12 +9,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from falldamage.levels.graph import Graph
-from falldamage.levels.ledges import FINE_CELL
 from falldamage.levels.moves.builder import GraphBuilder
 from falldamage.levels.progress import Progress, stage
-from falldamage.levels.survey3d.borders import BorderEdges, EdgePoints
-from falldamage.levels.survey3d.columns import HALF_DIAGONAL, widened
-from falldamage.levels.survey3d.world import World
+from falldamage.levels.results import FINE_CELL
+from falldamage.levels.terrain.mesh.borders import BorderEdges, EdgePoints
+from falldamage.levels.terrain.mesh.builder import World
+from falldamage.levels.terrain.mesh.spacing import HALF_DIAGONAL, widened
 from falldamage.model.units import short
 
 _FINEST_CELL = FINE_CELL / 4

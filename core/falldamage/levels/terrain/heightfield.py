@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from falldamage.levels.arrays import Ints, Mask, expand
-from falldamage.levels.moves.wide_columns import WideColumns
+from falldamage.levels.terrain.wide_columns import WideColumns
 
 TICKS_PER_METRE = 20_000
 """Heights are whole ticks, this many a metre: finer than the rule's tolerance, and exact for Quake's 1/32 m."""

@@ -10,20 +10,20 @@ from falldamage.levels import trapezoids
 from falldamage.levels.arcs import stepped_arc
 from falldamage.levels.arrays import Ints
 from falldamage.levels.graph import NO_NODE, Graph
-from falldamage.levels.ledges import LandsOn, Ledges, NothingSolidError, Survey
 from falldamage.levels.level import Floats
 from falldamage.levels.moves.builder import GraphBuilder
-from falldamage.levels.moves.heightfield import NO_SPAN
 from falldamage.levels.moves.layout import Layout
-from falldamage.levels.moves.placing import in_space, place_markers
+from falldamage.levels.placing import in_space, place_markers
 from falldamage.levels.progress import Progress, stage
+from falldamage.levels.results import LandsOn, Ledges, NothingSolidError, Survey
 from falldamage.levels.side_level import SideLevel
 from falldamage.levels.surfaces import STOOD_ON, Surfaces
-from falldamage.levels.survey2d.columns import TOUCH, Columns, Floor
-from falldamage.levels.survey2d.falls import Edge, FallPath
-from falldamage.levels.survey2d.fit import notes_on_fit
-from falldamage.levels.survey2d.pieces import RolePieces
-from falldamage.levels.survey2d.terrain import ColumnTerrain
+from falldamage.levels.surveying.fit import notes_on_fit
+from falldamage.levels.surveying.side_falls import Edge, FallPath
+from falldamage.levels.terrain.heightfield import NO_SPAN
+from falldamage.levels.terrain.side.builder import ColumnTerrain
+from falldamage.levels.terrain.side.columns import TOUCH, Columns, Floor
+from falldamage.levels.terrain.side.pieces import RolePieces
 from falldamage.model.components import AirMove, CharacterMotor
 from falldamage.model.levels import LevelSettings, Move, Role
 from falldamage.simulation.flight import Flight

@@ -7,16 +7,16 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from falldamage.levels.arrays import Ints, Mask, expand
-from falldamage.levels.ledges import ROLES
+from falldamage.levels.drawing.cutaway import Cutaway, Headroom, cut_away
+from falldamage.levels.drawing.uncovered import Uncovered
 from falldamage.levels.level import Floats
 from falldamage.levels.mesh_level import MeshLevel
-from falldamage.levels.moves.grid import Grid
-from falldamage.levels.moves.heightfield import SKY
 from falldamage.levels.progress import Progress, quietly
-from falldamage.levels.survey3d.cutaway import Cutaway, Headroom, cut_away
-from falldamage.levels.survey3d.drawing import ReachedFloors
-from falldamage.levels.survey3d.survey import MeshSurvey
-from falldamage.levels.survey3d.uncovered import Uncovered
+from falldamage.levels.results import ROLES
+from falldamage.levels.surveying.plans import ReachedFloors
+from falldamage.levels.surveying.space import MeshSurvey
+from falldamage.levels.terrain.grid import Grid
+from falldamage.levels.terrain.heightfield import SKY
 from falldamage.model.levels import Role
 
 SEE_THROUGH = (Role.WATER, Role.KILL)

@@ -1,0 +1,1 @@
+"""From the edges of the floor to ledges and their falls."""

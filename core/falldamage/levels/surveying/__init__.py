@@ -1,0 +1,1 @@
+"""The survey of a side view, and that of a 3D level."""

@@ -1,0 +1,1 @@
+"""A level as columns, for one body."""
