@@ -14,6 +14,8 @@ from falldamage.model.units import short
 
 Floats = NDArray[np.float64]
 Choice = TypeVar("Choice")
+STOOD_ON = (Role.SOLID, Role.ONE_WAY, Role.NO_FALL_DAMAGE)
+"""The roles that carry the body and stand still."""
 
 
 class Part(NamedTuple):

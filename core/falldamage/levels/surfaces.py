@@ -8,11 +8,9 @@ import numpy as np
 
 from falldamage.errors import quote
 from falldamage.levels.arrays import Mask
-from falldamage.levels.level import Level, Part
+from falldamage.levels.level import STOOD_ON, Level, Part
 from falldamage.model.levels import LevelSettings, Role
 
-STOOD_ON = (Role.SOLID, Role.ONE_WAY, Role.NO_FALL_DAMAGE)
-"""The roles that carry the body and stand still."""
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 
 

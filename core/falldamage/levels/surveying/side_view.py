@@ -10,14 +10,14 @@ from falldamage.levels import trapezoids
 from falldamage.levels.arcs import stepped_arc
 from falldamage.levels.arrays import Ints
 from falldamage.levels.graph import NO_NODE, Graph
-from falldamage.levels.level import Floats
+from falldamage.levels.level import STOOD_ON, Floats
 from falldamage.levels.moves.builder import GraphBuilder
 from falldamage.levels.moves.layout import Layout
 from falldamage.levels.placing import in_space, place_markers
 from falldamage.levels.progress import Progress, stage
 from falldamage.levels.results import LandsOn, Ledges, NothingSolidError, Survey
 from falldamage.levels.side_level import SideLevel
-from falldamage.levels.surfaces import STOOD_ON, Surfaces
+from falldamage.levels.surfaces import Surfaces
 from falldamage.levels.surveying.fit import notes_on_fit
 from falldamage.levels.surveying.side_falls import Edge, FallPath
 from falldamage.levels.terrain.heightfield import NO_SPAN

@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from falldamage.levels.arrays import Ints, Mask
-from falldamage.levels.level import Floats
+from falldamage.levels.level import STOOD_ON, Floats
 from falldamage.levels.mesh_level import MeshLevel
 from falldamage.levels.placing import PartBoxes
 from falldamage.levels.results import ROLES, NothingSolidError
-from falldamage.levels.surfaces import STOOD_ON
 from falldamage.levels.terrain.heightfield import CLOSED_VOLUME, ONE_WAY, OPEN_SURFACE, SOFT, STEEP, TOUCH, WALKABLE
 from falldamage.levels.terrain.mesh.raster import Faces
 from falldamage.levels.terrain.terrain import SLOPE_TOLERANCE, STEEPEST_LANDING
