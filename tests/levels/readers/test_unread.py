@@ -85,7 +85,7 @@ def test_what_only_the_player_or_a_prop_uses_is_a_note(tmp_path):
     scene.add("Lifts", "AnimationPlayer", libraries__=scene.link("moves.res", "AnimationLibrary"))
     level = scene.read(tmp_path)
     assert {each.split('"')[1] for each in level.unread} == {"body.tres", "hero.glb", "moves.res"}
-    assert level.notes == ('Left out, but nothing in the level depends on them: "crate.glb".',)
+    assert level.notes == ('Left out, but nothing in the level depends on them: "crate.glb", "sky.obj".',)
 
 
 @pytest.mark.parametrize(
@@ -208,5 +208,5 @@ def test_real_levels_are_whole(folder):
             incomplete += [path.name] * bool(read_level(path).unread)
         except InputError as error:
             assert "no collision" in str(error) or path.suffix == ".json"  # a tileset
-    lacking = {"scenes/godot": ["Main.tscn"], "scenes/unity": ["CoolLevel3.unity", "Stairs.prefab"]}
+    lacking = {"scenes/godot": ["JumpingPad.tscn", "Main.tscn"], "scenes/unity": ["CoolLevel3.unity", "Stairs.prefab"]}
     assert sorted(incomplete) == lacking.get(folder, [])

@@ -31,6 +31,13 @@ class BodyKind(Enum):
     """Animated or kinematic."""
     LOOSE = "loose"
     """A prop that physics moves, or another character. It is listed, but left out."""
+    PASSABLE = "not solid"
+    """A collider whose settings let the player fall through it."""
+    ART = "no collision"
+    """A mesh or tiles that are only drawn. They are listed, so that they can be made solid by hand."""
+
+
+_OWN_ROW = (BodyKind.AREA, BodyKind.PASSABLE, BodyKind.ART)
 
 
 class SceneBody(NamedTuple):
@@ -47,6 +54,16 @@ class SceneBody(NamedTuple):
     """Where it travels, as offsets in the world from where it stands. A body with a path is moving."""
     noun: str = "node"
     """What the engine calls such a thing: node, object, tile."""
+    falls: bool = False
+    """Its path only leads down, as a crumbling platform's does. So it is a floor where it stands, and no lift."""
+    reason: str = ""
+    """Why it is passable. See `Part.reason`."""
+    copy_of: str = ""
+    """What it is in the prefab or scene that it comes from. See `in_copy`."""
+    copy_id: int = 0
+    """The same for all the bodies of one copy."""
+    formerly: "SceneBody | None" = None
+    """As version 2 read it, where that gave it another key. A role that was saved under that key still holds."""
 
     @property
     def title(self) -> str:
@@ -57,6 +74,24 @@ class SceneBody(NamedTuple):
     @property
     def names(self) -> list[str]:
         return [self.title, *self.tags, *self.hints]
+
+    def in_copy(self, file: str, inner_names: Sequence[str], top: object) -> "SceneBody":
+        """`inner_names` lead from it up to the copy's `top` object, whose own name differs from copy to copy."""
+        inner = next((name for name in inner_names if not _DEFAULT_NAME.fullmatch(name)), "")
+        return self._replace(copy_of=file, copy_id=id(top)).piece(inner)
+
+    def piece(self, *names: str) -> "SceneBody":
+        """One of several things in a copy that may each need a role, such as one kind of tile."""
+        named = [self.copy_of, *filter(None, map(roles.tidy, names))]
+        return self._replace(copy_of=": ".join(named)) if self.copy_of else self
+
+    def as_art(self, noun: str) -> "SceneBody":
+        return self._replace(kind=BodyKind.ART, noun=noun, tags=(), one_way=False, path=())
+
+    def passable(self, reason: str) -> "SceneBody":
+        if self.kind not in (BodyKind.STATIC, BodyKind.MOVING):
+            return self
+        return self._replace(kind=BodyKind.PASSABLE, reason=reason, formerly=self.formerly or self)
 
 
 def goal_name(body: SceneBody) -> str:
@@ -76,10 +111,27 @@ def is_checkpoint(body: SceneBody) -> bool:
 
 def body_part(body: SceneBody, count: int) -> Part:
     """The row of the roles table that a body counts under. Its key holds the name that decided its role."""
+    part = _guessed_part(body, count)
+    former_key = _guessed_part(body.formerly, 0).key if body.formerly else part.key
+    if body.falls and part.role is Role.MOVING:
+        key, role = part.key.removesuffix("(moving)") + "(falls)", Role.ONE_WAY if body.one_way else Role.SOLID
+        part = part._replace(key=key, role=role, reason="its animation only drops it")
+    # The area and the floor of one prefab need a row each.
+    state = Role.ONE_WAY.value if body.one_way else body.kind.value if body.kind in _OWN_ROW else ""
+    copy_of = f"{body.copy_of} ({state})" if body.copy_of and state else body.copy_of
+    return part._replace(copy_of=copy_of, former_key="" if former_key == part.key else former_key)
+
+
+def _guessed_part(body: SceneBody, count: int) -> Part:
+    if body.kind is BodyKind.ART:
+        key = " / ".join(map(roles.tidy, (body.title, *body.tags)))
+        return Part(f"{key} ({body.kind.value})", Role.IGNORE, count, body.noun, reason="it has no collision")
     role, reason = _guess_for_area(body) if body.kind is BodyKind.AREA else _guess_for_solid(body)
     state = body.kind.value
     if body.kind is BodyKind.LOOSE and role is not Role.KILL:
         role = Role.IGNORE
+    elif body.kind is BodyKind.PASSABLE:
+        role = role if role in (Role.WATER, Role.KILL, Role.LADDER) else Role.IGNORE
     elif role in (None, Role.SOLID, Role.ONE_WAY, Role.NO_FALL_DAMAGE) and body.kind is not BodyKind.AREA:
         if roles.is_door(body.title):
             role = Role.IGNORE
@@ -92,7 +144,8 @@ def body_part(body: SceneBody, count: int) -> Part:
     # A collider is solid because the engine says so. What an area does is in its script, which is not read.
     fallback = Role.IGNORE if body.kind is BodyKind.AREA else Role.SOLID
     assumed = role is None and body.kind is BodyKind.AREA and not (goal_name(body) or is_checkpoint(body))
-    return Part(f"{key} ({state})" if state else key, role or fallback, count, body.noun, assumed)
+    part = Part(f"{key} ({state})" if state else key, role or fallback, count, body.noun, assumed)
+    return part._replace(reason=body.reason) if part.role is Role.IGNORE else part
 
 
 def _guess_for_solid(body: SceneBody) -> tuple[Role | None, str]:

@@ -3,26 +3,31 @@
 All points are in the scene's own coordinates, as its editor shows them.
 """
 
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from falldamage.errors import InputError
 from falldamage.levels import trapezoids
 from falldamage.levels.level import Floats, Level, Part
 from falldamage.levels.markers import Position, SceneCharacter
-from falldamage.levels.mesh_level import check_points
-from falldamage.levels.progress import Progress
+from falldamage.levels.mesh_level import MeshLevel, check_points
+from falldamage.levels.progress import Progress, stage
 from falldamage.levels.readers import roles, shapes2d
 from falldamage.levels.readers.bodies import BodyKind, SceneBody, body_part, goal_name, is_checkpoint
-from falldamage.levels.readers.marker_list import box_around, position, some_names, standing_box
+from falldamage.levels.readers.marker_list import box_around, position, some_names
 from falldamage.levels.readers.mesh_builder import MeshLevelBuilder
+from falldamage.levels.readers.platforms import decks
+from falldamage.levels.readers.scene_art import SceneArt, with_art
 from falldamage.levels.readers.side_builder import SideLevelBuilder
 from falldamage.model.levels import Role
 
 _BOUNDARY_MARGIN = 10  # metres
 _SENT_BY_SCRIPT = "Only a script knows where the player is sent by {}. Add a link for that."
+_TOO_DETAILED = "Too detailed to list under Roles, and with no collision: {}. Give them collision to stand on them."
 _SENDS_THE_PLAYER = {"jumppad", "jumpingpad", "launchpad", "launcher", "spring", "trampoline", "bouncer", "bouncepad"}
 _SENDS_THE_PLAYER |= {"teleport", "teleporter", "portal", "warp"}
 
@@ -36,6 +41,7 @@ class SceneBuilder:
         self._side = SideLevelBuilder(path)
         self.budget, self.unread = self._side.budget, self._side.unread
         self.markers = self.drawn.markers = self._side.markers
+        self.art = SceneArt()
         self.notes: list[str] = []
         self.character: SceneCharacter | None = None
         self._players: list[Position] = []
@@ -45,6 +51,9 @@ class SceneBuilder:
         """Of the box around each solid body, by the number of axes."""
         self._boundaries: list[tuple[SceneBody, Floats, Floats]] = []
         self._named_notes: dict[str, list[str]] = {}
+        self._art_tiles = self._triangle_count = 0
+        self._members: defaultdict[str, list[tuple[Part, int]]] = defaultdict(list)
+        """By the key of a part, what each of its bodies would be alone, and the body's `copy_id`."""
 
     @property
     def is_empty(self) -> bool:
@@ -53,7 +62,8 @@ class SceneBuilder:
     def add(self, body: SceneBody, triangles: Floats) -> None:
         """All of a 3D body's triangles, placed in the world. `cross(b - a, c - a)` points out of a solid."""
         if len(triangles):
-            self._mark(body, self.drawn.add_part(body_part(body, 0), triangles), triangles, 1)
+            part = body_part(body, 0)
+            self._mark(body, self.drawn.add_part(part, triangles)._replace(copy_of=part.copy_of), triangles, 1)
 
     def add_2d(self, body: SceneBody, pieces: Floats, count: int = 1) -> None:
         """All of a 2D body's trapezoids, placed in the world. They make up `count` tiles or shapes."""
@@ -95,32 +105,70 @@ class SceneBuilder:
     def level(self, progress: Progress, units_per_metre: float = 1, tile_size: float | None = None) -> Level:
         """A side view if most of the collision is 2D. `units_per_metre` and `tile_size` are used only for that."""
         self._add_boundaries(units_per_metre)
-        if self.is_empty:
-            raise self.unread.refusal("The scene has no collision, so there is nothing to stand on.", *self._notes())
+        if self.is_empty and not (self.art.meshes or self._art_tiles):
+            raise self._no_collision()
         if all(self._bodies.values()):
             fewer = 3 if self._bodies[2] > self._bodies[3] else 2
             self.notes.append(f"The scene has both 2D and 3D collision. The {fewer}D collision is left out.")
-        axes = 2 if self._bodies[2] > self._bodies[3] else 3
+        in_2d, in_3d = (self._art_tiles, len(self.art.meshes)) if self.is_empty else (self._bodies[2], self._bodies[3])
+        axes = 2 if in_2d > in_3d else 3
         self._settle_markers(axes)
         level: Level
         if axes == 2:
             level = replace(self._side.level(units_per_metre), tile_size=tile_size)
         else:
-            level = self.drawn.level(self.path, self.unread, progress)
+            level = self._mesh_level(progress)
             if self.mirrored:  # turning it into metres mirrors it, which would turn each solid inside out
                 level = replace(level, triangles=level.triangles[:, ::-1])
         senders, notes = tuple(self._named_notes.get(_SENT_BY_SCRIPT, ())), tuple(self._notes())
-        return replace(level, mirrored=self.mirrored, character=self.character, senders=senders, notes=notes)
+        parts = tuple(map(self._with_origin, level.parts))
+        return replace(
+            level, parts=parts, mirrored=self.mirrored, character=self.character, senders=senders, notes=notes
+        )
+
+    def _mesh_level(self, progress: Progress) -> MeshLevel:
+        art = list(self.art.placed(self._triangle_count, not self.is_empty))
+        if self.is_empty and not art:
+            raise self._no_collision()
+        if not self.is_empty:
+            level = self.drawn.level(self.path, self.unread, progress)
+            pieces = [(self._enlisted(body, body_part(body, 0)), triangles) for body, triangles in art]
+            return with_art(level, pieces, stage(progress, 1, 1))
+        for body, triangles in art:
+            self.add(body, triangles)
+        # The builder makes a model solid that has nothing else. In a scene, that is for the designer to say.
+        level = self.drawn.level(self.path, self.unread, progress)
+        return replace(
+            level, parts=tuple(self._members[each.key][0][0]._replace(count=each.count) for each in level.parts)
+        )
+
+    def _no_collision(self) -> InputError:
+        return self.unread.refusal("The scene has no collision, so there is nothing to stand on.", *self._notes())
+
+    def _enlisted(self, body: SceneBody, part: Part) -> Part:
+        self._members[part.key].append((part, body.copy_id))
+        return part
+
+    def _with_origin(self, part: Part) -> Part:
+        """Bodies count under one key if they are named alike. It is a copy only if all of them are the same one."""
+        members = [member for member, _ in self._members.get(part.key, ())] or [part]
+        copy_of = members[0].copy_of if len({each.copy_of for each in members}) == 1 else ""
+        return part._replace(copy_of=copy_of, former_key=members[0].former_key, reason=members[0].reason)
 
     def _mark(self, body: SceneBody, part: Part, points: Floats, count: int) -> None:
         """Record what a body means besides its geometry. `points` are its triangles, or its corners in 2D."""
         axes = points.shape[-1]
+        self._enlisted(body, part)
+        self._triangle_count += len(points) * (axes == 3)
+        if body.kind is BodyKind.ART:
+            self._art_tiles += count * (axes == 2)
+            return
         if body.kind in (BodyKind.STATIC, BodyKind.MOVING):
             self._bodies[axes] += max(count, 1)
             self._corners[axes] += box_around(points)
-        if part.role is Role.MOVING:
-            box = standing_box(points, up=1) if axes == 3 else points
-            self.markers.add_travel(part.key, box, [offset[:axes] for offset in body.path])
+        if part.role is Role.MOVING or body.falls:  # if what falls is a lift after all, its role can say so
+            for box in decks(points, up=1) if axes == 3 else [points]:
+                self.markers.add_travel(part.key, box, [offset[:axes] for offset in body.path])
             if not body.path:
                 self.note_about(body.title, "The path of {} is not in the scene. Add a link for the ride.")
         with self.markers.of_part(part.key):
@@ -170,4 +218,5 @@ class SceneBuilder:
 
     def _notes(self) -> list[str]:
         named = [note.replace("{}", some_names(names)) for note, names in self._named_notes.items()]
+        named += [_TOO_DETAILED.format(some_names(self.art.too_detailed))] if self.art.too_detailed else []
         return list(dict.fromkeys([*self.notes, *self.unread.notes, *named]))

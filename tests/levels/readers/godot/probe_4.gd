@@ -13,10 +13,28 @@ func _initialize() -> void:
 		root.add_child(scene)
 		for frame in 4:
 			await physics_frame
-		hits[scene_name] = rays[scene_name].map(_cast)
+		hits[scene_name] = rays[scene_name].map(_drop if scene_name.begins_with("one_way") else _cast)
 		scene.free()
 	FileAccess.open("res://hits.json", FileAccess.WRITE).store_string(JSON.stringify(hits))
 	quit()
+
+
+# A ray hits a one-way shape from any side, so a small body is let down instead.
+func _drop(origin: Array) -> Variant:
+	var body := CharacterBody2D.new()
+	var holder := CollisionShape2D.new()
+	holder.shape = RectangleShape2D.new()
+	holder.shape.size = Vector2(0.2, 2)
+	body.add_child(holder)
+	body.position = Vector2(origin[0], origin[1])
+	root.add_child(body)
+	var feet: Variant = null
+	for step in 500:
+		if body.move_and_collide(Vector2(0, 2)):
+			feet = body.position.y + 1
+			break
+	body.free()
+	return feet
 
 
 func _cast(origin: Array) -> Variant:

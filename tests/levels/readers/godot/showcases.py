@@ -201,6 +201,56 @@ def _boundary(axes):
     return build
 
 
+def flipped_csg(version):
+    """Rooms: alone, under a combiner, joined, with a box added or cut, and cut out of a solid."""
+    show = Showcase(version)
+    flipped = {"flip_faces": True}
+    room, block = show.size(8, 4, 8), show.size(3, 2, 3) | {"transform": show.place(0, -1.5, 0, tilt=0)}
+    roots = [("CSGCombiner", {})] * 3 + [("CSGBox", room | flipped)] * 3 + [("CSGBox", room)]
+    children = [
+        [room | flipped],
+        [room | flipped, block],
+        [room | flipped, block | flipped],
+        [],
+        [block],
+        [block | {"operation": 2}],
+        [block | flipped | {"operation": 2, "transform": show.place(0, 1.5, 0, tilt=0)}],
+    ]
+    for index, ((kind, values), operands) in enumerate(zip(roots, children, strict=True)):
+        root = show.csg(f"Root{index}", kind, transform=show.place(9 * index, 0, 0, tilt=0), **values)
+        for number, operand in enumerate(operands):
+            show.csg(f"Operand{number}", "CSGBox", root, **operand)
+    return show.scene
+
+
+def open_csg(version):
+    """A sheet alone, with a child, and under a box. Also a mesh that is flipped, and a combiner that only cuts."""
+    show = Showcase(version)
+    sheet = {"mesh": show.scene.resource("PlaneMesh", size="Vector2(4, 4)")}
+    places = [{"transform": show.place(5 * index, 0, 0, tilt=0)} for index in range(5)]
+    show.csg("Alone", "CSGMesh", **sheet, **places[0])
+    show.csg("Box", "CSGBox", show.csg("Parent", "CSGMesh", **sheet, **places[1]), **show.size(2, 2, 2))
+    floor = show.csg("Floor", "CSGBox", **show.size(4, 1, 4), **places[2])
+    show.csg("Sheet", "CSGMesh", floor, **sheet, transform=at(0, 3, 0))
+    show.csg("Cut", "CSGBox", show.csg("Combiner", "CSGCombiner", **places[3]), operation=2, **show.size(3, 3, 3))
+    room = show.scene.resource("BoxMesh", size="Vector3(4, 4, 4)", flip_faces=True)
+    show.csg("Room", "CSGMesh", mesh=room, **places[4])
+    show.csg("Post", "CSGBox", transform=at(-3, 0, 0))
+    return show.scene
+
+
+def disabled(version):
+    """Only a body in the Disable Mode called Remove leaves the world."""
+    show = Showcase(version)
+    group = show.scene.add("Group", "Node3D", process_mode=4)
+    show.scene.add("Csg", "CSGBox3D", group, use_collision=True, **show.size(2, 2, 2))
+    for mode in range(3):
+        show.scene.box(f"Static{mode}", (3 + 3 * mode, 0, 0), parent=group, disable_mode=mode)
+    show.scene.box("Frozen", (12, 0, 0), kind="RigidBody3D", parent=group, disable_mode=1)
+    show.scene.box("Awake", (15, 0, 0), parent=group, process_mode=3)
+    return show.scene
+
+
 def _new_tiles(kind):
     def build(version):
         show = Showcase(version, axes=2)
@@ -288,6 +338,9 @@ SHOWCASES = {
     },
     4: IN_BOTH
     | {
+        "flipped_csg": flipped_csg,
+        "open_csg": open_csg,
+        "disabled": disabled,
         "tile_map": _new_tiles("TileMap"),
         "tile_map_layer": _new_tiles("TileMapLayer"),
         "sweep": _sweep(),

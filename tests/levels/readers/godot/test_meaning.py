@@ -138,6 +138,7 @@ def test_tiles_get_roles_from_their_layer_and_their_custom_data(tmp_path):
         scene.add(name, "TileMapLayer", tile_set=tile_set, tile_map_data=painted, scale="Vector2(3, 3)")
     level = scene.read(tmp_path)
     expected = {"Ground": "solid", "Ground / is_spike": "kill", "Ground (one-way)": "one-way", "Water (area)": "water"}
+    expected |= {f"{name} (no collision)": "ignore" for name in ("Ground", "BackgroundWater", "Flowers")}
     assert roles_of(level) == expected
     assert level.units_per_metre == 48
 

@@ -14,7 +14,7 @@ from levels.readers.fbx_files import Z_UP, cube, fbx_text, node
 from levels.readers.godot import rays
 from levels.readers.godot.scenes import Scene, at, roles_of
 from levels.readers.godot.test_against_engine import origins_over, probe
-from support import godot4, shared
+from support import ROOT, godot4, shared
 
 NAMES = ["A-col", "B_colonly.001", "C-convcol", "$colD", "Art", "E-noimp", "Set.up", "Round", "Skipped-col", "Art"]
 SETTINGS = {
@@ -53,7 +53,8 @@ def write_project(folder):
 
 def test_names_and_import_settings_say_what_collides(tmp_path):
     level = read_level(write_project(tmp_path))
-    assert list(roles_of(level)) == ["A", "B_001", "C", "D", "Set_up", "Round", "Crate", "Step", "Vase"]
+    solid = ["A", "B_001", "C", "D", "Set_up", "Round", "Crate", "Step", "Vase"]
+    assert list(roles_of(level)) == [*solid, "Art (no collision)"]
     assert rays.floors(level, [(6 * index + 1, 50, 1) for index in (0, 2, 6, 9)]) == pytest.approx([2, 6.5, 14, 19])
     assert {tmp_path / "row.glb", tmp_path / "row.glb.import"} <= set(level.files)
 
@@ -79,6 +80,40 @@ def test_godots_own_import_agrees_and_is_read_while_it_is_up_to_date(tmp_path):
     (tmp_path / "row.glb").write_bytes(Document({"name": "New-col", "mesh": 0}).glb())
     os.utime(tmp_path / "row.glb", (2**32, 2**32))
     assert "New" in roles_of(read_level(path))
+
+
+def test_a_node_collides_if_it_shares_the_mesh_of_an_earlier_one_that_does(tmp_path):
+    names = ["Before", "A-col", "After", "B-colonly", "AfterOnly", "Holder", "Other"]
+    meshes = [0, 0, 0, 1, 1, 2, 3]
+    nodes = [
+        {"name": name, "mesh": mesh, "translation": [3 * index, 0, 0]}
+        for index, (name, mesh) in enumerate(zip(names, meshes, strict=True))
+    ]
+    nodes[5]["children"] = [len(nodes)]  # a child comes before its parent
+    model = Document(*nodes, {"name": "Inner-col", "mesh": 2, "translation": [0, 0, 3]})
+    model.json["meshes"] *= 4
+    model.json |= {"scene": 0, "scenes": [{"nodes": list(range(len(names)))}]}
+    (tmp_path / "row.glb").write_bytes(model.glb())
+    shutil.copytree(ROOT / "tests/cases/readers/godot", tmp_path, dirs_exist_ok=True)
+    levels = {
+        "level": Scene(inherits="row.glb").read(tmp_path),
+        "shared_mesh": read_level(tmp_path / "shared_mesh.tscn"),
+    }
+    towers = [(-10, 0), (0, 0), (10, 0), (20, 0), (-20, 0), (-20, 10)]
+    assert rays.floors(levels["shared_mesh"], [(x + 0.1, 50, z + 0.2) for x, z in towers]) == pytest.approx([10] * 6)
+    assert {key for key, role in roles_of(levels["level"]).items() if role == "ignore"} == {
+        "Before (no collision)",
+        "Other (no collision)",
+    }
+
+    run([godot4(), "--headless", "--path", ".", "--import"], tmp_path)
+    origins = {
+        "level": np.array([(3 * index + 0.3, 9, 0.4) for index in range(len(names))]),
+        "shared_mesh": origins_over(levels["shared_mesh"]),
+    }
+    for name, hits in probe(tmp_path, 4, origins).items():
+        assert np.isfinite(hits).sum() >= 5
+        assert rays.agreeing(levels[name], origins[name], hits).all()
 
 
 def test_a_blender_file_that_godot_has_not_imported_is_unread(tmp_path):

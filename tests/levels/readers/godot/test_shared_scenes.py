@@ -66,7 +66,7 @@ def test_the_engines_rays_hit_the_same_floors(name):
 )
 def test_every_tile_is_counted_and_one_tile_is_a_metre(name, size, solid, one_way):
     level = opened(name)
-    tiles = [part for part in level.parts if part.kind == "tile layer"]
+    tiles = [part for part in level.parts if part.kind == "tile layer" and part.role is not Role.IGNORE]
     assert (level.tile_size, level.units_per_metre) == (size, size)
     assert sum(part.count for part in tiles) == solid
     assert sum(part.count for part in tiles if part.role is Role.ONE_WAY) == one_way

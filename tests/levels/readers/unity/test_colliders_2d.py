@@ -83,7 +83,8 @@ def test_effectors(project, scene):
 def test_tiles_collide_by_their_type_and_are_placed_by_the_grid(project, scene):
     add_tiles(scene, tilemap([(-2, 1, GRID), (-1, 1, GRID), (9, 9, NONE), (8, 8, SPRITE)]), cell=0.5, at=(10, 0, 0))
     level = project.open(scene)
-    assert (bounds(level), level.parts[0].count, level.notes) == ([9, 0.5, 10, 1], 2, ())
+    assert (bounds(level, "Ground"), level.parts[0].count, level.notes) == ([9, 0.5, 10, 1], 2, ())
+    assert bounds(level, "Ground (no collision)") == [14.5, 4.5, 15, 5]
 
 
 @pytest.mark.parametrize(("matrix", "tall_side"), [(SAME, 1), (SAME | {"e00": -1}, 0)])

@@ -70,12 +70,12 @@ def test_the_scene_adds_a_collider_to_a_model_inside_a_prefab(project, scene):
     assert bounds(project.open(scene), "Roof") == [-2.5, 4.5, -0.5, -1.5, 5.5, 0.5]
 
 
-def test_a_model_that_is_only_art_is_not_read(project, scene):
+def test_a_model_that_is_only_art_is_not_needed(project, scene):
     scene.add("Floor", box())
     scene.instance(project.model("Tree.fbx", LFS_POINTER))
     level = project.open(scene)
-    assert level.notes == ()
-    assert [path.name for path in level.files] == ["Level.unity", "Tree.fbx.meta"]
+    assert (level.unread, len(level.notes)) == ((), 1)
+    assert 'nothing in the level depends on them: "Assets/Tree.fbx"' in level.notes[0]
 
 
 def test_obj_and_gltf_models(project, scene):

@@ -94,7 +94,7 @@ def test_prefabs_with_overrides():
 
 def test_models_with_added_colliders():
     level = real(MODELS)
-    assert extent(solid(level, "Bust", "Sphere")) == [-9.295, -5.848, -15.609, 19.69, 9.053, 15.223]
+    assert extent(solid(level, "Bust", "Sphere")) == [-8.917, -5.848, -15.609, 19.69, 9.053, 15.223]
     assert roles(level)["Bust (loose)"] == "ignore"  # it is parked a kilometre away, for a camera
     assert len(surveyed(level, cell=0.5).ledges)
     assert roles(level)["Death (area)"] == "kill"

@@ -13,7 +13,14 @@ import numpy as np
 from falldamage.errors import InputError
 from falldamage.levels.limits import Budget, check_nodes
 from falldamage.levels.progress import Progress, quietly
-from falldamage.levels.readers.godot.resources import DEEPEST_VALUE, TOO_OLD, Resource, ResourceLink, SavedNode
+from falldamage.levels.readers.godot.resources import (
+    DEEPEST_VALUE,
+    TOO_OLD,
+    Resource,
+    ResourceLink,
+    SavedNode,
+    whole_numbers,
+)
 
 PLAIN, COMPRESSED = b"RSRC", b"RSCC"
 _DAMAGED = "The binary file is damaged or cut off. Is it only half saved?"
@@ -200,6 +207,7 @@ def unbundle(bundle: dict[str, Any], owner: Path) -> list[SavedNode]:
     names, variants = bundle["names"], bundle["variants"]
     numbers = np.asarray(bundle["nodes"]).astype(np.int64).tolist()
     check_nodes(bundle["node_count"])
+    ids, id_paths = whole_numbers(bundle.get("node_ids", ())), bundle.get("id_paths")
     nodes: list[SavedNode] = []
     paths: list[str] = []
     at = 0
@@ -209,8 +217,9 @@ def unbundle(bundle: dict[str, Any], owner: Path) -> list[SavedNode]:
         pairs = numbers[at + 6 : groups_at]
         at = groups_at + 1 + max(numbers[groups_at], 0)
         parent_path = None
+        is_by_path = parent not in (-1, _NONE_SAVED) and parent & _FLAG
         if parent not in (-1, _NONE_SAVED):
-            parent_path = str(bundle["node_paths"][parent & _INDEX_MASK]) if parent & _FLAG else paths[parent]
+            parent_path = str(bundle["node_paths"][parent & _INDEX_MASK]) if is_by_path else paths[parent]
         scene = variants[instance & _INDEX_MASK] if instance >= 0 else None
         if not nodes and bundle.get("base_scene", -1) >= 0:
             scene = variants[bundle["base_scene"]]
@@ -222,6 +231,8 @@ def unbundle(bundle: dict[str, Any], owner: Path) -> list[SavedNode]:
             tuple(str(names[group]) for group in numbers[groups_at + 1 : at]),
             {str(names[key % _FLAG]): variants[value] for key, value in zip(pairs[::2], pairs[1::2], strict=True)},
             (name >> _NAME_BITS) - 1,
+            ids[len(nodes)] if len(nodes) < len(ids) else 0,
+            whole_numbers(id_paths[parent & _INDEX_MASK]) if is_by_path and id_paths else (),
         )
         nodes.append(node)
         paths.append("." if parent_path is None else f"{parent_path}/{node.name}")

@@ -17,7 +17,7 @@ from falldamage.levels.readers.godot.grid_map import grid_items
 from falldamage.levels.readers.godot.nodes import IN_2D, PlacedNode
 from falldamage.levels.readers.godot.project import GodotProject
 from falldamage.levels.readers.godot.resources import Resource
-from falldamage.levels.readers.godot.tile_map import TileMapReader, TileShape, is_new_tile_map
+from falldamage.levels.readers.godot.tile_map import TileMapReader, TileShape, faces_up, is_new_tile_map
 from falldamage.levels.readers.godot.tile_map_3 import old_tile_shapes, old_tile_size
 from falldamage.model.levels import Role
 
@@ -26,6 +26,7 @@ _GRIDS = {"GridMap", "TileMap", "TileMapLayer"}
 _PLUGIN_TERRAINS = {"Terrain", "VoxelTerrain", "VoxelLodTerrain", "hterrain"}
 _ART = {"bg", "fg", "background", "foreground", "parallax", "decor", "decoration"}
 _ONLY_EDGES = 1
+_REMOVED_WHEN_DISABLED = 0
 
 
 class GodotCollider(NamedTuple):
@@ -44,6 +45,15 @@ def has_collision(placed: PlacedNode) -> bool:
     return placed.node.kind in BODIES or placed.node.kind in _GRIDS or is_csg(placed)
 
 
+def is_removed(placed: PlacedNode) -> bool:
+    """A disabled body leaves the physics world, unless its Disable Mode keeps it. CSG, grids and tiles stay."""
+    return (
+        placed.is_disabled
+        and placed.node.kind in BODIES
+        and placed.node.get("disable_mode", 0) == _REMOVED_WHEN_DISABLED
+    )
+
+
 def describe(placed: PlacedNode) -> SceneBody:
     """The names on and around a node. The level's own root is named after the level, so it says nothing."""
     node = placed.node
@@ -55,7 +65,18 @@ def describe(placed: PlacedNode) -> SceneBody:
     holders = [node, *above[:1]] if body.title != roles.tidy(name) else [node]
     groups = [group for each in holders for group in each.groups]
     files = [file for each in holders for file in each.file_names]
-    return body._replace(tags=list(dict.fromkeys(groups)), hints=files if placed.parent else [])
+    body = body._replace(tags=list(dict.fromkeys(groups)), hints=files if placed.parent else [])
+    inner_names: list[str] = []
+    for each in (placed, *placed.ancestors())[:-1]:
+        if each.node.source_file:
+            return body.in_copy(each.node.source_file, inner_names, each)
+        inner_names.append(each.node.name)
+    return body
+
+
+def _sided(body: SceneBody, one_way: bool, is_upright: bool) -> SceneBody:
+    body = body._replace(one_way=one_way)
+    return body.passable("it is one-way, and does not face up") if one_way and not is_upright else body
 
 
 class ColliderReader:
@@ -66,6 +87,7 @@ class ColliderReader:
         self._totals = {2: 0, 3: 0}
         self.tile_heights: Counter[float] = Counter()
         """How many solid tiles there are of each height in the world."""
+        self.art_tile_heights: Counter[float] = Counter()
 
     def read(self, placed: PlacedNode, body: SceneBody) -> Iterator[GodotCollider]:
         node = placed.node
@@ -97,7 +119,7 @@ class ColliderReader:
         holders = [
             each for each in placed.children.values() if each.node.kind in ("CollisionShape", "CollisionPolygon")
         ]
-        pieces: defaultdict[bool, list[Floats]] = defaultdict(list)
+        pieces: defaultdict[tuple[bool, bool], list[Floats]] = defaultdict(list)
         for holder in holders:
             node = holder.node
             if node.get("disabled") or node.axes != blank.axes:
@@ -107,9 +129,11 @@ class ColliderReader:
                 yield blank._replace(geometry=np.array(boundary), is_boundary=True)
             elif shape or node.kind == "CollisionPolygon":
                 geometry = self._flat(holder, shape) if blank.axes == 2 else self._solid(holder, shape)
-                pieces[bool(node.get("one_way_collision"))].append(self._counted(geometry, blank.axes))
-        for one_way, some in pieces.items():
-            body = blank.body._replace(one_way=one_way)
+                one_way, down = bool(node.get("one_way_collision")), node.vector("one_way_collision_direction", (0, 1))
+                is_upright = not one_way or faces_up(holder.transform, down)
+                pieces[one_way, is_upright].append(self._counted(geometry, blank.axes))
+        for sides, some in pieces.items():
+            body = _sided(blank.body, *sides)
             yield blank._replace(body=body, geometry=np.concatenate(some), shape_count=len(some))
         is_empty = not any("shape" in each.node.values or "polygon" in each.node.values for each in holders)
         has_other_collision = any(map(has_collision, placed.children.values()))
@@ -150,10 +174,11 @@ class ColliderReader:
             self._builder.note_about(blank.body.title, "Use Collision is off for {}, so nothing stands on it.")
 
     def _grid(self, placed: PlacedNode, blank: GodotCollider) -> Iterator[GodotCollider]:
-        for name, triangles in grid_items(placed, self._project):
+        for name, in_cell, transforms, *_ in grid_items(placed, self._project):
+            triangles = scene_tree.place(in_cell, transforms)
             if not len(triangles):
                 self._builder.note_about(name, "The mesh library gives {} no collision shape, so nothing stands on it.")
-            body = blank.body._replace(tags=[name, *blank.body.tags], noun="grid item")
+            body = blank.body._replace(tags=[name, *blank.body.tags], noun="grid item").piece(name)
             yield blank._replace(body=body, geometry=self._counted(triangles, 3))
 
     def _tiles(self, placed: PlacedNode, blank: GodotCollider) -> Iterator[GodotCollider]:
@@ -167,19 +192,23 @@ class ColliderReader:
         alike: defaultdict[tuple[object, ...], list[TileShape]] = defaultdict(list)
         for tiles in found:
             self._counted(tiles.pieces, 2)
-            alike[tiles.layer_name, tiles.tile_names, tiles.physics_layers, tiles.one_way].append(tiles)
+            sides = tiles.one_way, not tiles.one_way or tiles.faces_up
+            alike[tiles.layer_name, tiles.tile_names, tiles.physics_layers, sides].append(tiles)
         for some in alike.values():
             first, count = some[0], sum(each.cell_count for each in some)
-            body = blank.body._replace(name=first.layer_name, one_way=first.one_way, noun="tile layer")
+            body = blank.body._replace(name=first.layer_name, noun="tile layer")
+            layer = body.piece(first.layer_name if first.layer_name != placed.node.name else "")
             if is_new:
-                body = body._replace(tags=[*first.tile_names, *body.tags])
+                body = layer._replace(tags=[*first.tile_names, *body.tags]).piece(*first.tile_names)
             else:  # Godot 3 names every tile, and a row for each would bury the table
-                body = body._replace(hints=[*first.tile_names, *body.hints])
+                body = layer._replace(hints=[*first.tile_names, *body.hints])
+            body = _sided(body, first.one_way, first.faces_up)
             if first.physics_layers is None:
                 # Water and ladders are often painted with no collision, and a script looks them up.
                 body = body._replace(kind=BodyKind.AREA)
                 if body_part(body, 0).role is Role.IGNORE or roles.words(body.title) & _ART:
-                    continue
+                    body = layer.as_art("tile layer")
+                    self.art_tile_heights[height] += count
             else:
                 self.tile_heights[height] += count
                 if placed.node.get("collision_use_parent") and placed.parent and placed.parent.node.kind == "Area":

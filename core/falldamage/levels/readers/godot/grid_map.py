@@ -1,12 +1,13 @@
 """A GridMap: cells that each hold an item of a MeshLibrary, turned one of 24 ways."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from falldamage.levels.level import Floats
 from falldamage.levels.readers import scene_tree, shapes3d
-from falldamage.levels.readers.godot.nodes import PlacedNode, matrix, turn
+from falldamage.levels.readers.godot.nodes import IDENTITY, PlacedNode, matrix, turn
 from falldamage.levels.readers.godot.project import GodotProject
 from falldamage.levels.readers.godot.resources import indexed, int32_bytes
 from falldamage.levels.readers.godot.shapes import shape_triangles
@@ -17,8 +18,18 @@ _TIPPED = [*(turn(0, _QUARTER * step) for step in range(4)), turn(1, _QUARTER), 
 _ORIENTATIONS = np.array([turn(2, _QUARTER * step) @ tipped for tipped in _TIPPED for step in range(4)]).round()
 
 
-def grid_items(placed: PlacedNode, project: GodotProject) -> Iterator[tuple[str, Floats]]:
-    """The name of each item that is used, and the triangles of its shapes in all its cells, in the world."""
+class GridItem(NamedTuple):
+    name: str
+    triangles: Floats
+    """Of its collision shapes, in one cell."""
+    transforms: Floats
+    """Of its cells, in the world."""
+    mesh: object
+    mesh_transform: Floats
+
+
+def grid_items(placed: PlacedNode, project: GodotProject) -> Iterator[GridItem]:
+    """Each item that is used."""
     node = placed.node
     cells = np.frombuffer(int32_bytes(node.get("data", {}).get("cells", ())), _CELL)
     library = project.resource(node.get("mesh_library", node.get("theme"))) if len(cells) else None
@@ -40,4 +51,6 @@ def grid_items(placed: PlacedNode, project: GodotProject) -> Iterator[tuple[str,
         ]
         triangles = np.concatenate([shapes3d.NO_TRIANGLES, *pieces])
         name = str(item.get("name") or f"Item {number}")
-        yield name, scene_tree.place(triangles, placed.transform @ transforms[cells["item"] == number])
+        in_world = placed.transform @ transforms[cells["item"] == number]
+        in_cell = matrix(item["mesh_transform"]) if item.get("mesh_transform") else IDENTITY
+        yield GridItem(name, triangles, in_world, item.get("mesh"), in_cell)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from falldamage.errors import InputError
-from falldamage.levels.limits import check_nodes
+from falldamage.levels.limits import MAX_BYTES, check_nodes
 from falldamage.levels.progress import Progress, quietly
 from falldamage.levels.readers.fbx.model import FbxParser
 from falldamage.levels.readers.godot.binary_format import unbundle
@@ -26,6 +26,7 @@ class SceneLibrary:
         self.project, self._importer = project, ModelImporter(project, fbx)
         self._trees: dict[Path | Resource, SceneTree] = {}
         self._unfinished: list[Path | Resource] = []
+        self._art_bytes = 0
 
     def open(self, path: Path, progress: Progress = quietly) -> SceneTree:
         """Raises InputError."""
@@ -58,7 +59,8 @@ class SceneLibrary:
         if not isinstance(source, Path | Resource) or source in self._unfinished:
             return _with_gaps(stand_in, gaps)
         root, size = self._trees[source] = _with_gaps(self._trees.get(source, stand_in), gaps)
-        return SceneTree(replace(root, sources=(path.stem, *root.sources)), size)
+        file = unread.name_of(source) if isinstance(source, Path) else ""
+        return SceneTree(replace(root, sources=(path.stem, *root.sources), source_file=file), size)
 
     def _add_tree(self, source: Path | Resource, owner: Path) -> None:
         if len(self._unfinished) > DEEPEST_INSTANCE:
@@ -73,19 +75,25 @@ class SceneLibrary:
             self._unfinished.pop()
 
     def _model(self, path: Path) -> SceneTree:
-        """Only collision is kept of a model, so the bytes of its art do not count against the level's limit."""
+        """The bytes of a model that is only art do not count against the level's limit. They have one of their own."""
         budget = self.project.builder.budget
         left = budget.left
         settings = self.project.import_settings(path)
         if imported := self._importer.imported_copy(path, settings):
-            tree = self._build(self.project.read(imported), imported, dropped=("mesh", "skin"))
+            tree = self._build(self.project.read(imported), imported)
         else:
             tree = self._importer.import_model(path, settings)
-        if not _has_shapes(tree.root):
+        nodes = _family(tree.root)
+        if not any("shape" in node.values for node in nodes):
+            self._art_bytes += left - budget.left
             budget.left = left
+            if self._art_bytes > MAX_BYTES:
+                self.project.builder.art.too_detailed.append(path.name)
+                for node in nodes:
+                    node.values.pop("mesh", None)
         return tree
 
-    def _build(self, scene: Resource, path: Path, dropped: tuple[str, ...] = ()) -> SceneTree:
+    def _build(self, scene: Resource, path: Path) -> SceneTree:
         saved_nodes = unbundle(scene.values["_bundled"], path) if "_bundled" in scene.values else scene.nodes
         if not saved_nodes or saved_nodes[0].parent is not None:
             cause = "Is it only half saved?" if scene.type == "PackedScene" else "It is a resource, not a scene."
@@ -94,8 +102,6 @@ class SceneLibrary:
         size = 0
         for saved in saved_nodes:
             self.project.progress(0)
-            for key in dropped:
-                saved.values.pop(key, None)
             new = None
             if saved.instance is not None:
                 new, added = self.instance(saved.instance, path)
@@ -106,7 +112,7 @@ class SceneLibrary:
                 size += 1
             check_nodes(size)
             if new:
-                new.name = saved.name
+                new.name, new.unique_id = saved.name, saved.unique_id
                 _override(new, saved)
             if editor is None and new:
                 editor = _TreeEditor(new)
@@ -123,15 +129,24 @@ class _TreeEditor:
     def __init__(self, root: SceneNode) -> None:
         self.root = root
         self._own = {root}
+        self._renamed: dict[tuple[SceneNode, str], SceneNode] = {}
+        """Each node that was found by its id, by the parent and the name that this scene knows it under."""
 
     def apply(self, saved: SavedNode, new: SceneNode | None) -> bool:
-        """False if a new node's parent is not there. An override of a node that is gone means nothing."""
+        """False if a new node's parent is not there. An override of a node that is gone means nothing.
+
+        As in Godot, a node is looked for by its path, and failing that by its id: it may have been renamed or moved.
+        """
+        found = self._find([self.root], (saved.parent or ".").split("/")) or self._find_by_ids(saved.parent_ids)
+        lineage = found or [self.root]
+        parent = lineage[-1]
         if new is None:
-            if target := self._find(f"{saved.parent or '.'}/{saved.name}"):
-                _override(target, saved)
+            target = found and self._find(found, [saved.name])
+            if not target and (target := self._find_by_id(lineage, saved.unique_id)):
+                self._renamed[parent, saved.name] = target[-1]
+            if target:
+                _override(target[-1], saved)
             return True
-        found = self._find(saved.parent or ".")
-        parent = found or self.root
         parent.add(new)
         self._own.add(new)
         if parent.type.startswith("CSG") and 0 <= saved.position < len(parent.children) - 1:  # order matters only there
@@ -140,20 +155,39 @@ class _TreeEditor:
             parent.children = dict(entries)
         return found is not None
 
-    def _find(self, path: str) -> SceneNode | None:
-        node = self.root
-        for name in path.split("/"):
+    def _find_by_ids(self, ids: tuple[int, ...]) -> list[SceneNode] | None:
+        found = [self.root] if ids else None
+        for each in ids:
+            found = found and self._find_by_id(found, each)
+        return found
+
+    def _find_by_id(self, lineage: list[SceneNode], unique_id: int) -> list[SceneNode] | None:
+        """An id is unique in its own file. So the search is in the nearest instance, and in none inside that."""
+        depth = max(at for at, node in enumerate(lineage) if node.sources or at == 0)
+        waiting: list[tuple[SceneNode, list[str]]] = [(lineage[depth], [])]
+        for node, path in waiting if unique_id else ():
+            if node.unique_id == unique_id:
+                return self._find(lineage[: depth + 1], path)
+            if not (path and node.sources):
+                waiting += [(child, [*path, name]) for name, child in node.children.items()]
+        return None
+
+    def _find(self, lineage: list[SceneNode], path: list[str]) -> list[SceneNode] | None:
+        """`lineage` is the nodes from the root down to one. Returns it, carried on along a path from there."""
+        lineage = list(lineage)
+        for name in path:
             if name == ".":
                 continue
-            child = node.children.get(name)
+            node = lineage[-1]
+            child = node.children.get(name) or self._renamed.get((node, name))
             if child is None and not node.is_stand_in:
                 return None
             if child is None or child not in self._own:
                 child = child or SceneNode("Spatial", 4, name=name, is_stand_in=True)
                 child = node.children[name] = replace(child, children=dict(child.children))
                 self._own.add(child)
-            node = child
-        return node
+            lineage.append(child)
+        return lineage
 
 
 def _with_gaps(tree: SceneTree, gaps: list[Gap]) -> SceneTree:
@@ -168,10 +202,8 @@ def _override(node: SceneNode, saved: SavedNode) -> None:
     node.groups = (*node.groups, *saved.groups)
 
 
-def _has_shapes(root: SceneNode) -> bool:
-    waiting = [root]
-    while waiting:
-        if "shape" in (node := waiting.pop()).values:
-            return True
-        waiting += node.children.values()
-    return False
+def _family(root: SceneNode) -> list[SceneNode]:
+    nodes = [root]
+    for node in nodes:
+        nodes += node.children.values()
+    return nodes

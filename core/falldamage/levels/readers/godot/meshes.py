@@ -1,4 +1,4 @@
-"""Mesh resources as triangles. A mesh collides only as part of a CSGMesh."""
+"""Mesh resources as triangles, for a CSGMesh and for art."""
 
 from typing import Any
 
@@ -16,11 +16,17 @@ _INDEX_ARRAY = 8
 
 def mesh_triangles(mesh: Resource) -> Floats | None:
     """None for a kind of mesh that is not read, such as text."""
+    triangles = _own_triangles(mesh)
+    return triangles[:, ::-1] if triangles is not None and mesh.get("flip_faces") else triangles
+
+
+def _own_triangles(mesh: Resource) -> Floats | None:
     kind, is_old = kind_of(mesh.type), mesh.version == 3
     unit = 2 if is_old else 1
     radius = mesh.number("radius", unit / 2)
     if kind == "ImportedMesh":
-        return np.asarray(mesh.values["triangles"])
+        imported: Floats = mesh.values["triangles"]()
+        return imported * mesh.number("scale", 1)
     if kind == "ArrayMesh":
         old_surfaces = [each[""] for each in indexed(mesh.values, "surfaces/").values() if "" in each]
         surfaces = [_surface(each, is_old=True) for each in old_surfaces]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -22,6 +22,7 @@ from falldamage.levels.readers.misfits import refusing_misfits
 
 _NOT_IN_NAMES = re.compile(r'[.:@/"%]')
 _FileNode = TypeVar("_FileNode", GltfNode, FbxNode)
+_Meshes = dict[int, Callable[[], Floats]]
 
 
 class ImportedNode(NamedTuple):
@@ -31,7 +32,7 @@ class ImportedNode(NamedTuple):
     transform: Floats
     children: Sequence["ImportedNode"] = ()
     triangles: Callable[[], Floats] | None = None
-    """Of its mesh. It is called only if the mesh collides."""
+    """Of its mesh. It is called only if they are needed. Nodes that share a mesh have the same function."""
     mesh_name: str = ""
     body: BodyKind | None = None
     """glTF can hold bodies and their shapes."""
@@ -66,8 +67,9 @@ def _gltf_nodes(path: Path, options: Properties, project: GodotProject) -> list[
     names = _unique_names(sorted(everything, key=lambda node: node.index), taken, options)
     shapes = physics.GltfShapes(model.gltf)
     made: dict[GltfNode, ImportedNode] = {}
+    meshes: _Meshes = {}
     for node in reversed(everything):
-        converted = _converted(node, names[node], [made[child] for child in node.children], 1)
+        converted = _converted(node, names[node], [made[child] for child in node.children], 1, meshes)
         made[node] = converted._replace(body=physics.body_kind(node), shapes=shapes.of(node))
     roots = [made[node] for node in model.roots]
     if "GODOT_single_root" in model.gltf.json.get("extensionsUsed", ()) and len(roots) == 1:
@@ -81,20 +83,25 @@ def _fbx_nodes(path: Path, options: Properties, project: GodotProject, fbx: FbxP
     everything = _parents_first(scene.roots)
     names = _unique_names(everything, set(), options)
     made: dict[FbxNode, ImportedNode] = {}
+    meshes: _Meshes = {}
     for node in reversed(everything):
-        made[node] = _converted(node, names[node], [made[child] for child in node.children], scene.metres_per_unit)
+        children = [made[child] for child in node.children]
+        made[node] = _converted(node, names[node], children, scene.metres_per_unit, meshes)
     roots = [made[node]._replace(transform=scene.to_y_up @ made[node].transform) for node in scene.roots]
     # Before Godot 4.3, another program converted the file, and it put a node of its own on top.
     was_converted = options.version > 3 and options.values and options.get("fbx/importer", 1) != 0
     return [ImportedNode("RootNode", IDENTITY, roots)] if was_converted else roots
 
 
-def _converted(node: _FileNode, name: str, children: list[ImportedNode], metres_per_unit: float) -> ImportedNode:
+def _converted(
+    node: _FileNode, name: str, children: list[ImportedNode], metres_per_unit: float, meshes: _Meshes
+) -> ImportedNode:
     transform, mesh = node.transform.copy(), node.mesh
     transform[:3, 3] *= metres_per_unit
     if mesh is None:
         return ImportedNode(name, transform, children)
-    return ImportedNode(name, transform, children, lambda: mesh.triangles * metres_per_unit, mesh.name)
+    triangles = meshes.setdefault(mesh.index, cache(lambda: mesh.triangles * metres_per_unit))
+    return ImportedNode(name, transform, children, triangles, mesh.name)
 
 
 def _parents_first(roots: list[_FileNode]) -> list[_FileNode]:

@@ -74,12 +74,15 @@ class _Import:
         self._scales_meshes = options.version > 3 and options.get("nodes/apply_root_scale", True)
         self._scale = options.number("nodes/root_scale", 1) if self._scales_meshes else 1
         self._triangle_count = 0
+        self._convex: dict[int, bool] = {}
+        """By the `id` of each node that gets collision from a name, whether its shape is convex."""
 
     def tree(self, name: str, models: list[ImportedNode]) -> SceneTree:
         root = self._node(self._options.get("nodes/root_type") or "Node3D", name)
         if not self._scales_meshes:
             root.values["transform"] = saved_transform(IDENTITY * self._options.number("nodes/root_scale", 1))
         size = 1
+        self._follow_hints(models)
         waiting = [(model, root, "") for model in reversed(models)]
         while waiting:
             model, parent, folder = waiting.pop()
@@ -89,16 +92,31 @@ class _Import:
                 waiting += [(child, node, f"{folder}{node.name}/") for child in reversed(model.children)]
         return SceneTree(root, size)
 
+    def _hint(self, model: ImportedNode) -> tuple[str, str]:
+        hints = ("noimp", "colonly", "convcolonly", "rigid", "col", "convcol") if self._uses_hints else ()
+        return _take_hint(model.name, *hints)
+
+    def _follow_hints(self, models: list[ImportedNode]) -> None:
+        """Godot keeps the shape with the mesh, so each later node that shows it collides too. Children come first."""
+        backward, waiting = [], list(models) if self._uses_hints else []
+        while waiting:
+            backward.append(model := waiting.pop())
+            waiting += model.children if self._hint(model)[0] != "noimp" else ()
+        by_mesh: dict[object, bool] = {}
+        for model in reversed(backward):
+            hint = self._hint(model)[0] or _take_hint(model.mesh_name, "col", "convcol")[0]
+            if model.triangles and hint not in ("", "noimp"):
+                by_mesh.setdefault(model.triangles, hint not in ("col", "colonly"))
+            if model.triangles in by_mesh:
+                self._convex[id(model)] = by_mesh[model.triangles]
+
     def _convert(self, model: ImportedNode, parent: SceneNode, folder: str) -> SceneNode | None:
         """The node without the model's children. None if it is not imported."""
-        hints = ("noimp", "colonly", "convcolonly", "rigid", "col", "convcol") if self._uses_hints else ()
-        hint, name = _take_hint(model.name, *hints)
+        hint, name = self._hint(model)
         if hint == "noimp":
             return None
         if not model.triangles or hint == "rigid" or not name or (name in parent.children and "only" not in hint):
             name = model.name
-        if not hint and self._uses_hints:
-            hint = _take_hint(model.mesh_name, "col", "convcol")[0]
         settings = Properties("model", 4, self._by_path.get(f"PATH:{folder}{name}", {}))
         if settings.get("import/skip_import"):
             return None
@@ -108,10 +126,11 @@ class _Import:
         self._add_own_physics(model, node, parent)
         if not model.triangles:
             return node
-        if hint:
-            shape = self._mesh_shape(model.triangles(), convex=hint in ("convcol", "convcolonly", "rigid"))
+        node.values["mesh"] = Resource("ImportedMesh", 4, {"triangles": model.triangles, "scale": self._scale})
+        if id(model) in self._convex:
+            shape = self._mesh_shape(model.triangles(), self._convex[id(model)])
             body_type = "RigidBody3D" if hint == "rigid" else "StaticBody3D"
-            self._add_body(node, body_type, {"shape": shape}, replaces_mesh=hint not in ("col", "convcol"))
+            self._add_body(node, body_type, {"shape": shape}, replaces_mesh=hint not in ("", "col", "convcol"))
         if settings.get("generate/physics") and node.type == "MeshInstance3D":
             kind = settings.get("physics/body_type", _STATIC)
             body_type = {_DYNAMIC: "RigidBody3D", _AREA: "Area3D"}.get(kind, "StaticBody3D")

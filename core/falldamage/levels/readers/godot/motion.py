@@ -7,6 +7,7 @@ import numpy as np
 
 from falldamage.errors import quote
 from falldamage.levels.level import Floats
+from falldamage.levels.readers import platforms
 from falldamage.levels.readers.godot.curves import sample_curve
 from falldamage.levels.readers.godot.nodes import IDENTITY, PlacedNode, local_transform, matrix
 from falldamage.levels.readers.godot.project import GodotProject
@@ -21,6 +22,7 @@ _MOST_IN_A_PLATFORM = 12
 """A scene with more nodes at its top is a piece of the level, and not one platform."""
 _CURVE_STEPS = 8
 _AT_REST = 1e-3
+PIXELS_PER_METRE_WITHOUT_TILES = 32
 
 
 class NodeMotion(NamedTuple):
@@ -28,6 +30,8 @@ class NodeMotion(NamedTuple):
     """The corners of the path in the world, as offsets from where the scene has the node."""
     starts_by_itself: bool
     """False for an animation that waits for a script to play it, as a trapdoor's does."""
+    falls: bool = False
+    """It waits for a script, and then only goes down: none of the node's animations could carry a rider up."""
 
 
 def find_motions(
@@ -39,17 +43,20 @@ def find_motions(
     """
     motions: dict[PlacedNode, NodeMotion] = {}
     unknown: dict[PlacedNode, list[Gap]] = {}
+    rising: set[PlacedNode] = set()
     for placed in everything:
         if placed.node.kind not in ("AnimationPlayer", "PathFollow"):
             continue
         with refusing_misfits(f"The node {quote(placed.node.name)}"), project.builder.unread.aside() as gaps:
             found = _animated(placed, project) if placed.node.kind == "AnimationPlayer" else _following(placed, project)
-            for target, motion in found:
+            for target, motion, rises in found:
+                rising.update([target] if rises else [])
                 corners = _corners(motion.offsets)
                 if len(corners) > 1 and (target not in motions or _rank(motion) > _rank(motions[target])):
                     motions[target] = motion._replace(offsets=corners)
         if gaps and (moved := _animated_root(placed) if placed.node.kind == "AnimationPlayer" else placed):
             unknown.setdefault(moved, []).extend(gaps)
+    motions |= {target: motions[target]._replace(falls=False) for target in rising & motions.keys()}
     for placed in everything:
         if placed.node.kind == "RemoteTransform" and placed.node.get("update_position", True):
             pushed, leader = placed.find(placed.node.get("remote_path", "")), motion_of(placed, motions)
@@ -102,18 +109,19 @@ def _corners(points: Floats) -> Floats:
     return corners
 
 
-def _following(follower: PlacedNode, project: GodotProject) -> Iterator[tuple[PlacedNode, NodeMotion]]:
+def _following(follower: PlacedNode, project: GodotProject) -> Iterator[tuple[PlacedNode, NodeMotion, bool]]:
     path = follower.parent
     if path and (curve := sample_curve(project.resource(path.node.get("curve")), _CURVE_STEPS)):
         in_world = curve.points @ path.transform[:3, :3].T + path.origin
-        yield follower, NodeMotion(in_world - follower.origin, starts_by_itself=True)
+        yield follower, NodeMotion(in_world - follower.origin, starts_by_itself=True), True
 
 
 def _animated_root(player: PlacedNode) -> PlacedNode | None:
     return player.find(player.node.get("root_node", ".."))
 
 
-def _animated(player: PlacedNode, project: GodotProject) -> Iterator[tuple[PlacedNode, NodeMotion]]:
+def _animated(player: PlacedNode, project: GodotProject) -> Iterator[tuple[PlacedNode, NodeMotion, bool]]:
+    """Each node that each animation moves, how, and whether that could carry a rider up."""
     root = _animated_root(player)
     for name, animation in _animations(player, project) if root else ():
         moves: dict[PlacedNode, list[tuple[int, Floats, Floats]]] = {}
@@ -134,7 +142,11 @@ def _animated(player: PlacedNode, project: GodotProject) -> Iterator[tuple[Place
                 positions[:, axis] = np.interp(times, key_times, values)
             above = IDENTITY if is_global or not target.parent else target.parent.transform
             plays = name == player.node.get("autoplay")
-            yield target, NodeMotion((positions - rest) @ above[:3, :3].T, plays)
+            offsets = (positions - rest) @ above[:3, :3].T
+            metres = offsets / -PIXELS_PER_METRE_WITHOUT_TILES if target.node.axes == 2 else offsets
+            repeats = animation.get("loop_mode", animation.get("loop"))
+            falls = not plays and not repeats and platforms.drops(metres)
+            yield target, NodeMotion(offsets, plays, falls), platforms.climbs(times, metres)
 
 
 def _animations(player: PlacedNode, project: GodotProject) -> Iterator[tuple[str, Resource]]:

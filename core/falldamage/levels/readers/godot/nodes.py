@@ -42,6 +42,9 @@ class SceneNode(Properties):
     children: dict[str, "SceneNode"] = field(default_factory=dict)
     sources: tuple[str, ...] = ()
     """The names of the scene files that this is an instance of, the nearest first."""
+    source_file: str = ""
+    """The nearest of those files, from the project's folder."""
+    unique_id: int = 0
     is_stand_in: bool = False
     """It takes the place of a node whose file could not be read."""
     gaps: tuple[Gap, ...] = ()
@@ -85,7 +88,7 @@ class PlacedNode:
         self.transform: Floats = own
         if parent and node.type not in _PLACELESS and not node.get("top_level"):
             self.transform = parent.transform if own is IDENTITY else parent.transform @ own
-        # A disabled body leaves the physics world. A disabled root only waits for its script to start the level.
+        # A disabled root only waits for its script to start the level.
         mode = node.get("process_mode", 0) if node.version > 3 else 0
         self.is_disabled: bool = parent is not None and (mode == _PROCESS_DISABLED if mode else parent.is_disabled)
 

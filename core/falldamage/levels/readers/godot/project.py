@@ -1,6 +1,7 @@
 """The project around a scene: its settings, and the files that the scene's links lead to."""
 
 import os
+import re
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -110,6 +111,12 @@ class GodotProject:
         self.builder.budget.watch(settings_file(model))
         return self._settings(settings_file(model)) if is_file(settings_file(model)) else {}
 
+    @property
+    def saved_by(self) -> tuple[int, ...]:
+        """The Godot that last opened the project, such as (4, 3). Godot 3 does not say."""
+        found = re.search(r"(\d{1,3})\.(\d{1,3})", str(self.settings.get("application/config/features", "")))
+        return tuple(map(int, found.groups())) if found else ()
+
     def layer_name(self, layers: int, axes: int) -> str:
         """What the project calls a physics layer. Nothing for a body that is on several."""
         if layers.bit_count() != 1:
@@ -126,7 +133,8 @@ class GodotProject:
         settings = Properties("model", 4, self.import_settings(path))
         triangles = np.concatenate([shapes3d.NO_TRIANGLES, *groups.values()])
         triangles = triangles * settings.vector("params/scale_mesh", (1, 1, 1))
-        return Resource("ImportedMesh", 4, {"triangles": triangles + settings.vector("params/offset_mesh", (0, 0, 0))})
+        triangles = triangles + settings.vector("params/offset_mesh", (0, 0, 0))
+        return Resource("ImportedMesh", 4, {"triangles": lambda: triangles})
 
 
 def _tidy(path: Path) -> Path:

@@ -10,10 +10,25 @@ from falldamage.levels.progress import Progress, never_backward
 from falldamage.levels.readers import roles
 from falldamage.levels.readers.bodies import BodyKind, SceneBody, body_part, is_goal_body
 from falldamage.levels.readers.fbx.model import FbxParser
-from falldamage.levels.readers.godot.colliders import BODIES, ColliderReader, GodotCollider, describe, has_collision
+from falldamage.levels.readers.godot.art import add_art
+from falldamage.levels.readers.godot.colliders import (
+    BODIES,
+    ColliderReader,
+    GodotCollider,
+    describe,
+    has_collision,
+    is_removed,
+)
 from falldamage.levels.readers.godot.instancing import SceneLibrary
 from falldamage.levels.readers.godot.main_scene import borrow_player
-from falldamage.levels.readers.godot.motion import NodeMotion, find_motions, guess_path, motion_of, with_holder
+from falldamage.levels.readers.godot.motion import (
+    PIXELS_PER_METRE_WITHOUT_TILES,
+    NodeMotion,
+    find_motions,
+    guess_path,
+    motion_of,
+    with_holder,
+)
 from falldamage.levels.readers.godot.nodes import PlacedNode
 from falldamage.levels.readers.godot.placing import place_nodes
 from falldamage.levels.readers.godot.player import find_players, scene_character
@@ -23,11 +38,11 @@ from falldamage.levels.readers.misfits import refusing_misfits
 from falldamage.levels.readers.scene_builder import SceneBuilder
 from falldamage.model.levels import Role
 
-_PIXELS_PER_METRE_WITHOUT_TILES = 32
 _SHORTEST_RIDE = {2: 8, 3: 0.5}
 """In pixels and in metres. A floor that moves less only bobs, and is read where it stands."""
 _MARKERS = {"Spatial", "Marker", "MeshInstance", "Sprite", "AnimatedSprite"}
 _RIGID_MODES_THAT_STAND = (1, 3)  # Godot 3's Static and Kinematic
+_STATIC_WHEN_DISABLED = 1
 
 
 def read(path: Path, progress: Progress) -> Level:
@@ -47,8 +62,10 @@ def read(path: Path, progress: Progress) -> Level:
         _add_colliders(colliders, players[0] if players else borrow_player(everything[0], project, fbx), builder)
         if not any(each.body.kind is BodyKind.STATIC or each.body.path for each in colliders):
             builder.notes.append("Only collision is read: a StaticBody with a shape, CSG with Use Collision, or tiles.")
-        tile_size = next((height for height, _ in reader.tile_heights.most_common() if 0 < height < 1e6), None)
-        return builder.level(report, tile_size or _PIXELS_PER_METRE_WITHOUT_TILES, tile_size)
+        add_art(everything, players, project)
+        heights = reader.art_tile_heights if builder.is_empty else reader.tile_heights
+        tile_size = next((height for height, _ in heights.most_common() if 0 < height < 1e6), None)
+        return builder.level(report, tile_size or PIXELS_PER_METRE_WITHOUT_TILES, tile_size)
 
 
 def _colliders(
@@ -65,10 +82,10 @@ def _colliders(
             continue
         unread.count(placed.node.gaps)
         reader.report_plugin_terrain(placed)
-        if has_collision(placed) and not placed.is_disabled:
+        if has_collision(placed) and not is_removed(placed):
             project.progress(0.4 + 0.4 * index / len(everything))
             with refusing_misfits(f"The node {quote(placed.node.name)}"):
-                body = _body(placed, motion_of(placed, motions))
+                body = _body(placed, None if placed.is_disabled else motion_of(placed, motions))
                 if not body.path and body_part(body, 0).role is Role.MOVING:
                     body = _with_guessed_path(placed, body, project)
                 colliders += reader.read(placed, _without_number(placed, body))
@@ -88,6 +105,8 @@ def _body(placed: PlacedNode, motion: NodeMotion | None) -> SceneBody:
     has_script = "script" in node.values
     if node.kind == "Area":
         return body._replace(kind=BodyKind.AREA)
+    if placed.is_disabled and (node.get("disable_mode") == _STATIC_WHEN_DISABLED or node.kind != "RigidBody"):
+        return body  # neither a script nor physics moves it
     is_named_a_platform = any(roles.is_moving(name) or "platform" in roles.words(name) for name in body.names)
     # Platforms are often characters, but a character that has a script and no such name is an enemy.
     walks = node.kind == "CharacterBody" and (has_script or not motion)
@@ -102,7 +121,8 @@ def _body(placed: PlacedNode, motion: NodeMotion | None) -> SceneBody:
         and not only_bobs
         and (motion.starts_by_itself or is_made_to_move or any(map(roles.is_moving, body.names)))
     ):
-        return body._replace(kind=BodyKind.MOVING, path=[position(offset) for offset in motion.offsets])
+        falls = motion.falls and not any(map(roles.is_moving, body.names))  # a lift's script plays it backward too
+        return body._replace(kind=BodyKind.MOVING, path=[position(offset) for offset in motion.offsets], falls=falls)
     is_driven = any("script" in each.node.values for each in with_holder(placed))
     return body._replace(kind=BodyKind.MOVING) if is_made_to_move and is_driven else body
 
@@ -134,8 +154,9 @@ def _add_colliders(colliders: list[GodotCollider], player: PlacedNode | None, bu
         mask = -1  # a player who would fall through most of the level gets its mask from a script
     for collider in colliders:
         body = collider.body
-        if body.kind in (BodyKind.STATIC, BodyKind.MOVING) and not (collider.layers & mask or collider.mask & layers):
-            body = body._replace(kind=BodyKind.AREA, path=())
+        is_a_collider = body.kind in (BodyKind.STATIC, BodyKind.MOVING, BodyKind.PASSABLE)
+        if is_a_collider and not (collider.layers & mask or collider.mask & layers):
+            body = body._replace(kind=BodyKind.AREA, path=(), falls=False, formerly=None)
             builder.note_about(body.title, "{} is on no layer that the player collides with, so it is not solid.")
         if collider.is_boundary:
             builder.add_boundary(body, *collider.geometry)

@@ -68,6 +68,10 @@ class SavedNode(NamedTuple):
     values: dict[str, Any]
     position: int = -1
     """Its place among its parent's children, if it does not come last."""
+    unique_id: int = 0
+    """Since Godot 4.6. It stays the same when the node is renamed or moved."""
+    parent_ids: tuple[int, ...] = ()
+    """The `unique_id` of each instance that its parent is in, outermost first, and then the parent's own."""
 
 
 @dataclass(eq=False)
@@ -80,6 +84,10 @@ class Resource(Properties):
 
 def rows(packed: Any, width: int) -> Floats:
     return np.asarray(packed, dtype=np.float64).reshape(-1, width)
+
+
+def whole_numbers(packed: Any) -> tuple[int, ...]:
+    return tuple(np.asarray(packed).astype(np.int64).ravel().tolist())
 
 
 def packed_bytes(packed: Any) -> bytes:

@@ -15,7 +15,14 @@ import numpy as np
 from falldamage.errors import InputError, quote
 from falldamage.levels.level import Floats
 from falldamage.levels.progress import Progress, quietly
-from falldamage.levels.readers.godot.resources import DEEPEST_VALUE, TOO_OLD, Resource, ResourceLink, SavedNode
+from falldamage.levels.readers.godot.resources import (
+    DEEPEST_VALUE,
+    TOO_OLD,
+    Resource,
+    ResourceLink,
+    SavedNode,
+    whole_numbers,
+)
 
 _GAP = r"(?:\s++|;[^\n]*+)*+"  # a semicolon starts a comment
 _STRING = r'"(?P<string>(?:[^"\\]++|\\.)*+)"'
@@ -212,6 +219,8 @@ def parse_text(text: str, path: Path, progress: Progress = quietly) -> Resource:
                     tuple(map(str, groups)) if isinstance(groups, list) else (),
                     values,
                     int(said["index"][:9]) if said.get("index", "").isdecimal() else -1,
+                    int(said["unique_id"][:12]) if said.get("unique_id", "").isdecimal() else 0,
+                    whole_numbers(attributes.get("parent_id_path", ())),
                 )
             )
     if "gd_resource" in headers and "resource" not in headers:

@@ -32,6 +32,13 @@ class TileShape(NamedTuple):
     one_way: bool
     pieces: Floats
     cell_count: int
+    faces_up: bool
+
+
+def faces_up(transform: Floats, direction: Floats | tuple[float, float] = (0, 1)) -> bool:
+    """Whether a one-way shape with this transform holds a body up. It stops only what moves along its own down."""
+    down = transform[:2, :2] @ direction
+    return bool(down[1] > 1e-3 * np.linalg.norm(down))
 
 
 class TileLayer(NamedTuple):
@@ -110,7 +117,8 @@ class TileMapReader:
                 polygons or {(None, False): [shapes2d.rectangle(*self.tile_size)]}
             ).items():
                 pieces = np.concatenate([shapes2d.filled([outline], turned) for outline in outlines])
-                yield TileShape(layer.name, names, layers, one_way, copies(pieces, centres, transform), len(centres))
+                placed = copies(pieces, centres, transform)  # a flipped tile keeps the one-way side of its layer
+                yield TileShape(layer.name, names, layers, one_way, placed, len(centres), faces_up(transform))
 
     def _tiles(self) -> Iterator[tuple[TileLayer, Resource, tuple[int, int, int], Floats, Floats]]:
         """For each different tile of each layer: its source, its place there, its flips, and its cells' centres."""

@@ -13,7 +13,15 @@ from falldamage.levels.readers.godot.nodes import IN_2D, PlacedNode, SceneNode, 
 from falldamage.levels.readers.godot.project import GodotProject
 from falldamage.levels.readers.godot.resources import Properties, indexed, int32_bytes
 from falldamage.levels.readers.godot.shapes import shape_trapezoids
-from falldamage.levels.readers.godot.tile_map import TileShape, copies, flips, grouped, report_no_side_view, turn_only
+from falldamage.levels.readers.godot.tile_map import (
+    TileShape,
+    copies,
+    faces_up,
+    flips,
+    grouped,
+    report_no_side_view,
+    turn_only,
+)
 
 _CELL = np.dtype([("place", "<i2", 2), ("tile", "<u8")])
 """`tile` holds the tile's number in 29 bits, three flips, and then the column and row in an autotile or atlas."""
@@ -50,17 +58,18 @@ def old_tile_shapes(placed: PlacedNode, project: GodotProject) -> Iterator[TileS
         names = () if _NAMED_AFTER_ITS_IMAGE.search(name) else (name,)
         corners = np.floor(cells["place"][chosen] * cell_size)
         in_cell = turn_only(transform) @ _in_cell(node, _picture_size(tile, cell_size), key)
-        pieces: dict[bool, list[Floats]] = {}
+        pieces: dict[tuple[bool, bool], list[Floats]] = {}
         for entry in _shapes(tile, (key >> 32 & 0xFFFF, key >> 48)):
             if shape := project.resource(entry.get("shape")):
                 own = matrix(entry.get("shape_transform", _NO_TURN))[IN_2D]
-                pieces.setdefault(bool(entry.get("one_way")), []).append(shape_trapezoids(shape, in_cell @ own))
-        for one_way, some in pieces.items():
-            placed_pieces = copies(np.concatenate(some), corners, transform)
-            yield TileShape(node.name, names, node.get("collision_layer", 1), one_way, placed_pieces, len(corners))
+                sides = bool(entry.get("one_way")), faces_up(in_cell @ own)
+                pieces.setdefault(sides, []).append(shape_trapezoids(shape, in_cell @ own))
+        for (one_way, is_upright), some in pieces.items():
+            placed_pieces, layers = copies(np.concatenate(some), corners, transform), node.get("collision_layer", 1)
+            yield TileShape(node.name, names, layers, one_way, placed_pieces, len(corners), is_upright)
         if not pieces:
             squares = shapes2d.tiles(trapezoids.corners(*cell_size), corners, transform)
-            yield TileShape(node.name, names, None, False, squares, len(corners))
+            yield TileShape(node.name, names, None, False, squares, len(corners), True)
 
 
 def _shapes(tile: Properties, place_in_atlas: tuple[int, int]) -> list[dict[str, Any]]:

@@ -10,8 +10,15 @@ from falldamage.levels.level import Floats, Part
 from falldamage.levels.limits import check_triangles
 from falldamage.levels.mesh_level import MeshLevel, check_mesh
 from falldamage.levels.progress import Progress, stage
-from falldamage.levels.readers.marker_list import MarkerList, box_around, some_names, standing_box
-from falldamage.levels.readers.quake.classes import class_part, is_deathmatch_only, is_solid_class, is_world
+from falldamage.levels.readers.marker_list import MarkerList, box_around, some_names
+from falldamage.levels.readers.platforms import decks
+from falldamage.levels.readers.quake.classes import (
+    class_part,
+    is_deathmatch_only,
+    is_set_not_solid,
+    is_solid_class,
+    is_world,
+)
 from falldamage.levels.readers.quake.entities import Entity, Targets
 from falldamage.levels.readers.quake.entity_markers import drop_the_way_back, mark
 from falldamage.levels.readers.quake.folders import Folders
@@ -120,10 +127,19 @@ class _Meanings:
             return part
         path = path_of(entity, np.array(box_around(triangles)), self._game, self._targets)
         if path is None and part.role is not Role.MOVING:
-            return split_off(part, "door", Role.IGNORE) if entity.classname == "func_movelinear" else part
+            part = split_off(part, "door", Role.IGNORE) if entity.classname == "func_movelinear" else part
+            return self._unless_passable(entity, part)
         part = split_off(part, "lift", Role.MOVING) if is_door else part._replace(role=Role.MOVING, assumed=False)
-        self.markers.add_travel(part.key, standing_box(triangles, up=2), () if path is None else path)
+        part = self._unless_passable(entity, part)
+        for box in decks(triangles, up=2):
+            self.markers.add_travel(part.key, box, () if path is None else path)
         return part
+
+    def _unless_passable(self, entity: Entity, part: Part) -> Part:
+        if part.role is Role.IGNORE or not is_set_not_solid(entity, self._game):
+            return part
+        passable = split_off(part._replace(former_key=""), "not solid", Role.IGNORE)
+        return passable._replace(reason="it is set to be not solid")
 
 
 def _deciding(by_class: Part | None, by_texture: Part, folder: Part | None) -> Part:

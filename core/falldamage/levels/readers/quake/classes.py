@@ -4,7 +4,7 @@ import re
 
 from falldamage.levels.level import Floats, Part
 from falldamage.levels.readers.quake.entities import Entity, Targets
-from falldamage.levels.readers.quake.games import DOOM_3, QUAKE, QUAKE_2, QUAKE_3, SOURCE, BrushGame
+from falldamage.levels.readers.quake.games import DOOM_3, HALF_LIFE, QUAKE, QUAKE_2, QUAKE_3, SOURCE, BrushGame
 from falldamage.levels.readers.roles import guess_role, is_goal, split_off, tidy, words
 from falldamage.model.levels import Role
 
@@ -29,6 +29,22 @@ _HURTS_A_SECOND, _HURTS_SLOWLY = 10, 16
 """Quake 2 and 3 hurt at every frame, unless the trigger has the second of these as a flag."""
 _IN_NO_SKILL = 0x700
 _THICKEST_BARRIER = 32
+_HALF_LIFE_NOT_SOLID = {"func_wall_toggle": 1, "func_rot_button": 1, "func_conveyor": 2, "func_rotating": 64}
+_HALF_LIFE_NOT_SOLID |= dict.fromkeys(["func_door", "func_train", "func_tracktrain", "func_pendulum"], 8)
+_NOT_SOLID_FLAGS = {
+    HALF_LIFE: _HALF_LIFE_NOT_SOLID,
+    SOURCE: _HALF_LIFE_NOT_SOLID
+    | {
+        "func_door": 4 | 8,
+        "func_movelinear": 8,
+        "func_tanktrain": 8,
+        "momentary_rot_button": 1,
+        "func_physbox": 0x4000,
+    },
+}
+"""By game and class, the spawn flags that let the player through: Not Solid, Passable, Starts Invisible, Debris."""
+_SOURCE_FOR_PLAYERS = 1 | 64
+_HALF_LIFE_NOT_FOR_PLAYERS = {"trigger_teleport": 2, "trigger_hurt": 8}
 
 
 def is_world(entity: Entity) -> bool:
@@ -45,6 +61,18 @@ def is_deathmatch_only(entity: Entity, game: BrushGame) -> bool:
     if game is DOOM_3:
         return all(entity.number(f"not_{skill}", 0) for skill in ("easy", "medium", "hard"))
     return game in (QUAKE, QUAKE_2) and entity.flags & _IN_NO_SKILL == _IN_NO_SKILL and not is_world(entity)
+
+
+def acts_on_players(trigger: Entity, game: BrushGame) -> bool:
+    if game is SOURCE and trigger.classname.startswith("trigger_"):
+        return bool(trigger.flags & _SOURCE_FOR_PLAYERS) or "spawnflags" not in trigger.properties
+    return not (game is HALF_LIFE and trigger.flags & _HALF_LIFE_NOT_FOR_PLAYERS.get(trigger.classname, 0))
+
+
+def is_set_not_solid(entity: Entity, game: BrushGame) -> bool:
+    if game is SOURCE and entity.classname == "func_lod":
+        return entity.number("solid", 0) == 1  # its choices are 0 for Solid and 1 for Nonsolid
+    return bool(entity.flags & _NOT_SOLID_FLAGS.get(game, {}).get(entity.classname, 0))
 
 
 def class_part(entity: Entity, box: Floats, game: BrushGame, targets: Targets) -> Part:
@@ -101,4 +129,6 @@ def _hurt_part(entity: Entity, game: BrushGame) -> Part:
         return mild._replace(former_key="") if entity.number("dmg", 0) else mild
     if entity.flags & game.hurt_off_flag or entity.number("startdisabled", 0):
         return split_off(part, "starts off", Role.IGNORE)
+    if not acts_on_players(entity, game):
+        return split_off(part, "not for players", Role.IGNORE)._replace(reason="its flags leave out players")
     return part

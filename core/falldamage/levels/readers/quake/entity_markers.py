@@ -8,6 +8,7 @@ from falldamage.levels.level import Floats
 from falldamage.levels.markers import Launch, Teleport
 from falldamage.levels.readers import roles
 from falldamage.levels.readers.marker_list import MarkerList, box_around, position
+from falldamage.levels.readers.quake.classes import acts_on_players
 from falldamage.levels.readers.quake.entities import Entity, Targets
 from falldamage.levels.readers.quake.games import HALF_LIFE, SOURCE, BrushGame
 from falldamage.levels.readers.quake.movers import direction
@@ -17,7 +18,6 @@ _ENDS_THE_LEVEL = ("target_changelevel", "target_endlevel", "target_stoptimer", 
 _TELEPORTERS = ("trigger_teleport", "misc_teleporter", "target_teleporter")
 _TELEPORTER_PAD = np.array([[-8, -8, 8], [8, 8, 24]])
 """The box that Quake 2 makes around a misc_teleporter."""
-_SOURCE_FOR_PLAYERS, _HALF_LIFE_NOT_FOR_PLAYERS = 0x41, 2
 _QUAKE_PUSH_SPEED = 1000
 
 
@@ -36,7 +36,7 @@ def mark(entity: Entity, box: Floats | None, game: BrushGame, targets: Targets, 
     actor = target if target and target.classname.startswith("target_") and name not in _TELEPORTERS else entity
     if roles.is_goal(entity.text("classname")) or {name, actor.classname} & set(_ENDS_THE_LEVEL):
         markers.add_goal(box, roles.tidy(actor.text("map")) or name)
-    elif not _acts_on_players(entity, game):
+    elif not acts_on_players(entity, game):
         return
     elif actor.classname in _TELEPORTERS:
         destination = targets.of(actor)
@@ -75,14 +75,6 @@ def _mark_point(entity: Entity, origin: Floats, game: BrushGame, markers: Marker
         markers.add_start(origin, later=not roles.is_only_a_start(entity.text("name") or "start"))
     elif roles.is_only_a_goal(written):
         markers.add_goal(origin, name)
-
-
-def _acts_on_players(trigger: Entity, game: BrushGame) -> bool:
-    if game is SOURCE and trigger.classname.startswith("trigger_"):
-        return bool(trigger.flags & _SOURCE_FOR_PLAYERS) or "spawnflags" not in trigger.properties
-    return not (
-        game is HALF_LIFE and trigger.classname == "trigger_teleport" and trigger.flags & _HALF_LIFE_NOT_FOR_PLAYERS
-    )
 
 
 def _mark_pad(pad: Entity, box: Floats, game: BrushGame, targets: Targets, markers: MarkerList) -> None:

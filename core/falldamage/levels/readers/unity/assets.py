@@ -100,6 +100,9 @@ class Assets:
             with self.builder.unread.optional(model):
                 obj.read_groups(model, self.builder.unread, quietly)
 
+    def has_read(self, path: Path) -> bool:
+        return path in self._files
+
     def optional_file(self, path: Path) -> UnityFile | None:
         if path not in self._files:
             self._files[path] = None

@@ -6,7 +6,7 @@ from falldamage.levels.level import Floats
 from falldamage.levels.readers import scene_tree, shapes3d
 from falldamage.levels.readers.unity.assets import Assets
 from falldamage.levels.readers.unity.hierarchy import GameObject, Hierarchy
-from falldamage.levels.readers.unity.meshes import ColliderMeshes
+from falldamage.levels.readers.unity.meshes import Meshes
 from falldamage.levels.readers.unity.objects import UnityObject
 from falldamage.levels.readers.unity.records import vector
 from falldamage.levels.readers.unity.terrain import terrain_triangles
@@ -15,14 +15,13 @@ from falldamage.levels.readers.unity.terrain import terrain_triangles
 class Colliders3D:
     def __init__(self, hierarchy: Hierarchy, assets: Assets) -> None:
         self._assets = assets
-        self._meshes = ColliderMeshes(assets)
+        self._meshes = Meshes(assets)
         self._terrains = sum(bool(each.component("TerrainCollider")) for each in hierarchy.objects)
 
     def triangles(self, collider: UnityObject, owner: GameObject) -> Floats:
         match collider.kind:
             case "BoxCollider":
-                box = shapes3d.box(vector(collider["m_Size"])) + vector(collider["m_Center"])
-                return scene_tree.place(box, owner.transform)
+                return _set_down(shapes3d.box(vector(collider["m_Size"]) * owner.scale), collider, owner)
             case "SphereCollider" | "CapsuleCollider":
                 return _rounded(collider, owner)
             case "MeshCollider":
@@ -49,7 +48,12 @@ def _rounded(collider: UnityObject, owner: GameObject) -> Floats:
     radius, length, axis = round_size(collider, owner)
     if not 0 < radius < np.inf:
         return shapes3d.NO_TRIANGLES
+    return _set_down(shapes3d.capsule(radius, length, axis), collider, owner)
+
+
+def _set_down(shape: Floats, collider: UnityObject, owner: GameObject) -> Floats:
+    """Unity only turns and moves a box, a sphere or a capsule, so none is ever skewed."""
     unscaled = owner.transform.copy()
     unscaled[:3, 3] += owner.transform[:3, :3] @ vector(collider["m_Center"])
     unscaled[:3, :3] = owner.rotation
-    return scene_tree.place(shapes3d.capsule(radius, length, axis), unscaled)
+    return scene_tree.place(shape, unscaled)

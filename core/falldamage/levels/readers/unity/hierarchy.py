@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -29,8 +30,14 @@ class GameObject:
     """In the world."""
     rotation: Floats
     """The turn in that transform, as a 3 by 3 matrix."""
+    signs: Floats
+    """For each of its axes, -1 if it is mirrored in the world."""
     prefab: str
     """The name of the file that it is the top of, if any."""
+    source_file: str
+    """That file from the project's folder, or the variant of it that the scene uses."""
+    saved_name: str
+    """Its name in its own file, which an instance may override."""
     parent: "GameObject | None"
     children: list["GameObject"] = field(default_factory=list)
 
@@ -40,8 +47,8 @@ class GameObject:
 
     @property
     def scale(self) -> Floats:
-        """In the world, along its own axes, and without a sign."""
-        scale: Floats = np.linalg.norm(self.transform[:3, :3], axis=0)
+        """Unity's `lossyScale` without its signs. It leaves out a turned child's skew under a stretched parent."""
+        scale: Floats = np.abs(np.diag(self.rotation.T @ self.transform[:3, :3]))
         return scale
 
     @property
@@ -103,9 +110,10 @@ def build_hierarchy(objects: list[UnityObject], builder: SceneBuilder, progress:
         parent = each.follow(each["m_Father"])
         if parent or not AssetLink.of(each["m_Father"]).file_id:
             children[parent].append(each)
-    matrices, rotations = _local_transforms(transforms)
+    matrices, rotations, signs = _local_transforms(transforms)
     local = {transforms[at]: matrices[at] for at in np.flatnonzero(np.isfinite(matrices).all(axis=(1, 2)))}
-    turns = dict(zip(transforms, rotations, strict=True))
+    turns = dict(zip(transforms, zip(rotations, signs, strict=True), strict=True))
+    name_of = cache(builder.unread.name_of)
 
     hierarchy = Hierarchy([], {})
     waiting: list[tuple[UnityObject, GameObject | None]] = [(each, None) for each in reversed(children[None])]
@@ -115,14 +123,18 @@ def build_hierarchy(objects: list[UnityObject], builder: SceneBuilder, progress:
         owner = transform.follow(transform["m_GameObject"])
         if owner is None or transform not in local or not _takes_part(owner, components[owner]):
             continue
+        turn, own_signs = turns[transform]
         made = GameObject(
             name=str(owner.get("m_Name", "")),
             tag=str(owner.get("m_TagString", "Untagged")),
             layer=int(owner.get("m_Layer", 0)),
             components=[each for each in components[owner] if each.is_on("m_Enabled", True)],
             transform=above.transform @ local[transform] if above else local[transform],
-            rotation=above.rotation @ turns[transform] if above else turns[transform],
+            rotation=above.rotation @ (turn * np.outer(above.signs, above.signs)) if above else turn,
+            signs=above.signs * own_signs if above else own_signs,
             prefab=_prefab_name(transform, builder),
+            source_file=name_of(transform.top_of) if transform.top_of else "",
+            saved_name=str(owner.record.fields.get("m_Name", "")),
             parent=above,
         )
         if above:
@@ -172,8 +184,8 @@ def _prefab_name(transform: UnityObject, builder: SceneBuilder) -> str:
     return path.stem if is_top and path != builder.path else ""
 
 
-def _local_transforms(transforms: list[UnityObject]) -> tuple[Floats, Floats]:
-    """The transforms, and their turns alone. One that is not a number stays so, for the caller to leave out."""
+def _local_transforms(transforms: list[UnityObject]) -> tuple[Floats, Floats, Floats]:
+    """The transforms, their turns, and the signs of their scales. One that is not a number stays so."""
     position = vectors(each["m_LocalPosition"] for each in transforms)
     rotation = vectors((each["m_LocalRotation"] for each in transforms), "xyzw")
     scale = vectors(each["m_LocalScale"] for each in transforms)
@@ -183,4 +195,4 @@ def _local_transforms(transforms: list[UnityObject]) -> tuple[Floats, Floats]:
     matrices = scene_tree.compose(position, rotation, np.ones_like(scale))
     turns = matrices[:, :3, :3].copy()
     matrices[:, :3, :3] *= scale[:, None]
-    return matrices, turns
+    return matrices, turns, np.where(scale < 0, -1.0, 1.0)

@@ -7,6 +7,7 @@ from falldamage.levels.readers.bodies import BodyKind, SceneBody
 from falldamage.levels.readers.marker_list import position
 from falldamage.levels.readers.unity.assets import Assets
 from falldamage.levels.readers.unity.colliders2d import composite_of
+from falldamage.levels.readers.unity.contact import ContactFilter, effector_takes, faces_up, is_one_way
 from falldamage.levels.readers.unity.hierarchy import GameObject
 from falldamage.levels.readers.unity.movers import Movers, is_kinematic
 from falldamage.levels.readers.unity.objects import UnityObject
@@ -30,56 +31,77 @@ def _rigidbody(collider: UnityObject, owner: GameObject) -> UnityObject | None:
 
 
 class BodyDescriber:
-    def __init__(self, assets: Assets, settings: ProjectSettings, movers: Movers, player_layer: int | None) -> None:
+    def __init__(self, assets: Assets, settings: ProjectSettings, movers: Movers, player: ContactFilter | None) -> None:
         self._assets, self._settings, self._movers = assets, settings, movers
-        self._player_layer = player_layer
+        self._player = player
 
     def named(self, owner: GameObject) -> SceneBody:
         """Only the names on and around an object."""
-        return SceneBody(
+        body = SceneBody(
             owner.name,
             parents=[each.name for each in owner.lineage()][1:],
             tags=[owner.tag] * (owner.tag != "Untagged"),
             noun="object",
         )
+        inner_names: list[str] = []
+        for each in owner.lineage():
+            if each.source_file:
+                return body.in_copy(each.source_file, inner_names, each)
+            inner_names.append(each.saved_name)
+        return body
 
     def describe(self, collider: UnityObject, owner: GameObject) -> SceneBody:
-        """Coin (1) to Coin (80) share a row of the roles table. Solids keep their numbers, to be found by them."""
-        body = self._describe(collider, owner)
+        settings = composite_of(collider, owner) or collider
+        holder = next(each for each in owner.lineage() if settings in each.components)
+        is_2d, player = collider.kind.endswith("2D"), self._player
+        in_matrix = player is None or self._settings.layers_collide(player.layer, owner.layer, is_2d)
+        is_used = settings.is_on("m_UsedByEffector")
+        effector = holder.component("PlatformEffector2D") if is_used else None
+        in_mask = effector_takes(effector, player.layer) if effector and player else None
+        by_layers = in_matrix if in_mask is None else in_mask
+        touches = player is None or ContactFilter.of(settings, holder).touches(player, by_layers)
+
+        def described(effector: UnityObject | None, collides: bool) -> SceneBody:
+            return self._without_number(self._describe(settings, owner, is_one_way(effector), collides), owner)
+
+        body = described(effector, in_matrix or touches)
+        nearest = owner.nearest("PlatformEffector2D") if is_used else None
+        if nearest is not effector or (touches and not in_matrix):
+            body = body._replace(formerly=described(nearest, in_matrix))
+        if not (in_matrix or touches or settings.is_on("m_IsTrigger")):
+            note = "The Layer Collision Matrix lets the player pass through {}. If not, give it the role Solid."
+            self._assets.builder.note_about(body.title, note)
+        if not touches:
+            cause = "the Collider Mask of its effector leaves" if in_mask is False else "Layer Overrides leave"
+            return body.passable(f"{cause} out contact with the player")
+        if effector and body.one_way and not faces_up(effector, holder):
+            return body.passable("it is one-way, and does not face up")
+        return body
+
+    def _without_number(self, body: SceneBody, owner: GameObject) -> SceneBody:
+        """Coin (1) to Coin (80) share a key. Solids keep their numbers, to be found by them."""
         is_one_of_a_kind = body.kind is BodyKind.AREA and not (owner.prefab or body.tags)
         if body.kind in (BodyKind.AREA, BodyKind.LOOSE) and not is_one_of_a_kind:
             return body._replace(name=_COPY_NUMBER.sub("", body.name))
         return body
 
-    def _describe(self, collider: UnityObject, owner: GameObject) -> SceneBody:
+    def _describe(self, collider: UnityObject, owner: GameObject, one_way: bool, collides: bool) -> SceneBody:
         hints = [self._settings.layer_name(owner.layer), *script_names(owner, self._assets), owner.prefab]
-        body = self.named(owner)._replace(hints=hints)
-        collider = composite_of(collider, owner) or collider
-        if collider.is_on("m_UsedByEffector"):
-            if owner.component("BuoyancyEffector2D"):
-                return body._replace(kind=BodyKind.AREA, hints=["Water", *hints])
-            effector = owner.nearest("PlatformEffector2D")
-            body = body._replace(one_way=effector is not None and effector.is_on("m_UseOneWay", True))
-        if collider.is_on("m_IsTrigger") or self._is_passed_through(collider, owner, body):
+        body = self.named(owner)._replace(hints=hints, one_way=one_way)
+        if collider.is_on("m_UsedByEffector") and owner.component("BuoyancyEffector2D"):
+            return body._replace(kind=BodyKind.AREA, hints=["Water", *hints], one_way=False)
+        is_for_the_camera = any(roles.words(name) & _CAMERA_BOUNDS for name in body.names)
+        if collider.is_on("m_IsTrigger") or is_for_the_camera or not collides:
             return body._replace(kind=BodyKind.AREA, one_way=False)
         if _is_character(owner):
             return body._replace(kind=BodyKind.LOOSE)
         mover = self._movers.moving(owner)
         if mover and mover.offsets:
-            return body._replace(kind=BodyKind.MOVING, path=[position(offset) for offset in mover.offsets])
+            falls = mover.falls and not any(map(roles.is_moving, body.names))  # a lift's script plays it backward too
+            return body._replace(kind=BodyKind.MOVING, path=[position(offset) for offset in mover.offsets], falls=falls)
         if _is_prop(collider, owner):
             return body._replace(kind=BodyKind.LOOSE)
         return body._replace(kind=BodyKind.MOVING) if mover else body
-
-    def _is_passed_through(self, collider: UnityObject, owner: GameObject, body: SceneBody) -> bool:
-        if any(roles.words(name) & _CAMERA_BOUNDS for name in body.names):
-            return True
-        is_2d = collider.kind.endswith("2D")
-        if self._player_layer is None or self._settings.layers_collide(self._player_layer, owner.layer, is_2d):
-            return False
-        note = "The Layer Collision Matrix lets the player pass through {}. If not, give it the role Solid."
-        self._assets.builder.note_about(body.title, note)
-        return True
 
 
 def _is_character(owner: GameObject) -> bool:

@@ -1,4 +1,4 @@
-"""The triangles that a Mesh Collider uses: built in, saved by Unity, imported from a model, or made by ProBuilder."""
+"""The triangles of a mesh: built in, saved by Unity, imported from a model, or made by ProBuilder."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -29,7 +29,7 @@ _TRIANGLES, _QUADS = 0, 2
 _PROBUILDER_FIELDS = [("m_Positions", "m_Faces", "m_Indexes"), ("_vertices", "_quads", "_indices")]
 
 
-class ColliderMeshes:
+class Meshes:
     """Unpacks each mesh once, however many colliders share it."""
 
     def __init__(self, assets: Assets) -> None:
@@ -37,7 +37,7 @@ class ColliderMeshes:
         self._triangles: dict[tuple[Record, bool], Floats] = {}
 
     def triangles(self, collider: UnityObject, owner: GameObject) -> Floats:
-        """In the space of the collider's object."""
+        """Of a Mesh Collider or a Mesh Filter, in the space of its object."""
         link, convex = AssetLink.of(collider.get("m_Mesh")), collider.is_on("m_Convex")
         record = None
         if link.guid == BUILT_IN and link.file_id in _BUILT_IN_MESHES:
@@ -47,13 +47,14 @@ class ColliderMeshes:
         elif link.file_id:
             record = collider.scope_of(collider["m_Mesh"]).file.records.get(link.file_id)
         if record and record.kind == "Mesh":
-            self._assets.check_whole(self._assets.path(link.guid) if link.guid else collider.scope.file.path)
+            if collider.kind == "MeshCollider":
+                self._assets.check_whole(self._assets.path(link.guid) if link.guid else collider.scope.file.path)
             if (record, convex) not in self._triangles:
                 self._triangles[record, convex] = _hull_if(convex, _saved_mesh(record.fields))
             triangles = self._triangles[record, convex]
         else:  # a prefab cannot hold ProBuilder's mesh, which is made again from the faces in its script
             triangles = _hull_if(convex, _probuilder_mesh(owner))
-        if not len(triangles) and (record or not link.guid):
+        if not len(triangles) and (record or not link.guid) and collider.kind == "MeshCollider":
             self._report_empty(owner, is_lost=bool(link.file_id) and record is None)
         return triangles
 

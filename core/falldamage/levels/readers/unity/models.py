@@ -24,7 +24,7 @@ from falldamage.levels.readers.unity.records import Record, UnityFile, is_on
 
 SUFFIXES = {".fbx", ".obj", ".gltf", ".glb"}
 _ROOT_NAME, _ROOT_PATH = "//RootNode", "//RootNode/root"
-_CLASSES = {1: "GameObject", 4: "Transform", 43: "Mesh", 64: "MeshCollider"}
+_CLASSES = {1: "GameObject", 4: "Transform", 23: "MeshRenderer", 33: "MeshFilter", 43: "Mesh", 64: "MeshCollider"}
 _MIRROR_X, _MIRROR_Z = np.diag([-1.0, 1, 1, 1]), np.diag([1.0, 1, -1, 1])
 _LONGEST_PATH = 10_000
 _OWN_IDS = 2**62
@@ -93,8 +93,9 @@ class _ModelPrefab:
             owner = self._add("GameObject", [name, place], {"m_Name": path.stem if node is top else name})
             fields = {"m_GameObject": owner, "m_Father": parent, **self._pose(node)}
             transform = self._add("Transform", [name, f"{place}/Transform"], fields)
-            if (mesh := self._mesh(node, owner)) and self._adds_colliders:
-                self._add("MeshCollider", [name, f"{place}/MeshCollider"], {"m_GameObject": owner, "m_Mesh": mesh})
+            if mesh := self._mesh(node, owner):
+                for kind in ["MeshFilter", "MeshRenderer", *["MeshCollider"] * self._adds_colliders]:
+                    self._add(kind, [name, f"{place}/{kind}"], {"m_GameObject": owner, "m_Mesh": mesh})
             children = roots if node is top else node.children
             waiting += [(child, f"{place}/{child.name}", transform) for child in reversed(children)]
         return UnityFile(path, self._records, is_model=True)

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from falldamage.levels.level import Floats
-from falldamage.levels.readers import roles
+from falldamage.levels.readers import platforms, roles
 from falldamage.levels.readers.unity.assets import Assets
 from falldamage.levels.readers.unity.hierarchy import GameObject, Hierarchy
 from falldamage.levels.readers.unity.objects import UnityObject
-from falldamage.levels.readers.unity.records import AssetLink, Record, is_link, vector, vectors
+from falldamage.levels.readers.unity.records import AssetLink, Record, is_link, is_on, vector, vectors
 from falldamage.levels.readers.unity.scripts import script_names, script_values, scripts_of
 
 _PLACE_WORDS = {"waypoint", "point", "node", "path", "target", "destination", "pos", "position", "start", "end", "stop"}
@@ -28,6 +28,8 @@ _GUESSED = "The path of {} is guessed from the points in its script, which is no
 class Mover(NamedTuple):
     offsets: list[Floats]
     """The corners of its path in the world, from where it stands. None are known if it is empty."""
+    falls: bool = False
+    """See `SceneBody`."""
 
 
 def is_kinematic(body: UnityObject) -> bool:
@@ -104,6 +106,7 @@ class Movers:
 
     def _read_animation(self, owner: GameObject) -> None:
         """A clip gives the local position of its object, or of one below it, at each key."""
+        lifts = set()
         for clip in self._clips(owner):
             for curve in clip.fields.get("m_PositionCurves") or ():
                 moved: GameObject | None = owner
@@ -114,7 +117,11 @@ class Movers:
                 if moved and len(keys) and np.ptp(keys * scale, axis=0).max() > _WOBBLE:
                     parent = moved.parent.transform if moved.parent else np.eye(4)
                     places = keys @ parent[:3, :3].T + parent[:3, 3]
-                    self._movers[moved] = Mover(list(places - moved.position))
+                    times = np.array([float(key.get("time", 0)) for key in curve["curve"]["m_Curve"]])
+                    repeats = is_on(clip.fields.get("m_AnimationClipSettings", {}).get("m_LoopTime"))
+                    if repeats or platforms.climbs(times, places) or not platforms.drops(places):
+                        lifts.add(moved)
+                    self._movers[moved] = Mover(list(places - moved.position), falls=moved not in lifts)
 
     def _clips(self, owner: GameObject) -> Iterator[Record]:
         """Clips inside a model are not read. They animate characters, and would cost the reading of the model."""

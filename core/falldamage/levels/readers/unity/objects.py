@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from falldamage.errors import InputError, quote
@@ -27,6 +28,8 @@ class Scope:
     """Why the file of an instance could not be read. The copy is then of an empty stand-in."""
     is_only_art: bool = False
     """It is a model that brings no colliders of its own."""
+    is_only_shown: bool = False
+    """It is such a model, and was read only to list its meshes. The names in it mark no place."""
 
     def find(self, file_id: int) -> "UnityObject | None":
         return self.objects.get(file_id & _ID_BITS)
@@ -36,11 +39,13 @@ class Scope:
 
 
 class UnityObject:
-    __slots__ = ("_overridden", "_overrides", "kind", "record", "removed", "scope")
+    __slots__ = ("_overridden", "_overrides", "kind", "record", "removed", "scope", "top_of")
 
     def __init__(self, record: Record, scope: Scope) -> None:
         self.record, self.scope, self.kind = record, scope, record.kind
         self.removed = False
+        self.top_of: Path | None = None
+        """For the top transform of an instance, its prefab or model."""
         self._overrides: dict[str, list[tuple[str, Any]]] = {}
         self._overridden: dict[str, Any] = {}
 
@@ -61,6 +66,9 @@ class UnityObject:
         if (value := self.get(key)) is None:
             raise InputError(f"{self.scope.file.path}: It is damaged or cut off: a {self.kind} lacks {quote(key)}.")
         return value
+
+    def is_overridden(self, key: str) -> bool:
+        return key in self._overrides
 
     def field_names(self) -> list[str]:
         return list(dict.fromkeys([*self.record.fields, *self._overrides]))

@@ -7,6 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from falldamage.levels.limits import PastLimitError, check_nodes
@@ -20,7 +21,7 @@ from falldamage.levels.readers.unread import Gap
 
 TRANSFORMS = ("Transform", "RectTransform")
 _USED = {*TRANSFORMS, "GameObject", "MonoBehaviour", "Rigidbody", "Rigidbody2D", "CharacterController", "Canvas"}
-_USED |= {"Tilemap", "Grid", "Animator", "Animation", "NavMeshAgent"}
+_USED |= {"Tilemap", "Grid", "Animator", "Animation", "NavMeshAgent", "MeshFilter", "MeshRenderer", "Camera"}
 _USED_ENDINGS = ("Collider", "Collider2D", "Effector2D")
 _ROOT_FIELDS = ("m_LocalPosition", "m_LocalRotation", "m_LocalEulerAnglesHint", "m_RootOrder")
 _DEEPEST = 50
@@ -37,7 +38,8 @@ class _Instance:
     source: "_Prefab"
     is_only_art: bool
     gaps: tuple[Gap, ...] = ()
-    """See `Scope`."""
+    is_only_shown: bool = False
+    """See `Scope` for these three."""
 
 
 @dataclass(eq=False)
@@ -54,7 +56,9 @@ class _Prefab:
 
 def scene_objects(scene: UnityFile, assets: Assets, progress: Progress) -> list[UnityObject]:
     """Every GameObject, and each component that bears on collision. Raises InputError before it copies too many."""
-    prefab = _Preparer(assets, progress).prepare(scene)
+    preparer = _Preparer(assets, progress)
+    prefab = preparer.prepare(scene)
+    preparer.read_art(prefab)
     size = _size(prefab, {})
     found: list[UnityObject] = []
     _copy(prefab, found, lambda _: progress(0.5 + 0.5 * len(found) / max(size, 1)), is_nested=False)
@@ -63,7 +67,7 @@ def scene_objects(scene: UnityFile, assets: Assets, progress: Progress) -> list[
 
 class _Preparer:
     """Most models are only art, and they are the bulk of a project. So a model is read only if it has colliders of its
-    own, or if a component or a child is added to it.
+    own, or if a component or a child is added to it. See also `read_art`.
     """
 
     def __init__(self, assets: Assets, progress: Progress) -> None:
@@ -97,6 +101,26 @@ class _Preparer:
             self._open.pop()
         self._prefabs[file] = prefab
         return prefab
+
+    def read_art(self, scene: _Prefab) -> None:
+        """Read the models that no collider goes with, smallest first, for as long as that stays quick."""
+        unread: list[tuple[Path, _Instance]] = []
+        waiting = [scene]
+        for prefab in waiting:
+            for instance in prefab.instances.values():
+                if instance.source is self._unread_model:
+                    path = self._assets.path(instance.guid)
+                    unread += [(path, instance)] if path and path.suffix.lower() in models.SUFFIXES else []
+                elif instance.source not in waiting and not _is_one_body(instance.source):
+                    waiting.append(instance.source)
+        has_collision = any(map(_has_colliders, self._prefabs.values()))
+        for path, instance in sorted(unread, key=lambda each: each[0].stat().st_size if each[0].is_file() else 0):
+            self._progress(self._share)
+            if self._assets.has_read(path) or self._assets.builder.art.affords(path, path.name, has_collision):
+                with self._assets.builder.unread.aside():
+                    source = self._source(instance.guid, instance.name)
+                if source is not self._missing:
+                    instance.source, instance.is_only_shown = source, True
 
     def _sort_in(self, prefab: _Prefab, file_id: int, record: Record) -> None:
         """The second name of each field is the one from before Unity 2018.3."""
@@ -162,6 +186,14 @@ class _Preparer:
                 self._read_models(inner)
 
 
+def _has_colliders(prefab: _Prefab) -> bool:
+    return any(record.kind.endswith(("Collider", "Collider2D")) for record in prefab.ids)
+
+
+def _is_one_body(prefab: _Prefab) -> bool:
+    return len(prefab.instances) <= 1 and _has_colliders(prefab)
+
+
 def _size(prefab: _Prefab, known: dict[_Prefab, int]) -> int:
     """Objects and overrides, counting every nested copy."""
     if prefab not in known:
@@ -194,7 +226,9 @@ def _copy(prefab: _Prefab, found: list[UnityObject], progress: Progress, is_nest
     copies = {}
     for instance_id, instance in prefab.instances.items():
         inner = copies[instance_id] = _copy(instance.source, found, progress)
-        inner.gaps, inner.is_only_art = instance.gaps, instance.is_only_art
+        inner.gaps, inner.is_only_art, inner.is_only_shown = instance.gaps, instance.is_only_art, instance.is_only_shown
+        for root in inner.roots if inner.file.path.suffix else ():  # a stand-in is no file
+            root.top_of = inner.file.path
         _change(inner, instance, scope)
         if is_nested:  # an outer file knows a nested object by this mix of the two IDs
             for file_id, each in inner.objects.items():

@@ -16,12 +16,14 @@ from falldamage.levels.readers.fbx.model import FbxParser
 from falldamage.levels.readers.marker_list import box_around
 from falldamage.levels.readers.misfits import refusing_misfits
 from falldamage.levels.readers.scene_builder import SceneBuilder
+from falldamage.levels.readers.unity.art import add_art
 from falldamage.levels.readers.unity.assets import Assets
 from falldamage.levels.readers.unity.colliders2d import pieces_2d
 from falldamage.levels.readers.unity.colliders3d import Colliders3D
+from falldamage.levels.readers.unity.contact import player_filter
 from falldamage.levels.readers.unity.hierarchy import GameObject, Hierarchy, build_hierarchy
 from falldamage.levels.readers.unity.meaning import BodyDescriber, is_simulated
-from falldamage.levels.readers.unity.movers import Movers, is_kinematic
+from falldamage.levels.readers.unity.movers import Movers
 from falldamage.levels.readers.unity.player import find_players, scene_character
 from falldamage.levels.readers.unity.prefabs import TRANSFORMS, scene_objects
 from falldamage.levels.readers.unity.settings import ProjectSettings
@@ -50,14 +52,16 @@ def _add_scene(hierarchy: Hierarchy, assets: Assets, progress: Progress) -> None
     level = [each for each in hierarchy.objects if each not in of_players]
     carrying = _on_or_above(level, attrgetter("colliders"))
     movers = Movers(hierarchy, assets, _on_or_above(level, attrgetter("solid_colliders")))
-    describer = BodyDescriber(assets, settings, movers, _player_layer(list(players.values())))
+    describer = BodyDescriber(assets, settings, movers, player_filter(list(players.values())))
     colliders_3d = Colliders3D(hierarchy, assets)
     bodies_3d: list[tuple[SceneBody, Floats]] = []
     count_3d = 0
     for done, owner in enumerate(level):
         progress(done / len(level))
         _count_gaps(owner, owner in carrying, builder)
-        if owner not in carrying and owner not in movers.waypoints and owner.component("Transform"):
+        transform = owner.component("Transform")
+        is_a_place = transform and (owner.source_file or not transform.scope.is_only_shown)
+        if is_a_place and owner not in carrying and owner not in movers.waypoints:
             builder.add_marker(describer.named(owner), owner.position)
         for collider in owner.colliders:
             with refusing_misfits(f"The {collider.kind} of {quote(owner.name)}, in {collider.scope.file.path.name},"):
@@ -72,6 +76,7 @@ def _add_scene(hierarchy: Hierarchy, assets: Assets, progress: Progress) -> None
                     check_points(triangles)
                     bodies_3d.append((describer.describe(collider, owner), triangles))
     _add_3d(bodies_3d, [player.position for player in players.values()], builder)
+    add_art(level, describer, assets)
 
 
 def _count_gaps(owner: GameObject, has_colliders: bool, builder: SceneBuilder) -> None:
@@ -100,15 +105,3 @@ def _on_or_above(objects: list[GameObject], has: Callable[[GameObject], object])
         if has(each) or not found.isdisjoint(each.children):
             found.add(each)
     return found
-
-
-def _player_layer(players: list[GameObject]) -> int | None:
-    """The layer of the player's own collider, if physics decides what stops it. A script's rays ignore the matrix."""
-    for player in players:
-        if player.component("CharacterController"):
-            return player.layer
-        body = player.component("Rigidbody", "Rigidbody2D")
-        if body and not is_kinematic(body):
-            solid = (each for each in player.family() if each.solid_colliders)
-            return next(solid, player).layer
-    return None

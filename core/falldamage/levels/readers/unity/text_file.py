@@ -62,6 +62,9 @@ class TextFields(Mapping[str, Any]):
                 raise InputError(f"{self._path}: It is damaged or cut off in {quote(key)}, at line {line}.") from None
         return self._values[key]
 
+    def text_of(self, key: str) -> str:
+        return self._text[slice(*self._spans[key])]
+
     def __contains__(self, key: object) -> bool:
         return key in self._spans
 
