@@ -116,5 +116,6 @@ def test_a_drop_names_every_missing_module():
 
 def test_the_library_and_its_commands_load_neither_qt_nor_numpy():
     heavy = {"PySide6", "pyqtgraph", "numpy", "scipy"}
-    script = f"import sys, falldamage.cli; falldamage.cli._app([]); print(sorted({heavy} & set(sys.modules)))"
+    script = "import sys, falldamage.api, falldamage.cli; falldamage.cli._app([]); "
+    script += f"print(sorted({heavy} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "[]\n"

@@ -330,3 +330,15 @@ def test_tab_goes_from_a_changed_field_to_the_next_field(window):
     press(window, Qt.Key.Key_Tab)
     type_into(QApplication.focusWidget(), "70'-6\"")
     assert window.workspace.preset.fall_damage.deadly_height == approx(70.5 * 0.3048)
+
+
+def test_tab_reaches_a_component_that_is_added_later_in_its_place_on_screen(window):
+    card = add_component(window, "damage_curve")
+    health = window.inspector.cards["health"]
+    card.foldout.setFocus()
+    visited = []
+    while not health.foldout.hasFocus() and len(visited) < 50:
+        visited.append(QApplication.focusWidget())
+        press(window, Qt.Key.Key_Tab)
+    assert card.table in visited
+    assert all(map(card.isAncestorOf, visited))

@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Annotated, NoReturn
@@ -57,6 +58,16 @@ def _app(arguments: list[str]) -> typer.Typer:
     return app
 
 
+def _app_for_this_process() -> typer.Typer:
+    """With savings that would disturb a program that only calls `main`. Together they are a tenth of a short run."""
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # pydantic would search every installed package
+    gc.disable()  # imports make no garbage
+    app = _app(sys.argv[1:])
+    gc.freeze()
+    gc.enable()
+    return app
+
+
 def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -64,11 +75,10 @@ def main(arguments: list[str] | None = None) -> None:
             # Each line is written at once, so that a full disk is met here and not while Python shuts down.
             encoding = None if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace", line_buffering=True)
-    if arguments is None:
-        gc.freeze()  # what the imports made need not be searched for garbage, which takes a tenth of a short run
     try:
         # Typer expands wildcards on Windows, where the shell does not, but only if it reads the arguments itself.
-        _app(sys.argv[1:] if arguments is None else arguments)(arguments, prog_name="falldamage")
+        app = _app_for_this_process() if arguments is None else _app(arguments)
+        app(arguments, prog_name="falldamage")
     except FallDamageError as error:
         _stop(str(error), 2 if isinstance(error, InputError) else 1)
     except OSError as error:

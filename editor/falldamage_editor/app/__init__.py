@@ -1,6 +1,7 @@
 """The `falldamage-editor` command. Qt is imported only once the system is known to be able to run it."""
 
 import argparse
+import builtins
 import sys
 from pathlib import Path
 
@@ -19,6 +20,8 @@ def main(arguments: list[str] | None = None) -> None:
     from falldamage_editor.app.garbage import stop_automatic_collection
 
     stop_automatic_collection()  # before the large imports, which make no garbage and are faster without it
+    # PySide makes each import read its module's source, in case it says `from __feature__`. None of ours does.
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
     from falldamage_editor.app.launch import run
 
     sys.exit(run(options.file, options.screenshot))

@@ -21,6 +21,7 @@ from falldamage_editor.app.window import Window
 from falldamage_editor.storage.last_document import LastDocument
 from falldamage_editor.storage.recovery import find_unsaved_work
 from falldamage_editor.widgets import dialogs
+from falldamage_editor.widgets.basics import finish_layouts
 from falldamage_editor.widgets.pictures import png_bytes
 
 _LARGEST_PICTURE = 2**28
@@ -43,6 +44,7 @@ def run(file: str | None, screenshot: Path | None) -> int:
     def new_window() -> Window:
         windows.append(Window(settings))
         windows[-1].show()
+        finish_layouts()  # or the whole window would be painted, moved by a pixel or two, and painted again
         return windows[-1]
 
     window = new_window()

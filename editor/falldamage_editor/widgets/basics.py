@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -27,6 +27,7 @@ from falldamage_editor.widgets.icons import icon
 B = TypeVar("B", bound=QBoxLayout)
 Margins = tuple[int, int, int, int]
 STRETCH = None
+_LAYOUT_DEPTH = 10
 
 
 def tip(text: str) -> str:
@@ -180,6 +181,12 @@ def row(*items: QWidget | QLayout | None, margins: Margins = (0, 0, 0, 0), spaci
 
 def column(*items: QWidget | QLayout | None, margins: Margins = (0, 0, 0, 0), spacing: int = 6) -> QVBoxLayout:
     return _filled(QVBoxLayout(), items, margins, spacing)
+
+
+def finish_layouts() -> None:
+    """Nested layouts settle one level at a time."""
+    for _ in range(_LAYOUT_DEPTH):
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
 def boxed(layout: QLayout) -> QWidget:

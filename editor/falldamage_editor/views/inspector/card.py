@@ -101,9 +101,9 @@ class Card(QWidget):
         self.setLayout(column(header, body, spacing=0))
         self._drawn: object = None
         self._overridden: list[QLabel] = []
-        self.build()
 
     def build(self) -> None:
+        """Make the rows. The Inspector asks once, when the character first has this component."""
         self.content.addWidget(self.form(self.model.model_fields))
 
     def form(self, names: Iterable[str]) -> Form:

@@ -2,9 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPoint, QTimer
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication, QMenu, QWidget
+from PySide6.QtCore import QPoint, QTimer
+from PySide6.QtWidgets import QMenu, QWidget
 
 from falldamage import Preset, Problem
 from falldamage.errors import Place
@@ -18,7 +17,17 @@ from falldamage_editor.views.inspector.fall_damage import FallDamageCard
 from falldamage_editor.views.inspector.folded_cards import AirMoveCard, HealthCard
 from falldamage_editor.views.inspector.modifiers_card import ModifiersCard
 from falldamage_editor.views.inspector.variants import VariantBar
-from falldamage_editor.widgets.basics import STRETCH, button, column, give_menu, label, row, scrolling, tip
+from falldamage_editor.widgets.basics import (
+    STRETCH,
+    button,
+    column,
+    finish_layouts,
+    give_menu,
+    label,
+    row,
+    scrolling,
+    tip,
+)
 from falldamage_editor.widgets.problem_list import ProblemList
 from falldamage_editor.widgets.tab_order import put_first
 from falldamage_editor.widgets.text_field import finish_typing
@@ -30,7 +39,6 @@ _GROUPS = {
 }
 _MOST_WANTED = ("damage_curve", "landing_modifiers")
 """Add Component also offers these directly, where a newcomer sees them."""
-_LAYOUT_DEPTH = 10
 _CARDS: dict[str, type[Card]] = {
     "fall_damage": FallDamageCard,
     "damage_curve": CurveCard,
@@ -48,8 +56,8 @@ class Inspector(View):
         self.cards = {key: _CARDS.get(key, Card)(workspace, key) for key in COMPONENTS}
         # A curve's problems stand below its table, where they push no row away from the pointer.
         self.problems = {key: ProblemList(workspace, most=4) for key in ("fall_damage", "damage_curve")}
-        for key, problems in self.problems.items():
-            self.cards[key].content.addWidget(problems)
+        self._built: set[str] = set()
+        self._build_cards()  # before the window restores their foldouts
         self.add_button = button("Add Component")
         self.add_button.setMinimumWidth(170)
         give_menu(self.add_button, self._add_menu())
@@ -61,6 +69,20 @@ class Inspector(View):
         self._is_first_in_tab_order = False
         self._listed: object = None
         workspace.reveal.connect(self._reveal)
+
+    @property
+    def _present(self) -> list[str]:
+        return [key for key in self.cards if getattr(self.workspace.character, key) is not None]
+
+    def _build_cards(self) -> None:
+        """Only those that the character has. The rows of the others would be a third of the first window's widgets."""
+        for key in self._present:
+            if key not in self._built:
+                self._built.add(key)
+                self.cards[key].build()
+                if key in self.problems:
+                    self.cards[key].content.addWidget(self.problems[key])
+                self._is_first_in_tab_order = False
 
     def _add_menu(self) -> QMenu:
         menu = QMenu(self)
@@ -84,15 +106,12 @@ class Inspector(View):
         self.cards[key].foldout.setChecked(True)
         self._scroll_to(self.cards[key])
 
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
+    def refresh(self) -> None:
+        self._build_cards()
         if not self._is_first_in_tab_order:
             self._is_first_in_tab_order = True
-            put_first(self)
-
-    def refresh(self) -> None:
-        character = self.workspace.character
-        present = [key for key in self.cards if getattr(character, key) is not None]
+            put_first([self.variants, self.variants.details, *self.cards.values(), self.add_button])
+        present = self._present
         self.variants.refresh()
         if self._listed != (listed := (present, self.workspace.problems)):
             self._listed = listed
@@ -118,7 +137,8 @@ class Inspector(View):
             if each.id != "drop-expectation" and each.place[0] not in ("levels", "exports")
         ]
         for key, shown in self.problems.items():
-            shown.show_problems([problem for problem in problems if self._card_for(problem) == key])
+            if key in self._built:
+                shown.show_problems([problem for problem in problems if self._card_for(problem) == key])
 
     def _card_for(self, problem: Problem) -> str:
         is_curve = "damage_curve" in problem.place and self.workspace.character.damage_curve
@@ -146,7 +166,7 @@ class Inspector(View):
         top_card, offset = in_view[0], bar.value() - in_view[0].y()
 
         def put_back() -> None:
-            _finish_layouts()
+            finish_layouts()
             bar.setValue(top_card.y() + offset)
 
         QTimer.singleShot(0, self, put_back)
@@ -155,14 +175,8 @@ class Inspector(View):
         """As little as shows all of it, or else its top. It waits until what was just shown has been laid out."""
 
         def scroll() -> None:
-            _finish_layouts()
+            finish_layouts()
             top, bar = widget.mapTo(self._scroll.widget() or self, QPoint()).y(), self._scroll.verticalScrollBar()
             bar.setValue(min(max(bar.value(), top + widget.height() + 8 - self._scroll.viewport().height()), top))
 
         QTimer.singleShot(0, self, scroll)
-
-
-def _finish_layouts() -> None:
-    """Nested layouts settle one level at a time."""
-    for _ in range(_LAYOUT_DEPTH):
-        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
