@@ -12,7 +12,7 @@ from falldamage import LandingModifiers, NamedDrop, Variant, load_preset, new_pr
 from falldamage.editing.jump_figures import with_jump_figure
 from falldamage.editing.lists import ready_modifiers
 from falldamage.files.library import shipped_paths
-from falldamage.files.pasted_drops import parse_drops
+from falldamage.files.pasted_drops import read_paste
 from falldamage.model.building import changed
 from falldamage_editor.app.launch import prepare
 from falldamage_editor.app.window import Window
@@ -42,7 +42,7 @@ def first_screen(window: Window) -> None:
 
 
 def comparing(window: Window) -> None:
-    drops = parse_drops("Porch, 3, safe\nAttic, 6.5, hurts 10 to 20\nTower, 18, kills")
+    drops = read_paste("Porch, 3, safe\nAttic, 6.5, hurts 10 to 20\nTower, 18, kills", new_preset()).drops
     window.workspace.document.replace(changed(new_preset("Canyon"), drops=drops))
     window.bottom_tabs.open("Drops")
     window.compare_foldout.setChecked(True)
@@ -79,7 +79,9 @@ def platformer(window: Window) -> None:
 
 def classes(window: Window) -> None:
     workspace = window.workspace
-    drops = parse_drops("Wall, 8, hurts 4 to 10\nRoof, 12, hurts 15 to 25\nCliff, 19.9, hurts 90 to 99")
+    drops = read_paste(
+        "Wall, 8, hurts 4 to 10\nRoof, 12, hurts 15 to 25\nCliff, 19.9, hurts 90 to 99", new_preset()
+    ).drops
     workspace.document.replace(changed(new_preset("Action"), drops=drops))
     workspace.set_drop(height=16)
     window.bottom_tabs.open("Drops")

@@ -12,7 +12,7 @@ from falldamage.games import falls, flight
 from falldamage.games.catalog import GAMES
 from falldamage.model.building import changed
 from falldamage.model.routes import DropStep, HitStep, PickupStep, Route, WaitStep
-from support.ui import LEFT, drag, move, plot_point
+from support.ui import LEFT, drag, move, plot_point, preview
 
 
 def route_of(count):
@@ -76,7 +76,7 @@ def run():
     window.bottom_tabs.open("Routes")
     yield drag_result("... with a route of 50 steps open", window)
     step = ("routes", 0, "steps", 0, "height")
-    yield frame_result("Drag the first of those steps", lambda index: document.preview(step, 2 + index % 60 / 10))
+    yield frame_result("Drag the first of those steps", lambda index: preview(document, step, 2 + index % 60 / 10))
     document.cancel()
     document.undo()
 

@@ -14,6 +14,7 @@ from benchmarks.measuring import Result, milliseconds, p95
 from falldamage_editor.app.garbage import collect_if_due, exempt_existing_objects
 from falldamage_editor.app.launch import prepare
 from falldamage_editor.app.window import Window
+from support.ui import preview
 
 FRAME_LIMIT = 8
 app = QApplication([])
@@ -82,7 +83,7 @@ def drag_result(name, window, **options):
     """Dragging Safe Height between 2 and 8 m."""
     document = window.workspace.document
     result = frame_result(
-        name, lambda index: document.preview(("fall_damage", "safe_height"), 2 + index % 60 / 10), **options
+        name, lambda index: preview(document, ("fall_damage", "safe_height"), 2 + index % 60 / 10), **options
     )
     document.cancel()
     return result

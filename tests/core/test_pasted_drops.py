@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from falldamage import InputError, LandingModifiers, NamedDrop, Variant
+from falldamage import InputError, LandingModifiers, NamedDrop, Preset, Variant
 from falldamage.analysis.named_drops import judge_drops
 from falldamage.export.sheets import csv_sheet, markdown_sheet
-from falldamage.files.pasted_drops import parse_drops, read_paste, read_range
-from falldamage.model.units import FEET
+from falldamage.files.pasted_drops import read_paste, read_range
+from falldamage.model.units import FEET, METRES
 from support import ROOT, preset
 
 DROPS = (
@@ -17,6 +17,10 @@ DROPS = (
     NamedDrop(name="Attic", height=6.5, expect="hurt", min_damage=10, max_damage=20),
     NamedDrop(name="Tower", height=18, jump=True, surface="water", expect="dead"),
 )
+
+
+def parse_drops(text, units=METRES):
+    return read_paste(text, Preset(units=units)).drops
 
 
 @pytest.mark.parametrize(

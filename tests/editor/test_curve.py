@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 from pytest import approx
 
 from falldamage.games.catalog import GAMES
+from falldamage_editor.views.curve import overlays
 from falldamage_editor.views.curve.picture import SIZE, curve_picture
 from falldamage_editor.widgets.colors import DARK, LIGHT
 from support.entering import pull
@@ -112,9 +113,28 @@ def test_zoom_and_pan_hold_until_f_frames(window):
     assert plot.box.viewRange() == framed
 
 
-def test_a_ticked_game_is_labelled_on_the_curve_at_a_scale_that_can_be_changed(window):
+@pytest.fixture
+def labelled(monkeypatch):
+    """The names that found room when the compared curves were last drawn."""
+    names = []
+
+    class RecordedLabels(overlays.Labels):
+        def __init__(self, *arguments):
+            super().__init__(*arguments)
+            names.clear()
+
+        def write(self, text, *arguments):
+            found_room = super().write(text, *arguments)
+            names.extend([text] * found_room)
+            return found_room
+
+    monkeypatch.setattr(overlays, "Labels", RecordedLabels)
+    return names
+
+
+def test_a_ticked_game_is_labelled_on_the_curve_at_a_scale_that_can_be_changed(window, labelled):
     tick(window, "half-life")
-    assert window.curve.overlays.labelled == ["Half-Life"]
+    assert labelled == ["Half-Life"]
     assert window.curve.overlays.shown.overlays[0].curve.reaches(1) == approx(658 / 39.37, abs=0.03)
     type_into(window.compare.scale.field, "52,49")
     assert window.curve.overlays.shown.overlays[0].curve.reaches(1) == approx(658 / 52.49, abs=0.03)
@@ -122,11 +142,11 @@ def test_a_ticked_game_is_labelled_on_the_curve_at_a_scale_that_can_be_changed(w
     assert not window.curve.overlays.isVisible()
 
 
-def test_every_game_fits_on_the_curve_with_its_label(window):
+def test_every_game_fits_on_the_curve_with_its_label(window, labelled):
     for key in GAMES:
         tick(window, key)
     assert window.compare.items["hexen-mage"].parent() is window.compare.items["hexen"]
-    assert window.curve.overlays.labelled == [game.title for game in GAMES.values()]
+    assert labelled == [game.title for game in GAMES.values()]
 
 
 def test_last_saved_and_other_presets_can_be_laid_over(window, asked, tmp_path):

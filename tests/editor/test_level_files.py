@@ -12,7 +12,7 @@ from editor.level_support import YARD, cells, finish, leave_by, opened, panel, t
 from falldamage import load_preset
 from falldamage.files.text import write_atomically
 from levels.maps import save, tile_layer, tiled
-from support.ui import LEFT, choose, click, row_of, settle, trigger, type_into
+from support.ui import LEFT, choose, click, preview, row_of, settle, trigger, type_into
 
 YARD_TOTALS = "Safe 2, Hurts 1, Kills 0, Bottomless 1"
 
@@ -173,7 +173,7 @@ def test_another_document_or_closing_ends_the_work(window, asked, tmp_path, endl
 def test_a_level_that_arrives_during_a_drag_waits_for_its_end(window, tmp_path):
     document = window.workspace.document
     window.files.open(yard(tmp_path))
-    document.preview(("fall_damage", "safe_height"), 7)
+    preview(document, ("fall_damage", "safe_height"), 7)
     worker, looks = window.level_state.open_level.worker, []
     wait_for(lambda: not worker._job.results.empty())
     worker.progressed.connect(looks.append)  # emitted each time that the worker could have delivered them

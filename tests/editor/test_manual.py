@@ -60,7 +60,8 @@ def test_f1_opens_one_manual_on_its_front_page(window):
     (manual,) = window.findChildren(ManualWindow)
     assert manual.isVisible()
     assert manual.browser.path == data_path("docs/README.md")
-    assert show_manual(window, "installing.md") is manual
+    manual.open("installing.md")
+    assert show_manual(window) is manual
     assert manual.contents.currentItem().text() == "Installing"
     press(manual, Qt.Key.Key_Escape)
     assert not manual.isVisible()

@@ -42,7 +42,8 @@ CONFIG = "addons/fall_damage/fall_damage.json"
 
 
 def stale(window, qtbot):
-    qtbot.waitUntil(lambda: not window.exporter.stale_watch.busy)
+    watch = window.exporter.stale_watch
+    qtbot.waitUntil(lambda: not (watch._rest.isActive() or watch._worker.busy))
     return [problem for problem in window.workspace.problems if problem.id == "export-stale"]
 
 

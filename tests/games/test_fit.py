@@ -11,7 +11,7 @@ from falldamage.analysis.fit import fit_game
 from falldamage.analysis.problems import find_problems
 from falldamage.errors import InputError
 from falldamage.games.catalog import GAMES
-from falldamage.games.falls import fall
+from falldamage.games.game_falls import fall
 from falldamage.simulation.flight import Flight
 from falldamage.simulation.judge import PresetJudge
 from support import command

@@ -7,7 +7,7 @@ import pytest
 
 from falldamage.analysis.fit import fit_game
 from falldamage.games.catalog import GAMES
-from falldamage.games.falls import fall
+from falldamage.games.game_falls import fall
 from falldamage.model.units import short
 from support import ROOT
 

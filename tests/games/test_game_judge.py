@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from falldamage.errors import InputError
 from falldamage.games.catalog import GAMES
-from falldamage.games.falls import fall
+from falldamage.games.game_falls import fall
 from falldamage.games.judge import GameJudge
 from falldamage.model.drops import Drop, Outcome, Surface
 from falldamage.model.units import FEET

@@ -68,8 +68,6 @@ def _class(name, kind):
         yield from (f"error {name} is a {base.__name__}" for base in kind.__mro__[1:])
     else:
         yield from _parameters(name, kind)
-    if issubclass(kind, tuple):
-        yield f"{name} unpacks into {', '.join(kind._fields)}"
     if dataclasses.is_dataclass(kind):
         yield from (f"attribute {name}.{field.name}" for field in dataclasses.fields(kind))
     for key, value in ((key, value) for base in ours for key, value in vars(base).items() if key[0] != "_"):

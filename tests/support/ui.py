@@ -7,6 +7,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
+from falldamage.model.edit import with_value
+
 LEFT, NO_KEYS, CTRL = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ControlModifier
 
 
@@ -113,3 +115,8 @@ def drop_onto(widget, data):
         for event in (QDragEnterEvent, QDropEvent):
             QApplication.sendEvent(widget, event(widget.rect().center(), Qt.CopyAction, data, LEFT, NO_KEYS))
     settle()
+
+
+def preview(document, place, value):
+    """One moment of a drag, without the pointer."""
+    document.show_preview(with_value(document.before_gesture, place, value))

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 Shares = NDArray[np.float64]
 
-_CLEAR = 0.01
+_CLEARANCE = 0.01
 """How far a threshold stays from a whole height, so that no rounding can move it across."""
 _PRECISION = 1e-8
 
@@ -72,7 +72,7 @@ def closest_lines(shares: Shares) -> Iterator[Shape]:
     It begins at Safe Height; or with a jump at a gate, just before the first height that cannot be left free; or at a
     gate just after that height, which leaves it and the next one out.
     """
-    for gate_offset in (None, -0.5, 1 - _CLEAR):
+    for gate_offset in (None, -0.5, 1 - _CLEARANCE):
         error, best = _least(shares, gate_offset, None, 1.0) or (1.0, None)
         # Deadly Height leaves two heights out, which helps only where one of them is at the corner of a stair.
         corners = np.flatnonzero(np.diff(shares)) + 1
@@ -114,8 +114,8 @@ def _line_within(shares: Shares, error: float, gate_offset: float | None, below:
         over.append((gate, 0.0))
     if below is not None:
         kept[max(below - 1, 0) : below + 1] = False
-        under.append((below + _CLEAR, 1.0))
-        over.append((below + 1 - _CLEAR, 1.0))
+        under.append((below + _CLEARANCE, 1.0))
+        over.append((below + 1 - _CLEARANCE, 1.0))
     heights, shares = heights[kept], shares[kept]
     firsts = (np.diff(shares, prepend=-1) != 0) & (shares > error)
     lasts = (np.diff(shares, append=2) != 0) & (shares + error < 1)

@@ -9,8 +9,8 @@ from falldamage.analysis.closest import Shape, Shares, closest_lines, closest_st
 from falldamage.analysis.problems import find_problems
 from falldamage.analysis.solver.demands import HEIGHT_GRIDS, coarsest
 from falldamage.errors import FieldError, InputError, quote
-from falldamage.games.falls import fall, stairs
 from falldamage.games.game import Game
+from falldamage.games.game_falls import fall, stairs
 from falldamage.games.judge import GameJudge
 from falldamage.games.rules import mercy
 from falldamage.model.building import build, changed
@@ -25,9 +25,9 @@ from falldamage.simulation.character import height_rule
 from falldamage.simulation.flight import Flight
 from falldamage.simulation.judge import PresetJudge
 
-_ROUNDING = 0.003
+_ROUNDING_ERROR_PERCENT = 0.003
 """The error, in percent of full health, that rounder numbers may add."""
-_TIE = 0.015
+_TIE_PERCENT = 0.015
 """Fits this close are equally good, and the one with the fewer problems is taken."""
 
 
@@ -84,12 +84,12 @@ def fit_game(
     target = _Target(game, scale, shares[: np.searchsorted(shares, 1) + 1])
     try:
         presets = _candidates(target, steps)
-        if curve and min(target.worst(preset, everywhere=True) for preset in presets) > _TIE:
+        if curve and min(target.worst(preset, everywhere=True) for preset in presets) > _TIE_PERCENT:
             presets = [_with_stairs(_body(game, scale), target)]
     except FieldError as cause:
         raise InputError(f"{game.title} does not fit in a preset at {quote(scale)} units a metre: {cause}") from None
     least = min(map(target.worst, presets))
-    best = min((preset for preset in presets if target.worst(preset) <= least + _TIE), key=_drawbacks)
+    best = min((preset for preset in presets if target.worst(preset) <= least + _TIE_PERCENT), key=_drawbacks)
     preset = best if best.damage_curve else _rounded(target, best)
     error = round(target.worst(preset), 6)
     description = f"The closest settings to {game.title}, at {short(scale, 6)} map units a metre. "
@@ -174,7 +174,7 @@ def _with_stairs(body: Preset, target: _Target) -> Preset:
 
 def _rounded(target: _Target, preset: Preset) -> Preset:
     """Give each number the fewest digits that add no error, not even beside a threshold."""
-    limits = {everywhere: target.worst(preset, everywhere) + _ROUNDING for everywhere in (False, True)}
+    limits = {everywhere: target.worst(preset, everywhere) + _ROUNDING_ERROR_PERCENT for everywhere in (False, True)}
 
     def is_as_good(rule: FallDamage) -> bool:
         trial = changed(preset, fall_damage=rule)

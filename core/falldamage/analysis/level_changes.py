@@ -25,9 +25,9 @@ if TYPE_CHECKING:
 NO_LEDGE = len(LedgeOutcome)
 """In place of an outcome: there was no ledge here."""
 OUTCOME_NAMES = (*(outcome.label for outcome in LedgeOutcome), "No ledge")
-_SAME_LEDGE = 0.4  # metres
-_SAME_PLACE = 5  # metres that a finding may move, as its ledges come and go, and still be the same one
-_NONE = -1
+_SAME_LEDGE_METRES = 0.4
+_SAME_FINDING_METRES = 5  # a finding moves a little as its ledges come and go
+_NO_ROW = -1
 """In place of a ledge's row: the other survey has no such ledge."""
 _NOUNS = {
     "trap": "trap",
@@ -105,32 +105,32 @@ def same_finding(kind: str, at: ArrayLike, findings: Sequence[Finding]) -> Findi
     nearest = min(distances, key=distances.__getitem__, default=None)
     return (
         findings[nearest]
-        if nearest is not None and (kind in _ONE_A_LEVEL or distances[nearest] <= _SAME_PLACE)
+        if nearest is not None and (kind in _ONE_A_LEVEL or distances[nearest] <= _SAME_FINDING_METRES)
         else None
     )
 
 
 def _same_ledges(ledges: Ledges, others: Ledges) -> Indices:
-    """For each of `ledges`, the one of `others` that runs through its middle and faces the same way, or _NONE."""
+    """For each of `ledges`, the one of `others` that runs through its middle and faces the same way, or _NO_ROW."""
     if ledges is others:
         return np.arange(len(ledges))
     from scipy.spatial import KDTree
 
     # Points are spread along each of the others. Their direction counts as extra coordinates, so that the nearest point
     # to a ledge's middle is both close to it and facing its way.
-    counts = np.ceil(others.length / (_SAME_LEDGE / 2)).astype(np.intp)
+    counts = np.ceil(others.length / (_SAME_LEDGE_METRES / 2)).astype(np.intp)
     owner, step = expand(np.zeros_like(counts), counts)
     along = others.start[owner] + (others.end - others.start)[owner] * ((step + 0.5) / counts[owner])[:, None]
-    places = KDTree(np.hstack([along, others.outward[owner] * _SAME_LEDGE]))
-    middles = np.hstack([(ledges.start + ledges.end) / 2, ledges.outward * _SAME_LEDGE])
-    _, nearest = places.query(middles, distance_upper_bound=_SAME_LEDGE)
-    found: Indices = np.append(owner, _NONE)[nearest]
+    places = KDTree(np.hstack([along, others.outward[owner] * _SAME_LEDGE_METRES]))
+    middles = np.hstack([(ledges.start + ledges.end) / 2, ledges.outward * _SAME_LEDGE_METRES])
+    _, nearest = places.query(middles, distance_upper_bound=_SAME_LEDGE_METRES)
+    found: Indices = np.append(owner, _NO_ROW)[nearest]
     return found
 
 
 def _reach_changes(before: Assessment, now: Assessment, match: LedgeMatch) -> Iterator[str]:
     """A ledge that is new is left out, since it counts as having a new outcome."""
-    kept = match.earlier != _NONE
+    kept = match.earlier != _NO_ROW
     earlier = match.earlier[kept]
     was_reached, is_reached = match.old.reachable[earlier], match.new.reachable[kept]
     was_alive, is_alive = before.reached_alive[earlier], now.reached_alive[kept]
@@ -139,7 +139,7 @@ def _reach_changes(before: Assessment, now: Assessment, match: LedgeMatch) -> It
         "now reached": is_reached & ~was_reached,
         "no longer reached alive": was_reached & is_reached & was_alive & ~is_alive,
         "now reached alive": was_reached & is_reached & is_alive & ~was_alive,
-        "gone": match.old.reachable & (match.later == _NONE),
+        "gone": match.old.reachable & (match.later == _NO_ROW),
     }
     for words, ledges in changes.items():
         if count := int(np.count_nonzero(ledges)):

@@ -30,7 +30,7 @@ class Boundaries:
 
     highest_safe: Boundary | None
     none_free: bool
-    """The jump alone hurts, so `highest_safe` is 0 only for want of anything lower."""
+    """Even a jump on flat ground hurts. `highest_safe` is then 0, although no ledge is free."""
     costs: dict[int, Boundary | None]
     """The ledge from which a fall first costs each percentage of full health, or more."""
     lowest_deadly: Boundary | None

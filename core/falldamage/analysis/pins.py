@@ -81,13 +81,13 @@ def _measured(drop: NamedDrop, survey: Survey, ledge: int, surfaces: Collection[
     )
 
 
-def pin_lost(preset: Preset, index: int, survey: Survey | None = None) -> Problem:
-    """With the survey, it can tell a ledge that is gone from one that now kills outright."""
+def pin_lost(preset: Preset, index: int, survey: Survey) -> Problem:
+    """The message says whether the ledge is gone, or its fall now has no floor to measure."""
     drop = preset.drops[index]
     assert drop.ledge
-    ledge = pinned_ledge(survey, drop) if survey else None
+    ledge = pinned_ledge(survey, drop)
     cause = "there is no ledge there any more. Pin it again, or delete it"
-    if survey and ledge is not None:
+    if ledge is not None:
         is_bottomless = math.isnan(survey.ledges.fall_height[ledge])
         cause = f"its fall now {'has no bottom' if is_bottomless else 'ends in a kill volume'}"
     place = (

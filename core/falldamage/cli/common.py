@@ -46,9 +46,9 @@ def write_output(format_: "Format", preset: Preset, source: Path | None, output:
         lines = [*losses.values(), "Nothing was written. Choose another -o, or add --force to replace."]
         if files.data_file not in losses:
             only_numbers = f"To update only the numbers, use --format config with -o {files.data_file}"
-            lines.append(files.ignored(keep=losses) or only_numbers)
+            lines.append(files.old_scripts_warning(keep=losses) or only_numbers)
         raise InputError("\n".join(lines))
-    if ignored := files.ignored():
+    if ignored := files.old_scripts_warning():
         if not force:
             advice = "Export the whole folder with --format unity or godot, or add --force to write the config anyway."
             raise InputError(f"{ignored}\nNothing was written. {advice}")

@@ -33,7 +33,7 @@ def export(
     whole = open_preset(preset)
     format_, document, lost = as_exported(format_, located(whole, source), variant)
     if output is not None and output != Path("-"):
-        # One variant does not stand in for the file that it came from.
+        # One variant is not the whole preset, so it must not replace the source file unasked.
         write_output(format_, document, source if variant is None else None, output, force)
     elif format_.is_folder:
         raise InputError(f"The {format_.id} export is a folder: say where with -o, as in -o {format_.suggestion}.")

@@ -29,14 +29,14 @@ def game(
 ) -> None:
     """Print what falls cost in a classic game, as CSV in that game's own units."""
     from falldamage.games.catalog import find_game
-    from falldamage.games.falls import fall
-    from falldamage.games.flight import HIGHEST
+    from falldamage.games.game_falls import fall
+    from falldamage.games.trajectories import HIGHEST_FALL
 
     chosen = find_game(name)
     if last < first:
         raise InputError(f"--to ({last}) must not be below --from ({first}).")
-    if last > HIGHEST:
-        raise InputError(f"--to must be at most {HIGHEST} map units, not {last}.")
+    if last > HIGHEST_FALL:
+        raise InputError(f"--to must be at most {HIGHEST_FALL} map units, not {last}.")
     heights = range(first, last + 1, step)
     most = min(_MOST_ROWS, _MOST_WORK // max(last, 1))
     if len(heights) > most:

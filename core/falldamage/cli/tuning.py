@@ -5,7 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from falldamage.analysis.named_drops import title_of
-from falldamage.analysis.routes import describe_end, describe_least_start, describe_state, describe_step, route_title
+from falldamage.analysis.route_wording import (
+    describe_end,
+    describe_least_start,
+    describe_state,
+    describe_step,
+    route_title,
+)
 from falldamage.cli.common import (
     AsJson,
     Force,
@@ -105,10 +111,10 @@ def solve(
     """Find the nearest settings that meet every named drop, and with -o save the preset with them."""
     from falldamage.analysis import solver  # the other commands start sooner without it
     from falldamage.export.formats import FORMATS
-    from falldamage.export.measuring import rows_of, with_measured_pins
+    from falldamage.export.measuring import remeasure_pins, rows_of
 
     source, document = find_preset(preset), open_preset(preset)
-    document, lost = with_measured_pins(located(document, source))
+    document, lost = remeasure_pins(located(document, source))
     if lost:
         names = [title_of(document.drops[row], row) for row in sorted(rows_of(lost))]
         message = "\n".join([*(problem.message for problem in lost), "Nothing was solved."])

@@ -18,7 +18,7 @@ from falldamage.rule.amounts import amount_table
 from falldamage.rule.maths import FLOATS
 from falldamage.simulation.flight import Flight
 
-_SAMPLES = 16
+_PIECES_PER_BEND = 16
 Outline = list[tuple[float, float]]
 """Fall heights in metres, each with its damage in health points."""
 
@@ -37,7 +37,7 @@ class CurveScale(NamedTuple):
 
     @property
     def points_per_unit(self) -> float:
-        return self.full_health / self.curve.per_share(self.full_health)
+        return self.curve.points_per_unit(self.full_health)
 
     def height_of(self, at: float) -> float:
         return at if self.curve.by is CurveAxis.HEIGHT else self.flight.distance_for_speed(at)
@@ -54,7 +54,7 @@ class CurveScale(NamedTuple):
         pieces: list[Outline] = [[]]
         for row, (start, end) in enumerate(pairwise(curve.points), 1):
             is_bent = can_bend(curve, row) and (end.power != 1 or curve.by is CurveAxis.SPEED)
-            count = _SAMPLES if is_bent else 1
+            count = _PIECES_PER_BEND if is_bent else 1
             places = (start.at + (end.at - start.at) * step / count for step in range(count + 1))
             line = [(self.height_of(at), table.amount(row, at, FLOATS) * self.full_health) for at in places]
             pieces.append(line if can_bend(curve, row) else [*line, self.place_of(end)])

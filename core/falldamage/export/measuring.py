@@ -16,7 +16,7 @@ class AsExported(NamedTuple):
     lost_pins: list[Problem]
 
 
-def with_measured_pins(preset: Preset) -> tuple[Preset, list[Problem]]:
+def remeasure_pins(preset: Preset) -> tuple[Preset, list[Problem]]:
     """With a problem for each pin that could not be measured. The preset's paths must be absolute."""
     if not any(drop.ledge for drop in preset.drops):
         return preset, []
@@ -42,7 +42,7 @@ def as_exported(
     """
     document, lost = preset if variant is None else variant_document(preset, variant), list[Problem]()
     if format_.has_drops and (unmeasured is None or variant is not None):  # a variant has its own body, and other rows
-        document, lost = with_measured_pins(document)
+        document, lost = remeasure_pins(document)
         unmeasured = rows_of(lost)
     return AsExported(
         sheet_format(format_.id, unmeasured or (), health) if format_.is_sheet else format_, document, lost

@@ -19,7 +19,10 @@ def position_text(survey: Survey, point: Floats) -> str:
 
 
 def without_own_place(finding: Finding, frame: Frame) -> str:
-    """Its message, for where the position and the part are given apart. Any other place is kept on one line."""
+    """The message without the finding's own position and part, which the page shows beside it.
+
+    Other positions get no-break spaces, so that each stays on one line.
+    """
 
     def shorten(named: re.Match[str]) -> str:
         place = [float(number) for number in named[1].split(",")]

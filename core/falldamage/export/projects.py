@@ -45,8 +45,8 @@ def scripts_folder(format_: Format, chosen: Path) -> Path:
     return chosen / (usual.name if is_within_a_project else usual)
 
 
-def has_a_home(destination: Path) -> bool:
-    """False once the project has moved, so that its old folder is not made again. Godot's addons may be new."""
+def parent_folder_exists(destination: Path) -> bool:
+    """False once the project has moved, so that its old folder is not made again. A missing `addons` may be made."""
     folder = destination.parent
     return exists(folder.parent if folder.name == "addons" else folder)
 

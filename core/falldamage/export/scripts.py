@@ -8,10 +8,10 @@ from falldamage.files.config import CONFIG_VERSION
 from falldamage.files.library import data_path
 from falldamage.files.text import decode, read_bytes
 
-_READS = f"This file understands config version {CONFIG_VERSION}."
-"""It stays in a script that the designer edits, and so tells one that is edited from one that is old."""
+_CONFIG_VERSION_LINE = f"This file understands config version {CONFIG_VERSION}."
+"""A script keeps this sentence when the designer edits it. So a script without it is an old one, not an edited one."""
 _EDITION = "It works with the other scripts of edition 3."
-"""The same for the calls between the scripts. Raise it when one comes to need something new of another."""
+"""Marks scripts that can call each other. Raise the number when one script needs something new from another."""
 _LARGEST_SCRIPT = 2**24
 
 
@@ -21,7 +21,7 @@ def scripts_for(engine: str, opening_lines: str = "") -> dict[str, bytes]:
     for path in sorted(_originals(engine), key=lambda path: (path.suffix != ".md", path.name)):
         text = decode(path.read_bytes())
         if path.suffix != ".md":
-            text = f"{opening_lines}{text}\n{COMMENTS[path.suffix].format(f'{_READS} {_EDITION}')}"
+            text = f"{opening_lines}{text}\n{COMMENTS[path.suffix].format(f'{_CONFIG_VERSION_LINE} {_EDITION}')}"
         files[path.name] = stamped(text, path.suffix)
     return files
 
@@ -32,7 +32,7 @@ def _originals(engine: str) -> list[Path]:
 
 def old_scripts_in(folder: Path) -> list[Path]:
     """The scripts there, of any engine, that know only a config's six settings."""
-    return [path for path in _script_paths(folder) if _lacks(path, _READS)]
+    return [path for path in _script_paths(folder) if _lacks(path, _CONFIG_VERSION_LINE)]
 
 
 def other_editions_in(folder: Path) -> list[Path]:

@@ -81,11 +81,11 @@ def _drops(preset: Preset, unmeasured: Collection[int]) -> SheetTable:
             "yes" if drop.jump else "no",
             drop.surface.label,
             expectation(drop),
-            verdict.outcome.label,
-            verdict.damage,
-            "not measured" if index in unmeasured else {True: "pass", False: "fail", None: ""}[verdict.passed],
+            check.outcome.label,
+            check.damage,
+            "not measured" if index in unmeasured else {True: "pass", False: "fail", None: ""}[check.passed],
         ]
-        for index, (drop, verdict) in enumerate(zip(preset.drops, judge_drops(preset), strict=True))
+        for index, (drop, check) in enumerate(zip(preset.drops, judge_drops(preset), strict=True))
     ]
     if any(drop.modifiers or drop.variant for drop in preset.drops):
         header += ["With", "Variant"]

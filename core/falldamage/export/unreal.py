@@ -9,7 +9,7 @@ from falldamage.export.unreal_rows import CurveRow, curve_rows, most_stairs
 from falldamage.model.preset import Preset
 from falldamage.model.units import tidy
 from falldamage.rule.landing import TOLERANCE
-from falldamage.rule.tracing import DRAWING, trace
+from falldamage.rule.tracing import SAMPLES_PER_BEND, trace
 from falldamage.simulation.judge import PresetJudge
 
 _DOWN, _UP = -1, 1
@@ -39,8 +39,8 @@ def _shares(judge: PresetJudge, centimetres: NDArray[np.float64]) -> NDArray[np.
 def _keys(row: CurveRow, stairs: int) -> list[float]:
     judge = PresetJudge(row.played)
     has_exact_stairs = row.stair * stairs >= 1
-    # A trace has room for more than four stairs to each of its samples.
-    curve = trace(judge.height_rule, samples=stairs // 4 if has_exact_stairs else DRAWING)
+    # `trace` keeps up to five stairs of rounding for each sample, so a quarter as many samples keeps them all.
+    curve = trace(judge.height_rule, samples=stairs // 4 if has_exact_stairs else SAMPLES_PER_BEND)
     corners = list(zip(curve.heights, curve.shares, strict=True))
     keys = {_key(height, _UP if share else _DOWN) for height, share in corners}
     keys.add(_key(max(row.played.fall_damage.deadly_height, 0.01), _UP))

@@ -56,7 +56,7 @@ class Export:
     def losses(self, doubt: str = "", last_checksum: str = "") -> dict[Path, str]:
         """A sentence for each file that must not be replaced unasked. `replacing.py` has the rule.
 
-        With a `doubt`, which ends such a sentence, an earlier export counts too.
+        `doubt` is a reason to ask even about an untouched export, as the end of a sentence that starts with its name.
         `last_checksum` is the `checksum` of this document's last export to here.
         """
         found = {}
@@ -94,7 +94,7 @@ class Export:
             if path not in theirs and (old is None or not is_same_content(old, self.files[path]))
         ]
 
-    def ignored(self, keep: Collection[Path] = ()) -> str:
+    def old_scripts_warning(self, keep: Collection[Path] = ()) -> str:
         """A warning if, with these files kept, old scripts would stay beside a rule that they cannot play."""
         if self.format.is_folder:
             old = [path for path in old_scripts_in(self.destination) if path in keep] if keep else []

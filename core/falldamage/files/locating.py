@@ -1,4 +1,4 @@
-"""A preset's paths are relative in its file, and absolute while it is worked on. This is the way there and back."""
+"""A preset's paths are relative in its file, and absolute while it is worked on. These convert them."""
 
 from functools import partial
 from pathlib import Path
@@ -21,7 +21,7 @@ _SAMPLE_TILES = "blockout.png"
 def folder_of(preset: Preset, file: Path) -> Path:
     """Where the paths in the preset from this file start: its real folder, whatever link it was opened through.
 
-    A file that was written with its levels as seen from the link keeps them.
+    If more of its levels are found from the link's folder, the paths start there instead.
     """
     real, as_given = real_path(file).parent, file.absolute().parent
 
@@ -53,7 +53,7 @@ def is_sample_or_copy(path: str) -> bool:
 
 
 def bytes_for(preset: Preset, file: Path, remarks: Remarks) -> bytes:
-    """What this file should hold of a preset with absolute paths. It counts on `copy_samples` being called too."""
+    """The bytes to save in this file, from a preset with absolute paths. Call `copy_samples` as well."""
     folder = real_path(file).parent
     exports = tuple(each for each in preset.exports if real_path(each.path) != real_path(file))  # a copy of itself
     portable = with_paths(changed(preset, exports=exports), partial(_copy_of_sample, folder))

@@ -73,7 +73,7 @@ def _dotted(place: Place) -> str:
 
 
 def _is_config(keys: Set[str]) -> bool:
-    """Also when every key is misspelt, so that the advice is the key's name and not to nest it."""
+    """Whether these are the keys of an engine's config. Misspelt ones count, so that the error gives their spelling."""
     own, others = field_names(FallDamage), field_names(Preset)
     if "configversion" in keys:
         return True
@@ -143,7 +143,7 @@ def absolute_path(path: str, folder: Path | None) -> str:
 
 
 def relative_path(target: str, folder: Path) -> str:
-    """The way that climbs the fewest folders, and so stays inside the project. It follows a link only for that."""
+    """The relative path with the fewest `..`, which stays in the project. A link is followed only if that helps."""
     path, start, ways = Path(target), real_path(folder), []
     for followed in reversed(path.parents):
         with contextlib.suppress(ValueError):  # another drive on Windows

@@ -1,4 +1,4 @@
-"""What makes up a game: a motion, a row of damage rules, its cues, and what it does about soft landings."""
+"""What makes up a game: a motion, a list of damage rules, its cues, and what it does about soft landings."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from falldamage.errors import InputError, quote
 from falldamage.games.motions import Motion
-from falldamage.games.rules import Harm, Impact, Rule
+from falldamage.games.rules import DamageRule, Harm, Impact
 
 _UNHURT = Harm(0, "")
 
@@ -40,7 +40,7 @@ class Game:
     table_top: int = 2500
     """The greatest measured height. The share of health that a dry fall costs has stopped changing by then."""
     motion: Motion
-    rules: tuple[Rule, ...]
+    rules: tuple[DamageRule, ...]
     has_invulnerability: bool = True
     least_speed: float = 0
     """Where the cost goes by height, the landing speed that it needs as well."""

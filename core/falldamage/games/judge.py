@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from falldamage.errors import InputError
-from falldamage.games.falls import GRAIN, GameFall, fall, stairs
-from falldamage.games.flight import HIGHEST, reach_for
 from falldamage.games.game import DRY, Cushion, Game
+from falldamage.games.game_falls import GRAINS_PER_UNIT, GameFall, fall, stairs
+from falldamage.games.trajectories import HIGHEST_FALL, reach_for
 from falldamage.model.damage_types import IMPACT
 from falldamage.model.drops import Drop, Surface
 from falldamage.model.fields import spec_of
@@ -52,10 +52,10 @@ class GameJudge:
 
     def _map_units(self, metres: ArrayLike) -> NDArray[np.float64]:
         """Rounded up to the grain, except for what the conversion from metres may have added."""
-        grains = np.atleast_1d(np.asarray(metres, dtype=np.float64)) * (self.scale * GRAIN)
-        grains -= min(TOLERANCE * self.scale * GRAIN, 0.5)
+        grains = np.atleast_1d(np.asarray(metres, dtype=np.float64)) * (self.scale * GRAINS_PER_UNIT)
+        grains -= min(TOLERANCE * self.scale * GRAINS_PER_UNIT, 0.5)
         np.ceil(grains, out=grains)
-        grains /= GRAIN
+        grains /= GRAINS_PER_UNIT
         return grains
 
     def _water_level(self, depth: ArrayLike) -> NDArray[np.intp]:
@@ -88,10 +88,10 @@ class GameJudge:
         if drop.air_jump_at is not None:
             raise InputError(f"There is no air jump in {game.title}.")
         height = max(0.0, self._map_units(drop.height).item())
-        if height > HIGHEST:
+        if height > HIGHEST_FALL:
             raise InputError(
-                f"{game.title} is simulated up to {HIGHEST} map units, which is "
-                f"{self.units.length(HIGHEST / scale)} at this scale: lower the ledge."
+                f"{game.title} is simulated up to {HIGHEST_FALL} map units, which is "
+                f"{self.units.length(HIGHEST_FALL / scale)} at this scale: lower the ledge."
             )
         game.check_health(game.full_health if drop.health is None else drop.health)
         health = math.ceil(drop.health or game.full_health)  # the games count whole points

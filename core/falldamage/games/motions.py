@@ -1,6 +1,6 @@
 """How each engine moves a falling body, tick by tick. Lengths are map units, and speeds count downwards.
 
-Speed never depends on height, so a motion yields one series of ticks and `flight` runs it from any height.
+Speed never depends on height, so a motion yields one series of ticks and `trajectories.py` runs it from any height.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""What a landing costs. A game's rule is a row of these, each handed the hit that the one before it left."""
+"""What a landing costs. A game applies its rules in order, and each gets the result of the one before."""
 
 import math
 from collections.abc import Callable
@@ -27,27 +27,27 @@ class Harm(NamedTuple):
     why: str
 
 
-Rule = Callable[[Impact, Harm], Harm]
+DamageRule = Callable[[Impact, Harm], Harm]
 
 
-def free(why: str) -> Rule:
+def free(why: str) -> DamageRule:
     hit = Harm(0, why)
     return lambda impact, _: hit
 
 
-def by_speed(above: float, damage: Callable[[float], float], how: str) -> Rule:
+def by_speed(above: float, damage: Callable[[float], float], how: str) -> DamageRule:
     """Free up to a landing speed; beyond it, the whole part of a formula."""
     slow, fast = Harm(0, f"a speed of up to {above:g} is free"), f"above a speed of {above:g} {how}"
     return lambda impact, _: Harm(math.floor(damage(impact.speed)), fast) if impact.speed > above else slow
 
 
-def by_severity(above: float, damage: Callable[[float], float], how: str) -> Rule:
+def by_severity(above: float, damage: Callable[[float], float], how: str) -> DamageRule:
     """As `by_speed`, with the square of the speed, which water can soften."""
     slow, fast = Harm(0, "a landing this soft is free"), f"a hard landing {how}"
     return lambda impact, _: Harm(math.floor(damage(impact.severity)), fast) if impact.severity > above else slow
 
 
-def by_height(faster_than: float, *steps: tuple[int, int]) -> Rule:
+def by_height(faster_than: float, *steps: tuple[int, int]) -> DamageRule:
     """Fixed wedges of health for a fall of more than each height."""
     low = Harm(0, f"a fall of up to {steps[0][0]} units is free")
     hits = [(height, Harm(cost, f"a fall of more than {height} units costs {cost} wedges")) for height, cost in steps]
@@ -56,7 +56,7 @@ def by_height(faster_than: float, *steps: tuple[int, int]) -> Rule:
     )
 
 
-def extreme(speed: float, damage: int) -> Rule:
+def extreme(speed: float, damage: int) -> DamageRule:
     fatal = Harm(damage, f"from a speed of {speed:g} it is an extreme fall, which kills even the invulnerable")
     return lambda impact, hit: fatal if impact.speed >= speed else hit
 
@@ -74,13 +74,13 @@ def mercy(impact: Impact, hit: Harm) -> Harm:
     )
 
 
-def protection(pierced_by: float = math.inf) -> Rule:
+def protection(pierced_by: float = math.inf) -> DamageRule:
     """Invulnerability, which a large enough hit passes."""
     spared = Harm(0, "invulnerability cancels the damage")
     return lambda impact, hit: spared if impact.invulnerable and 0 < hit.damage < pierced_by else hit
 
 
-def armour(percent: int) -> Rule:
+def armour(percent: int) -> DamageRule:
     """A Hexen class's built-in armour. The game's product overflows 16 bits in an extreme fall, and so does this."""
 
     def rule(impact: Impact, hit: Harm) -> Harm:

@@ -12,7 +12,7 @@ from falldamage.model.damage_curve import CurveAxis, DamageCurve
 from falldamage.model.preset import Preset
 from falldamage.model.variants import Variant
 
-_SAME_PLACE = 1e-9
+_ON_THE_HEIGHT_METRES = 1e-9
 
 
 def with_points_following(preset: Preset, old: FallDamage) -> Preset:
@@ -76,12 +76,12 @@ def _following(curve: DamageCurve, old: FallDamage, new: FallDamage) -> DamageCu
     if curve.by is not CurveAxis.HEIGHT:
         return curve
     count, places = len(curve.points), [point.at for point in curve.points]
-    on_safe = [row for row in range(count) if abs(places[row] - old.safe_height) < _SAME_PLACE]
-    on_deadly = [row for row in range(count) if abs(places[row] - old.deadly_height) < _SAME_PLACE]
-    if on_safe == on_deadly:  # the two heights have met, and each takes its own end of the heap
+    on_safe = [row for row in range(count) if abs(places[row] - old.safe_height) < _ON_THE_HEIGHT_METRES]
+    on_deadly = [row for row in range(count) if abs(places[row] - old.deadly_height) < _ON_THE_HEIGHT_METRES]
+    if on_safe == on_deadly:  # the heights are equal: Safe takes the first point there, and Deadly the rest
         on_safe, on_deadly = on_safe[:1], on_deadly[1:]
     moves = [(on_safe, new.safe_height), (on_deadly, new.deadly_height)]
-    if new.deadly_height > old.deadly_height:  # it makes room first
+    if new.deadly_height > old.deadly_height:  # move it first, or it would block Safe Height's point
         moves.reverse()
     for rows, height in moves:
         if rows:

@@ -96,7 +96,7 @@ def without_references(preset: Preset, kind: str, removed: Container[str]) -> Pr
 
 
 def without_what_is_for(preset: Preset, variant: str) -> Preset:
-    """For a variant that does not exist. Its drops and routes pass to the base, as does a level that only it played.
+    """Tidy up after a variant that is gone. Its drops and routes pass to the base, as does a level only it played.
 
     Its exports are forgotten, or they would put the base's rule into its files. So is its entry for a level that other
     classes have one for, or they would play that level twice.

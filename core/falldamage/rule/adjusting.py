@@ -10,7 +10,7 @@ from falldamage.model.modifiers import LandingModifier
 from falldamage.rule.maths import FLOATS, Maths, Values
 
 ROUNDING_SLACK = 0.000001
-"""Points this close to a multiple are on it, or 0.2 * 50 could round up to 11."""
+"""Damage this close to a multiple counts as that multiple. Otherwise 0.2 * 50 could round up to 11."""
 
 
 class ModifierTotal(NamedTuple):

@@ -35,7 +35,7 @@ class Rule(NamedTuple):
     safe_height: float
     deadly_height: float
     deadly_kills: bool
-    """Before any modifier that survives it."""
+    """As the settings have it. `can_be_lethal` also asks the modifiers."""
     source: Clause
     """Where the amounts come from: LINE, FIRST_STEP for Steps, or CURVE."""
     axis: CurveAxis
@@ -100,9 +100,8 @@ class Rule(NamedTuple):
         if surface != Surface.GROUND:
             return Landing(height, speed, 0.0, False, surface, Clause.SOFT_SURFACE)
         working = self.work_out(height, speed)
-        landing = Landing(height, speed, float(working.share), bool(working.lethal), surface, self._clause(working))
-        landing.leaves_health = self.leaves_health
-        return landing
+        share, lethal = float(working.share), bool(working.lethal)
+        return Landing(height, speed, share, lethal, surface, self._clause(working), self.leaves_health)
 
     def _clause(self, working: Working) -> Clause:
         if not working.charged:
@@ -111,7 +110,7 @@ class Rule(NamedTuple):
 
 
 def compile_rule(preset: Preset) -> Rule:
-    """With the modifiers that always apply on."""
+    """Only the modifiers that always apply are switched on."""
     settings, curve = preset.fall_damage, preset.damage_curve or preset.fall_damage.as_curve()
     return Rule(
         minimum_speed=settings.minimum_landing_speed,

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol, Self
 
 from falldamage.model.damage_curve import CurveAxis
 from falldamage.rule.compiled import Rule, Working
-from falldamage.rule.landing import DEAD_AT, TOLERANCE, leaving
+from falldamage.rule.landing import DEAD_AT, TOLERANCE, capped_damage
 from falldamage.rule.maths import FLOATS, Maths, Values
 
 
@@ -49,7 +49,7 @@ class HeightRule(NamedTuple):
     def damage(self, share: Values, lethal: Values, maths: Maths = FLOATS) -> Values:
         """The points dealt."""
         full = self.rule.full_health
-        dealt = leaving(self.rule.leaves_health, share * full * self.multiplier, full, maths)
+        dealt = capped_damage(self.rule.leaves_health, share * full * self.multiplier, full, maths)
         return maths.where(lethal, full * 1.0, dealt)
 
     def kills(self, damage: Values) -> Values:

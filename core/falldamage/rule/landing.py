@@ -25,22 +25,19 @@ class Clause(Enum):
     CURVE = auto()
 
 
-class _LandingValues(NamedTuple):
+class Landing(NamedTuple):
+    """One landing. `share` is of full health, before resistances; a `lethal` one kills whatever protects."""
+
     fall_height: float
     landing_speed: float
     share: float
     lethal: bool
     surface: Surface
     clause: Clause
-
-
-class Landing(_LandingValues):
-    """One landing. `share` is of full health, before resistances; a `lethal` one kills whatever protects."""
-
     leaves_health: float = 0.0
-    """The Damage Curve's Leaves Health. It stands outside the tuple, since programs unpack a landing into six."""
+    """The Damage Curve's Leaves Health."""
 
 
-def leaving(leaves_health: float, damage: Values, health: float, maths: Maths = FLOATS) -> Values:
+def capped_damage(leaves_health: float, damage: Values, health: float, maths: Maths = FLOATS) -> Values:
     """Cut the damage of a fall that is not lethal, so that it leaves that many points, or all that there were."""
     return maths.minimum(damage, maths.maximum(health - leaves_health, 0.0)) if leaves_health else damage

@@ -10,7 +10,7 @@ from falldamage.model.damage_types import GENERIC, SUFFOCATION, DamageTypes
 from falldamage.model.drops import Outcome, Surface
 from falldamage.model.fields import INT32_MAX, INT32_MIN
 from falldamage.model.units import tidy
-from falldamage.rule.landing import DEAD_AT, TOLERANCE, Clause, Landing, leaving
+from falldamage.rule.landing import DEAD_AT, TOLERANCE, Clause, Landing, capped_damage
 
 STUN_OVER = 1e-9
 """A stun with fewer seconds left is over, however the wait was split."""
@@ -86,7 +86,7 @@ class HealthState:
         elif self.settings.invulnerable and hit.amount > 0:
             hit.amount = 0.0
         else:
-            hit.amount = leaving(leaves_health, hit.amount, self.health)
+            hit.amount = capped_damage(leaves_health, hit.amount, self.health)
         killed = self._apply(hit.amount)
         for listener in self.final_damage:
             listener(hit)

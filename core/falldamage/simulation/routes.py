@@ -103,7 +103,7 @@ def _least_start(steps: list[_TimedStep], character: Character) -> float | None:
         if timed.step.kind == "pickup":
             need -= timed.step.amount
         elif not (timed.landing and not timed.landing.lethal and need < timed.landing.leaves_health):
-            need += timed.strike(probe)  # otherwise whoever has enough before the landing is left with enough
+            need += timed.strike(probe)  # a landing whose Leaves Health covers the need adds nothing
         if need >= full:
             return None
         if need < regen_limit(health):

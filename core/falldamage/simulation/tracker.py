@@ -205,7 +205,7 @@ class FallTracker:
         return landing
 
     def _follow_throw(self, rising: bool, supported: bool) -> None:
-        """A pad asks to forgive in the very step that the body lands on it, but means the landing after its throw."""
+        """Forgive again after a throw. A pad asks in the step that the body lands on it, which uses the request up."""
         if self._may_be_thrown and rising and not supported:
             self._forgiving = True
         self._may_be_thrown = self._may_be_thrown and rising and supported

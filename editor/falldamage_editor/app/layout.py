@@ -21,7 +21,7 @@ _USUAL_FRAME = QMargins(1, 32, 1, 6)
 
 
 def fitted(inside: QRect, frame: QMargins, room: QRect) -> QRect:
-    """The place of a window's inside, shrunk and moved as little as puts the window and its frame within `room`."""
+    """The window's inner rectangle, shrunk and moved just enough for it and its frame to fit in `room`."""
     room = room.marginsRemoved(frame)
     size = inside.size().boundedTo(room.size())
     left = min(max(inside.left(), room.left()), room.left() + room.width() - size.width())

@@ -70,7 +70,7 @@ class Window(QMainWindow):
         self.bottom_tabs = Tabs(panels, foldable=True)
         self._arrange()
         self.menus = Menus(self, self.files, self.exporter, self._commands())
-        apply_theme()  # only now, since Qt restyles a widget each time that one of its ancestors is placed
+        apply_theme()  # last, since Qt restyles a widget whenever one of its ancestors gets a parent
         restore_layout(settings, self, self.drawer, workspace)
         self._connect()
         self.setWindowIcon(icon("app"))

@@ -89,7 +89,7 @@ class EditBinding(Binding):
         return self.workspace.level_units(self.spec.quantity)
 
     def nudge(self, value: Any) -> None:
-        self.document.nudge_to(self._edited(self.document.preset, value), self._subject, self.label)
+        self.document.nudge(self._edited(self.document.preset, value), self._subject, self.label)
 
     @property
     def _subject(self) -> object:
@@ -117,7 +117,7 @@ class DocumentBinding(EditBinding):
     ) -> None:
         """`place` leads to a field of a `model`. With a `spec`, it leads to a whole `model`, edited as one value.
 
-        `change` is for a field that takes others with it. A form that shows one entry of a list may reassign `place`.
+        `change` is for an edit that alters other fields too. A form that shows one list entry may reassign `place`.
         """
         self.model, self.place, self._is_whole, self._is_plain = model, place, spec is not None, change is None
         spec = spec or spec_of(model, str(place[-1]))
@@ -175,7 +175,7 @@ class DocumentBinding(EditBinding):
         if self.variant is None or (in_base := self._place_in_base) is None:
             super().revert()
             return
-        # As an edit first, so that what followed the override follows it back.
+        # Set the base's value as an edit first, so that what depends on it, such as curve points, moves too.
         preset = self._edited(self.document.preset, value_at(self.workspace.preset, in_base))
         if len(self.place) == 2:
             preset = without_override(preset, self.variant, str(self.place[0]), str(self.place[1]))

@@ -70,7 +70,7 @@ class Document(QObject):
 
     @property
     def before_gesture(self) -> Preset:
-        """Each moment of a drag is worked out from here, so that what it pushed aside comes back when it returns."""
+        """The preset before the drag. Each moment starts from it, so dragging back restores values that were pushed."""
         return self._before_gesture or self.preset
 
     def replace(self, preset: Preset, path: Path | None = None) -> None:
@@ -97,11 +97,8 @@ class Document(QObject):
     def set(self, place: Place, value: object, label: str) -> None:
         self.apply(with_value(self.preset, place, value), label)
 
-    def nudge(self, place: Place, value: object, label: str) -> None:
-        """Like `set`, but quick repeats on one field become one undo step."""
-        self.nudge_to(with_value(self.preset, place, value), place, label)
-
-    def nudge_to(self, preset: Preset, subject: object, label: str) -> None:
+    def nudge(self, preset: Preset, subject: object, label: str) -> None:
+        """Like `apply`, but quick repeats with the same `subject` become one undo step."""
         now, last = self.clock(), self._last_nudge
         if preset == self.preset:
             return
@@ -118,7 +115,7 @@ class Document(QObject):
         self._last_nudge = (subject, now)
 
     def take_back(self, after: Preset) -> None:
-        """Undo the step that gave `after`, leaving nothing to redo. Not once anything has followed it, a save too."""
+        """Undo the step that gave `after`, leaving nothing to redo. It does nothing after a later edit or a save."""
         last = self.history.command(self.history.count() - 1)
         if isinstance(last, _ReplacePreset) and last.after is after is self.preset and self.edited:
             self._forget_step(last)
@@ -129,11 +126,8 @@ class Document(QObject):
         last.setObsolete(True)
         self.history.undo()
 
-    def preview(self, place: Place, value: object) -> None:
-        """Show a value during a drag. `apply` ends the gesture as one step, and `cancel` drops it."""
-        self.show_preview(with_value(self.before_gesture, place, value))
-
     def show_preview(self, preset: Preset) -> None:
+        """One moment of a drag. `apply` ends the drag as one undo step, and `cancel` drops it."""
         self._before_gesture = self.before_gesture
         self._show(preset)
 

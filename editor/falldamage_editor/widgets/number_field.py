@@ -10,7 +10,7 @@ from falldamage.model.units import METRES, Units, round_step, short, tidy
 from falldamage_editor.state.bindings import Binding
 from falldamage_editor.widgets.colors import colors
 from falldamage_editor.widgets.gesture import Gesture
-from falldamage_editor.widgets.steps import snapped
+from falldamage_editor.widgets.snapping import snapped
 from falldamage_editor.widgets.text_field import TextField, finish_typing
 
 _STEPS = {Quantity.SHARE: 0.01, Quantity.POINTS: 1, Quantity.COUNT: 1, Quantity.DAMAGE_TYPE: 1}

@@ -52,7 +52,7 @@ def _never_applying(preset: Preset, curve: DamageCurve) -> Iterator[Problem]:
 
 
 def _hidden_by_neighbours(curve: DamageCurve, row: int) -> str | None:
-    """Two points at one place are a jump, of which the first is the foot. A stepped curve has no use for a foot."""
+    """Of two points at one place, the first only ends the slope before it. With no such slope, it has no effect."""
     point = curve.points[row]
     before, after = (
         0 <= other < len(curve.points) and abs(curve.points[other].at - point.at) < TOLERANCE

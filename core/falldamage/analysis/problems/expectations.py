@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 from falldamage.analysis.named_drops import expectation, judge_drops, title_of
 from falldamage.analysis.problems.problem import Problem
-from falldamage.analysis.routes import describe_end, route_title
+from falldamage.analysis.route_wording import describe_end, route_title
 from falldamage.model.preset import Preset
 from falldamage.model.routes import Fate
 from falldamage.simulation.routes import simulate_routes
 
 
 def failed_drops(preset: Preset) -> Iterator[Problem]:
-    for index, (drop, verdict) in enumerate(zip(preset.drops, judge_drops(preset), strict=True)):
-        if verdict.passed is False:
+    for index, (drop, check) in enumerate(zip(preset.drops, judge_drops(preset), strict=True)):
+        if check.passed is False:
             how = ", ".join([preset.units.length(drop.height), *filter(None, [drop.variant]), *drop.modifiers])
             message = (
-                f'The drop "{title_of(drop, index)}" ({how}) should be "{expectation(drop)}", but is "{verdict.text}".'
+                f'The drop "{title_of(drop, index)}" ({how}) should be "{expectation(drop)}", but is "{check.text}".'
             )
             yield Problem("drop-expectation", message, ("drops", index))
 

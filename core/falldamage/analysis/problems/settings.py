@@ -69,11 +69,11 @@ def speed_too_high(preset: Preset) -> Iterator[Problem]:
     rule, air, units = preset.fall_damage, preset.air_move, preset.units
     if air is None or not rule.minimum_landing_speed:
         return
-    costs = height_rule(preset)
-    free = costs.rule.total.measured_height(rule.safe_height)
-    if costs.speed_gate(TOLERANCE) <= free + TOLERANCE:
+    by_height = height_rule(preset)
+    free = by_height.rule.total.measured_height(rule.safe_height)
+    if by_height.speed_gate(TOLERANCE) <= free + TOLERANCE:
         return
-    gate = costs.speed_gate()
+    gate = by_height.speed_gate()
     harmless = math.floor(Flight.of(air).fall_speed(free) * 10) / 10
     fix = _setting(f"Lower it to {units.speed(harmless)}", "minimum_landing_speed", harmless)
     lead = f"Minimum Landing Speed ({units.speed(rule.minimum_landing_speed)})"
@@ -92,10 +92,10 @@ def jump_hurts(preset: Preset) -> Iterator[Problem]:
     if not (preset.air_move and can_fall(preset)):
         return
     height = min(tidy(Flight.of(preset.air_move).highest_jump.rise), LIMIT)
-    verdict = judge_drops(preset, [NamedDrop(height=height)])[0]
-    if verdict.outcome is not Outcome.SAFE:
+    check = judge_drops(preset, [NamedDrop(height=height)])[0]
+    if check.outcome is not Outcome.SAFE:
         shown = preset.units.length(height)
-        cost = "kills" if verdict.outcome is Outcome.DEAD else f"costs {points(verdict.damage)} health"
+        cost = "kills" if check.outcome is Outcome.DEAD else f"costs {points(check.damage)} health"
         fix = _setting(f"Raise Safe Height to {shown}", "safe_height", height)
         yield Problem(
             "jump-hurts",

@@ -17,10 +17,10 @@ from falldamage.model.preset import Preset
 from falldamage.model.units import tidy
 from falldamage.rule.landing import TOLERANCE
 
-_HEARTS = 20
+_MOST_COUNTED_HEALTH = 20
 """With no more health than this, people count points and not shares."""
-_NOTHING = 1e-5
-"""Points. Rounding up lets a trace through for free, and that is no room for a curve."""
+_NEGLIGIBLE_POINTS = 1e-5
+"""Rounding up ignores this little damage. A drop that allows no more must be made free by Safe Height."""
 
 
 class _Heights(NamedTuple):
@@ -38,7 +38,7 @@ def _heights(demands: Sequence[Demand], free_all: bool) -> _Heights:
         each
         for each in demands
         if each.outcome is Outcome.SAFE
-        and (each.high * each.full_health < _NOTHING or (free_all and each.height < costly - STRICT))
+        and (each.high * each.full_health < _NEGLIGIBLE_POINTS or (free_all and each.height < costly - STRICT))
     ]
     survived = max(
         (each.height for each in demands if each.can_be_lethal and each.outcome is not Outcome.DEAD), default=0
@@ -59,7 +59,9 @@ def _units(preset: Preset, is_new: bool) -> list[CurveUnit]:
     assert preset.damage_curve
     if not is_new:
         return [preset.damage_curve.unit]
-    return sorted(CurveUnit, key=lambda unit: (unit is CurveUnit.POINTS) != (preset.full_health <= _HEARTS))
+    return sorted(
+        CurveUnit, key=lambda unit: (unit is CurveUnit.POINTS) != (preset.full_health <= _MOST_COUNTED_HEALTH)
+    )
 
 
 def possible(demands: Sequence[Demand], preset: Preset, is_new: bool) -> bool:

@@ -16,12 +16,13 @@ from falldamage.model.preset import Preset
 from falldamage.model.units import tidy
 from falldamage.rule.landing import TOLERANCE
 
-Point = tuple[Fraction, Fraction]
+Heights = tuple[Fraction, Fraction]
+"""Safe Height and Deadly Height, as a point in the plane."""
 Side = tuple[Fraction, Fraction, Fraction]
 """(a, b, c) keeps the settings with a * safe + b * deadly <= c."""
 _ON, _PAST = Fraction(TOLERANCE), Fraction(TOLERANCE + STRICT)
-_ZERO, _ONE, _TOP = Fraction(0), Fraction(1), Fraction(LIMIT)
-_ALL = [(_ZERO, _PAST), (_TOP - _PAST, _TOP), (_ZERO, _TOP)]  # Deadly Height above Safe Height
+_ZERO, _ONE, _LIMIT = Fraction(0), Fraction(1), Fraction(LIMIT)
+_ALL_SETTINGS = [(_ZERO, _PAST), (_LIMIT - _PAST, _LIMIT), (_ZERO, _LIMIT)]  # Deadly Height above Safe Height
 
 
 @lru_cache(maxsize=1024)
@@ -49,7 +50,7 @@ def _sides(demand: Demand) -> list[Side]:
     return sides
 
 
-def _clip(polygon: list[Point], side: Side) -> list[Point]:
+def _clip(polygon: list[Heights], side: Side) -> list[Heights]:
     a, b, c = side
     excess = [a * x + b * y - c for x, y in polygon]
     kept = []
@@ -63,8 +64,8 @@ def _clip(polygon: list[Point], side: Side) -> list[Point]:
     return kept
 
 
-def _region(demands: Sequence[Demand]) -> list[Point]:
-    polygon = _ALL
+def _region(demands: Sequence[Demand]) -> list[Heights]:
+    polygon = _ALL_SETTINGS
     for demand in demands:
         for side in _sides(demand):
             polygon = _clip(polygon, side)
@@ -102,11 +103,11 @@ def candidates(demands: Sequence[Demand], preset: Preset) -> Iterator[Preset]:
     yield changed(preset, fall_damage=changed(now, safe_height=middle[0], deadly_height=middle[1]))
 
 
-def _edges(polygon: list[Point]) -> Iterator[tuple[Point, Point]]:
+def _edges(polygon: list[Heights]) -> Iterator[tuple[Heights, Heights]]:
     return zip(polygon, polygon[1:] + polygon[:1], strict=True)
 
 
-def _nearest(polygon: list[Point], point: Point) -> tuple[float, float]:
+def _nearest(polygon: list[Heights], point: Heights) -> tuple[float, float]:
     """The point on the outline that is nearest to `point`, which lies outside."""
     feet = []
     for (x0, y0), (x1, y1) in _edges(polygon):
@@ -116,7 +117,7 @@ def _nearest(polygon: list[Point], point: Point) -> tuple[float, float]:
     return min(feet, key=lambda foot: math.dist(foot, point))
 
 
-def _slice(polygon: list[Point], safe: Fraction) -> Range | None:
+def _slice(polygon: list[Heights], safe: Fraction) -> Range | None:
     """The Deadly Heights that go with one Safe Height."""
     heights = [
         y0 if x0 == safe else y0 + (y1 - y0) * (safe - x0) / (x1 - x0)

@@ -143,7 +143,7 @@ def _smallest_clash(demands: list[Demand], possible: Callable[[Sequence[Demand]]
     def clashes(last: int) -> bool:
         return not possible(clash + rest[: last + 1])
 
-    while rest and possible(clash):  # first a clash with nothing to spare: add whichever demand tips it over
+    while rest and possible(clash):  # add the demand that makes the rest impossible, until these alone are
         count = bisect_left(range(len(rest)), True, key=clashes)
         if count == len(rest):
             return demands  # met only within rounding error

@@ -85,7 +85,7 @@ def _in_order(
         narrowed = within_both(bounds, wanted)
         return nearby(narrowed if narrowed[0] <= narrowed[1] else bounds, value, slack + apart, grids, scale)
 
-    # The one that the drops leave alone gives way to the other.
+    # A value that no drop limits is moved to make room for the other.
     highest = pick(ranges[1], (ranges[0][0] + apart, math.inf), current[1])
     lower = pick(ranges[0], (0, highest - apart), current[0])
     return lower, pick(ranges[1], (lower + apart, math.inf), highest)

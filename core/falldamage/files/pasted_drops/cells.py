@@ -15,7 +15,7 @@ from falldamage.model.units import LENGTHS, PIXEL_NAMES, Units, tidy
 from falldamage.model.varying import overridden
 
 T = TypeVar("T")
-Values = dict[str, object]
+DropValues = dict[str, object]
 
 
 def by_word(table: dict[T, str]) -> dict[str, T]:
@@ -47,7 +47,7 @@ def is_blank(cell: str) -> bool:
     return cell.lower() in ("", "-", "–", "—", "n/a")
 
 
-def read_range(cell: str, full_health: float | None = None) -> Values:
+def read_range(cell: str, full_health: float | None = None) -> DropValues:
     """Text such as "10 to 20", "at least 10" or "2", as a named drop's values. "10%" needs `full_health`."""
     text = " ".join(cell[:100].lower().split())
     keys: tuple[str, ...] = ("min_damage", "max_damage")
@@ -91,7 +91,7 @@ class CellReader:
         self.variant = _as_named(variant, preset.variant_names)
         self.modifier_names = preset.modifier_names_of(self.variant)
 
-    def read(self, key: str, cell: str, unit: str = "") -> Values:
+    def read(self, key: str, cell: str, unit: str = "") -> DropValues:
         """`key` is a field of NamedDrop, or "range". `unit` is the one that the column's heading names."""
         match key:
             case "name":
@@ -117,7 +117,7 @@ class CellReader:
             return {"expect": Outcome.SAFE}
         return self._expectation(cell) if _word(cell) in _OUTCOMES else read_range(cell, self._full_health(cell))
 
-    def guess_key(self, cell: str, values: Values) -> str:
+    def guess_key(self, cell: str, values: DropValues) -> str:
         """What a cell holds where no heading says so. `values` are those of the cells before it."""
         word = _word(cell)
         if word in _SURFACES:
@@ -148,7 +148,7 @@ class CellReader:
             raise InputError(f"The table's unit, {quote(name)}, is not known. Use m, cm, ft, in or the display units.")
         return Units(name=name)
 
-    def _surface(self, cell: str) -> Values:
+    def _surface(self, cell: str) -> DropValues:
         """A soft surface, such as Hay, is a modifier."""
         if surface := _SURFACES.get(_word(cell)):
             return {"surface": surface}
@@ -167,13 +167,13 @@ class CellReader:
             each for each in names if each in self.modifier_names or _word(each) not in ("", "none", "nothing")
         )
 
-    def _variant(self, cell: str) -> Values:
+    def _variant(self, cell: str) -> DropValues:
         known = _as_named(cell, self.preset.variant_names)
         own_names = (self.preset.name, class_name(self.preset, None))
         means_base = _word(cell) in ("none", "base", "default", "any", *map(_word, own_names))
         return {"variant": known or (None if means_base else cell)}
 
-    def _expectation(self, cell: str) -> Values:
+    def _expectation(self, cell: str) -> DropValues:
         """Text such as "kills" or "Hurts, 10 to 20"."""
         word, rest = re.split(r"[\s,:(]+|$", cell.strip().lower(), maxsplit=1)
         if word not in _OUTCOMES:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from falldamage.files.pasted_drops.cells import by_word
 from falldamage.files.pasted_drops.rows import PastedRow, is_number
 
-_CLEAR = by_word(
+_UNAMBIGUOUS = by_word(
     {
         "name": "name label title place location",
         "height": "height",
@@ -26,7 +26,7 @@ _CLEAR = by_word(
 )
 """Headings that mean one thing, by the key of a named drop."""
 
-_LOOSE = {
+_AMBIGUOUS = {
     "height": ("drop", "fall", "distance", "ledge"),
     "name": ("ledge", "drop", "fall", "where", "spot", "room", "id", "no", "number"),
     "expect": ("result", "target", "want", "wanted"),
@@ -68,37 +68,37 @@ def _words_and_unit(text: str) -> tuple[list[str], str]:
     return [word for word in words if word not in ("the", "of")], next(filter(None, match.groups()[1:]), "")
 
 
-def _clear_key(words: list[str]) -> str | None:
-    if key := _CLEAR.get("".join(words)):
+def _unambiguous_key(words: list[str]) -> str | None:
+    if key := _UNAMBIGUOUS.get("".join(words)):
         return key
     for key, padding in _PADDING.items():
         for word in words:
             run_together = [word.replace(extra, "", 1) for extra in padding.split()]  # "dropheight"
-            if key in map(_CLEAR.get, [word, *run_together]) and set(words) <= {word, *padding.split()}:
+            if key in map(_UNAMBIGUOUS.get, [word, *run_together]) and set(words) <= {word, *padding.split()}:
                 return key
     return None
 
 
-def _loose_rank(words: list[str], key: str) -> int | None:
+def _ambiguous_rank(words: list[str], key: str) -> int | None:
     """How likely it is that the heading means `key`, where 0 is likeliest. A misspelt heading comes last."""
-    likely = _LOOSE.get(key, ())
+    likely = _AMBIGUOUS.get(key, ())
     if words and set(words) <= {*likely, *_PADDING.get(key, "").split()} and words[-1] in likely:
         return likely.index(words[-1])
-    spellings = [word for word, meaning in _CLEAR.items() if meaning == key]
+    spellings = [word for word, meaning in _UNAMBIGUOUS.items() if meaning == key]
     word = "".join(words)
     misspelt = [near for near in get_close_matches(word, spellings, cutoff=0.82) if near[0] == word[0]]
     return len(likely) if misspelt else None
 
 
 def header_strength(row: PastedRow) -> int:
-    """0 for a row that is no header. It takes a word for the height, and each other known heading adds to it."""
+    """How much a row looks like the header: 0 without a heading for the height, and more for each known heading."""
     if any(map(is_number, row.cells)):
         return 0
     headings = [_words_and_unit(cell)[0] for cell in row.filled[:100]]
-    keys = set(map(_clear_key, headings)) - {None}
+    keys = set(map(_unambiguous_key, headings)) - {None}
     if "height" in keys:
         return len(keys) + 2
-    return len(keys) + 1 if any(_loose_rank(words, "height") is not None for words in headings) else 0
+    return len(keys) + 1 if any(_ambiguous_rank(words, "height") is not None for words in headings) else 0
 
 
 def find_columns(header: Sequence[str], fits: Callable[[str, Heading], bool]) -> dict[str, Heading]:
@@ -110,17 +110,17 @@ def find_columns(header: Sequence[str], fits: Callable[[str, Heading], bool]) ->
         words, unit = _words_and_unit(text)
         # In an exported sheet, Should be is followed by what the drop costs now: its Result and its Damage.
         is_cost_now = (previous, words) == (["result"], ["damage"]) and "expect" in found
-        if (key := _clear_key(words)) is None:
+        if (key := _unambiguous_key(words)) is None:
             unclear.append((words, Heading(column, text, unit, guessed=True)))
         elif not is_cost_now:
             found.setdefault(key, Heading(column, text, unit))
         previous = words
-    for key in dict.fromkeys([*_LOOSE, *_CLEAR.values()]):
+    for key in dict.fromkeys([*_AMBIGUOUS, *_UNAMBIGUOUS.values()]):
         if key not in found:
             ranked = [
                 (not heading.unit, rank, heading)  # "Ledge (m)" is a length more surely than "Drop" is
                 for words, heading in unclear
-                if (rank := _loose_rank(words, key)) is not None and heading not in found.values()
+                if (rank := _ambiguous_rank(words, key)) is not None and heading not in found.values()
             ]
             fitting = [heading for *_, heading in sorted(ranked) if fits(key, heading)]
             # Without a height there is no drop, so its likeliest column is read, and the bad cell gets named.

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from falldamage.errors import InputError, quote
-from falldamage.files.pasted_drops.cells import CellReader, Values, is_blank
+from falldamage.files.pasted_drops.cells import CellReader, DropValues, is_blank
 from falldamage.files.pasted_drops.headings import Heading, find_columns, header_strength
 from falldamage.files.pasted_drops.rows import PastedRow, is_number, split_rows
 from falldamage.model.building import build
@@ -16,7 +16,6 @@ from falldamage.model.drops import NamedDrop, Outcome
 from falldamage.model.fields import spec_of
 from falldamage.model.names import unknown_name
 from falldamage.model.preset import Preset
-from falldamage.model.units import METRES, Units
 
 _SEARCHED_FOR_HEADER = 50
 _MOST_LISTED = 5
@@ -41,11 +40,6 @@ def read_paste(text: str, preset: Preset, pixels_per_metre: float | None = None)
     `pixels_per_metre` is the open level's, for heights such as "80px".
     """
     return _PastedTable(text, preset, pixels_per_metre).read()
-
-
-def parse_drops(text: str, units: Units = METRES) -> tuple[NamedDrop, ...]:
-    """The drops alone, for a preset with no modifiers or variants."""
-    return read_paste(text, Preset(units=units)).drops
 
 
 class _PastedTable:
@@ -124,22 +118,22 @@ class _PastedTable:
                     self.unused_damage.append(row.number)
         return build(NamedDrop, values)
 
-    def _by_header(self, row: PastedRow) -> Values:
+    def _by_header(self, row: PastedRow) -> DropValues:
         if self.by_comma and any(row.cells[len(self.header) :]):
             raise InputError("It has more cells than the header. Put a number with a decimal comma in quotes.")
         cells = {key: row.cell(heading.column) for key, heading in self.columns.items()}
         reader, row_unit = self.reader_for(cells.get("variant", "")), cells.pop("unit", "")
-        values: Values = {}
+        values: DropValues = {}
         for key, cell in cells.items():
             if cell if key == "name" else not is_blank(cell):
                 self._add(values, reader, key, cell, self.columns[key].unit or row_unit)
         return values
 
-    def _by_content(self, cells: Sequence[str]) -> Values:
+    def _by_content(self, cells: Sequence[str]) -> DropValues:
         """Without a header: an optional name, the height, and then the rest in any order."""
         rest = list(cells)
         reader = self.reader_for(next((cell for cell in rest[1:] if self.reader_for(cell).variant), ""))
-        values: Values = {}
+        values: DropValues = {}
         named_by_number = len(rest) > 1 and is_number(rest[1]) and not (self.by_comma and rest[0].isdecimal())
         if named_by_number or not is_number(rest[0]):
             self._add(values, reader, "name", rest.pop(0))
@@ -154,7 +148,7 @@ class _PastedTable:
                 self._add(values, reader, reader.guess_key(cell, values), cell)
         return values
 
-    def _add(self, values: Values, reader: CellReader, key: str, cell: str, unit: str = "") -> None:
+    def _add(self, values: DropValues, reader: CellReader, key: str, cell: str, unit: str = "") -> None:
         if self.has_decimal_commas and key != "name" and _THOUSANDS_POINT.fullmatch(cell):
             raise InputError(f"{quote(cell)} is ambiguous beside decimal commas: leave out the thousands separators.")
         for field, value in reader.read(key, cell, unit).items():

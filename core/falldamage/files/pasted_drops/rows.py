@@ -54,7 +54,9 @@ def _delimited_cells(text: str) -> tuple[list[list[str]], bool]:
     if not re.search(r"[\t;]|,[^0-9]|[^0-9],", text):  # lined up with spaces, as in a chat or a manual
         text = re.sub(r"(?<=\S) {2,}(?=\S)", "\t", text)
     unquoted = re.sub(r'(?<![0-9])"[^"\n]*"', "", text)
-    lines = [line for line in unquoted.split("\n") if re.search(r"[\t;,]", line)]  # a title has no say
+    lines = [
+        line for line in unquoted.split("\n") if re.search(r"[\t;,]", line)
+    ]  # a title has no separator, and is not counted
     mark = next((mark for mark in "\t;" if 2 * sum(mark in line for line in lines) > len(lines)), None)
     if mark is None and "," not in re.sub(r"(?m)^ *[0-9]+,[0-9]+ *[a-z]* *$", "", unquoted):
         mark = ";" if ";" in unquoted else "\t"  # at most a lone column of numbers with decimal commas

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 from falldamage.levels.level import Floats
 from falldamage.levels.ways.network import Network
 from falldamage.model.preset import Preset
-from falldamage.rule.landing import DEAD_AT, leaving
+from falldamage.rule.landing import DEAD_AT, capped_damage
 from falldamage.simulation.health import regen_limit
 
 
@@ -25,7 +25,7 @@ class Endurance(NamedTuple):
 
     def dealt(self, health: float, damage: float) -> float:
         """What a fall takes from this much health, where it takes `damage` from full health."""
-        return float(leaving(self.leaves_health, damage, health))
+        return float(capped_damage(self.leaves_health, damage, health))
 
     def after(self, health: float, damage: float) -> float:
         """The health for the next move; 0 is dead."""

@@ -15,14 +15,14 @@ from falldamage_editor.widgets.basics import tip
 from falldamage_editor.widgets.colors import colors, mixed, tint
 from falldamage_editor.widgets.gesture import Gesture
 from falldamage_editor.widgets.keys import with_key_names
-from falldamage_editor.widgets.steps import dragged_to
+from falldamage_editor.widgets.snapping import dragged_to
 from falldamage_editor.widgets.text_field import finish_typing
 
-Pixel = Callable[[float, float], QPointF]
+ToPixels = Callable[[float, float], QPointF]
 """From the plot's coordinates to pixels."""
 
 
-def curve_line(curve: Curve, per_metre: float, full_health: float, area: QRectF, pixel: Pixel) -> list[QPointF]:
+def curve_line(curve: Curve, per_metre: float, full_health: float, area: QRectF, pixel: ToPixels) -> list[QPointF]:
     """A curve in pixels, as far as the right edge."""
     origin, far = pixel(0, 0), pixel(per_metre, full_health)
     left, floor, right = origin.x(), origin.y(), area.right()
@@ -54,7 +54,7 @@ class PixelLayer(pg.GraphicsObject):  # type: ignore[misc]
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         self.draw(painter, to_scene.mapRect(self.boundingRect()), lambda x, y: to_scene.map(QPointF(x, y)))
 
-    def draw(self, painter: QPainter, area: QRectF, pixel: Pixel) -> None:
+    def draw(self, painter: QPainter, area: QRectF, pixel: ToPixels) -> None:
         raise NotImplementedError
 
 
@@ -68,7 +68,7 @@ class Bands(PixelLayer):
         self.uprights: list[tuple[float, str]] = []
         """Lines that lead down from the handles of Safe and Deadly Height, each with its colour."""
 
-    def draw(self, painter: QPainter, area: QRectF, pixel: Pixel) -> None:
+    def draw(self, painter: QPainter, area: QRectF, pixel: ToPixels) -> None:
         font = QFont(painter.font())
         font.setBold(True)
         font.setPixelSize(11)
@@ -176,10 +176,10 @@ class ReadOut(PixelLayer):
         self.text, self.point = text, (x, y)
         self.update()
 
-    def box(self, painter: QPainter, area: QRectF, pixel: Pixel) -> QRectF:
+    def box(self, painter: QPainter, area: QRectF, pixel: ToPixels) -> QRectF:
         return read_out_box(painter, self.text, pixel(*self.point), area, [pixel(*each) for each in self.obstacles])
 
-    def draw(self, painter: QPainter, area: QRectF, pixel: Pixel) -> None:
+    def draw(self, painter: QPainter, area: QRectF, pixel: ToPixels) -> None:
         at = pixel(*self.point)
         if not self.text or not area.contains(at):
             return

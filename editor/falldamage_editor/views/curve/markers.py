@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from falldamage.analysis.named_drops import title_of
 from falldamage.editing.targets import target_damage
 from falldamage_editor.state.workspace import Workspace
-from falldamage_editor.views.curve.items import Pixel, PixelLayer, ReadOut
+from falldamage_editor.views.curve.items import PixelLayer, ReadOut, ToPixels
 from falldamage_editor.views.curve.labels import Labels
 from falldamage_editor.widgets.colors import colors, tint
 
@@ -46,7 +46,7 @@ class DropMarkers(PixelLayer):
         self.read_out = read_out
         self.markers: Sequence[DropMarker] = ()
 
-    def draw(self, painter: QPainter, area: QRectF, pixel: Pixel) -> None:
+    def draw(self, painter: QPainter, area: QRectF, pixel: ToPixels) -> None:
         if not self.markers:
             return
         placed = ((marker, pixel(marker.x, marker.y)) for marker in self.markers)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from falldamage.rule.curve import Curve
-from falldamage_editor.views.curve.items import Pixel, PixelLayer, curve_line, read_out_box
+from falldamage_editor.views.curve.items import PixelLayer, ToPixels, curve_line, read_out_box
 from falldamage_editor.views.curve.labels import Labels
 from falldamage_editor.widgets.colors import Colors, series_color
 
@@ -28,7 +28,7 @@ class OverlayInputs(NamedTuple):
     own: Curve
     avoid: list[tuple[str, float, float]]
     obstacles: list[tuple[float, float]]
-    """As for the read-out, which is the first of `avoid`."""
+    """The points that the read-out's box avoids. That box is the first of `avoid`."""
 
 
 class Overlays(PixelLayer):
@@ -38,7 +38,6 @@ class Overlays(PixelLayer):
         super().__init__(1)
         self.setCacheMode(self.CacheMode.DeviceCoordinateCache)
         self.shown: OverlayInputs | None = None
-        self.labelled: list[str] = []
 
     def show_scene(self, scene: OverlayInputs) -> None:
         if scene != self.shown:
@@ -46,7 +45,7 @@ class Overlays(PixelLayer):
             self.setVisible(bool(scene.overlays))
             self.update()
 
-    def draw(self, painter: QPainter, area: QRectF, pixel: Pixel) -> None:
+    def draw(self, painter: QPainter, area: QRectF, pixel: ToPixels) -> None:
         if not (scene := self.shown):
             return
         lines = [curve_line(overlay.curve, scene.per_metre, scene.full, area, pixel) for overlay in scene.overlays]
@@ -62,15 +61,14 @@ class Overlays(PixelLayer):
             _along(curve_line(scene.own, scene.per_metre, scene.full, area, pixel), area),
             (pixel(0, 0).y(), pixel(0, scene.full).y()),
         )
-        self.labelled = []
         for overlay, line in zip(scene.overlays, lines, strict=True):
             spots = _along(line, area)
             # Every curve runs along no damage and full damage, so a label there is the last choice.
             apart = [spot for spot in spots if min(abs(spot.y() - end) for end in ends) > 1]
             spots = apart[::-1] + spots[::-1]
             color = series_color(overlay.slot)
-            if labels.write(overlay.name, color, spots[::2], own) or labels.write(overlay.name, color, spots):
-                self.labelled.append(overlay.name)
+            if not labels.write(overlay.name, color, spots[::2], own):
+                labels.write(overlay.name, color, spots)
 
 
 def _along(line: list[QPointF], area: QRectF) -> list[QPointF]:

@@ -17,14 +17,14 @@ from falldamage.model.units import round_step, short, tidy
 from falldamage_editor.state.bindings import DocumentBinding
 from falldamage_editor.state.curve_edits import edit_curve
 from falldamage_editor.state.workspace import Workspace
-from falldamage_editor.views.curve.items import Pixel, PixelLayer
+from falldamage_editor.views.curve.items import PixelLayer, ToPixels
 from falldamage_editor.widgets.colors import colors
 from falldamage_editor.widgets.gesture import Gesture
 from falldamage_editor.widgets.plot import counts_hearts
-from falldamage_editor.widgets.steps import dragged_to
+from falldamage_editor.widgets.snapping import dragged_to
 from falldamage_editor.widgets.text_field import finish_typing
 
-_POINT_REACH, _PIECE_REACH, _MAGNET, _GRAIN = 10, 6, 5, 3  # pixels
+_POINT_REACH, _PIECE_REACH, _MAGNET, _ROUNDING_PIXELS = 10, 6, 5, 3  # pixels
 _ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -41,13 +41,13 @@ class Grip(NamedTuple):
 
 
 class CurveGuide(PixelLayer):
-    """The points' own line. It lies under the real curve, and shows where modifiers, rounding or a height part them."""
+    """A dotted line through the points. It shows where modifiers, rounding or the two heights change the real curve."""
 
     def __init__(self) -> None:
         super().__init__(2)
         self.line: Outline = []
 
-    def draw(self, painter: QPainter, area: QRectF, pixel: Pixel) -> None:
+    def draw(self, painter: QPainter, area: QRectF, pixel: ToPixels) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor(colors().muted), 1, Qt.PenStyle.DotLine))
         painter.drawPolyline(QPolygonF([pixel(*corner) for corner in self.line]))
@@ -66,7 +66,7 @@ class PointEditor(PixelLayer):
         self.gesture = Gesture(self.binding, self)
         self.places: list[tuple[float, float]] = []
         self.levels: list[float] = []
-        """The damage at each of the plot's lines, to which a dragged point is drawn."""
+        """The damage at each of the plot's grid lines. A dragged point snaps to them."""
         self.grip: Grip | None = None
         self._pieces: list[Outline] = []
         self._scale = self._before_drag = CurveScale.of(workspace.character)
@@ -86,7 +86,7 @@ class PointEditor(PixelLayer):
             self.grip = None
         self.update()
 
-    def draw(self, painter: QPainter, area: QRectF, pixel: Pixel) -> None:
+    def draw(self, painter: QPainter, area: QRectF, pixel: ToPixels) -> None:
         shades, grip = colors(), self.grip
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if grip and grip.is_piece:
@@ -191,9 +191,9 @@ class PointEditor(PixelLayer):
     def _snapped(
         self, position: QPointF, keys: Qt.KeyboardModifier, scale: CurveScale, row: int | None = None
     ) -> tuple[float, float]:
-        """Round values for a point there. It is drawn to the two heights, the plot's lines and its old place.
+        """Round values for a point there. It snaps to the two heights, the plot's lines and its old place.
 
-        A step of a few hearts is always whole hearts, and is drawn to whole tiles too.
+        A step of a few hearts is always whole hearts, and snaps to whole tiles too.
         """
         rule, per_metre = self.workspace.character.fall_damage, self.workspace.preset.units.per_metre
         (height, damage), (width, tall) = self._under(position), self.getViewBox().viewPixelSize()
@@ -202,12 +202,12 @@ class PointEditor(PixelLayer):
         near = () if row is None else scale.curve.points[max(row - 1, 0) : row + 2]
         places = [scale.at_of(rule.safe_height), scale.at_of(rule.deadly_height), *(point.at for point in near)]
         amounts = [*(tidy(level / scale.points_per_unit) for level in self.levels), *(point.damage for point in near)]
-        round_at = tidy(dragged_to(at * per_metre, at_per_pixel * per_metre, keys, _GRAIN) / per_metre)
-        round_damage = dragged_to(damage, damage_per_pixel, keys, _GRAIN)
+        round_at = tidy(dragged_to(at * per_metre, at_per_pixel * per_metre, keys, _ROUNDING_PIXELS) / per_metre)
+        round_damage = dragged_to(damage, damage_per_pixel, keys, _ROUNDING_PIXELS)
         if scale.curve.stepped and counts_hearts(scale.full_health):
             places.append(tidy(round(at * per_metre) / per_metre))
             round_damage = tidy(round(damage * scale.points_per_unit) / scale.points_per_unit)
-        return _drawn_to(places, at, at_per_pixel, round_at), _drawn_to(amounts, damage, damage_per_pixel, round_damage)
+        return _snap_to(places, at, at_per_pixel, round_at), _snap_to(amounts, damage, damage_per_pixel, round_damage)
 
     def mouseClickEvent(self, event: Any) -> None:
         event.accept()
@@ -268,7 +268,7 @@ class PointEditor(PixelLayer):
         return True
 
 
-def _drawn_to(magnets: Iterable[float], value: float, per_pixel: float, otherwise: float) -> float:
+def _snap_to(magnets: Iterable[float], value: float, per_pixel: float, otherwise: float) -> float:
     nearest = min(magnets, key=lambda magnet: abs(magnet - value))
     return nearest if abs(nearest - value) <= _MAGNET * per_pixel else otherwise
 

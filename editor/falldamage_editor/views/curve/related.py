@@ -14,14 +14,14 @@ from falldamage.rule.tracing import trace_all
 from falldamage_editor.state.related_curves import RelatedCurve, related_curves
 from falldamage_editor.state.results import PresetResults
 from falldamage_editor.state.workspace import Workspace
-from falldamage_editor.views.curve.items import Pixel, PixelLayer, curve_line
+from falldamage_editor.views.curve.items import PixelLayer, ToPixels, curve_line
 from falldamage_editor.views.curve.labels import label_font
 from falldamage_editor.widgets.basics import menu_text
 from falldamage_editor.widgets.colors import colors, mixed, modifier_color, tint, variant_color
 
 _SAMPLE_WIDTH, _LONGEST_NAME = 18, 150
 _LEGEND_CORNER = QPointF(14, 44)
-_SAMPLES = 10
+_PIECES_PER_BEND = 10
 """Straight pieces to a bend. On these thin lines that is within two pixels."""
 
 
@@ -51,8 +51,8 @@ def related_lines(workspace: Workspace, curves: list[RelatedCurve]) -> list[Rela
     shown = [each for each in curves if each.is_shown(workspace)]
     rules = [each.rule(workspace) for each in shown]
     lines, own_health = [], workspace.character.full_health
-    for related, costs, curve in zip(shown, rules, trace_all(rules, _SAMPLES), strict=True):
-        name, full_health = workspace.class_name(related.name), costs.rule.full_health
+    for related, by_height, curve in zip(shown, rules, trace_all(rules, _PIECES_PER_BEND), strict=True):
+        name, full_health = workspace.class_name(related.name), by_height.rule.full_health
         if related.kind == "modifier":
             entry = LegendEntry(name, modifier_color(related.row), Qt.PenStyle.DashLine)
         else:
@@ -70,14 +70,14 @@ def related_lines(workspace: Workspace, curves: list[RelatedCurve]) -> list[Rela
 
 
 class RelatedLines(PixelLayer):
-    """These move during a drag. So their names stand in a legend, where nothing has to make room for them."""
+    """These move during a drag. Their names are in a legend, since labels would have to be placed anew each frame."""
 
     def __init__(self) -> None:
         super().__init__(2)
         self.lines: list[RelatedLine] = []
         self.per_metre = 1.0
 
-    def draw(self, painter: QPainter, area: QRectF, pixel: Pixel) -> None:
+    def draw(self, painter: QPainter, area: QRectF, pixel: ToPixels) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for entry, curve, full_health in self.lines:
             painter.setPen(_pen(entry, colors().canvas))

@@ -23,7 +23,7 @@ from falldamage_editor.views.curve.related import CurveLegend, LegendEntry, Rela
 from falldamage_editor.widgets.basics import LineLabel, button, column, give_menu, row
 from falldamage_editor.widgets.colors import colors
 from falldamage_editor.widgets.plot import Plot
-from falldamage_editor.widgets.steps import dragged_to
+from falldamage_editor.widgets.snapping import dragged_to
 from falldamage_editor.widgets.view import View
 
 _HINTS = ("Double-click adds a point. Drag the line to bend it.", "Double-click adds a point")
@@ -31,7 +31,7 @@ _MOST_OVERKILL = 3
 """The plot grows for a point past full health, up to this many times that."""
 _HEADROOM = 50
 """With a Damage Curve: the pixels above the most damage, for the bands' names and the handles."""
-_HANDLES_AT = 29
+_HANDLES_BELOW_TOP_PIXELS = 29
 
 
 class CurveView(View):
@@ -98,7 +98,7 @@ class CurveView(View):
         shares = [*curve.shares, curve.shares[-1]]
         self.line.setData(np.array([*heights, max(right, heights[-1])]), np.array(shares) * full)
         self.bands.bands = [Band(band.start * scale, band.end * scale, band.outcome) for band in curve.bands()]
-        below_names = ceiling - (ceiling - floor) * _HANDLES_AT / max(self.plot.box.height(), 1)
+        below_names = ceiling - (ceiling - floor) * _HANDLES_BELOW_TOP_PIXELS / max(self.plot.box.height(), 1)
         place_handles(self.handles, workspace, curve, right, below_names)
         raised = (self.handles[name] for name in ("safe_height", "deadly_height") if self.points.places)
         self.bands.uprights = [(handle.x(), handle.color) for handle in raised if handle.isVisible()]
@@ -141,7 +141,7 @@ class CurveView(View):
         rule, shaped = character.fall_damage, character.damage_curve
         heights = [curve.heights[-1], rule.safe_height, self._drop_height(), 1]
         heights += [rule.deadly_height] if not shaped or shaped.deadly_kills else []
-        heights += [verdict.fall_height for verdict in self.workspace.drop_checks]
+        heights += [check.fall_height for check in self.workspace.drop_checks]
         heights += [overlay.curve.highest_safe() or 0 for overlay in overlays]
         needed = max([max(heights) * scale, *(x for x, _ in self.points.places)])
         damages = [line.full_health for line in self.related.lines] + [marker.y for marker in self.markers.markers]

@@ -17,7 +17,7 @@ from falldamage_editor.widgets.basics import tip
 from falldamage_editor.widgets.colors import colors, tint
 from falldamage_editor.widgets.gesture import Gesture
 from falldamage_editor.widgets.keys import with_key_names
-from falldamage_editor.widgets.steps import dragged_to
+from falldamage_editor.widgets.snapping import dragged_to
 from falldamage_editor.widgets.text_field import finish_typing
 
 _FLOOR, _RULER = 16, 7
@@ -32,7 +32,7 @@ def aftermath_seconds(playback: Playback) -> float:
     return max(_COLLAPSE_SECONDS, stun + (_LIMP_SECONDS if playback.result.limping else 0.3))
 
 
-class Stage(QWidget):
+class DropStage(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace

@@ -9,7 +9,7 @@ from falldamage.model.units import points, short
 from falldamage.simulation.drop import Playback
 from falldamage_editor.state.bindings import Binding, DropBinding
 from falldamage_editor.state.workspace import Workspace
-from falldamage_editor.views.drop.stage import Stage, aftermath_seconds
+from falldamage_editor.views.drop.stage import DropStage, aftermath_seconds
 from falldamage_editor.widgets.basics import (
     Foldout,
     LineLabel,
@@ -38,7 +38,7 @@ class DropView(View):
         super().__init__(workspace, "Drop")
         self.player = AnimationClock(self)
         self.player.moved.connect(self._show_moment)
-        self.stage, self.meter = Stage(workspace), Meter()
+        self.stage, self.meter = DropStage(workspace), Meter()
         self.health = LineLabel()
         self.health.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.headline, self.figures = LineLabel(), LineLabel("muted")

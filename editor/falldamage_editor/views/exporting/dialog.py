@@ -118,7 +118,7 @@ class ExportDialog(QDialog):
             return self.exporter.files.folder / text
 
     @property
-    def order(self) -> RememberedExport:
+    def request(self) -> RememberedExport:
         path, variant = absolute_path(str(self.destination), None), self.variant.currentData() or None
         return RememberedExport(format=self.format.id, path=path, variant=variant, on_save=self.on_save.isChecked())
 
@@ -159,23 +159,23 @@ class ExportDialog(QDialog):
     def _place_edited(self, text: str) -> None:
         self._typed[self.format.id] = text
         self.export_button.setEnabled(bool(text.strip()))
-        if entry := self.exporter.entry_for(self.order):
+        if entry := self.exporter.entry_for(self.request):
             self.on_save.setChecked(entry.on_save)
         self._show_remembered()
 
     def _show_remembered(self) -> None:
-        """The preset's exports of this format, since one that is typed over stays remembered."""
+        """List the preset's exports of this format, since typing another path does not forget them."""
         entries = [each for each in self.exporter.workspace.preset.exports if each.format == self.format.id]
         places = [relative_path(each.path, self.exporter.files.folder) for each in entries]
         self.remembered.setText(f"The preset remembers {listed(places)}." if places else "")
         self.remembered.setVisible(bool(places))
-        self.forget.setVisible(self.exporter.entry_for(self.order) is not None)
+        self.forget.setVisible(self.exporter.entry_for(self.request) is not None)
 
     def _show_export(self) -> None:
         self._show_variants()
         self._show_remembered()
         try:
-            export = self.exporter.prepare(self.order, for_preview=True)
+            export = self.exporter.prepare(self.request, for_preview=True)
             files, notes = export.files, self.format.notes(export.preset)
         except FallDamageError as error:
             files, notes = {}, [str(error)]
@@ -197,16 +197,16 @@ class ExportDialog(QDialog):
 
     def _switch_on_save(self) -> None:
         """At once for an export that the preset remembers; otherwise with the Export button."""
-        entry = self.exporter.entry_for(self.order)
-        if entry and entry.variant == self.order.variant:
-            self.exporter.remember(self.order)
+        entry = self.exporter.entry_for(self.request)
+        if entry and entry.variant == self.request.variant:
+            self.exporter.remember(self.request)
 
     def _forget(self) -> None:
-        self.exporter.forget(self.order)
+        self.exporter.forget(self.request)
         self.on_save.setChecked(False)
 
     def _export(self) -> None:
-        if self.exporter.export(self, self.order, self.destination in self._picked):
+        if self.exporter.export(self, self.request, self.destination in self._picked):
             self.accept()
 
 

@@ -78,49 +78,49 @@ class Exporter(QObject):
         else:
             self._untitled = memory
 
-    def _is_new_here(self, order: RememberedExport) -> bool:
-        return self.memory.checksum_of(order) is None
+    def _never_written_here(self, request: RememberedExport) -> bool:
+        return self.memory.checksum_of(request) is None
 
-    def _is_written_on_save(self, order: RememberedExport) -> bool:
-        return order.on_save and not self._is_new_here(order)
+    def _is_written_on_save(self, request: RememberedExport) -> bool:
+        return request.on_save and not self._never_written_here(request)
 
     # What the preset lists
 
-    def entry_for(self, order: RememberedExport) -> RememberedExport | None:
-        return next((entry for entry in self.workspace.preset.exports if same_export(entry, order)), None)
+    def entry_for(self, request: RememberedExport) -> RememberedExport | None:
+        return next((entry for entry in self.workspace.preset.exports if same_export(entry, request)), None)
 
-    def belongs_in_preset(self, order: RememberedExport) -> bool:
-        """A picture or a sheet that was made once is nobody else's concern."""
-        return order.on_save or (order.format in self.formats and self.formats[order.format].is_for_a_game)
+    def belongs_in_preset(self, request: RememberedExport) -> bool:
+        """Teammates need a game's exports and those made on every save, but not a one-off picture or sheet."""
+        return request.on_save or (request.format in self.formats and self.formats[request.format].is_for_a_game)
 
-    def remember(self, order: RememberedExport) -> None:
-        """It takes the place of an export of its kind whose files are gone, since that one has moved."""
+    def remember(self, request: RememberedExport) -> None:
+        """List the export in the preset. It replaces one of its kind whose files are gone, since that has moved."""
         exports = self.workspace.preset.exports
-        if old := self.entry_for(order):
-            exports = tuple(changed(order, path=old.path) if entry is old else entry for entry in exports)
-        elif self.belongs_in_preset(order):
-            kind = (order.format, order.variant)
+        if old := self.entry_for(request):
+            exports = tuple(changed(request, path=old.path) if entry is old else entry for entry in exports)
+        elif self.belongs_in_preset(request):
+            kind = (request.format, request.variant)
             moved = [each for each in exports if (each.format, each.variant) == kind and not exists(each.path)]
-            exports = (*(each for each in exports if each not in moved or self._is_new_here(each)), order)
+            exports = (*(each for each in exports if each not in moved or self._never_written_here(each)), request)
         self.document.set(("exports",), exports, "Remember Export")
 
-    def forget(self, order: RememberedExport) -> None:
+    def forget(self, request: RememberedExport) -> None:
         """Its files stay."""
-        kept = tuple(entry for entry in self.workspace.preset.exports if not same_export(entry, order))
+        kept = tuple(entry for entry in self.workspace.preset.exports if not same_export(entry, request))
         self.document.set(("exports",), kept, "Forget Export")
-        self._keep(self.memory.without(order))
+        self._keep(self.memory.without(request))
 
     def _carry_over(self) -> None:
         if not (memory := self.memory).is_from_version_2:
             return
         exports = self.workspace.preset.exports
-        for order, _ in memory.written:
-            if entry := self.entry_for(order):
+        for request, _ in memory.written:
+            if entry := self.entry_for(request):
                 exports = tuple(
-                    changed(each, on_save=True) if each is entry and order.on_save else each for each in exports
+                    changed(each, on_save=True) if each is entry and request.on_save else each for each in exports
                 )
-            elif order.on_save or (self.belongs_in_preset(order) and exists(order.path)):
-                exports = (*exports, order)
+            elif request.on_save or (self.belongs_in_preset(request) and exists(request.path)):
+                exports = (*exports, request)
         if exports != self.workspace.preset.exports:
             self.document.set(("exports",), exports, "Remember Exports")
             self.workspace.notice.emit(
@@ -131,13 +131,13 @@ class Exporter(QObject):
 
     def repeat(self) -> bool:
         """This computer's last export again, or else those of the preset. False when there is none."""
-        orders = self.workspace.preset.exports
+        requests = self.workspace.preset.exports
         for last, _ in self.memory.written[-1:]:
-            if self.entry_for(last) or not (orders and self.belongs_in_preset(last)):
-                orders = (self.entry_for(last) or last,)
-        orders = tuple(order for order in orders if order.format in self.formats)
-        self._write_all(orders, on_save=False)
-        return bool(orders)
+            if self.entry_for(last) or not (requests and self.belongs_in_preset(last)):
+                requests = (self.entry_for(last) or last,)
+        requests = tuple(request for request in requests if request.format in self.formats)
+        self._write_all(requests, on_save=False)
+        return bool(requests)
 
     def after_save(self) -> None:
         # Only an untitled document keeps its memory when it is saved. A copy made by Save As starts with none, so
@@ -146,99 +146,101 @@ class Exporter(QObject):
         if memory.written:
             self._keep(memory._replace(is_from_version_2=False))
         due = [each for each in self.workspace.preset.exports if each.on_save and each not in self._declined]
-        self._write_all([order for order in due if order.format in self.formats], on_save=True)
+        self._write_all([request for request in due if request.format in self.formats], on_save=True)
         self._as_in_file["saved"] = self.document.preset
 
-    def _write_all(self, orders: Sequence[RememberedExport], on_save: bool) -> None:
+    def _write_all(self, requests: Sequence[RememberedExport], on_save: bool) -> None:
         """One question covers all that this computer has not written before."""
-        new_here = [order for order in orders if self._is_new_here(order)]
+        new_here = [request for request in requests if self._never_written_here(request)]
         if on_save:  # the Problems tell of one that has no place on this computer
-            new_here = [order for order in new_here if self._has_something_to_write(order)]
-        orders = [order for order in orders if order in new_here or not self._is_new_here(order)]
+            new_here = [request for request in new_here if self._has_something_to_write(request)]
+        requests = [request for request in requests if request in new_here or not self._never_written_here(request)]
         if new_here and not questions.may_write_here(self.window, new_here, self.formats, on_save):
             self._declined += new_here if on_save else []
-            orders = [order for order in orders if order not in new_here]
-        if done := [order.path for order in orders if self._write(self.window, order, on_save=on_save)]:
+            requests = [request for request in requests if request not in new_here]
+        if done := [request.path for request in requests if self._write(self.window, request, on_save=on_save)]:
             self.workspace.message.emit(f"{'Saved, and exported' if on_save else 'Exported'} {listed(done)}")
 
-    def _has_something_to_write(self, order: RememberedExport) -> bool:
-        from falldamage.export.projects import has_a_home
+    def _has_something_to_write(self, request: RememberedExport) -> bool:
+        from falldamage.export.projects import parent_folder_exists
 
         try:
-            return has_a_home(Path(order.path)) and bool(self.prepare(order).stale_files())
+            return parent_folder_exists(Path(request.path)) and bool(self.prepare(request).stale_files())
         except FallDamageError:
             return False
 
-    def export(self, parent: QWidget, order: RememberedExport, confirmed: bool) -> bool:
+    def export(self, parent: QWidget, request: RememberedExport, confirmed: bool) -> bool:
         """Write and remember. `confirmed` says that a file dialog has already asked about replacing the file."""
-        if not self._write(parent, order, first_time=self._is_new_here(order) and not confirmed):
+        if not self._write(parent, request, first_time=self._never_written_here(request) and not confirmed):
             return False
-        self._declined = [each for each in self._declined if not same_export(each, order)]
-        self.remember(order)
-        self.workspace.message.emit(f"Exported {order.path}")
+        self._declined = [each for each in self._declined if not same_export(each, request)]
+        self.remember(request)
+        self.workspace.message.emit(f"Exported {request.path}")
         return True
 
     def write_sheet(self, parent: QWidget, format_id: str, destination: Path, health: float | None) -> bool:
-        """With the same care for what is there, but Export Again does not repeat it."""
-        order = RememberedExport(format=format_id, path=destination.as_posix())
-        return self._put_on_disk(parent, order, health=health) is not None
+        """Asks before replacing a file, as any export does. Export Again does not repeat it."""
+        request = RememberedExport(format=format_id, path=destination.as_posix())
+        return self._put_on_disk(parent, request, health=health) is not None
 
-    def prepare(self, order: RememberedExport, health: float | None = None, for_preview: bool = False) -> "Export":
+    def prepare(self, request: RememberedExport, health: float | None = None, for_preview: bool = False) -> "Export":
         """A preview takes the pins as far as they are measured. What is written waits for the rest."""
         from falldamage.export.measuring import as_exported
         from falldamage.export.writing import Export
 
-        format_, preset = self.formats[order.format], self.workspace.measured
+        format_, preset = self.formats[request.format], self.workspace.measured
         if not for_preview:
-            format_, preset, _ = as_exported(format_, preset, order.variant, health, unmeasured_pins(self.workspace))
-        elif order.variant is not None:
-            preset = variant_document(preset, order.variant)
-        source = self.document.path if order.variant is None else None  # one variant is not all of that file
-        return Export(format_, preset, Path(order.path), source)
+            format_, preset, _ = as_exported(format_, preset, request.variant, health, unmeasured_pins(self.workspace))
+        elif request.variant is not None:
+            preset = variant_document(preset, request.variant)
+        source = self.document.path if request.variant is None else None  # one variant is not all of that file
+        return Export(format_, preset, Path(request.path), source)
 
-    def _write(self, parent: QWidget, order: RememberedExport, first_time: bool = False, on_save: bool = False) -> bool:
-        export = self._put_on_disk(parent, order, first_time, on_save)
+    def _write(
+        self, parent: QWidget, request: RememberedExport, first_time: bool = False, on_save: bool = False
+    ) -> bool:
+        export = self._put_on_disk(parent, request, first_time, on_save)
         if export:
-            self._keep(self.memory.with_write(order, export.checksum, as_last=not on_save))
+            self._keep(self.memory.with_write(request, export.checksum, as_last=not on_save))
             self.stale_watch.check_soon()
         return export is not None
 
-    def _doubt_about(self, order: RememberedExport, export: "Export", checksum: str) -> str:
-        """A number that was retyped in the game's own file leaves no other trace than this.
+    def _doubt_about(self, request: RememberedExport, export: "Export", checksum: str) -> str:
+        """Why to ask before replacing a game's file, if someone may have retyped its numbers. Otherwise empty.
 
-        A teammate's export changes the file too, but it comes with the preset that it was made from.
+        A teammate's export changes the file too, but then it matches the saved preset.
         """
         from falldamage.export.stale import why_stale
 
         if not (checksum and export.format.is_for_a_game and export.has_changed_since(checksum)):
             return ""
-        if any(not why_stale(preset, order, self.document.path) for preset in self._as_in_file.values()):
+        if any(not why_stale(preset, request, self.document.path) for preset in self._as_in_file.values()):
             return ""
         return "has other numbers than were last exported from here, or saved in the preset"
 
     def _put_on_disk(
         self,
         parent: QWidget,
-        order: RememberedExport,
+        request: RememberedExport,
         first_time: bool = False,
         on_save: bool = False,
         health: float | None = None,
     ) -> "Export | None":
-        from falldamage.export.projects import has_a_home
+        from falldamage.export.projects import parent_folder_exists
 
         try:
-            export = self.prepare(order, health)
-            checksum = self.memory.checksum_of(order) or ""
-            doubt = "already exists" if first_time else self._doubt_about(order, export, checksum)
+            export = self.prepare(request, health)
+            checksum = self.memory.checksum_of(request) or ""
+            doubt = "already exists" if first_time else self._doubt_about(request, export, checksum)
             losses = export.losses(doubt, checksum)
             work = losses if doubt and not first_time else export.losses(last_checksum=checksum)
             changed_scripts = [] if export.data_file in work else list(work)
-            if not has_a_home(export.destination):
+            if not parent_folder_exists(export.destination):
                 raise InputError(f"The folder {export.destination.parent} does not exist.")
             answer = questions.ask_about(parent, export, losses, changed_scripts, on_save)
-            if answer == questions.STOP:
-                self.remember(changed(order, on_save=False))
-            if answer in ("Cancel", questions.STOP):
+            if answer == questions.STOP_ON_SAVE:
+                self.remember(changed(request, on_save=False))
+            if answer in ("Cancel", questions.STOP_ON_SAVE):
                 self.workspace.message.emit("Nothing was exported.")
                 return None
             export.write(keep=changed_scripts if answer == "Keep Mine" else ())

@@ -14,15 +14,15 @@ if TYPE_CHECKING:
     from falldamage.export.formats import Format
     from falldamage.export.writing import Export
 
-STOP = "Stop Exporting on Save"
+STOP_ON_SAVE = "Stop Exporting on Save"
 
 
 def may_write_here(
-    parent: QWidget, orders: Sequence[RememberedExport], formats: Mapping[str, "Format"], on_save: bool
+    parent: QWidget, requests: Sequence[RememberedExport], formats: Mapping[str, "Format"], on_save: bool
 ) -> bool:
     """A preset may come from anyone, so it writes nowhere until someone at this computer has seen where."""
-    places = "\n".join(f"{formats[order.format].label}: {real_path(order.path)}" for order in orders)
-    where = "this place" if len(orders) == 1 else "these places"
+    places = "\n".join(f"{formats[request.format].label}: {real_path(request.path)}" for request in requests)
+    where = "this place" if len(requests) == 1 else "these places"
     question = f"Saved. Also export to {where}?" if on_save else f"Export to {where}?"
     when = " on every save" if on_save else ""
     reason = f"The preset asks for it{when}, and has not written there from this computer."
@@ -31,7 +31,7 @@ def may_write_here(
 
 def ask_about(parent: QWidget, export: "Export", losses: dict[Path, str], scripts: list[Path], on_save: bool) -> str:
     """Asks nothing when nothing is in the way. `scripts` are the losses that could be kept while the export goes on."""
-    ignored = export.ignored(keep=scripts)
+    ignored = export.old_scripts_warning(keep=scripts)
     paragraphs = ["\n".join(losses.values())]
     if scripts:
         paragraphs.append("Keep Mine leaves your changes alone, and still exports the new numbers.")
@@ -39,7 +39,7 @@ def ask_about(parent: QWidget, export: "Export", losses: dict[Path, str], script
             paragraphs[-1] += " The other scripts then stay as they are too, since old and new do not mix."
         answers = ["Keep Mine", "Replace"]
     else:
-        answers = [STOP] * on_save + ["Replace" if losses else "Export Anyway"]
+        answers = [STOP_ON_SAVE] * on_save + ["Replace" if losses else "Export Anyway"]
     if losses:
         question = "Replace this file?" if len(losses) == 1 else "Replace these files?"
     elif ignored:

@@ -35,10 +35,6 @@ class StaleWatch(QObject):
         self.document.changed.connect(self.check_soon)
         workspace.coverage_changed.connect(self._follow_pins)
 
-    @property
-    def busy(self) -> bool:
-        return self._rest.isActive() or self._worker.busy
-
     def check_soon(self) -> None:
         self._worker.cancel()
         if self._listed != self.document.preset.exports:  # the problems' places are rows of that list

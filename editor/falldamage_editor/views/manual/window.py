@@ -15,13 +15,11 @@ from falldamage_editor.widgets.basics import STRETCH, boxed, button, column, lab
 _Key = QKeySequence.StandardKey
 
 
-def show_manual(parent: QWidget, page: str | None = None) -> "ManualWindow":
-    """`page` is a link such as "installing.md#when-it-fails". Without one, the reader is where they left off."""
+def show_manual(parent: QWidget) -> "ManualWindow":
+    """It opens where the reader left off."""
     manual = parent.findChild(ManualWindow) or ManualWindow(parent, data_path("docs"))
     manual.setWindowState(manual.windowState() & ~Qt.WindowState.WindowMinimized)
     manual.show()
-    if page:
-        manual.open(page)
     manual.raise_()
     manual.activateWindow()
     return manual

@@ -154,5 +154,5 @@ class DropColumns:
         return _marked(self._saved[1], row)
 
 
-def _marked(verdicts: list[DropCheck], row: int) -> str:
-    return f"{verdicts[row].mark} {verdicts[row].text}".strip() if verdicts else "–"
+def _marked(checks: list[DropCheck], row: int) -> str:
+    return f"{checks[row].mark} {checks[row].text}".strip() if checks else "–"

@@ -7,13 +7,13 @@ from falldamage_editor.widgets.basics import STRETCH, button, column, label, row
 from falldamage_editor.widgets.problem_list import ProblemList
 from falldamage_editor.widgets.view import View
 
-_AT_FIRST = 30
+_LISTED_AT_FIRST = 30
 
 
 class ProblemsPanel(View):
     def __init__(self, workspace: Workspace, check_all: Callable[[], None], stop: Callable[[], None]) -> None:
         super().__init__(workspace, "Problems")
-        self.list = ProblemList(workspace, most=_AT_FIRST, wide=True)
+        self.list = ProblemList(workspace, most=_LISTED_AT_FIRST, wide=True)
         self.summary = label(tone="muted")
         self.check = button("Check All Levels", check_all, help="Play every level as every class, in the background.")
         self.stop = button("Stop", stop)

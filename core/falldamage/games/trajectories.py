@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from falldamage.games.motions import Motion
 
-HIGHEST = 1_000_000
+HIGHEST_FALL = 1_000_000
 """The highest fall that is simulated. No map of these games is a tenth as tall."""
 
 
@@ -39,7 +39,7 @@ class Trajectory(NamedTuple):
 
 def reach_for(height: float) -> int:
     """The next of a few round heights, so that what was worked out for one fall serves many."""
-    return next((reach for reach in (2500, 4000, 10_000, 100_000) if reach >= height), HIGHEST)
+    return next((reach for reach in (2500, 4000, 10_000, 100_000) if reach >= height), HIGHEST_FALL)
 
 
 def _beyond(height: float) -> float:
@@ -92,7 +92,7 @@ def tick_reaches(motion: Motion, top: float) -> NDArray[np.float64]:
     return series.fallen + series.floors - motion.base
 
 
-def fly(motion: Motion, height: float, launch: float = 0) -> Trajectory:
+def trajectory(motion: Motion, height: float, launch: float = 0) -> Trajectory:
     """One fall. A jump has a `launch` speed below 0."""
     positions, (ticks,), (landing_speed,), speeds = _run(motion, np.array([height], dtype=np.float64), launch)
     gaps = positions[0, : ticks + 1].astype(np.float64) - motion.base
