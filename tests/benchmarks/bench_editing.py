@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from benchmarks.frames import drag_result, frame_result, open_window, painted
 from falldamage import CurvePoint, DamageCurve, LandingModifiers, NamedDrop, Variant, new_preset
 from falldamage.editing.lists import ready_modifiers
-from falldamage.games import falls, flight
+from falldamage.games import game_falls, trajectories
 from falldamage.games.catalog import GAMES
 from falldamage.model.building import changed
 from falldamage.model.routes import DropStep, HitStep, PickupStep, Route, WaitStep
@@ -93,8 +93,8 @@ def run():
 
     # Each game is ticked alone and at a new scale, so that nothing of its curve is cached.
     def tick(index):
-        falls.stairs.cache_clear()
-        flight._series.cache_clear()
+        game_falls.stairs.cache_clear()
+        trajectories._series.cache_clear()
         game = list(GAMES)[index % len(GAMES)]
         workspace.compared.clear()
         workspace.scales[game] = GAMES[game].units_per_metre + index / 1000
