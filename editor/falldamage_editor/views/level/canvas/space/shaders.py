@@ -191,8 +191,10 @@ void main() {
     float pixels = max(length(run), 0.001);
     vec2 along = run / pixels;
     vec2 down = vec2(-along.y, along.x) * (along.x < 0.0 ? -1.0 : 1.0);
-    float reach = style.x / 2.0 + (style.y == 1.0 || style.z > 0.0 ? 4.5 : 1.0);
-    vec2 offset = vec2(corner.x * 2.0 - 1.0, corner.y) * reach;
+    // Each pixel of a ribbon costs time, so it is no larger than its ink. Teeth are on its lower side only.
+    float reach = style.x / 2.0 + 0.5;
+    float aside = max(reach + 3.3 * style.z, style.y == 1.0 && corner.y > 0.0 ? 5.5 : 0.0);
+    vec2 offset = vec2((corner.x * 2.0 - 1.0) * reach, corner.y * aside);
     vec4 here = corner.x > 0.5 ? b : a;
     gl_Position = vec4(here.xy / here.w + (along * offset.x + down * offset.y) / screen.xy, here.z / here.w, 1.0);
     color = paint;
