@@ -6,7 +6,6 @@ from PySide6.QtTest import QTest
 
 from falldamage_editor.app.window import Window
 from falldamage_editor.state.level.targets import FindingTarget
-from falldamage_editor.views.level.canvas.extent import overview_points
 from falldamage_editor.views.level.view import LevelView
 
 
@@ -31,7 +30,7 @@ def hill_fort(window: Window) -> None:
     assert viewport.content
     area = QRectF(viewport.rect()).adjusted(-42, 20, -42, -60)
     viewport.move_camera(
-        viewport.camera._replace(yaw=-27, pitch=28).framing(overview_points(viewport.content.priced), area)
+        viewport.camera._replace(yaw=-27, pitch=28).framing(viewport.content.priced.overview_points, area)
     )
     wait_for(view)
     take(window, "level")

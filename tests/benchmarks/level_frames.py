@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.frames import drag_result, open_window, painted, wait_for
 from benchmarks.measuring import Result, milliseconds
 from falldamage.model.building import changed
-from falldamage_editor.state.level.surveying import scenery_of
 from falldamage_editor.views.level.canvas.space import arrays
 from falldamage_editor.views.level.canvas.space import device as opengl
 
@@ -64,7 +63,7 @@ class BareDraw(QOpenGLWindow):
 def orbit_result(name, window):
     """The two take turns, and each frame stands against the bare draw that follows it."""
     viewport = window.level.viewport
-    triangles = scenery_of(viewport.content.priced.survey).sides(viewport.content.uncovered).triangles
+    triangles = viewport.content.priced.scenery.sides(viewport.content.uncovered).triangles
     bare = BareDraw(triangles, viewport)
     bare.show()
     wait_for(window)

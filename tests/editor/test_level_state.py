@@ -1,8 +1,9 @@
-"""The open level's state machine and the selection, with no window."""
+"""The open level's state machine and the selection, and the order in which they are updated."""
 
 import pytest
+from PySide6.QtCore import SIGNAL
 
-from editor.level_support import wait_for, yard
+from editor.level_support import opened, panel, wait_for, yard
 from falldamage import new_preset
 from falldamage.model.building import changed
 from falldamage.model.levels import LevelSettings, Move
@@ -17,6 +18,7 @@ from falldamage_editor.state.level.phases import (
     Surveying,
     Unreadable,
 )
+from falldamage_editor.state.level.targets import LedgeTarget
 from falldamage_editor.state.workspace import Workspace
 from levels.maps import save, tile_layer, tiled
 
@@ -82,7 +84,7 @@ def test_a_damage_edit_only_prices_again_but_a_new_body_surveys(state, ready, do
     assert ready.phase is phase
     assert max(state.pricing.priced.prices.damage[ready.survey.ledges.fall_height == 6]) == pytest.approx(100 * 4 / 18)
     document.set(STEP_HEIGHT, 3, "")
-    assert (type(ready.phase), ready.survey) == (Surveying, phase.survey)
+    assert (type(ready.phase), ready.surveyed) == (Surveying, phase.surveyed)
     assert (final_phase(ready), ready.level, len(ready.survey.ledges)) == (Ready, phase.level, 2)
 
 
@@ -148,6 +150,48 @@ def test_the_selection_and_its_drop_follow_the_ledge_into_a_new_survey(state, re
     state.pins.pin_selected()
     (drop,) = document.preset.drops
     assert drop.height + drop.jump * document.preset.air_move.jump_height == pytest.approx(7.2)
+
+
+@pytest.mark.parametrize("listens_first", [True, False])
+def test_a_listener_finds_every_part_up_to_date_whenever_it_was_connected(app, tmp_path, listens_first):
+    workspace, states, heights = Workspace(), [], set()
+
+    def look():
+        if states and (survey := states[0].open_level.survey):
+            state = states[0]
+            assert state.assessing.question.preset == workspace.preset
+            assert state.pricing.priced.survey is survey
+            if (ledge := state.selection.ledge) is not None:
+                heights.add(float(survey.ledges.fall_height[ledge]))
+
+    if listens_first:
+        workspace.changed.connect(look)
+    states.append(state := LevelState(workspace))
+    if not listens_first:
+        workspace.changed.connect(look)
+    state.changed.connect(look)
+    # The 3 m ledge is numbered anew when the 1 m ledge on its left becomes a step.
+    state.open_level.open(yard(tmp_path, picture=".....P. ....### ....### ..#.### #######"))
+    final_phase(state.open_level)
+    state.pricing.set_show_unreached(True)
+    before = state.open_level.survey.ledges.fall_height.tolist().index(3)
+    state.selection.select(LedgeTarget(before))
+    workspace.document.set(("fall_damage", "safe_height"), 2, "")
+    workspace.document.set(STEP_HEIGHT, 1.1, "")
+    final_phase(state.open_level)
+    state.shut_down()
+    assert state.selection.ledge not in (None, before)
+    assert heights == {3}
+
+
+def test_only_the_level_state_listens_to_its_parts(window, tmp_path):
+    """With a second listener, it would matter which was connected first."""
+    state = opened(window, yard(tmp_path)).state
+    for name in ("Ledges", "Roles", "Setup"):
+        panel(window, name)
+    parts = (state.open_level, state.assessing, state.changes, state.pricing, state.placing, state.selection)
+    assert [part.receivers(SIGNAL("changed()")) for part in parts] == [1] * len(parts)
+    assert window.workspace.receivers(SIGNAL("before_redraw()")) == 1
 
 
 def test_a_drop_that_the_designer_set_up_is_left_alone(state, ready):

@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 NO_LEDGE = len(LedgeOutcome)
 """In place of an outcome: there was no ledge here."""
-OUTCOME_NAMES = (*(outcome.label for outcome in LedgeOutcome), "No ledge")
 _SAME_LEDGE_METRES = 0.4
 _SAME_FINDING_METRES = 5  # a finding moves a little as its ledges come and go
 _NO_ROW = -1

@@ -63,6 +63,7 @@ def level(
     from falldamage.levels.results import NothingSolidError
     from falldamage.levels.survey import SurveyInputs
     from falldamage.levels.ways.assessment import assess
+    from falldamage.levels.ways.ledge_wording import PricedLedges
     from falldamage.simulation.character import modules_of
     from falldamage.simulation.judge import PresetJudge
 
@@ -91,7 +92,7 @@ def level(
         parts = ", ".join(quote(part.key) for part in opened.parts[:20]) or "nothing"
         advice = f"Give --role PART=solid, or a --preset in which Roles is saved. The level has: {parts}."
         raise InputError(f"{error}\n{advice}") from None
-    prices = price(found, PresetJudge(character))
+    prices = price(found, judge := PresetJudge(character))
     notes = [*opened.notes, *found.notes]
     if as_csv and not as_json:
         print(ledges_csv(found, prices), end="")
@@ -110,7 +111,8 @@ def level(
         return
     notes += notes_on_parts(found, settings)
     rests_on = basis(found, assessment, document, settings)
-    print("\n".join(report(found, prices, assessment, rests_on, notes, document.units)))
+    priced = PricedLedges(found, prices, document.units, judge.full_health)
+    print("\n".join(report(priced, assessment, rests_on, notes)))
 
 
 def _saved_settings(document: Preset, folder: Path, file: Path, variant: str | None) -> LevelSettings:

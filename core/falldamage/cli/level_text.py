@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from falldamage.levels.pricing import LedgeOutcome, Prices, Total, totals
-from falldamage.levels.results import LandsOn, Survey
+from falldamage.levels.results import Survey
 from falldamage.levels.ways.assessment import Assessment
+from falldamage.levels.ways.ledge_wording import PricedLedges
 from falldamage.levels.ways.way import Way
 from falldamage.levels.ways.wording import coordinates, counted
 from falldamage.model.units import Units, points
@@ -16,13 +17,9 @@ _FINDINGS_LISTED = 25
 
 
 def report(
-    found: Survey,
-    prices: Prices,
-    assessment: Assessment,
-    basis: Iterable[tuple[str, str]],
-    notes: Sequence[str],
-    units: Units,
+    priced: PricedLedges, assessment: Assessment, basis: Iterable[tuple[str, str]], notes: Sequence[str]
 ) -> Iterator[str]:
+    found, units = priced.survey, priced.units
     yield f"{found.level.path.name}: {assessment.answer[0]}"
     yield from assessment.answer[1:]
     findings = [finding for finding in assessment.findings if not finding.accepted]
@@ -41,8 +38,8 @@ def report(
         yield "\nNotes:"
         yield from (f"  {note}" for note in notes)
     if len(found.ledges):
-        yield from _totals(found, prices, units)
-        yield from _worst_ledges(found, prices, units)
+        yield from _totals(found, priced.prices, units)
+        yield from _worst_ledges(priced)
 
 
 def _hurting_falls(which: str, way: Way, found: Survey, units: Units) -> Iterator[str]:
@@ -69,7 +66,8 @@ def _totals(found: Survey, prices: Prices, units: Units) -> Iterator[str]:
         yield f"{outcome.label:12}{cell(reached[outcome]):>22}{cell(every[outcome]):>22}"
 
 
-def _worst_ledges(found: Survey, prices: Prices, units: Units) -> Iterator[str]:
+def _worst_ledges(priced: PricedLedges) -> Iterator[str]:
+    found, prices, units = priced.survey, priced.prices, priced.units
     ledges, is_3d = found.ledges, found.level.is_3d
     listed, which = (ledges.reachable, "reachable") if ledges.reachable.any() else (~ledges.reachable, "unreached")
     harmful = np.flatnonzero(listed & (prices.outcome != LedgeOutcome.SAFE))
@@ -77,13 +75,7 @@ def _worst_ledges(found: Survey, prices: Prices, units: Units) -> Iterator[str]:
         yield f"\nThe {'longest' if is_3d else 'worst'} {which} ledges that are not safe:"
     rank = ledges.length if is_3d else prices.damage
     for row in harmful[np.argsort(-rank[harmful].round(5), kind="stable")][:_LISTED]:
-        cost = "bottomless" if prices.outcome[row] == LedgeOutcome.BOTTOMLESS else "ends in a kill volume"
-        if prices.outcome[row] != LedgeOutcome.BOTTOMLESS and ledges.surface[row] != LandsOn.KILL:
-            onto = " into water" if ledges.surface[row] == LandsOn.WATER else ""
-            kills = prices.outcome[row] == LedgeOutcome.DEAD
-            harm = "kills" if kills else f"costs {points(prices.damage[row])} health"
-            cost = f"a fall of {units.length(ledges.fall_height[row])}{onto} {harm}"
         lead = f"{units.length(ledges.length[row])} at" if is_3d else "At"
-        yield f"  {lead} {coordinates(found, ledges.middle(row))}: {cost}"
+        yield f"  {lead} {coordinates(found, ledges.middle(row))}: {priced.harm(row)}"
     if close := int((prices.on_threshold & ledges.reachable).sum()):
         yield f"\nOne centimetre more or less would change the outcome at {counted(close, 'reachable ledge')}."

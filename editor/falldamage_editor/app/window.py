@@ -207,7 +207,7 @@ class Window(QMainWindow):
     def _follow_theme(self) -> None:
         choose_theme(str(self.settings.value("theme", "system")))
         apply_theme()
-        self.workspace.changed.emit()
+        self.workspace.announce()
 
     def _screen_changed(self) -> None:
         fit_to_screen(self)

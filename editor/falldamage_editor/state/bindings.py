@@ -213,7 +213,7 @@ class DropBinding(Binding):
     def commit(self) -> None:
         super().commit()
         self.workspace.dragging_drop = False
-        self.workspace.changed.emit()
+        self.workspace.announce()
 
     def cancel(self) -> None:
         self.workspace.dragging_drop = False

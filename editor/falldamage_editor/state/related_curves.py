@@ -22,7 +22,7 @@ class RelatedCurve(NamedTuple):
 
     def show(self, workspace: Workspace, shown: bool) -> None:
         workspace.curve_choices[self.kind, self.name] = shown
-        workspace.changed.emit()
+        workspace.announce()
 
     def rule(self, workspace: Workspace) -> HeightRule:
         if self.kind == "variant":

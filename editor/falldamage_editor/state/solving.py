@@ -66,7 +66,7 @@ class Solving(QObject):
     def _set_offer(self, offer: "Solution | None") -> None:
         if offer is not self.offer:
             self.offer, self.workspace.offered = offer, offer.applied_to(self._asked) if offer else None
-            self.workspace.changed.emit()
+            self.workspace.announce()
 
     def accept_offer(self) -> None:
         if self.offer:

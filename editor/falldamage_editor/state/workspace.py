@@ -23,6 +23,7 @@ from falldamage.model.variants import Overrides
 from falldamage.model.varying import variant_index, with_change, with_value_for
 from falldamage.simulation.drop import Playback
 from falldamage.simulation.judge import Judge, PresetJudge
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.document import Document
 from falldamage_editor.state.measured_pins import MeasuredPin, with_measured_pins
 from falldamage_editor.state.results import PresetResults
@@ -52,7 +53,11 @@ class Coverage(NamedTuple):
 
 class Workspace(QObject):
     changed = Signal()
-    """The one signal that views redraw from."""
+    """The one signal that views redraw from. `announce` emits it."""
+    before_redraw = Signal()
+    """Comes just before `changed`, so that state which follows the workspace is up to date when a view reads it."""
+    started_afresh = Signal()
+    """Another preset has opened, and what was chosen for the last one has been let go."""
     message = Signal(str)
     """A short message for the status bar."""
     notice = Signal(str)
@@ -92,18 +97,20 @@ class Workspace(QObject):
         """The open level's file."""
         self.coverage = Coverage()
         self._pins: Sequence[MeasuredPin] = ()
-        self._measured: tuple[Preset, object, Preset] = (self.preset, self._pins, self.preset)
-        """The last preset and pins that `measured` was asked about, and its answer."""
+        self._cache = Cache()
         self._before_removal: dict[str, Preset] = {}
         """By component: the preset as it was when the component was last removed."""
-        self._results = PresetResults(self.preset)
         self._problems: list[Problem] = []
         self._file_problems: dict[str, list[Problem]] = {}
         self._pointer_moving = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
-        self._pointer_moving.timeout.connect(self.changed)
+        self._pointer_moving.timeout.connect(self.announce)
         self._names: tuple[list[str], list[str]] = ([], [])
         self.document.changed.connect(self._follow_document)
         self.document.replaced.connect(self._start_afresh)
+
+    def announce(self) -> None:
+        self.before_redraw.emit()
+        self.changed.emit()
 
     def _start_afresh(self) -> None:
         self.variant = self.selected_point = None
@@ -112,6 +119,7 @@ class Workspace(QObject):
         self._before_removal.clear()
         self.curve_choices.clear()
         self.drop = changed(self.drop, modifiers=())
+        self.started_afresh.emit()
 
     def _follow_document(self) -> None:
         """What is chosen here follows a new name, and is let go when it is removed."""
@@ -128,7 +136,7 @@ class Workspace(QObject):
             self._pointer_moving.start()
         else:
             self._pointer_moving.stop()
-        self.changed.emit()
+        self.announce()
 
     @property
     def preset(self) -> Preset:
@@ -137,16 +145,14 @@ class Workspace(QObject):
     @property
     def measured(self) -> Preset:
         """The preset with its pins as the levels are now. Results are read from this, and edits start from `preset`."""
-        preset, pins, _ = self._measured
-        if preset is not self.preset or pins is not self._pins:
-            self._measured = (self.preset, self._pins, with_measured_pins(self.preset, self._pins))
-        return self._measured[2]
+        inputs = (self.preset, self._pins)
+        return self._cache.get("measured", inputs, lambda: with_measured_pins(*inputs))
 
     def set_measured_pins(self, pins: Sequence[MeasuredPin]) -> None:
         if list(pins) != list(self._pins):
             before, self._pins = self.measured, pins
             if self.measured != before:
-                self.changed.emit()
+                self.announce()
 
     def set_coverage(self, coverage: Coverage) -> None:
         if coverage != self.coverage:
@@ -160,7 +166,7 @@ class Workspace(QObject):
     @property
     def character(self) -> Preset:
         """The components as the Inspector shows them: the preset's own, or with the chosen variant's overrides."""
-        return self._current().character(self.variant)
+        return self._results().character(self.variant)
 
     @property
     def overrides(self) -> Overrides:
@@ -178,7 +184,7 @@ class Workspace(QObject):
     def select_point(self, row: int | None) -> None:
         if row != self.selected_point:
             self.selected_point = row
-            self.changed.emit()
+            self.announce()
 
     def edit_character(self, change: Callable[[Preset], Preset], label: str) -> None:
         """Edit the components as one undo step. With a variant chosen, the edit becomes its override."""
@@ -212,7 +218,7 @@ class Workspace(QObject):
         return pixel_units(self.pixels_per_metre) if self.pixels_per_metre and is_per_length else {}
 
     def preset_judge(self, variant: str | None) -> PresetJudge:
-        return self._current().judge(variant)
+        return self._results().judge(variant)
 
     def judge_for(self, variant: str | None, modifiers: Iterable[str] = ()) -> Judge:
         """The classic game if one is chosen, and otherwise the designer's rule. Unknown names are passed over."""
@@ -248,7 +254,7 @@ class Workspace(QObject):
     def set_scale(self, game: str, units_per_metre: float) -> None:
         """A game's variants share its scale."""
         self.scales |= {key: units_per_metre for key, other in GAMES.items() if other.family == GAMES[game].family}
-        self.changed.emit()
+        self.announce()
 
     def compare(self, key: str, shown: bool, preset: Preset | None = None) -> None:
         if not shown:
@@ -256,7 +262,7 @@ class Workspace(QObject):
         elif key not in self.compared:
             taken = {comparison.slot for comparison in self.compared.values()}
             self.compared[key] = Comparison(next(slot for slot in count() if slot not in taken), preset)
-        self.changed.emit()
+        self.announce()
 
     def comparisons(self) -> list[tuple[str, Judge, int]]:
         """The name, judge and colour slot of each curve that is laid over the designer's."""
@@ -272,29 +278,28 @@ class Workspace(QObject):
     def problems(self) -> list[Problem]:
         """During a drag they wait until the pointer rests, so that warnings do not flicker in and out."""
         if not (self.document.in_gesture and self._pointer_moving.isActive()):
-            self._problems = self._current().problems
+            self._problems = self._results().problems
         return [*self._problems, *chain.from_iterable(self._file_problems.values())]
 
     def set_file_problems(self, source: str, problems: Sequence[Problem]) -> None:
         """Problems in files outside the preset, such as its levels. They replace those that `source` gave before."""
         if list(problems) != self._file_problems.get(source, []):
             self._file_problems[source] = list(problems)
-            self.changed.emit()
+            self.announce()
 
     @property
     def drop_checks(self) -> list[DropCheck]:
         """One for each named drop; none while a module is missing."""
-        return self._current().drop_checks
+        return self._results().drop_checks
 
     @property
     def route_results(self) -> list[RouteResult]:
         """One for each route. Raises a MissingModuleError while a module is missing."""
-        return self._current().route_results
+        return self._results().route_results
 
-    def _current(self) -> PresetResults:
-        if self._results.preset is not self.measured:
-            self._results = PresetResults(self.measured)
-        return self._results
+    def _results(self) -> PresetResults:
+        measured = self.measured
+        return self._cache.get("results", measured, lambda: PresetResults(measured))
 
     def go_to(self, problem: Problem) -> None:
         """Have its cause shown, as a class that has it."""
@@ -318,7 +323,7 @@ class Workspace(QObject):
 
     def set_drop(self, **values: object) -> None:
         self.drop = changed(self.drop, **values)
-        self.changed.emit()
+        self.announce()
 
     def playback(self) -> Playback | str:
         """The trial drop, or why it cannot run."""

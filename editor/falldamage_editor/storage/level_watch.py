@@ -27,10 +27,10 @@ class LevelWatch(QObject):
 
     def __init__(self, state: LevelState) -> None:
         super().__init__(state)
-        self.state, self.store = state, state.open_level.store
+        self.state, self.store = state, state.store
         self._watches: dict[str, _LevelFiles] = {}
         self.store.changed.connect(self._follow)
-        state.open_level.changed.connect(self._follow)
+        state.changed.connect(self._follow)
         self._follow()
 
     def stop(self) -> None:

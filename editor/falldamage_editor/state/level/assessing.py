@@ -17,9 +17,11 @@ from falldamage.model.building import changed
 from falldamage.model.levels import LevelSettings
 from falldamage.model.units import Units
 from falldamage.simulation.judge import Judge, PresetJudge
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.open_level import OpenLevel
 from falldamage_editor.state.level.priced import level_units, same_level
 from falldamage_editor.state.worker import Worker
+from falldamage_editor.state.workspace import Workspace
 
 if TYPE_CHECKING:
     from falldamage.levels.ways.assessment import Assessment
@@ -61,9 +63,9 @@ class Assessing(QObject):
 
     changed = Signal()
 
-    def __init__(self, open_level: OpenLevel) -> None:
+    def __init__(self, workspace: Workspace, open_level: OpenLevel) -> None:
         super().__init__(open_level)
-        self.open_level, self.workspace = open_level, open_level.workspace
+        self.open_level, self.workspace = open_level, workspace
         self.question: Question | None = None
         """As the document and the survey are now."""
         self.answered: Question | None = None
@@ -72,16 +74,13 @@ class Assessing(QObject):
         self.error = ""
         self.follows_drags = False
         """On while a view shows the ways. Otherwise a drag is assessed once, when it ends."""
-        self._key: object = None
+        self._cache = Cache()
         self._asked: Question | None = None
         self.worker = Worker(self)
         self.worker.found.connect(self._found)
         self.worker.finished.connect(self._finished)
         self._rest = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
         self._rest.timeout.connect(self._ask)
-        open_level.changed.connect(self._follow)
-        self.workspace.changed.connect(self._follow)
-        self._follow()
 
     @property
     def busy(self) -> bool:
@@ -96,11 +95,11 @@ class Assessing(QObject):
         """Whether the findings number their ledges as the present survey does."""
         return self.answered is not None and self.answered.survey is self.open_level.survey
 
-    def _follow(self) -> None:
+    def follow(self) -> None:
         workspace, survey, settings = self.workspace, self.open_level.survey, self.open_level.settings
         game = workspace.game
-        if (key := (survey, settings, workspace.preset, game, workspace.scales.get(game or ""))) != self._key:
-            self._key, judge = key, workspace.game_judge(game) if game else None
+        if self._cache.is_new("question", (survey, settings, workspace.preset, game, workspace.scales.get(game or ""))):
+            judge = workspace.game_judge(game) if game else None
             self.question = Question(survey, workspace.preset, settings, judge) if survey and settings else None
         if self._asked and not (survey and same_level(survey, self._asked.survey)):
             self.worker.cancel()

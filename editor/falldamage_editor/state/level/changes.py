@@ -18,8 +18,12 @@ from falldamage.levels.progress import Progress
 from falldamage.levels.survey import SurveyInputs
 from falldamage.model.building import changed
 from falldamage.model.levels import LevelSettings
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.assessing import Assessing, Question
+from falldamage_editor.state.level.open_level import OpenLevel
+from falldamage_editor.state.level.priced import PricedLevel
 from falldamage_editor.state.worker import Worker
+from falldamage_editor.state.workspace import Workspace
 
 if TYPE_CHECKING:
     from falldamage.levels.ways.assessment import Assessment
@@ -46,9 +50,9 @@ class WhatChanged(QObject):
 
     changed = Signal()
 
-    def __init__(self, assessing: Assessing) -> None:
-        super().__init__(assessing)
-        self.assessing, self.open_level, self.workspace = assessing, assessing.open_level, assessing.workspace
+    def __init__(self, workspace: Workspace, open_level: OpenLevel, assessing: Assessing) -> None:
+        super().__init__(open_level)
+        self.assessing, self.open_level, self.workspace = assessing, open_level, workspace
         self.enabled = False
         self.baseline: Baseline | None = None
         self.outcomes: NDArray[np.uint8] | None = None
@@ -58,24 +62,18 @@ class WhatChanged(QObject):
         self._saved = self.workspace.document.last_saved
         self._asked: Baseline | None = None
         self._then: tuple[Question, Assessment] | None = None
-        self._match: LedgeMatch | None = None
-        self._compared: Assessment | None = None
+        self._cache = Cache()
         self.worker = Worker(self)
         self.worker.found.connect(self._found)
         self.worker.finished.connect(self._finished)
-        for signal in (self.open_level.changed, self.workspace.changed, assessing.changed):
-            signal.connect(self._follow)
-        self.workspace.document.replaced.connect(self._switch_off)
 
-    def _switch_off(self) -> None:
-        """It would hide the next preset's findings, none of which has changed."""
-        self.enabled, self.baseline = False, None
-        self._forget()
-        self.changed.emit()
+    def start_afresh(self) -> None:
+        """Left on, it would hide the next preset's findings, none of which has changed."""
+        self.baseline = None
+        self.set_enabled(False)
 
     def set_enabled(self, enabled: bool) -> None:
         self.enabled = enabled
-        self._follow()
         self.changed.emit()
 
     def compare_from_now(self) -> None:
@@ -83,7 +81,13 @@ class WhatChanged(QObject):
             self.baseline = Baseline(level, self.workspace.preset, settings, "you began again", keeps_class=True)
             self.set_enabled(True)
 
-    def _follow(self) -> None:
+    def sentence(self, priced: PricedLevel | None) -> str:
+        """Empty until the comparison is ready."""
+        if not (self.changes and self.baseline and priced):
+            return ""
+        return f"Since {self.baseline.since}, {self.changes.sentence(int(np.count_nonzero(priced.changed)))}"
+
+    def follow(self) -> None:
         self._keep_baseline()
         now, baseline = self.assessing.question, self.baseline
         if not self.enabled or now is None or baseline is None:
@@ -117,23 +121,23 @@ class WhatChanged(QObject):
             self._saved = saved
 
     def _compare(self, then: Question, assessed_then: Assessment, now: Question) -> None:
-        if self._match is None or self._match.new is not now.survey.ledges:
-            self._match = LedgeMatch.of(then.survey.ledges, now.survey.ledges)
-            self.outcomes = self._match.outcomes_before(price(then.survey, then.judge).outcome)
-        if (assessment := self.assessing.assessment) is not self._compared and self.assessing.fits_survey:
-            self._compared = assessment
-            self.changes = assessment and compare_assessments(assessed_then, assessment, self._match, now.units)
+        match = self._cache.get("match", now.survey, lambda: LedgeMatch.of(then.survey.ledges, now.survey.ledges))
+        if self._cache.is_new("outcomes", now.survey):
+            self.outcomes = match.outcomes_before(price(then.survey, then.judge).outcome)
+        if self.assessing.fits_survey and self._cache.is_new("changes", self.assessing.answered):
+            assessment = self.assessing.assessment
+            self.changes = assessment and compare_assessments(assessed_then, assessment, match, now.units)
 
     def _forget(self) -> None:
         self.worker.cancel()
-        self.outcomes = self.changes = self._asked = self._then = self._match = self._compared = None
+        self.outcomes = self.changes = self._asked = self._then = None
+        self._cache.clear()
         self.error = ""
 
     def _found(self, then: tuple[Question, Assessment]) -> None:
         self._then = then
 
     def _finished(self, error: FallDamageError | None) -> None:
-        self._follow()
         self.error = str(error or "")
         self.changed.emit()
 

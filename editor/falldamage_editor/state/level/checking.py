@@ -17,13 +17,15 @@ from falldamage.levels.results import Survey
 from falldamage.levels.survey import SurveyInputs
 from falldamage.model.levels import LevelSettings
 from falldamage.model.playing import class_name
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.assessing import Assessing
 from falldamage_editor.state.level.entries import file_titles
+from falldamage_editor.state.level.open_level import OpenLevel
 from falldamage_editor.state.level.phases import Stopped
-from falldamage_editor.state.level.survey_store import SurveyedFile, inputs_for_checks, inputs_for_pins
+from falldamage_editor.state.level.survey_store import SurveyedFile, SurveyStore, inputs_for_checks, inputs_for_pins
 from falldamage_editor.state.measured_pins import MeasuredPin, moved_pins_note
 from falldamage_editor.state.worker import Worker
-from falldamage_editor.state.workspace import Coverage
+from falldamage_editor.state.workspace import Coverage, Workspace
 
 _REST_MILLISECONDS = 100  # after an edit, so that the picture and the open level's answer come first
 
@@ -64,25 +66,20 @@ class LevelChecks(QObject):
     not checked after the next edit.
     """
 
-    def __init__(self, assessing: Assessing) -> None:
-        super().__init__(assessing)
-        self.assessing, self.open_level, self.workspace = assessing, assessing.open_level, assessing.workspace
-        self.store = self.open_level.store
+    def __init__(self, workspace: Workspace, open_level: OpenLevel, assessing: Assessing, store: SurveyStore) -> None:
+        super().__init__(open_level)
+        self.workspace, self.open_level, self.assessing, self.store = workspace, open_level, assessing, store
         self._pins: dict[str, _Pins] = {}
         self._findings: dict[str, _Findings] = {}
         """Both by path. The last ones stay on show until the next are ready."""
         self._asked_for: set[str] = set()
         self._running: _Check | None = None
-        self._followed: object = None
+        self._cache = Cache()
         self.worker = Worker(self, held=lambda: self.workspace.in_gesture)
         self.worker.found.connect(self._found)
         self.worker.finished.connect(self._finished)
         self._rest = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
         self._rest.timeout.connect(self._check_next)
-        self.workspace.document.replaced.connect(self._forget)
-        self.workspace.changed.connect(self._follow_document)
-        self.open_level.changed.connect(self._follow_open_level)
-        self._follow_document()
 
     @property
     def busy(self) -> bool:
@@ -114,17 +111,14 @@ class LevelChecks(QObject):
     def _paths(self) -> list[str]:
         return list(dict.fromkeys(entry.path for entry in self.open_level.entries))
 
-    def _follow_document(self) -> None:
-        if (now := (self.workspace.preset, self.workspace.variant, self.workspace.game)) != self._followed:
-            self._followed = now
-            if self.workspace.in_gesture:  # its result would be out of date, and the drag needs the processor
+    def follow(self) -> None:
+        workspace, open_level = self.workspace, self.open_level
+        inputs = (workspace.preset, workspace.variant, workspace.game, open_level.phase, open_level.row)
+        if self._cache.is_new("inputs", inputs):
+            # A drag needs the processor, and two surveys at once would take twice the time and the memory.
+            if workspace.in_gesture or open_level.worker.busy:
                 self.worker.cancel()
             self._look_again()
-
-    def _follow_open_level(self) -> None:
-        if self.open_level.worker.busy:  # two surveys at once would take twice the time and the memory
-            self.worker.cancel()
-        self._look_again()
 
     def _look_again(self) -> None:
         self._rest.start()
@@ -219,9 +213,10 @@ class LevelChecks(QObject):
             return "The open level has not been checked."
         return ""
 
-    def _forget(self) -> None:
+    def start_afresh(self) -> None:
         self.worker.cancel()
-        self._pins, self._findings, self._asked_for, self._followed = {}, {}, set(), None
+        self._pins, self._findings, self._asked_for = {}, {}, set()
+        self._cache.clear()
 
 
 def _run(check: _Check, shown: SurveyInputs | None, progress: Progress) -> Iterator[_Pins | _Findings]:
@@ -232,7 +227,7 @@ def _run(check: _Check, shown: SurveyInputs | None, progress: Progress) -> Itera
     file.keep_only([*inputs_for_checks(preset, file.path), *filter(None, [shown])])
 
     def survey_of(settings: LevelSettings) -> Survey:
-        return file.survey(SurveyInputs.of(preset, settings), progress)
+        return file.survey(SurveyInputs.of(preset, settings), progress).survey
 
     measured, lost = measure_pins_in(preset, file.path, survey_of)
     yield _Pins(

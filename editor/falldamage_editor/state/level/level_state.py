@@ -18,38 +18,65 @@ from falldamage_editor.state.level.pins import Pins
 from falldamage_editor.state.level.placing import Placing
 from falldamage_editor.state.level.pricing import LedgePricing
 from falldamage_editor.state.level.selection import Selection
+from falldamage_editor.state.level.survey_store import SurveyStore
 from falldamage_editor.state.level.targets import FindingTarget
 from falldamage_editor.state.workspace import Workspace
 
 
 class LevelState(QObject):
-    """From the moment that it is made it follows the document, whether or not any view shows it."""
+    """From the moment that it is made it follows the document, whether or not any view shows it.
+
+    No part listens to another. Each only says that it has changed, and `_catch_up` then updates them all in order.
+    """
 
     changed = Signal()
-    """A view redraws from this as well as from `Workspace.changed`."""
+    """Views redraw from this and from `Workspace.changed`, never from a part's own signal, which comes too early."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.workspace = workspace
-        # Qt calls slots in the order in which they were connected, so each part is up to date before the next reads it.
-        self.open_level = OpenLevel(workspace, self)
-        self.assessing = Assessing(self.open_level)
-        self.changes = WhatChanged(self.assessing)
-        self.pricing = LedgePricing(self.assessing, self.changes)
-        self.placing = Placing(self.open_level)
-        self.selection = Selection(self.pricing, self.placing)
-        self.pins = Pins(self.selection)
-        self.checks = LevelChecks(self.assessing)
+        self.workspace, self.store = workspace, SurveyStore(self)
+        self.open_level = level = OpenLevel(workspace, self.store, self)
+        self.assessing = Assessing(workspace, level)
+        self.changes = WhatChanged(workspace, level, self.assessing)
+        self.pricing = LedgePricing(level, self.assessing, self.changes)
+        self.placing = Placing(level)
+        self.selection = Selection(workspace, level, self.assessing, self.pricing, self.placing)
+        self.pins = Pins(workspace, level, self.assessing, self.pricing, self.selection)
+        self.checks = LevelChecks(workspace, level, self.assessing, self.store)
         self.kind_filter: str | None = None
         """The one kind of finding that is listed, if not all."""
         self._to_show: Problem | None = None
-        self.assessing.changed.connect(self._go_to_finding)
-        self.open_level.changed.connect(self._share_level)
-        workspace.document.replaced.connect(lambda: self.set_kind_filter(None))
-        for part in (self.open_level, self.assessing, self.changes, self.pricing, self.placing, self.selection):
-            part.changed.connect(self.changed)
+        self._workers = [part.worker for part in (level, self.assessing, self.changes)]
+        for part in (level, self.assessing, self.changes, self.pricing, self.placing, self.selection):
+            part.changed.connect(self._announce)
+        workspace.before_redraw.connect(self._follow_workspace)
+        workspace.started_afresh.connect(self._start_afresh)
+        self._follow_workspace()
+
+    def _catch_up(self) -> None:
+        """Each step reads only what the steps above it have updated. One that changes something starts this again."""
+        self.assessing.follow()
+        self.changes.follow()
+        self.placing.follow()
+        self.selection.follow()
+        self.pins.follow()
+        self._go_to_finding()
+        self.checks.follow()
         self._share_level()
-        self._workers = [part.worker for part in (self.open_level, self.assessing, self.changes)]
+
+    def _follow_workspace(self) -> None:
+        self.open_level.follow_document()
+        self._catch_up()
+
+    def _announce(self) -> None:
+        self._catch_up()
+        self.changed.emit()
+
+    def _start_afresh(self) -> None:
+        self.kind_filter = None
+        self.open_level.start_afresh()
+        self.changes.start_afresh()
+        self.checks.start_afresh()
 
     @property
     def busy(self) -> bool:

@@ -16,6 +16,7 @@ from falldamage.model.building import build, changed
 from falldamage.model.edit import with_value
 from falldamage.model.levels import LevelSettings
 from falldamage.model.playing import as_played_by, players_of, same_path
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.entries import EntryKey, keys_of, row_to_show, rows_of_file
 from falldamage_editor.state.level.phases import (
     NeedsCorrecting,
@@ -31,7 +32,7 @@ from falldamage_editor.state.level.phases import (
     Unreadable,
 )
 from falldamage_editor.state.level.survey_store import SurveyedFile, SurveyStore, inputs_for_checks
-from falldamage_editor.state.level.surveying import read_and_survey
+from falldamage_editor.state.level.surveyed import Surveyed
 from falldamage_editor.state.worker import Worker
 from falldamage_editor.state.workspace import Workspace
 
@@ -54,12 +55,11 @@ class OpenLevel(QObject):
 
     changed = Signal()
 
-    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+    def __init__(self, workspace: Workspace, store: SurveyStore, parent: QObject) -> None:
         super().__init__(parent)
-        self.workspace = workspace
+        self.workspace, self.store = workspace, store
         self.phase: Phase = NoLevel()
         self.failed_open: FailedOpen | None = None
-        self.store = SurveyStore(self)
         self._wanted = EntryKey("")
         """The entry that the designer last picked."""
         self._sample: LevelSettings | None = None
@@ -70,13 +70,10 @@ class OpenLevel(QObject):
         """
         self._just_opened: Preset | None = None
         """The document as Open Level left it, until that level is surveyed."""
-        self._last_entry: tuple[object, _Entry | None] = (None, None)
+        self._cache = Cache()
         self.worker = Worker(self, held=self._results_must_wait)
         self.worker.found.connect(self._found)
         self.worker.finished.connect(self._finished)
-        workspace.document.replaced.connect(self._start_afresh)
-        workspace.changed.connect(self._follow_document)
-        self._follow_document()
 
     @property
     def shown(self) -> ShownPhase:
@@ -91,8 +88,12 @@ class OpenLevel(QObject):
         return None if isinstance(self.shown, NoLevel) else self.shown.level
 
     @property
+    def surveyed(self) -> Surveyed | None:
+        return None if isinstance(self.shown, NoLevel | NeedsCorrecting) else self.shown.surveyed
+
+    @property
     def survey(self) -> Survey | None:
-        return None if isinstance(self.shown, NoLevel | NeedsCorrecting) else self.shown.survey
+        return surveyed.survey if (surveyed := self.surveyed) else None
 
     @property
     def settled(self) -> bool:
@@ -192,7 +193,7 @@ class OpenLevel(QObject):
         """Show another of the entries. If the chosen class has another for that file, that is shown."""
         self._wanted = key
         if key.path == self.path and not isinstance(self.phase, OpeningAnother):
-            self._follow_document()
+            self.follow_document()
             self.changed.emit()
         elif entry := self._entry(key.path):
             self._just_opened = None
@@ -203,7 +204,7 @@ class OpenLevel(QObject):
     def reload(self) -> None:
         if settings := self.settings:
             self.store.renew(settings.path)
-            self._start(Reading(self._request(settings), self.level, self.survey))
+            self._start(Reading(self._request(settings), self.level, self.surveyed))
 
     def shows(self, path: str) -> bool:
         """Whether this file is open, or is being opened."""
@@ -220,7 +221,7 @@ class OpenLevel(QObject):
         if path == phase.request.path:
             self._start(phase)
         elif settings := self.settings:  # it is read if the other level does not take its place
-            self.phase = replace(phase, shown=Reading(self._request(settings), self.level, self.survey))
+            self.phase = replace(phase, shown=Reading(self._request(settings), self.level, self.surveyed))
 
     def edit(self, label: str, **values: object) -> None:
         """Change the level's settings, as one undo step. Raises an InputError."""
@@ -251,23 +252,23 @@ class OpenLevel(QObject):
         match self.phase:
             case OpeningAnother(shown=shown):
                 self._resume(shown)
-            case Reading(request, level, survey) | Surveying(request, level, survey):
-                self._enter(Stopped(request, level, survey))
-                if survey is None:
+            case Reading(request, level, surveyed) | Surveying(request, level, surveyed):
+                self._enter(Stopped(request, level, surveyed))
+                if surveyed is None:
                     self._sample = None
                     self._take_back_opening()
-        self._follow_document()
+        self.follow_document()
 
     def dismiss_error(self) -> None:
         phase = self.phase
         if self.failed_open:
             self._report(None)
-        elif isinstance(phase, Unreadable) and phase.level and phase.survey:
-            self._enter(Ready(phase.request, phase.level, phase.survey))
+        elif isinstance(phase, Unreadable) and phase.level and phase.surveyed:
+            self._enter(Ready(phase.request, phase.level, phase.surveyed))
 
     # Edits to the document
 
-    def _follow_document(self) -> None:
+    def follow_document(self) -> None:
         """This runs on every edit, and mostly finds nothing to do."""
         phase, settings, level = self.phase, self.settings, self.level
         if isinstance(phase, OpeningAnother):
@@ -285,9 +286,9 @@ class OpenLevel(QObject):
         if request == phase.request or (self.workspace.in_gesture and not can_follow_a_drag):
             return
         if level is None or isinstance(phase, Reading):
-            self._start(Reading(request, level, self.survey))
+            self._start(Reading(request, level, self.surveyed))
         else:
-            self._start(Surveying(request, level, self.survey))
+            self._start(Surveying(request, level, self.surveyed))
 
     # The worker's results
 
@@ -295,33 +296,33 @@ class OpenLevel(QObject):
         """Another level does not take the picture over in the middle of a drag."""
         return self.workspace.in_gesture and not isinstance(self.phase, Surveying)
 
-    def _found(self, result: Level | Survey) -> None:
+    def _found(self, result: Level | Surveyed) -> None:
         match self.phase, result:
             case OpeningAnother(request), Level() as level:
                 self._sample = build(LevelSettings, {"path": request.path}) if is_sample_level(request.path) else None
                 self._enter(Surveying(request, level, None))
-                self._follow_document()  # edits were not followed while the file was being read
+                self.follow_document()  # edits were not followed while the file was being read
             case Reading(request, _, earlier), Level() as level:
                 self._enter(Surveying(request, level, earlier))
-            case Surveying(request, level), Survey() as survey:
-                self._enter(Surveying(request, level, survey))
+            case Surveying(request, level), Surveyed() as surveyed:
+                self._enter(Surveying(request, level, surveyed))
 
     def _finished(self, error: FallDamageError | None) -> None:
         match self.phase, error:
             case OpeningAnother(request, shown), FallDamageError():
                 self._resume(shown)
-                self._follow_document()
+                self.follow_document()
                 self._report(FailedOpen(request.path, str(error)))
-            case Reading(request, level, survey), FallDamageError() as cause:
-                self._enter(Unreadable(request, level, survey, cause))
+            case Reading(request, level, surveyed), FallDamageError() as cause:
+                self._enter(Unreadable(request, level, surveyed, cause))
             case Surveying(request, level), FallDamageError() as cause:
-                self._follow_document()
+                self.follow_document()
                 if not self.worker.busy:  # otherwise the error is about settings that have changed since
                     self._enter(NeedsCorrecting(request, level, cause))
-            case Surveying(request, level, Survey() as survey), None:
+            case Surveying(request, level, Surveyed() as surveyed), None:
                 self._just_opened = None
-                self._enter(Ready(request, level, survey))
-                self._follow_document()
+                self._enter(Ready(request, level, surveyed))
+                self.follow_document()
 
     # Moving between phases
 
@@ -335,7 +336,7 @@ class OpenLevel(QObject):
         if isinstance(phase, Surveying) and file.level is not phase.level:  # the last that could be read is on show
             file = SurveyedFile(request.path, phase.level)
         file.keep_only([request.inputs, *inputs_for_checks(self.preset, request.path)])
-        self.worker.start(lambda progress: read_and_survey(file, request, progress))
+        self.worker.start(lambda progress: file.prepare_to_show(request.inputs, progress))
         self.failed_open = None
         self._enter(phase)
 
@@ -354,7 +355,7 @@ class OpenLevel(QObject):
         if opened:
             self.workspace.document.take_back(opened)
 
-    def _start_afresh(self) -> None:
+    def start_afresh(self) -> None:
         self._wanted = EntryKey("")
         self._close()
         self.store.keep_only(())
@@ -371,13 +372,14 @@ class OpenLevel(QObject):
     def _entry(self, path: str) -> _Entry | None:
         """The last answer is kept, since views ask many times for each edit."""
         preset, variant = self.workspace.preset, self.workspace.variant
-        question = (path, self._wanted, self._sample, preset.levels, preset.variant_names, variant)
-        if question != self._last_entry[0]:
+
+        def find() -> _Entry | None:
             wanted = self._wanted if same_path(self._wanted.path, path) else EntryKey(path)
             row = row_to_show(self.preset, wanted, variant) if path else None
-            entry = None if row is None else _Entry(row, as_played_by(self.entries[row], variant))
-            self._last_entry = (question, entry)
-        return self._last_entry[1]
+            return None if row is None else _Entry(row, as_played_by(self.entries[row], variant))
+
+        key = (path, self._wanted, self._sample, preset.levels, preset.variant_names, variant)
+        return self._cache.get("entry", key, find)
 
     def _request(self, settings: LevelSettings) -> SurveyRequest:
         return SurveyRequest.of(self.workspace.preset, settings)

@@ -13,9 +13,9 @@ from typing import Self
 
 from falldamage import FallDamageError, Preset
 from falldamage.levels.level import Level
-from falldamage.levels.results import Survey
 from falldamage.levels.survey import SurveyInputs
 from falldamage.model.levels import LevelSettings
+from falldamage_editor.state.level.surveyed import Surveyed
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Reading:
 
     request: SurveyRequest
     level: Level | None
-    survey: Survey | None
+    surveyed: Surveyed | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,14 +52,14 @@ class Surveying:
 
     request: SurveyRequest
     level: Level
-    survey: Survey | None
+    surveyed: Surveyed | None
 
 
 @dataclass(frozen=True, eq=False)
 class Ready:
     request: SurveyRequest
     level: Level
-    survey: Survey
+    surveyed: Surveyed
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +68,7 @@ class Unreadable:
 
     request: SurveyRequest
     level: Level | None
-    survey: Survey | None
+    surveyed: Surveyed | None
     error: FallDamageError
 
 
@@ -87,7 +87,7 @@ class Stopped:
 
     request: SurveyRequest
     level: Level | None
-    survey: Survey | None
+    surveyed: Surveyed | None
 
 
 ShownPhase = NoLevel | Reading | Surveying | Ready | Unreadable | NeedsCorrecting | Stopped

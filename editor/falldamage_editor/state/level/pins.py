@@ -11,29 +11,39 @@ from falldamage.model.building import changed
 from falldamage.model.drops import PinnedLedge
 from falldamage.model.edit import with_value
 from falldamage.simulation.judge import PresetJudge
+from falldamage_editor.state.level.assessing import Assessing
 from falldamage_editor.state.level.entries import EntryKey
+from falldamage_editor.state.level.open_level import OpenLevel
 from falldamage_editor.state.level.phases import Ready
+from falldamage_editor.state.level.pricing import LedgePricing
 from falldamage_editor.state.level.selection import Selection
 from falldamage_editor.state.level.targets import LedgeTarget
+from falldamage_editor.state.workspace import Workspace
 
-NO_DROP = "This fall kills whatever its height, so there is no drop to pin."
+_NO_DROP = "This fall kills whatever its height, so there is no drop to pin."
 
 
 class Pins(QObject):
-    def __init__(self, selection: Selection) -> None:
-        super().__init__(selection)
-        self.selection, self.workspace = selection, selection.workspace
-        self.open_level = selection.pricing.open_level
+    def __init__(
+        self,
+        workspace: Workspace,
+        open_level: OpenLevel,
+        assessing: Assessing,
+        pricing: LedgePricing,
+        selection: Selection,
+    ) -> None:
+        super().__init__(open_level)
+        self.workspace, self.open_level, self.assessing = workspace, open_level, assessing
+        self.pricing, self.selection = pricing, selection
         self._to_show: PinnedLedge | None = None
-        self.open_level.changed.connect(self._follow)
 
     def pin_selected(self) -> None:
         """The drop expects what it does today, so that a later change to the rule or to the level is flagged."""
-        workspace, ledge, priced = self.workspace, self.selection.ledge, self.selection.pricing.priced
-        if ledge is None or priced is None or (question := self.selection.assessing.question) is None:
+        workspace, ledge, priced = self.workspace, self.selection.ledge, self.pricing.priced
+        if ledge is None or priced is None or (question := self.assessing.question) is None:
             return
         if not self.selection.has_drop:
-            workspace.message.emit(NO_DROP)
+            workspace.message.emit(_NO_DROP)
             return
         survey, settings = priced.survey, question.settings
         if (row := self.row_of(ledge)) is not None:
@@ -72,11 +82,11 @@ class Pins(QObject):
             self.workspace.choose_variant(drop.variant)
             self.open_level.switch_to(EntryKey(drop.ledge.level, drop.variant))
             self._to_show = drop.ledge
-            self._follow()
+            self.follow()
 
-    def _follow(self) -> None:
+    def follow(self) -> None:
         if self._to_show and isinstance(phase := self.open_level.phase, Ready):
-            self._go_to_pin(phase.survey)
+            self._go_to_pin(phase.surveyed.survey)
 
     def _go_to_pin(self, survey: Survey) -> None:
         pin, self._to_show = self._to_show, None
@@ -87,5 +97,5 @@ class Pins(QObject):
             self.workspace.message.emit(f"There is no ledge any more where “{drop.name}” was pinned.")
             return
         if not survey.ledges.reachable[ledge]:
-            self.selection.pricing.set_show_unreached(True)
+            self.pricing.set_show_unreached(True)
         self.selection.go_to(LedgeTarget(ledge))

@@ -26,7 +26,6 @@ class Placing(QObject):
         """The first end of a link that awaits its second."""
         self._moving: MarkerTarget | None = None
         self._path = ""
-        open_level.changed.connect(self._end_with_level)
 
     @property
     def prompt(self) -> str:
@@ -116,6 +115,7 @@ class Placing(QObject):
     def _store(self, kind: MarkerKind, points: list[Floats], verb: str) -> None:
         self.open_level.try_edit(f"{verb} {kind.title()}", **{_KEYS[kind]: tuple(map(self._in_file, points))})
 
-    def _end_with_level(self) -> None:
+    def follow(self) -> None:
+        """Placing ends with the level that it began in."""
         if self.kind and (self.open_level.survey is None or self.open_level.path != self._path):
             self.begin(None)

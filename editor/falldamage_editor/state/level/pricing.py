@@ -3,8 +3,10 @@
 from PySide6.QtCore import QObject, Signal
 
 from falldamage.levels.pricing import price
-from falldamage_editor.state.level.assessing import Assessing, Question
+from falldamage_editor.state.cache import Cache
+from falldamage_editor.state.level.assessing import Assessing
 from falldamage_editor.state.level.changes import WhatChanged
+from falldamage_editor.state.level.open_level import OpenLevel
 from falldamage_editor.state.level.priced import PricedLevel
 
 
@@ -12,12 +14,11 @@ class LedgePricing(QObject):
     changed = Signal()
     """For the switch, which nothing else announces."""
 
-    def __init__(self, assessing: Assessing, changes: WhatChanged) -> None:
-        super().__init__(assessing)
-        self.assessing, self.changes, self.open_level = assessing, changes, assessing.open_level
+    def __init__(self, open_level: OpenLevel, assessing: Assessing, changes: WhatChanged) -> None:
+        super().__init__(open_level)
+        self.assessing, self.changes, self.open_level = assessing, changes, open_level
         self._chosen: tuple[str, bool] | None = None
-        self._inputs: tuple[Question, int, bool] | None = None
-        self._priced: PricedLevel | None = None
+        self._cache = Cache()
 
     @property
     def show_unreached(self) -> bool:
@@ -33,13 +34,22 @@ class LedgePricing(QObject):
     @property
     def priced(self) -> PricedLevel | None:
         """Worked out when first asked for, so that an edit costs nothing while no view shows the level."""
-        before = self.changes.outcomes
-        if (question := self.assessing.question) is None:
-            self._inputs = self._priced = None
-        elif (inputs := (question, id(before), self.show_unreached)) != self._inputs:
-            survey, judge = question.survey, question.judge
-            listed, height = survey.ledges.reachable | self.show_unreached, question.character.character_motor.height
-            prices = price(survey, judge)
-            self._priced = PricedLevel(survey, prices, before, listed, question.units, judge.full_health, height)
-            self._inputs = inputs
-        return self._priced
+        key = (self.assessing.question, id(self.changes.outcomes), self.show_unreached)
+        return self._cache.get("priced", key, self._price)
+
+    def _price(self) -> PricedLevel | None:
+        if (question := self.assessing.question) is None or (surveyed := self.open_level.surveyed) is None:
+            return None
+        survey, judge = question.survey, question.judge
+        listed, height = survey.ledges.reachable | self.show_unreached, question.character.character_motor.height
+        prices, before = price(survey, judge), self.changes.outcomes
+        return PricedLevel(
+            survey,
+            prices,
+            question.units,
+            judge.full_health,
+            before,
+            surveyed=surveyed,
+            listed=listed,
+            body_height=height,
+        )

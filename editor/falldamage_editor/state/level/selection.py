@@ -12,10 +12,12 @@ from falldamage.levels.level import Floats
 from falldamage.levels.results import Survey
 from falldamage.levels.ways.finding import Finding
 from falldamage.model.drops import Drop
-from falldamage_editor.state.level.falls import WAY_OF_FINDING, ShownFall, fall_of, ledge_of
+from falldamage_editor.state.level.assessing import Assessing
+from falldamage_editor.state.level.open_level import OpenLevel
 from falldamage_editor.state.level.placing import Placing
 from falldamage_editor.state.level.priced import WHOLE, HeightBand, PricedLevel, same_level
 from falldamage_editor.state.level.pricing import LedgePricing
+from falldamage_editor.state.level.shown_fall import WAY_OF_FINDING, ShownFall, fall_of, ledge_of
 from falldamage_editor.state.level.targets import (
     FindingTarget,
     LedgeTarget,
@@ -24,6 +26,7 @@ from falldamage_editor.state.level.targets import (
     Target,
     WayTarget,
 )
+from falldamage_editor.state.workspace import Workspace
 
 if TYPE_CHECKING:
     from falldamage.levels.ways.assessment import Assessment
@@ -35,16 +38,16 @@ class Selection(QObject):
     picked = Signal()
     """The designer selected something that may be out of sight, so views should bring it into sight."""
 
-    def __init__(self, pricing: LedgePricing, placing: Placing) -> None:
-        super().__init__(pricing)
-        self.pricing, self.placing, self.assessing = pricing, placing, pricing.assessing
-        self.workspace = pricing.open_level.workspace
+    def __init__(
+        self, workspace: Workspace, open_level: OpenLevel, assessing: Assessing, pricing: LedgePricing, placing: Placing
+    ) -> None:
+        super().__init__(open_level)
+        self.workspace, self.open_level, self.assessing = workspace, open_level, assessing
+        self.pricing, self.placing = pricing, placing
         self.target: Target | None = None
-        self._survey = pricing.open_level.survey
+        self._survey: Survey | None = None
+        """The survey by whose numbers `target` goes."""
         self._sent_drop: Drop | None = None
-        pricing.open_level.changed.connect(self._follow_survey)
-        for signal in (pricing.changed, self.assessing.changed, self.workspace.changed):
-            signal.connect(self._clear_if_gone)
 
     @property
     def finding(self) -> Finding | None:
@@ -59,19 +62,19 @@ class Selection(QObject):
         """The selected ledge, or the one whose fall the selected finding tells of."""
         if isinstance(self.target, LedgeTarget):
             return self.target.ledge
-        told = self._finding_in_survey()
-        return told and ledge_of(*told)
+        found = self._finding_in_survey()
+        return found and ledge_of(*found)
 
     @property
     def fall(self) -> ShownFall | None:
         if isinstance(self.target, LedgeTarget) and self._survey:
             return ShownFall.off(self._survey, self.target.ledge)
-        told = self._finding_in_survey()
-        return told and fall_of(*told)
+        found = self._finding_in_survey()
+        return found and fall_of(*found)
 
     def _finding_in_survey(self) -> tuple[Finding, Assessment, Survey] | None:
         """None also while the findings are those of an earlier survey, whose ledges had other numbers."""
-        finding, assessment, survey = self.finding, self.assessing.assessment, self.pricing.open_level.survey
+        finding, assessment, survey = self.finding, self.assessing.assessment, self._survey
         return (
             (finding, assessment, survey) if finding and assessment and survey and self.assessing.fits_survey else None
         )
@@ -145,24 +148,22 @@ class Selection(QObject):
             self.workspace.set_drop(**_drop_values(priced, ledge), air_jump_at=None, rescue_at=None)
             self._sent_drop = self.workspace.drop
 
-    def _follow_survey(self) -> None:
+    def follow(self) -> None:
         """A new survey numbers its ledges anew, so the selection moves to the one in the same place."""
-        old, new = self._survey, self.pricing.open_level.survey
+        old, new = self._survey, self.open_level.survey
         self._survey = new
-        if new is old or self.target is None:
+        if self.target is None:
             return
-        if not (old and new and same_level(old, new)):
+        if new is not old and not (old and new and same_level(old, new)):
             self.target = None
-        elif isinstance(self.target, LedgeTarget):
+        elif old and new and new is not old and isinstance(self.target, LedgeTarget):
             self.target = _matching_ledge(old, self.target.ledge, new)
-        self._clear_if_gone()
-        if self._sent_drop is self.workspace.drop:  # otherwise the designer has set up another drop since
-            self._send_drop()
-        self.changed.emit()
-
-    def _clear_if_gone(self) -> None:
-        if self._survey is self.pricing.open_level.survey and self.target and not self._exists(self.target):
+        if self.target is None or not self._exists(self.target):
             self.select(None)
+        elif new is not old:
+            if self._sent_drop is self.workspace.drop:  # otherwise the designer has set up another drop since
+                self._send_drop()
+            self.changed.emit()
 
     def _exists(self, target: Target) -> bool:
         match target:

@@ -1,6 +1,6 @@
 """Levels that have been read, and their surveys, which the open level and the checks share."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -8,15 +8,16 @@ from PySide6.QtCore import QObject, Signal
 from falldamage import FallDamageError, Preset
 from falldamage.analysis.pins import pin_settings, pins_in
 from falldamage.levels.level import Level
-from falldamage.levels.progress import Cancelled, Progress
+from falldamage.levels.progress import Cancelled, Progress, stage
 from falldamage.levels.readers.formats import read_level
-from falldamage.levels.results import Survey
 from falldamage.levels.survey import SurveyInputs
 from falldamage.model.playing import as_played_by, players_of
 from falldamage_editor.state.level.entries import rows_of_file
+from falldamage_editor.state.level.surveyed import Surveyed
 
 MOST_NODES = 60_000
 """In the surveys of the levels that are not open. A real level's survey takes 2 to 20 kB for each node of its graph."""
+_READING_SHARE, _PICTURES_SHARE = 0.25, 0.2  # of the progress
 
 
 class SurveyedFile:
@@ -29,7 +30,7 @@ class SurveyedFile:
         self.path, self.level = path, level
         self.uses: tuple[Path, ...] = ()
         """Once it has been read: every file whose change outdates it, such as its tilesets and models."""
-        self._results: list[tuple[SurveyInputs, Survey | FallDamageError]] = []
+        self._results: list[tuple[SurveyInputs, Surveyed | FallDamageError]] = []
 
     @property
     def is_surveyed(self) -> bool:
@@ -37,7 +38,7 @@ class SurveyedFile:
 
     @property
     def nodes(self) -> int:
-        return sum(len(each.graph.nodes.kind) for _, each in self._results if isinstance(each, Survey))
+        return sum(len(each.survey.graph.nodes.kind) for _, each in self._results if isinstance(each, Surveyed))
 
     def read(self, progress: Progress) -> Level:
         if (level := self.level) is None:
@@ -45,7 +46,16 @@ class SurveyedFile:
             self.uses, self._results = level.files, []  # they can only be earlier failures to read it
         return level
 
-    def survey(self, inputs: SurveyInputs, progress: Progress) -> Survey:
+    def prepare_to_show(self, inputs: SurveyInputs, progress: Progress) -> Iterator[Level | Surveyed]:
+        """The slow work behind the open level. Yields the level, and then its survey."""
+        read_by = 0 if self.level else _READING_SHARE
+        yield (level := self.read(stage(progress, 0, read_by)))
+        surveyed_by = 1 - _PICTURES_SHARE * level.is_3d
+        surveyed = self.survey(inputs, stage(progress, read_by, surveyed_by))
+        surveyed.prepare_pictures(stage(progress, surveyed_by, 1))
+        yield surveyed
+
+    def survey(self, inputs: SurveyInputs, progress: Progress) -> Surveyed:
         """Classes that share a body and moves have equal `inputs`, and get the same survey, or the same error."""
         result = next((each for earlier, each in self._results if earlier == inputs), None)
         if result is None:
@@ -55,9 +65,9 @@ class SurveyedFile:
             raise result.with_traceback(None)
         return result
 
-    def _attempt(self, inputs: SurveyInputs, progress: Progress) -> Survey | FallDamageError:
+    def _attempt(self, inputs: SurveyInputs, progress: Progress) -> Surveyed | FallDamageError:
         try:
-            return inputs.survey(self.read(progress), progress=progress)
+            return Surveyed(inputs.survey(self.read(progress), progress=progress))
         except Cancelled:
             raise
         except FallDamageError as error:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QProgressDialog
@@ -18,8 +17,8 @@ from falldamage.export.level_report import LevelReport, report_page
 from falldamage.files.text import write_atomically
 from falldamage.levels.ways.finding import Finding
 from falldamage.model.building import changed
-from falldamage_editor.state.level.falls import WAY_OF_FINDING, fall_of, ledge_of
 from falldamage_editor.state.level.level_state import LevelState
+from falldamage_editor.state.level.shown_fall import WAY_OF_FINDING, fall_of, ledge_of
 from falldamage_editor.state.level.targets import MarkerTarget, WayTarget
 from falldamage_editor.views.level.canvas import legend
 from falldamage_editor.views.level.canvas.annotating import annotate
@@ -40,87 +39,97 @@ _LEAST_WIDTH = 520  # room for the legend
 _OVERVIEW, _FINDING = (1000, 600), (520, 340)
 
 
-def export_ledges(stage: LevelStage) -> None:
-    """Those that the picture shows. With What Changed on, two more columns say how."""
-    priced = stage.state.pricing.priced
-    if priced and (path := _pick_target(stage, "Export Ledges", "-ledges.csv")):
-        _write(
-            stage,
-            path,
-            ledges_csv(priced.survey, priced.prices, sorted_ledges(priced, priced.listed), priced.before).encode(),
-        )
+class LevelExports:
+    def __init__(self, state: LevelState, stage: LevelStage) -> None:
+        self.state, self.workspace, self.stage, self.viewport = state, state.workspace, stage, stage.viewport
 
+    def export_ledges(self) -> None:
+        """Those that the picture shows. With What Changed on, two more columns say how."""
+        priced = self.state.pricing.priced
+        if priced and (path := self._pick_target("Export Ledges", "-ledges.csv")):
+            rows = sorted_ledges(priced, priced.listed)
+            self._write(path, ledges_csv(priced.survey, priced.prices, rows, priced.before).encode())
 
-def export_picture(stage: LevelStage) -> None:
-    """As it is on screen, under a caption and over its legend."""
-    viewport, content = stage.viewport, stage.viewport.content
-    if content is None or (path := _pick_target(stage, "Export Picture", "-ledges.png")) is None:
-        return
-    width, height, line = max(viewport.width(), _LEAST_WIDTH), viewport.height(), legend.HEIGHT
-    image = blank_image(width, height + 2 * line, _RATIO, colors().canvas)
-    with QPainter(image) as painter:
-        painter.setFont(viewport.font())
-        painter.setPen(QColor(colors().text))
-        caption = f"{Path(stage.state.open_level.path).name} · {_played_by(stage.state)}"
-        caption = painter.fontMetrics().elidedText(caption, Qt.TextElideMode.ElideMiddle, width - 20)
-        painter.drawText(QRectF(10, 0, width, line), Qt.AlignmentFlag.AlignVCenter, caption)
-        painter.drawImage(0, line, viewport.image(content, viewport.camera.resized(width, height), _RATIO))
-        legend.draw_legend(painter, QRectF(0, line + height, width, line), content.priced, _RATIO)
-    _write(stage, path, png_bytes(image))
+    def export_picture(self) -> None:
+        """As it is on screen, under a caption and over its legend."""
+        viewport, content = self.viewport, self.viewport.content
+        if content is None or (path := self._pick_target("Export Picture", "-ledges.png")) is None:
+            return
+        width, height, line = max(viewport.width(), _LEAST_WIDTH), viewport.height(), legend.HEIGHT
+        image = blank_image(width, height + 2 * line, _RATIO, colors().canvas)
+        with QPainter(image) as painter:
+            painter.setFont(viewport.font())
+            painter.setPen(QColor(colors().text))
+            caption = f"{Path(self.state.open_level.path).name} · {_played_by(self.state)}"
+            caption = painter.fontMetrics().elidedText(caption, Qt.TextElideMode.ElideMiddle, width - 20)
+            painter.drawText(QRectF(10, 0, width, line), Qt.AlignmentFlag.AlignVCenter, caption)
+            painter.drawImage(0, line, viewport.image(content, viewport.camera.resized(width, height), _RATIO))
+            legend.draw_legend(painter, QRectF(0, line + height, width, line), content.priced, _RATIO)
+        self._write(path, png_bytes(image))
 
+    def write_report(self) -> None:
+        from falldamage.analysis.level_basis import basis  # SciPy loads only once there is a level
 
-def write_report(stage: LevelStage) -> None:
-    from falldamage.analysis.level_basis import basis  # SciPy loads only once there is a level
+        state, viewport = self.state, self.viewport
+        if state.assessing.assessment is None or (path := self._pick_target("Write Report", "-report.html")) is None:
+            return
+        content, assessment, question = viewport.content, state.assessing.assessment, state.assessing.answered
+        if not (content and assessment and question and state.assessing.up_to_date):
+            dialogs.tell(
+                viewport, "The level has not been analysed as it is now.", "Write the report when its findings are in."
+            )
+            return
+        priced = content.priced
+        content = LevelContent(priced, annotate(state, priced), uncovered=content.uncovered)
+        overview = viewport.image(content, viewport.overview(content, *_OVERVIEW), 1)
+        since = state.changes.sentence(priced)
+        # What each picture shows is settled first, since the level may be read again while they are drawn.
+        subjects = [_finding_content(state, content, assessment, finding) for finding in assessment.findings]
+        progress = QProgressDialog("Drawing the findings…", "Cancel", 0, len(subjects), viewport, minimumDuration=500)
+        progress.setWindowModality(Qt.WindowModality.WindowModal)
+        pictures = []
+        for finding, its_content in zip(assessment.findings, subjects, strict=True):
+            if progress.wasCanceled():
+                break
+            subject = self.stage.subject(priced, finding, its_content.ledge, its_content.annotations.fall)
+            assert subject
+            pictures.append(
+                png_bytes(
+                    viewport.image(*self.stage.view_of(its_content, subject, QRectF(0, 0, *_FINDING), *_FINDING), 1)
+                )
+            )
+            progress.setValue(len(pictures))
+        progress.close()
+        progress.deleteLater()
+        if len(pictures) == len(subjects):
+            notes = notes_and_guesses(priced.survey, question.settings)
+            preset = changed(question.preset, units=priced.units)
+            rests_on = list(basis(priced.survey, assessment, preset, question.settings, question.game))
+            report = LevelReport(
+                priced.survey, priced.prices, assessment, priced.units, _played_by(state), rests_on, since, notes
+            )
+            self._write(path, report_page(report, png_bytes(overview), pictures).encode())
 
-    state, viewport = stage.state, stage.viewport
-    if state.assessing.assessment is None or (path := _pick_target(stage, "Write Report", "-report.html")) is None:
-        return
-    content, assessment, question = viewport.content, state.assessing.assessment, state.assessing.answered
-    if not (content and assessment and question and state.assessing.up_to_date):
-        dialogs.tell(
-            viewport, "The level has not been analysed as it is now.", "Write the report when its findings are in."
-        )
-        return
-    priced, changes, baseline = content.priced, state.changes.changes, state.changes.baseline
-    content = LevelContent(priced, annotate(state, priced), uncovered=content.uncovered)
-    overview = viewport.image(content, viewport.overview(content, *_OVERVIEW), 1)
-    since = (
-        f"Since {baseline.since}, {changes.sentence(int(np.count_nonzero(priced.changed)))}"
-        if changes and baseline
-        else ""
-    )
-    # What each picture shows is settled first, since the level may be read again while they are drawn.
-    subjects = [_finding_content(state, content, assessment, finding) for finding in assessment.findings]
-    progress = QProgressDialog("Drawing the findings…", "Cancel", 0, len(subjects), viewport, minimumDuration=500)
-    progress.setWindowModality(Qt.WindowModality.WindowModal)
-    pictures = []
-    for finding, its_content in zip(assessment.findings, subjects, strict=True):
-        if progress.wasCanceled():
-            break
-        subject = stage.subject(priced, finding, its_content.ledge, its_content.annotations.fall)
-        assert subject
-        pictures.append(
-            png_bytes(viewport.image(*stage.view_of(its_content, subject, QRectF(0, 0, *_FINDING), *_FINDING), 1))
-        )
-        progress.setValue(len(pictures))
-    progress.close()
-    progress.deleteLater()
-    if len(pictures) == len(subjects):
-        notes = notes_and_guesses(priced.survey, question.settings)
-        preset = changed(question.preset, units=priced.units)
-        rests_on = list(basis(priced.survey, assessment, preset, question.settings, question.game))
-        report = LevelReport(
-            priced.survey, priced.prices, assessment, priced.units, _played_by(state), rests_on, since, notes
-        )
-        _write(stage, path, report_page(report, png_bytes(overview), pictures).encode())
+    def _pick_target(self, title: str, ending: str) -> Path | None:
+        document = self.workspace.document
+        folder = document.path.parent if document.path else Path.home()
+        return dialogs.pick_target(self.viewport, title, folder / f"{Path(self.state.open_level.path).stem}{ending}")
+
+    def _write(self, path: Path, data: bytes) -> None:
+        try:
+            write_atomically(path, data)
+        except InputError as error:
+            dialogs.tell(self.viewport, "The export failed.", str(error))
+        else:
+            self.workspace.message.emit(f"Exported {path.name}.")
 
 
 def _finding_content(
     state: LevelState, content: LevelContent, assessment: Assessment, finding: Finding
 ) -> LevelContent:
-    told = (finding, assessment, content.priced.survey)
-    ledge = ledge_of(*told)
-    drawn = annotate(state, content.priced, finding, ledge, fall_of(*told))
+    found = (finding, assessment, content.priced.survey)
+    ledge = ledge_of(*found)
+    drawn = annotate(state, content.priced, finding, ledge, fall_of(*found))
     way = WayTarget(WAY_OF_FINDING.get(finding.id, ""))
     its_own = [tag for tag in drawn.tags if tag.chosen or tag.target == way or isinstance(tag.target, MarkerTarget)]
     return content._replace(annotations=replace(drawn, tags=its_own), ledge=ledge)
@@ -131,18 +140,3 @@ def _played_by(state: LevelState) -> str:
         return ""
     settings = question.settings
     return " · ".join(filter(None, (question.judge.name, settings.variant, *settings.modifiers, MOVES[settings.move])))
-
-
-def _pick_target(stage: LevelStage, title: str, ending: str) -> Path | None:
-    document = stage.state.workspace.document
-    folder = document.path.parent if document.path else Path.home()
-    return dialogs.pick_target(stage.viewport, title, folder / f"{Path(stage.state.open_level.path).stem}{ending}")
-
-
-def _write(stage: LevelStage, path: Path, data: bytes) -> None:
-    try:
-        write_atomically(path, data)
-    except InputError as error:
-        dialogs.tell(stage.viewport, "The export failed.", str(error))
-    else:
-        stage.state.workspace.message.emit(f"Exported {path.name}.")

@@ -11,18 +11,17 @@ from PySide6.QtWidgets import QPushButton
 
 from falldamage.levels.drawing.uncovered import Uncovered
 from falldamage.levels.ways.finding import Finding
-from falldamage_editor.state.level.falls import WAY_OF_FINDING, ShownFall
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.priced import PricedLevel
-from falldamage_editor.state.level.surveying import scenery_of
+from falldamage_editor.state.level.shown_fall import WAY_OF_FINDING, ShownFall
 from falldamage_editor.state.level.targets import MarkerKind, Target
-from falldamage_editor.views.level.caching import Layers
 from falldamage_editor.views.level.canvas.annotating import annotate, annotations_key
 from falldamage_editor.views.level.canvas.content import LevelContent
 from falldamage_editor.views.level.canvas.flat.picture import FlatPicture
 from falldamage_editor.views.level.canvas.height_band import BandSlider
 from falldamage_editor.views.level.canvas.input import ViewportInput
-from falldamage_editor.views.level.canvas.picture import Lens, LevelPicture
+from falldamage_editor.views.level.canvas.picture import Camera, LevelPicture
 from falldamage_editor.views.level.canvas.viewport import Subject, Viewport
 from falldamage_editor.views.level.canvas.walk_player import WalkPlayer
 from falldamage_editor.views.level.panels.card import PlaceCard
@@ -30,7 +29,7 @@ from falldamage_editor.widgets.basics import boxed, button, label, row
 
 _GAP = 10  # pixels between the viewport's edge and what floats over it
 _TALLEST_BAND = 250  # pixels
-_NEAR = 25  # metres of a long finding that are framed around its place
+_FRAMED_METRES = 25  # of a long finding that are framed around its place
 _TOOLS = {
     MarkerKind.START: "Then click the floor where play begins (S).",
     MarkerKind.GOAL: "Then click the floor where play ends (G).",
@@ -51,8 +50,8 @@ class LevelStage(QObject):
         self.no_3d = ""
         """Why a 3D level can only be shown as a plan."""
         self._roofs_off: dict[str, bool] = {}
-        self._layers = Layers()
-        self._flown_to: tuple[Target | None, Lens | None] = (None, None)
+        self._cache = Cache()
+        self._flown_to: tuple[Target | None, Camera | None] = (None, None)
         self.viewport = viewport = Viewport(self._flat)
         self.input, self.player = ViewportInput(viewport, state), WalkPlayer(viewport, state)
         self.tools = {
@@ -74,9 +73,7 @@ class LevelStage(QObject):
         self.card.resized.connect(self._arrange)
         self.band.moved.connect(partial(self._show_content, hurried=True))
         self.player.toggled.connect(self.card.refresh)
-        state.selection.changed.connect(self._restore_band)
         state.selection.picked.connect(self.show_selection)
-        state.placing.changed.connect(self._focus_while_placing)
 
     @staticmethod
     def _toggle(text: str, action: Callable[[], None], help: str) -> QPushButton:
@@ -101,12 +98,15 @@ class LevelStage(QObject):
     def refresh(self) -> None:
         priced, placing = self.state.pricing.priced, self.state.placing
         is_3d = priced is not None and priced.survey.level.is_3d
+        if self.state.selection.target is None:
+            self.band.restore()
         if priced and is_3d:
             self.band.show_level(priced)
         self._show_content(self.state.workspace.in_gesture)
         self.card.refresh()
         shown = (priced is not None, is_3d, placing.prompt, priced and self._has_roofs_off(priced))
-        self._layers.get("tools", shown, partial(self._show_tools, *shown))
+        if self._cache.is_new("tools", shown):
+            self._show_tools(*shown)
 
     def _show_tools(self, has_level: bool, is_3d: bool, prompt: str, roofs_off: object) -> None:
         for kind, tool in self.tools.items():
@@ -114,6 +114,8 @@ class LevelStage(QObject):
         self.prompt.setText(f"{prompt} Escape cancels.")
         self.prompt.setVisible(bool(prompt))
         self.viewport.crosshair = bool(prompt)
+        if prompt:
+            self.viewport.setFocus()
         self.roofs.setChecked(not roofs_off)
         self.roofs.setText("Roofs Off" if roofs_off else "Roofs On")
         self._tool_row.setVisible(has_level)
@@ -130,7 +132,7 @@ class LevelStage(QObject):
         if priced is None:
             return
         ledge = selection.ledge
-        drawn = self._layers.get(
+        drawn = self._cache.get(
             "annotations",
             annotations_key(state, priced),
             lambda: annotate(state, priced, selection.finding, ledge, selection.fall, selection.target),
@@ -145,7 +147,7 @@ class LevelStage(QObject):
         priced, survey = content.priced, content.priced.survey
         if not self.state.pricing.show_unreached and len(survey.starts):
             return content._replace(uncovered=Uncovered.REACHED)
-        floating = scenery_of(survey).on_roofs & ~(survey.ledges.reachable & bool(len(survey.starts)))
+        floating = priced.scenery.on_roofs & ~(survey.ledges.reachable & bool(len(survey.starts)))
         uncovered = Uncovered.ALL if len(survey.starts) else Uncovered.REACHED
         return content._replace(priced=replace(priced, listed=priced.listed & ~floating), uncovered=uncovered)
 
@@ -169,20 +171,11 @@ class LevelStage(QObject):
 
     def _has_roofs_off(self, priced: PricedLevel) -> bool:
         """An indoor level opens with its roofs off."""
-        survey = priced.survey
-        return survey.level.is_3d and self._roofs_off.get(self.state.open_level.path, scenery_of(survey).indoor)
+        return priced.survey.level.is_3d and self._roofs_off.get(self.state.open_level.path, priced.scenery.indoor)
 
     def _toggle_roofs(self) -> None:
         self._roofs_off[self.state.open_level.path] = not self.roofs.isChecked()
         self.refresh()
-
-    def _focus_while_placing(self) -> None:
-        if self.state.placing.kind:
-            self.viewport.setFocus()
-
-    def _restore_band(self) -> None:
-        if self.state.selection.target is None:
-            self.band.restore()
 
     def _arrange(self) -> None:
         width, height, card = self.viewport.width(), self.viewport.height(), self.card
@@ -237,7 +230,7 @@ class LevelStage(QObject):
 
     def view_of(
         self, content: LevelContent, subject: Subject, area: QRectF, width: int, height: int
-    ) -> tuple[LevelContent, Lens]:
+    ) -> tuple[LevelContent, Camera]:
         """A camera on the subject, and the content with whatever hides it cut away."""
         viewport = self.viewport
         camera = viewport.camera_on(content, subject, area, width, height)
@@ -259,7 +252,7 @@ class LevelStage(QObject):
         if finding and finding.id not in WAY_OF_FINDING:
             rows = finding.ledges.tolist()
         ends = np.vstack([priced.ledges.start[rows], priced.ledges.end[rows]])
-        ends = ends[np.linalg.norm(ends - fall.arc[0], axis=1) < _NEAR]
+        ends = ends[np.linalg.norm(ends - fall.arc[0], axis=1) < _FRAMED_METRES]
         is_pit = finding is not None and finding.floor is not None  # which shows from any side
         head = fall.arc[0] + np.eye(len(fall.outward))[-1] * priced.body_height
         return Subject(np.vstack([fall.arc, ends, head]), fall.arc[0], None if is_pit else fall.outward)

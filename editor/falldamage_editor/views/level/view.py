@@ -13,11 +13,13 @@ from falldamage import MissingModuleError
 from falldamage.files.library import is_sample_level, sample_level
 from falldamage.levels.readers.formats import EXPORT_STEPS, READERS
 from falldamage.levels.results import NothingSolidError
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.phases import NeedsCorrecting
 from falldamage_editor.state.level.targets import MarkerKind, MarkerTarget
-from falldamage_editor.views.level import commands, exports
+from falldamage_editor.views.level import commands
 from falldamage_editor.views.level.canvas import legend
+from falldamage_editor.views.level.exports import LevelExports
 from falldamage_editor.views.level.panels.ledge_list import LedgesPanel
 from falldamage_editor.views.level.panels.notices import ProblemBanner, ProgressRow, Welcome
 from falldamage_editor.views.level.panels.roles import RolesPanel
@@ -45,10 +47,9 @@ class LevelView(View):
         self.state, self.open_level = state, state.open_level
         self.stage = LevelStage(state, self)
         self.viewport, self.menu = self.stage.viewport, QMenu(self)
+        self.exports = LevelExports(state, self.stage)
         self.toolbar = LevelToolbar(state, self.menu)
-        self.sidebar = LevelSidebar(
-            state, partial(exports.write_report, self.stage), partial(self.panel_needed.emit, "Roles")
-        )
+        self.sidebar = LevelSidebar(state, self.exports.write_report, partial(self.panel_needed.emit, "Roles"))
         self.legend, self.no_3d = legend.Legend(), label(tone="muted", wrap=True)
         self.unreached = QCheckBox()
         self.unreached.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -57,8 +58,7 @@ class LevelView(View):
         )
         self.welcome = Welcome(self.choose_and_open, self.open_sample)
         self.working, self.problem = ProgressRow(self.open_level), ProblemBanner(self.open_level)
-        self._shown_phase: object = None
-        self._shown_controls: object = None
+        self._cache = Cache()
         self._arrange()
         self._need_ledges = self._fill_menu()
 
@@ -137,9 +137,9 @@ class LevelView(View):
             menu.addAction(f"{text}\t{with_key_names(f'{{{key}}}') if len(key) > 1 else key}", action)
             self._add_key(key, action)
         menu.addSeparator()
-        menu.addAction("Report…", partial(exports.write_report, stage))
-        menu.addAction("Export Picture as PNG…", partial(exports.export_picture, stage))
-        menu.addAction("Export Ledges as CSV…", partial(exports.export_ledges, stage))
+        menu.addAction("Report…", self.exports.write_report)
+        menu.addAction("Export Picture as PNG…", self.exports.export_picture)
+        menu.addAction("Export Ledges as CSV…", self.exports.export_ledges)
         for marker in MarkerKind:
             self._add_key(marker[0], partial(stage.toggle_placing, marker))
         self._add_key("P", state.pins.pin_selected)
@@ -198,7 +198,7 @@ class LevelView(View):
     def _ask_for_correction(self) -> None:
         """Once for each error."""
         phase = self.open_level.shown
-        is_new, self._shown_phase = phase is not self._shown_phase, phase
+        is_new = self._cache.is_new("phase", phase)
         if is_new and isinstance(phase, NeedsCorrecting) and not isinstance(phase.error, MissingModuleError):
             self.panel_needed.emit("Roles" if isinstance(phase.error, NothingSolidError) else "Setup")
 
@@ -208,14 +208,10 @@ class LevelView(View):
         level = (open_level.entries, open_level.row, open_level.phase, open_level.failed_open)
         now = (level, state.changes.enabled, state.pricing.show_unreached, stage.no_3d, colors())
         self.toolbar.show_depth(stage.in_3d)
-        if self._shown_controls == now:
+        if not self._cache.is_new("controls", now):
             return
-        self._shown_controls = now
-        survey, busy, had_focus = (
-            open_level.survey,
-            open_level.worker.busy,
-            self.welcome.hasFocus() or self.viewport.hasFocus(),
-        )
+        survey, busy = open_level.survey, open_level.worker.busy
+        had_focus = self.welcome.hasFocus() or self.viewport.hasFocus()
         self.toolbar.refresh()
         self._notice.setVisible(self.problem.refresh())
         self.no_3d.setText(stage.no_3d)

@@ -57,7 +57,7 @@ class PresetList(QListWidget):
             for path in sorted(self.folder.glob("*.json"), key=lambda path: path.name.lower()):
                 self._add(path)
         self.updateGeometry()
-        self.workspace.changed.emit()  # Compare lists them too
+        self.workspace.announce()  # Compare lists them too
 
     def _add(self, path: Path) -> None:
         try:

@@ -8,11 +8,10 @@ import numpy as np
 
 from falldamage.levels.level import Floats
 from falldamage.levels.ways.finding import Finding
-from falldamage.model.fields import Quantity
 from falldamage.model.units import points
-from falldamage_editor.state.level.falls import WAY_OF_FINDING, ShownFall
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.priced import PricedLevel
+from falldamage_editor.state.level.shown_fall import WAY_OF_FINDING, ShownFall
 from falldamage_editor.state.level.targets import (
     FindingTarget,
     LedgeTarget,
@@ -27,7 +26,7 @@ from falldamage_editor.widgets.colors import colors
 
 if TYPE_CHECKING:
     from falldamage.levels.ways.assessment import Assessment
-    from falldamage.levels.ways.way import Way, WayMove
+    from falldamage.levels.ways.way import Way
 
 _MOST_FINDING_TAGS = 12
 _UNSEEN_MOVES = ("teleport", "link")
@@ -39,13 +38,6 @@ def shown_ways(assessment: Assessment | None) -> dict[str, Way]:
     cheapest, shortest = (assessment.cheapest, assessment.shortest) if assessment else (None, None)
     ways = {"cheapest": cheapest} if cheapest else {}
     return ways | ({"shortest": shortest} if cheapest and shortest and shortest.damage > cheapest.damage else {})
-
-
-def fall_words(move: WayMove, priced: PricedLevel) -> str:
-    """Such as "12 m onto Hay"."""
-    soft = move.modifiers[-1] if move.modifiers else move.part.rpartition(": ")[2][:24] * (move.surface != "ground")
-    onto = "into water" if move.surface == "water" else f"onto {soft}" if soft else ""
-    return f"{priced.units.show(move.fall_height, Quantity.LENGTH, 1)} {onto}".strip()
 
 
 def annotations_key(state: LevelState, priced: PricedLevel) -> tuple[object, ...]:
@@ -118,9 +110,7 @@ def _add_fall_tags(drawn: Annotations, priced: PricedLevel, name: str, way: Way,
     falls = way.hurting + [move for move in long_falls if chosen or move.modifiers or move.surface != "ground"]
     for move in sorted(falls, key=lambda move: -move.damage):
         cost = f"{points(move.damage, priced.full_health)} damage" if move.damage else "free"
-        drawn.tags.append(
-            Tag(_half_way_down(move.points), f"{fall_words(move, priced)} · {cost}", color, WayTarget(name))
-        )
+        drawn.tags.append(Tag(_half_way_down(move.points), f"{priced.way_fall(move)} · {cost}", color, WayTarget(name)))
 
 
 def _half_way_down(arc: Floats) -> Floats:
@@ -133,7 +123,7 @@ def _add_finding(drawn: Annotations, state: LevelState, finding: Finding, chosen
         return
     color, survey, point = finding_color(finding.id), state.open_level.survey, np.asarray(finding.at)
     if finding.floor is not None:
-        drawn.patches.append(FloorTint(finding.floor, color))
+        drawn.tints.append(FloorTint(finding.floor, color))
     has_rim = finding.id in _FINDINGS_WITH_A_PLACE and len(finding.ledges) and state.assessing.fits_survey
     if survey and survey.level.is_3d and has_rim:
         rim = np.stack([survey.ledges.start[finding.ledges], survey.ledges.end[finding.ledges]], axis=1)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from falldamage.levels.drawing.uncovered import Uncovered
 from falldamage.levels.level import Floats
-from falldamage_editor.state.level.falls import ShownFall
 from falldamage_editor.state.level.priced import WHOLE, HeightBand, PricedLevel
+from falldamage_editor.state.level.shown_fall import ShownFall
 from falldamage_editor.state.level.targets import MarkerTarget, Target
 
 
@@ -53,7 +53,7 @@ class Annotations:
     """What is drawn besides the level and its ledges. The same object is used for as long as nothing in it changes."""
 
     strokes: list[Stroke] = field(default_factory=list)
-    patches: list[FloorTint] = field(default_factory=list)
+    tints: list[FloorTint] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)
     tags: list[Tag] = field(default_factory=list)
     """The most important first: one that finds no room is left out."""

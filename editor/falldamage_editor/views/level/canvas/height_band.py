@@ -7,9 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from falldamage.model.fields import Quantity
 from falldamage.model.units import METRES, round_step
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.priced import WHOLE, HeightBand, PricedLevel, same_level
-from falldamage_editor.views.level.caching import Layers
-from falldamage_editor.views.level.canvas.extent import shaded_heights
 from falldamage_editor.views.level.palette import hairline, height_colors
 from falldamage_editor.widgets.basics import tip
 from falldamage_editor.widgets.colors import colors, tint
@@ -41,7 +40,7 @@ class BandSlider(QWidget):
         self.dragging = False
         self._chosen = WHOLE
         """The designer's own band, which `make_room_for` departs from."""
-        self._handle, self._layers = _HIGH, Layers()
+        self._handle, self._cache = _HIGH, Cache()
         self._priced: PricedLevel | None = None
         self._units, self._shaded, self._ends = METRES, (0.0, 1.0), (0.0, 1.0)
 
@@ -49,8 +48,8 @@ class BandSlider(QWidget):
         old, self._priced = self._priced, priced
         if old is None or not same_level(old.survey, priced.survey):
             self.band = self._chosen = WHOLE
-        if old is None or (old.survey, old.units) != (priced.survey, priced.units):
-            self._units, self._shaded = priced.units, shaded_heights(priced.survey)
+        if self._cache.is_new("scale", (priced.survey, priced.units)):
+            self._units, self._shaded = priced.units, priced.surveyed.shaded_heights
             top = max(min(priced.survey.bounds[1, -1], self._shaded[1] + 6), self._shaded[1] + priced.body_height)
             self._ends = (self._shaded[0], float(top))
             self.update()
@@ -94,19 +93,10 @@ class BandSlider(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         """The level shows through, so this is called for every frame of an orbit."""
         is_active, ratio = self.hasFocus() or self.dragging, self.devicePixelRatioF()
-        looks = (
-            self.band,
-            self._ends,
-            self._shaded,
-            self._units,
-            self._handle,
-            is_active,
-            self.size(),
-            ratio,
-            colors(),
-        )
+        looks = (self.band, self._ends, self._shaded, self._units, self._handle, is_active, self.size(), ratio)
         with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._layers.get("slider", looks, lambda: self._picture(is_active, ratio)))
+            picture = self._cache.get("slider", (looks, colors()), lambda: self._picture(is_active, ratio))
+            painter.drawPixmap(0, 0, picture)
 
     def _picture(self, is_active: bool, ratio: float) -> QPixmap:
         picture = QPixmap(self.size() * ratio)

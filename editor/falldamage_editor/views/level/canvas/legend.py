@@ -9,46 +9,46 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from falldamage.analysis.level_changes import OUTCOME_NAMES
 from falldamage.levels.pricing import LedgeOutcome, totals
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.priced import PricedLevel
-from falldamage_editor.views.level.canvas.flat.camera import Camera
+from falldamage_editor.views.level.canvas.flat.camera import FlatCamera
 from falldamage_editor.views.level.canvas.flat.marks import Lines, draw_sign
 from falldamage_editor.views.level.palette import blank_image, outcome_color
 from falldamage_editor.widgets.basics import tip
 from falldamage_editor.widgets.colors import Colors, colors
 
 HEIGHT = 24
-_KEY_WIDTH = 28
+_SAMPLE_WIDTH = 28
 
 
 @lru_cache(maxsize=32)
-def _key(outcome: LedgeOutcome, is_3d: bool, ratio: float, shades: Colors) -> QImage:
+def _sample(outcome: LedgeOutcome, is_3d: bool, ratio: float, shades: Colors) -> QImage:
     """Drawn by the code that draws the ledges."""
-    image = blank_image(_KEY_WIDTH, HEIGHT, ratio, shades.canvas)
+    image = blank_image(_SAMPLE_WIDTH, HEIGHT, ratio, shades.canvas)
     if is_3d:
         line: Any = SimpleNamespace(start=np.array([[-9, 0]]), end=np.array([[9, 0]]), outward=np.array([[0, -1]]))
-        marks = Lines(line, np.array([0]), Camera(0, 0, 10, _KEY_WIDTH, HEIGHT), image)
+        marks = Lines(line, np.array([0]), FlatCamera(0, 0, 10, _SAMPLE_WIDTH, HEIGHT), image)
         marks.stamp(image, np.array([outcome]), np.array([True]), np.array([False]))
     else:
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            draw_sign(painter, QPointF(_KEY_WIDTH - 10, HEIGHT / 2), outcome, QColor(outcome_color(outcome)))
+            draw_sign(painter, QPointF(_SAMPLE_WIDTH - 10, HEIGHT / 2), outcome, QColor(outcome_color(outcome)))
     return image
 
 
 def entries(priced: PricedLevel) -> list[str]:
     counts = np.bincount(priced.prices.outcome[priced.listed], minlength=len(LedgeOutcome)).tolist()
-    return [f"{OUTCOME_NAMES[outcome]} {counts[outcome]:,}" for outcome in LedgeOutcome]
+    return [f"{outcome.label} {counts[outcome]:,}" for outcome in LedgeOutcome]
 
 
 def draw_legend(painter: QPainter, area: QRectF, priced: PricedLevel, ratio: float) -> None:
     metrics, left, middle = painter.fontMetrics(), area.left(), Qt.AlignmentFlag.AlignVCenter
     painter.setPen(QColor(colors().text))
     for outcome, text in zip(LedgeOutcome, entries(priced), strict=True):
-        painter.drawImage(QPointF(left, area.top()), _key(outcome, priced.survey.level.is_3d, ratio, colors()))
-        painter.drawText(area.adjusted(left + _KEY_WIDTH - area.left(), 0, 0, 0), middle, text)
-        left += _KEY_WIDTH + metrics.horizontalAdvance(text) + 2
+        painter.drawImage(QPointF(left, area.top()), _sample(outcome, priced.survey.level.is_3d, ratio, colors()))
+        painter.drawText(area.adjusted(left + _SAMPLE_WIDTH - area.left(), 0, 0, 0), middle, text)
+        left += _SAMPLE_WIDTH + metrics.horizontalAdvance(text) + 2
 
 
 def summary(priced: PricedLevel) -> str:
@@ -57,7 +57,7 @@ def summary(priced: PricedLevel) -> str:
     lines = []
     for outcome in LedgeOutcome:
         length = f", {priced.units.length(round(every[outcome].length, 1))} long" * priced.survey.level.is_3d
-        lines.append(f"{OUTCOME_NAMES[outcome]}: {every[outcome].ledges}{length}; {reached[outcome].ledges} reached")
+        lines.append(f"{outcome.label}: {every[outcome].ledges}{length}; {reached[outcome].ledges} reached")
     return "\n".join(lines)
 
 
@@ -69,13 +69,12 @@ class Legend(QWidget):
         self.setFixedHeight(HEIGHT)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self._priced: PricedLevel | None = None
-        self._drawn: object = None
+        self._cache = Cache()
 
     def show_level(self, priced: PricedLevel | None) -> None:
         self._priced = priced
         text = ", ".join(entries(priced)) if priced else ""
-        if self._drawn != (now := (text, colors(), priced and priced.survey.level.is_3d)):
-            self._drawn = now
+        if self._cache.is_new("drawn", (text, colors(), priced and priced.survey.level.is_3d)):
             self.setAccessibleDescription(text)
             self.update()
 

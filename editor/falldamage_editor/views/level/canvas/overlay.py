@@ -12,7 +12,7 @@ from falldamage.model.units import points
 from falldamage_editor.state.level.targets import MarkerKind, MarkerTarget, Target
 from falldamage_editor.state.level.walk import WalkMoment
 from falldamage_editor.views.level.canvas.content import Flag, LevelContent, Tag
-from falldamage_editor.views.level.canvas.picture import Lens
+from falldamage_editor.views.level.canvas.picture import Camera
 from falldamage_editor.views.level.palette import hairline
 from falldamage_editor.widgets.colors import colors, tint
 from falldamage_editor.widgets.figure import FALLING, KNEELING, LYING, STANDING, draw_figure, limp
@@ -22,7 +22,7 @@ _TAG_RISES = (14, -26, 40, -52)
 """Pixels down from its point at which a tag is tried. Just above a ledge, its height is written."""
 
 
-def pixel_of(camera: Lens, point: Floats) -> QPointF | None:
+def pixel_of(camera: Camera, point: Floats) -> QPointF | None:
     """None if it is out of the picture."""
     x, y = camera.pixels(point).tolist()
     return QPointF(x, y) if 0 <= x <= camera.width and 0 <= y <= camera.height else None
@@ -51,7 +51,7 @@ def _tag_font(font: QFont) -> QFont:
     return sized
 
 
-def arrange(content: LevelContent, camera: Lens, font: QFont, covered: Sequence[QRectF]) -> Arrangement:
+def arrange(content: LevelContent, camera: Camera, font: QFont, covered: Sequence[QRectF]) -> Arrangement:
     """No tag is put in a `covered` area."""
     in_band = [flag for flag in content.annotations.flags if content.band.holds(flag.point[-1])]
     flags = [(flag, at) for flag in in_band if (at := pixel_of(camera, flag.point)) is not None]
@@ -103,7 +103,7 @@ def draw_flag(painter: QPainter, at: QPointF, flag: Flag) -> None:
 
 
 def _place_tag(
-    metrics: QFontMetrics, content: LevelContent, camera: Lens, tag: Tag, taken: list[QRectF]
+    metrics: QFontMetrics, content: LevelContent, camera: Camera, tag: Tag, taken: list[QRectF]
 ) -> tuple[QLineF, QRectF] | None:
     """The line from its point, and its box, which is added to `taken`. The side away from the middle is tried first."""
     points = np.atleast_2d(tag.point)
@@ -131,7 +131,7 @@ def _draw_tag(painter: QPainter, tag: Tag, box: QRectF) -> None:
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, tag.text)
 
 
-def draw_walker(painter: QPainter, content: LevelContent, camera: Lens, moment: WalkMoment) -> None:
+def draw_walker(painter: QPainter, content: LevelContent, camera: Camera, moment: WalkMoment) -> None:
     """The figure, under its health bar."""
     if (feet := pixel_of(camera, moment.feet)) is None:
         return
@@ -153,7 +153,7 @@ def draw_walker(painter: QPainter, content: LevelContent, camera: Lens, moment: 
     painter.drawText(plate.adjusted(60, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, text)
 
 
-def draw_standing(painter: QPainter, camera: Lens, feet: Floats, height: float, smallest: float) -> None:
+def draw_standing(painter: QPainter, camera: Camera, feet: Floats, height: float, smallest: float) -> None:
     """The character at its true size, if that is at least `smallest` pixels."""
     if (at := pixel_of(camera, feet)) is not None and smallest <= (tall := height * camera.scale_at(feet)) <= 400:
         draw_figure(painter, at, tall, STANDING, colors().text)

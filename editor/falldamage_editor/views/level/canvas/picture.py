@@ -11,11 +11,11 @@ from PySide6.QtGui import QPainter
 from falldamage.levels.level import Floats
 from falldamage_editor.views.level.canvas.content import LevelContent
 
-_REACH = 10  # pixels from the pointer to a ledge
+_PICKING_PIXELS = 10  # from the pointer to a ledge
 
 
-class Lens(Protocol):
-    """A camera. It never changes: each move gives a new one."""
+class Camera(Protocol):
+    """It never changes: each move gives a new one."""
 
     @property
     def width(self) -> int: ...
@@ -47,25 +47,25 @@ class Lens(Protocol):
         """Part of the way along a flight to another camera."""
 
 
-L = TypeVar("L", bound=Lens)
+C = TypeVar("C", bound=Camera)
 
 
-class LevelPicture(ABC, Generic[L]):
-    """Draws the level, its ledges, strokes and patches, and knows what is at a pixel. It keeps only caches."""
+class LevelPicture(ABC, Generic[C]):
+    """Draws the level, its ledges, strokes and tints, and knows what is at a pixel. It keeps only caches."""
 
-    camera: L
+    camera: C
     has_depth = False
     """Whether the camera orbits."""
 
     @abstractmethod
-    def paint(self, painter: QPainter, content: LevelContent, camera: L, ratio: float, hurried: bool) -> bool:
+    def paint(self, painter: QPainter, content: LevelContent, camera: C, ratio: float, hurried: bool) -> bool:
         """`ratio` is image pixels to a screen pixel. Returns whether `hurried` made it leave out some finery."""
 
     def written_areas(self) -> list[QRectF]:
         """Where `paint` last wrote words, which no tag may cover."""
         return []
 
-    def paint_captions(self, painter: QPainter, content: LevelContent, camera: L, taken: list[QRectF]) -> None:
+    def paint_captions(self, painter: QPainter, content: LevelContent, camera: C, taken: list[QRectF]) -> None:
         """After `paint`: write the words that matter least, wherever there is still room."""
 
     @abstractmethod
@@ -77,18 +77,18 @@ class LevelPicture(ABC, Generic[L]):
         """The part that is seen at this pixel, and the point on it."""
 
     @abstractmethod
-    def covers(self, content: LevelContent, camera: L, point: Floats) -> bool:
+    def covers(self, content: LevelContent, camera: C, point: Floats) -> bool:
         """Whether the level hides this point."""
 
-    def turned_to(self, content: LevelContent, camera: L, point: Floats, outward: Floats | None) -> L:
+    def turned_to(self, content: LevelContent, camera: C, point: Floats, outward: Floats | None) -> C:
         """The camera, from a direction that shows this point, and the wall under a ledge that faces `outward`."""
         return camera
 
-    def first_camera(self, content: LevelContent, camera: L) -> L:
+    def first_camera(self, content: LevelContent, camera: C) -> C:
         """The camera, from the direction in which a newly opened level is seen."""
         return camera
 
-    def pivoted(self, content: LevelContent, pixel: QPointF) -> L:
+    def pivoted(self, content: LevelContent, pixel: QPointF) -> C:
         """The camera, ready to move about what is seen at this pixel."""
         return self.camera
 
@@ -100,7 +100,7 @@ class LevelPicture(ABC, Generic[L]):
         run = self.camera.pixels(ledges.end[shown]) - (pixel.x(), pixel.y()) - start
         share = np.clip(-np.sum(start * run, axis=1) / np.maximum(np.sum(run * run, axis=1), 1e-9), 0, 1)
         distance = np.hypot(*(start + run * share[:, None]).T)
-        near: NDArray[np.intp] = np.flatnonzero(distance <= _REACH)
+        near: NDArray[np.intp] = np.flatnonzero(distance <= _PICKING_PIXELS)
         for at in near[np.argsort(distance[near], kind="stable")][:8].tolist():
             ledge = int(shown[at])
             point = ledges.start[ledge] + (ledges.end[ledge] - ledges.start[ledge]) * share[at]

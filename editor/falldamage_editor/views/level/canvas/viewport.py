@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QWidget
 
 from falldamage.levels.level import Floats
 from falldamage.levels.results import Survey
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.priced import same_level
+from falldamage_editor.state.level.surveyed import corners
 from falldamage_editor.state.level.targets import LedgeTarget, PartTarget, Target
 from falldamage_editor.state.level.walk import WalkMoment
-from falldamage_editor.views.level.caching import Layers
 from falldamage_editor.views.level.canvas import overlay
 from falldamage_editor.views.level.canvas.content import Flag, LevelContent
-from falldamage_editor.views.level.canvas.extent import corners, overview_points
-from falldamage_editor.views.level.canvas.picture import Lens, LevelPicture
+from falldamage_editor.views.level.canvas.picture import Camera, LevelPicture
 from falldamage_editor.views.level.palette import blank_image, hairline, ledge_color
 from falldamage_editor.widgets.colors import colors
 
@@ -69,8 +69,7 @@ class Viewport(QWidget):
         self.shows_focus = False
         self.arranged = overlay.Arrangement([], [], [])
         """The flags and the tags, as last painted."""
-        self._layers = Layers()
-        self._looks: object = None
+        self._cache = Cache()
         self._framed: Floats | None = None
         """What a resize keeps in view: the whole level as it was when it was framed, until the designer moves away."""
         self._aimed_at: tuple[LevelPicture[Any], Survey] | None = None
@@ -81,7 +80,7 @@ class Viewport(QWidget):
         self._flight = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._flight.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._flight.valueChanged.connect(self._fly)
-        self._flight_path: Callable[[float], Lens] | None = None
+        self._flight_path: Callable[[float], Camera] | None = None
 
     @property
     def camera(self) -> Any:
@@ -110,9 +109,7 @@ class Viewport(QWidget):
                 self._leave_level()
             if content:
                 self._aim_at(content)
-        looks = content and (content.looks, colors())
-        if looks != self._looks or self.hovered:
-            self._looks = looks
+        if self._cache.is_new("looks", content and (content.looks, colors())) or self.hovered:
             if hurried:
                 self._hurry.start()
             self.update()
@@ -143,7 +140,7 @@ class Viewport(QWidget):
 
     # The camera
 
-    def move_camera(self, camera: Lens) -> None:
+    def move_camera(self, camera: Camera) -> None:
         self._flight.stop()
         self._framed = None
         self._look_through(camera)
@@ -151,24 +148,24 @@ class Viewport(QWidget):
     def frame(self, fly: bool = True) -> None:
         """Show the whole level."""
         if self.content:
-            self._framed = overview_points(self.content.priced)
+            self._framed = self.content.priced.overview_points
             self._go(self._framing(self._framed, self.width(), self.height()), fly)
 
-    def overview(self, content: LevelContent, width: int, height: int) -> Lens:
-        return self._framing(overview_points(content.priced), width, height)
+    def overview(self, content: LevelContent, width: int, height: int) -> Camera:
+        return self._framing(content.priced.overview_points, width, height)
 
-    def _framing(self, points: Floats, width: int, height: int) -> Lens:
+    def _framing(self, points: Floats, width: int, height: int) -> Camera:
         """The level is made narrower only if it would otherwise lie under the height band."""
         camera, is_3d = self.camera.resized(width, height), points.shape[1] == 3
         area = _inset(QRectF(0, 0, width, height))
-        wide: Lens = camera.framing(points, area)
+        wide: Camera = camera.framing(points, area)
         x, y = wide.pixels(points).T
         if is_3d and ((x > width - self.band_room.width()) & (y < self.band_room.height())).any():
             area.setRight(max(width - self.band_room.width(), area.center().x()))
             wide = camera.framing(points, area)
         return wide
 
-    def camera_on(self, content: LevelContent, subject: Subject, area: QRectF, width: int, height: int) -> Lens:
+    def camera_on(self, content: LevelContent, subject: Subject, area: QRectF, width: int, height: int) -> Camera:
         """A camera of this size that shows the subject, and a little around it, within `area`."""
         middle = (subject.points.min(axis=0) + subject.points.max(axis=0)) / 2
         around = np.full(len(middle), _SURROUNDINGS * content.priced.body_height)
@@ -178,14 +175,14 @@ class Viewport(QWidget):
             camera = self.picture.first_camera(content, camera)
         else:
             camera = self.picture.turned_to(content, camera.framing(points, area), subject.point, subject.outward)
-        framed: Lens = camera.framing(points, area)
+        framed: Camera = camera.framing(points, area)
         return framed
 
-    def fly_to(self, camera: Lens, at_once: bool = False) -> None:
+    def fly_to(self, camera: Camera, at_once: bool = False) -> None:
         self._framed = None
         self._go(camera, fly=not at_once)
 
-    def _go(self, camera: Lens, fly: bool) -> None:
+    def _go(self, camera: Camera, fly: bool) -> None:
         self._flight.stop()
         if fly and self.isVisible():
             start = self.camera
@@ -200,7 +197,7 @@ class Viewport(QWidget):
         if self._flight_path:
             self._look_through(self._flight_path(share))
 
-    def _look_through(self, camera: Lens) -> None:
+    def _look_through(self, camera: Camera) -> None:
         self.picture.camera, self.hovered = camera.resized(self.width(), self.height()), None
         self._hurry.start()
         self.update()
@@ -215,7 +212,7 @@ class Viewport(QWidget):
 
     # Painting
 
-    def image(self, content: LevelContent, camera: Lens, ratio: float) -> QImage:
+    def image(self, content: LevelContent, camera: Camera, ratio: float) -> QImage:
         """A picture for export, with `ratio` image pixels to a screen pixel."""
         image = blank_image(camera.width, camera.height, ratio, colors().canvas)
         with QPainter(image) as painter:
@@ -224,7 +221,13 @@ class Viewport(QWidget):
         return image
 
     def _paint_content(
-        self, painter: QPainter, content: LevelContent, camera: Lens, ratio: float, hurried: bool, covered: list[QRectF]
+        self,
+        painter: QPainter,
+        content: LevelContent,
+        camera: Camera,
+        ratio: float,
+        hurried: bool,
+        covered: list[QRectF],
     ) -> overlay.Arrangement:
         self._is_rough = self.picture.paint(painter, content, camera, ratio, hurried)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -236,7 +239,7 @@ class Viewport(QWidget):
                     overlay.draw_standing(painter, camera, feet, priced.body_height, 12 if on_ledge else 22)
         covered = covered + self.picture.written_areas()
         key = (content.annotations, content.band, camera, covered)
-        arranged = self._layers.get("tags", key, lambda: overlay.arrange(content, camera, self.font(), covered))
+        arranged = self._cache.get("tags", key, lambda: overlay.arrange(content, camera, self.font(), covered))
         overlay.draw_arranged(painter, arranged)
         self.picture.paint_captions(painter, content, camera, arranged.taken)
         return arranged

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject, QPointF, QRectF, Signal
 
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.walk import Walk
 from falldamage_editor.views.level.canvas.viewport import Viewport
@@ -17,8 +18,9 @@ class WalkPlayer(QObject):
         self.clock = AnimationClock(self)
         self.clock.moved.connect(self._show)
         self._walk: Walk | None = None
-        for signal in (state.selection.changed, state.open_level.changed, state.assessing.changed):
-            signal.connect(self.stop)
+        self._cache = Cache()
+        state.changed.connect(self._stop_if_outdated)
+        self._stop_if_outdated()
 
     @property
     def playing(self) -> bool:
@@ -45,6 +47,11 @@ class WalkPlayer(QObject):
     def stop(self) -> None:
         if self.playing:
             self.clock.seek(None)
+
+    def _stop_if_outdated(self) -> None:
+        state = self.state
+        if self._cache.is_new("subject", (state.selection.target, state.open_level.phase, state.assessing.answered)):
+            self.stop()
 
     def _show(self) -> None:
         viewport, time = self.viewport, self.clock.time

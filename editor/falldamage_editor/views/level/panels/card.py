@@ -1,25 +1,20 @@
 """The card of whatever is selected: what happens there, a section, its position, and what can be done with it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QFrame, QLabel
 
-from falldamage.analysis.level_changes import OUTCOME_NAMES
 from falldamage.export.positions import without_own_place
-from falldamage.model.units import points
-from falldamage_editor.state.level.falls import ShownFall
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.priced import PricedLevel
+from falldamage_editor.state.level.shown_fall import ShownFall
 from falldamage_editor.state.level.targets import LedgeTarget, MarkerKind, MarkerTarget
 from falldamage_editor.views.level import commands
-from falldamage_editor.views.level.caching import Layers
-from falldamage_editor.views.level.canvas.annotating import fall_words
 from falldamage_editor.views.level.canvas.walk_player import WalkPlayer
 from falldamage_editor.views.level.palette import finding_color, ledge_color, link_color, way_color
 from falldamage_editor.views.level.panels.fall_section import SIZE, FallSection
@@ -27,11 +22,7 @@ from falldamage_editor.views.level.panels.roles import PartFields, origin_of_rol
 from falldamage_editor.widgets.basics import STRETCH, LineLabel, button, column, icon_button, label, row, unbroken
 from falldamage_editor.widgets.colors import colors
 
-if TYPE_CHECKING:
-    from falldamage.levels.ways.way import Way
-
 _WIDTH = 410
-_MOST_FALLS_NAMED = 4
 _CURED_BY_A_JUMP = ("low-jump", "goal-unreached")
 _MARKER_TEXTS = {
     MarkerKind.START: "Play begins here.",
@@ -40,9 +31,7 @@ _MARKER_TEXTS = {
 }
 
 
-class _Face(NamedTuple):
-    """What the card shows."""
-
+class _Contents(NamedTuple):
     title: str
     color: str
     text: str
@@ -91,46 +80,45 @@ class PlaceCard(QFrame):
         tools = row(*self.buttons.values(), STRETCH, spacing=4)
         self._column = column(row(self.title, close), body, tools, margins=(12, 8, 10, 10), spacing=7)
         self.setLayout(self._column)
-        self._layers, self._shown = Layers(), object()
+        self._cache = Cache()
         self.hide()
 
     def refresh(self) -> None:
         priced, selection = self.state.pricing.priced, self.state.selection
-        face, fall = self._face(priced) if priced else None, selection.fall
-        if priced is None or face is None:
-            self._shown = None
+        contents, fall = self._contents(priced) if priced else None, selection.fall
+        if priced is None or contents is None:
+            self._cache.clear()
             self.hide()
             return
         position = commands.selected_position(self.state)
         if selection.part is not None:
             self.part_fields.refresh()
         if fall:
-            self._show_section(priced, fall, face.color)
-        if self._shown == (now := (face, position, fall is None)):
+            self._show_section(priced, fall, contents.color)
+        if not self._cache.is_new("contents", (contents, position, fall is None)):
             return
-        self._shown = now
-        self.title.setText(face.title)
-        if self.title.styleSheet() != (style := f"color: {face.color}; font-weight: bold; font-size: 14px"):
+        self.title.setText(contents.title)
+        if self.title.styleSheet() != (style := f"color: {contents.color}; font-weight: bold; font-size: 14px"):
             self.title.setStyleSheet(style)
-        self.text.setText(unbroken(face.text))
+        self.text.setText(unbroken(contents.text))
         self.position.setText(f"At {position}")
         self.position.setVisible(bool(position))
         self.part_fields.setVisible(selection.part is not None)
         self.section.setVisible(fall is not None)
-        shown = ("Copy Position",) * bool(position) + face.buttons
+        shown = ("Copy Position",) * bool(position) + contents.buttons
         had_focus = self.focusWidget() if self.isAncestorOf(self.window().focusWidget()) else None
         for name, each in self.buttons.items():
             each.setVisible(name in shown)
         if had_focus and had_focus.isHidden() and (viewport := self.parentWidget()):
             viewport.setFocus()
-        self.setAccessibleDescription(f"{face.title}. {face.text}")
+        self.setAccessibleDescription(f"{contents.title}. {contents.text}")
         self.show()
         self._column.activate()
         width = max(_WIDTH, self._column.minimumSize().width())
         self.setFixedSize(width, max(self._column.totalHeightForWidth(width), self._column.totalMinimumSize().height()))
         self.resized.emit()
 
-    def _face(self, priced: PricedLevel) -> _Face | None:
+    def _contents(self, priced: PricedLevel) -> _Contents | None:
         selection, target = self.state.selection, self.state.selection.target
         play = ("Stop" if self.player.playing else "Play",)
         pin = ("Pin",) * selection.has_drop
@@ -141,16 +129,16 @@ class PlaceCard(QFrame):
             can_play = selection.ledge is not None or selection.way is not None
             buttons = ("Reopen" if finding.accepted else "Accept…", *pin, *play * can_play)
             buttons += ("Use That Jump",) * (finding.id in _CURED_BY_A_JUMP and finding.jump_height is not None)
-            return _Face(title, finding_color(finding.id), message + note, buttons)
+            return _Contents(title, finding_color(finding.id), message + note, buttons)
         if isinstance(target, LedgeTarget):
             ledge = target.ledge
-            title = " · ".join(filter(None, (OUTCOME_NAMES[priced.prices.outcome[ledge]], priced.place(ledge))))
-            return _Face(title, ledge_color(priced, ledge), priced.story(ledge), (*pin, *play))
+            title = " · ".join(filter(None, (priced.outcome(ledge), priced.place(ledge))))
+            return _Contents(title, ledge_color(priced, ledge), priced.story(ledge), (*pin, *play))
         if (way := selection.way) and (name := selection.way_name):
-            return _Face(f"{name.title()} way", way_color(name), _way_story(way, priced), (*play, "Send to Routes"))
+            return _Contents(f"{name.title()} way", way_color(name), priced.way_story(way), (*play, "Send to Routes"))
         if (part := selection.part) is not None:
             level = priced.survey.level
-            return _Face(level.parts[part].key, colors().text, origin_of_role(self.state, level.parts[part]), ())
+            return _Contents(level.parts[part].key, colors().text, origin_of_role(self.state, level.parts[part]), ())
         if isinstance(target, MarkerTarget) and (settings := self.state.open_level.settings):
             placing, is_link = self.state.placing, target.kind is MarkerKind.LINK
             text = _MARKER_TEXTS[target.kind] + (
@@ -158,7 +146,7 @@ class PlaceCard(QFrame):
             )
             direction = ("One Way" if settings.links[target.index].two_way else "Both Ways",) if is_link else ()
             buttons = (*direction, "Move", *("Remove",) * placing.can_remove(target))
-            return _Face(target.kind.title(), link_color() if is_link else colors().text, text, buttons)
+            return _Contents(target.kind.title(), link_color() if is_link else colors().text, text, buttons)
         return None
 
     def _show_section(self, priced: PricedLevel, fall: ShownFall, color: str) -> None:
@@ -166,13 +154,10 @@ class PlaceCard(QFrame):
         air = question and question.character.air_move
         jump = (air.jump_height if air else 0) if finding and finding.id == "trap" else None
         place = (priced.survey, fall.arc.tobytes())
-        section = self._layers.get("section", place, lambda: FallSection(priced.survey, fall))
+        section = self._cache.get("section", place, lambda: FallSection(priced.survey, fall))
         looks = (color, priced.body_height, self.devicePixelRatioF(), jump)
-        self._layers.get(
-            "image",
-            (section, looks, colors()),
-            lambda: self.section.setPixmap(QPixmap.fromImage(section.image(*looks))),
-        )
+        if self._cache.is_new("image", (section, looks, colors())):
+            self.section.setPixmap(QPixmap.fromImage(section.image(*looks)))
 
     def _set_two_way(self, two_way: bool) -> None:
         if isinstance(target := self.state.selection.target, MarkerTarget):
@@ -181,14 +166,3 @@ class PlaceCard(QFrame):
     def _move_marker(self) -> None:
         if isinstance(target := self.state.selection.target, MarkerTarget):
             self.state.placing.begin(target.kind, target)
-
-
-def _way_story(way: Way, priced: PricedLevel) -> str:
-    full = priced.full_health
-    hurting = [f"{fall_words(move, priced)} costs {points(move.damage, full)}" for move in way.hurting]
-    length = f"It is {priced.whole_length(way.length)} long"
-    if not hurting:
-        return f"{length}, and no fall on it hurts."
-    more = f", and {rest} more" if (rest := len(hurting) - _MOST_FALLS_NAMED) > 0 else ""
-    falls = ", ".join(hurting[:_MOST_FALLS_NAMED])
-    return f"{length}, and costs {points(way.damage, full)} of {points(full)} health: {falls}{more}."

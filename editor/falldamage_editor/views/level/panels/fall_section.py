@@ -6,8 +6,8 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from falldamage.levels.results import ROLES, Survey
 from falldamage.levels.surveying.side_view import SideSurvey
-from falldamage_editor.state.level.falls import ShownFall
-from falldamage_editor.views.level.canvas.flat.camera import Camera
+from falldamage_editor.state.level.shown_fall import ShownFall
+from falldamage_editor.views.level.canvas.flat.camera import FlatCamera
 from falldamage_editor.views.level.canvas.flat.terrain import SideTerrain
 from falldamage_editor.views.level.palette import blank_image, hairline
 from falldamage_editor.widgets.colors import colors
@@ -35,7 +35,7 @@ class FallSection:
         points = np.vstack([self._arc, top + np.array([[-2, tall], [2, 0]]), bottom - (0, 0.5)])
         if jump is not None:  # room for the pit's other side
             points = np.vstack([points, bottom + np.array([6 * self._outward, jump + tall])])
-        camera = Camera(width=SIZE[0], height=SIZE[1]).framing(points, QRectF(0, 0, *SIZE).adjusted(8, 8, -8, -8))
+        camera = FlatCamera(width=SIZE[0], height=SIZE[1]).framing(points, QRectF(0, 0, *SIZE).adjusted(8, 8, -8, -8))
         image = blank_image(*SIZE, ratio, colors().canvas)
         with QPainter(image) as painter:
             self._terrain.paint(painter, camera)

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 
-from falldamage.analysis.level_changes import OUTCOME_NAMES
 from falldamage.export.positions import position_text
 from falldamage.levels.arrays import Mask
 from falldamage.levels.trapezoids import Indices
+from falldamage.levels.ways.ledge_wording import OUTCOME_NAMES
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.priced import PricedLevel
 from falldamage_editor.state.level.targets import LedgeTarget

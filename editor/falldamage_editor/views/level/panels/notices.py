@@ -85,7 +85,7 @@ class ProblemBanner(QFrame):
             self.text.setText(_without_folders(message, failed.path if failed else open_level.path))
             self.text.setToolTip(tip(message))
             self._again.setVisible(failed is None and isinstance(phase, Unreadable | Stopped))
-            self._dismiss.setVisible(failed is not None or (isinstance(phase, Unreadable) and phase.survey is not None))
+            self._dismiss.setVisible(bool(failed or (isinstance(phase, Unreadable) and phase.surveyed)))
         return bool(message)
 
 

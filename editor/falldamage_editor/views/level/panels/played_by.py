@@ -10,15 +10,16 @@ from falldamage.model.names import listed
 from falldamage.model.playing import class_name, players_of
 from falldamage_editor.state.level.entries import rows_of_file
 from falldamage_editor.state.level.open_level import OpenLevel
+from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.widgets.basics import menu_text
 from falldamage_editor.widgets.text_field import finish_typing
 
 _MOST_NAMED = 4
 
 
-def players_note(open_level: OpenLevel) -> str:
+def players_note(open_level: OpenLevel, variant: str | None) -> str:
     """Empty while there is only one class, and so nothing to tell apart."""
-    preset, entry, variant = open_level.preset, open_level.entry, open_level.workspace.variant
+    preset, entry = open_level.preset, open_level.entry
     if entry is None or not (preset.variants or entry.variant):
         return ""
     if entry.variant not in (None, *preset.variant_names):
@@ -35,9 +36,9 @@ def players_note(open_level: OpenLevel) -> str:
 
 
 class PlayersMenu(QMenu):
-    def __init__(self, open_level: OpenLevel, parent: QWidget) -> None:
+    def __init__(self, workspace: Workspace, open_level: OpenLevel, parent: QWidget) -> None:
         super().__init__("Played By", parent)
-        self.open_level, self.workspace = open_level, open_level.workspace
+        self.open_level, self.workspace = open_level, workspace
         self.aboutToShow.connect(self._fill)
 
     def _fill(self) -> None:

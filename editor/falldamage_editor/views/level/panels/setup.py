@@ -11,7 +11,6 @@ from falldamage.model.levels import LevelSettings, Move, Up
 from falldamage.model.units import tidy
 from falldamage_editor.state.bindings import Binding
 from falldamage_editor.state.level.level_state import LevelState
-from falldamage_editor.state.level.open_level import OpenLevel
 from falldamage_editor.state.level.targets import MarkerKind
 from falldamage_editor.widgets.basics import STRETCH, button, column, row, scrolling
 from falldamage_editor.widgets.form import Form
@@ -21,6 +20,9 @@ from falldamage_editor.widgets.view import View
 
 MOVES = {Move.STEP: "Stepping off", Move.RUN: "Running off", Move.JUMP: "Jumping off"}
 _STEEP = [(False, "Slides on down"), (True, "Stops there")]
+_IN_TILES = (None, Quantity.PLAIN, 0.05, 100)
+_TALL = FieldSpec("Character in Tiles", "How tall the character is. This resizes the Character Motor.", *_IN_TILES)
+_WIDE = FieldSpec("Width in Tiles", "How wide the character is. It falls down no narrower shaft.", *_IN_TILES)
 _RESETS = {
     MarkerKind.START: "Use the File's Starts",
     MarkerKind.GOAL: "Use the File's Goals",
@@ -32,15 +34,15 @@ class _OnRelease(Binding):
     """A drag is applied when it ends, since each value costs a survey."""
 
     def __init__(
-        self, open_level: OpenLevel, spec: FieldSpec, read: Callable[[], Any], write: Callable[[Any], None]
+        self, state: LevelState, spec: FieldSpec, read: Callable[[], Any], write: Callable[[Any], None]
     ) -> None:
         self._dragged: list[Any] = []
-        self.open_level = open_level
+        self._redraw = state.changed.emit
         super().__init__(spec, lambda: self._dragged[0] if self._dragged else read(), write)
 
     def preview(self, value: Any) -> None:
         self._dragged = [value]
-        self.open_level.changed.emit()
+        self._redraw()
 
     def commit(self) -> None:
         if self._dragged:
@@ -48,23 +50,23 @@ class _OnRelease(Binding):
 
     def cancel(self) -> None:
         self._dragged = []
-        self.open_level.changed.emit()
+        self._redraw()
 
 
-def level_binding(open_level: OpenLevel, name: str, guess: Callable[[], Any] = lambda: None) -> Binding:
+def _level_binding(state: LevelState, name: str, guess: Callable[[], Any] = lambda: None) -> Binding:
     """A setting of whichever level is shown."""
-    spec = spec_of(LevelSettings, name)
+    open_level, spec = state.open_level, spec_of(LevelSettings, name)
 
     def read() -> Any:
         value = getattr(open_level.settings, name, spec.default)
         return guess() if value is None else value
 
-    return _OnRelease(open_level, spec, read, lambda value: open_level.edit(f"Change {spec.label}", **{name: value}))
+    return _OnRelease(state, spec, read, lambda value: open_level.edit(f"Change {spec.label}", **{name: value}))
 
 
-def _size_in_tiles(open_level: OpenLevel, spec: FieldSpec, key: str, times: float, scaled: tuple[str, ...]) -> Binding:
+def _size_in_tiles(state: LevelState, spec: FieldSpec, key: str, times: float, scaled: tuple[str, ...]) -> Binding:
     """The Character Motor's `key` times `times`, in tiles. The fields in `scaled` keep their proportion to it."""
-    workspace = open_level.workspace
+    workspace, open_level = state.workspace, state.open_level
 
     def tiles() -> float:
         level, settings = open_level.level, open_level.settings
@@ -80,7 +82,7 @@ def _size_in_tiles(open_level: OpenLevel, spec: FieldSpec, key: str, times: floa
 
         workspace.edit_character(resize, "Resize Character")
 
-    return _OnRelease(open_level, spec, lambda: round(tiles(), 3), write)
+    return _OnRelease(state, spec, lambda: round(tiles(), 3), write)
 
 
 class SetupPanel(View):
@@ -90,31 +92,15 @@ class SetupPanel(View):
         self.measures, self.play = measures, play = Form(), Form()
         measures.add(
             "scale",
-            level_binding(open_level, "units_per_metre", lambda: getattr(open_level.level, "units_per_metre", None)),
+            _level_binding(state, "units_per_metre", lambda: getattr(open_level.level, "units_per_metre", None)),
         )
-        up = level_binding(open_level, "up", lambda: getattr(open_level.level, "up", None))
+        up = _level_binding(state, "up", lambda: getattr(open_level.level, "up", None))
         measures.add("up", up, [(Up.Y, "Y is up"), (Up.Z, "Z is up")])
-        tall = FieldSpec(
-            "Character in Tiles",
-            "How tall the character is. This resizes the Character Motor.",
-            None,
-            Quantity.PLAIN,
-            0.05,
-            100,
-        )
-        wide = FieldSpec(
-            "Width in Tiles",
-            "How wide the character is. It falls down no narrower shaft.",
-            None,
-            Quantity.PLAIN,
-            0.05,
-            100,
-        )
-        measures.add("tall", _size_in_tiles(open_level, tall, "height", 1, ("radius", "step_height")))
-        measures.add("wide", _size_in_tiles(open_level, wide, "radius", 2, ()))
-        measures.add("steep", level_binding(open_level, "steep_lands"), _STEEP)
-        play.add("move", level_binding(open_level, "move"), list(MOVES.items()))
-        modifiers = level_binding(open_level, "modifiers")
+        measures.add("tall", _size_in_tiles(state, _TALL, "height", 1, ("radius", "step_height")))
+        measures.add("wide", _size_in_tiles(state, _WIDE, "radius", 2, ()))
+        measures.add("steep", _level_binding(state, "steep_lands"), _STEEP)
+        play.add("move", _level_binding(state, "move"), list(MOVES.items()))
+        modifiers = _level_binding(state, "modifiers")
         play.add(
             "with",
             modifiers,

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QToolButton, QWidget
 
@@ -13,6 +12,7 @@ from falldamage.levels.ways.verdict import Verdict
 from falldamage.model.fields import FieldSpec
 from falldamage.model.units import points
 from falldamage_editor.state.bindings import Binding
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.priced import PricedLevel
 from falldamage_editor.state.level.targets import FindingTarget, WayTarget
@@ -103,7 +103,7 @@ class LevelSidebar(View):
         body.addStretch(1)
         self._changes.setContentsMargins(0, 8, 0, 0)
         self.setLayout(column(scrolling(body), row(self.report, margins=(12, 0, 12, 10))))
-        self._shown: object = None
+        self._cache = Cache()
         for places in (self.findings, self.accepted, self.ways):
             places.chosen.connect(state.selection.go_to)
         self.pins.chosen.connect(state.pins.show)
@@ -120,7 +120,7 @@ class LevelSidebar(View):
         result.setToolTip(tip("Say which classes play this level, or give one a setup of its own."))
         result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         set_tone(result, "muted")
-        give_menu(result, PlayersMenu(self.state.open_level, self))
+        give_menu(result, PlayersMenu(self.workspace, self.state.open_level, self))
         return result
 
     def _filtered_kind(self) -> str | None:
@@ -136,12 +136,10 @@ class LevelSidebar(View):
         # During a drag, the rest follows each new assessment and not each step.
         edited = None if self.workspace.in_gesture else self.workspace.preset
         shown = (assessing.answered, state.changes.changes, state.open_level.phase, edited, assessing.error, colors())
-        if self._shown == (
-            now := (shown, state.open_level.row, self.workspace.variant, state.selection.target, state.kind_filter)
-        ):
+        chosen = (state.open_level.row, self.workspace.variant, state.selection.target, state.kind_filter)
+        if not self._cache.is_new("lists", (shown, chosen)):
             return
-        self._shown = now
-        self.players.setText(note := players_note(state.open_level))
+        self.players.setText(note := players_note(state.open_level, self.workspace.variant))
         for widget in (self.players, self.played_by):
             widget.setVisible(bool(note))
         self.answer.refresh()
@@ -170,11 +168,7 @@ class LevelSidebar(View):
     def _show_changes(self, priced: PricedLevel | None) -> None:
         what = self.state.changes
         self._changes.setVisible(what.enabled and priced is not None)
-        if what.changes and what.baseline and priced:
-            words = what.changes.sentence(int(np.count_nonzero(priced.changed)))
-            self.changes.setText(unbroken(f"Since {what.baseline.since}, {words}"))
-        else:
-            self.changes.setText(what.error or "Comparing…")
+        self.changes.setText(unbroken(what.sentence(priced)) or what.error or "Comparing…")
 
     def _show_findings(self) -> None:
         state, assessment, chosen = self.state, self.state.assessing.assessment, self.state.selection.finding
@@ -204,9 +198,7 @@ class LevelSidebar(View):
         for name, way in shown_ways(self.state.assessing.assessment).items() if priced else ():
             assert priced
             cost = f"{points(way.damage, priced.full_health)} damage" if way.damage else "No damage"
-            rows.append(
-                PlaceRow(name.title(), f"{cost} · {priced.whole_length(way.length)}", way_color(name), WayTarget(name))
-            )
+            rows.append(PlaceRow(name.title(), f"{cost} · {priced.way_length(way)}", way_color(name), WayTarget(name)))
         self.ways.show_rows(rows, self.state.selection.target)
         self._ways_heading.setVisible(bool(rows))
 

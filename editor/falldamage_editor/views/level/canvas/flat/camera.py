@@ -12,7 +12,7 @@ from falldamage.levels.level import Floats
 _LEAST_SCALE, _MOST_SCALE = 0.002, 400
 
 
-class Camera(NamedTuple):
+class FlatCamera(NamedTuple):
     """Looks at `x`, `y` with `scale` pixels to a metre. It sees the first two axes of any point."""
 
     x: float = 0

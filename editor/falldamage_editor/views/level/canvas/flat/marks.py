@@ -16,7 +16,7 @@ from falldamage.levels.results import Ledges
 from falldamage.levels.trapezoids import Indices, spread
 from falldamage.model.fields import Quantity
 from falldamage_editor.state.level.priced import PricedLevel
-from falldamage_editor.views.level.canvas.flat.camera import Camera
+from falldamage_editor.views.level.canvas.flat.camera import FlatCamera
 from falldamage_editor.views.level.palette import hairline, outcome_color
 from falldamage_editor.widgets.colors import colors, mixed, tint
 
@@ -61,14 +61,14 @@ class Caption(NamedTuple):
 class Signs:
     """For a side view: a sign on each edge, and the way down from it."""
 
-    def __init__(self, priced: PricedLevel, shown: Indices, camera: Camera, arcs: list[Floats]) -> None:
+    def __init__(self, priced: PricedLevel, shown: Indices, camera: FlatCamera, arcs: list[Floats]) -> None:
         self._shown = shown
         self._places = [camera.point(point) for point in priced.ledges.start[shown]]
         self._arcs: list[QPolygonF] = [camera.line(arc) for arc in arcs]
         self._size = min(max(camera.scale * 0.6, 3), 5)
 
     def captions(
-        self, metrics: QFontMetrics, priced: PricedLevel, camera: Camera, covered: list[QRectF], lines: QPainterPath
+        self, metrics: QFontMetrics, priced: PricedLevel, camera: FlatCamera, covered: list[QRectF], lines: QPainterPath
     ) -> list[Caption]:
         """The fall height above each edge, on whichever side is clear of what is `covered` and of the `lines`."""
         if len(self._places) > _MOST_CAPTIONS or camera.scale < 5:
@@ -117,7 +117,7 @@ class Lines:
         self,
         ledges: Ledges,
         shown: Indices,
-        camera: Camera,
+        camera: FlatCamera,
         image: QImage,
         covers: Callable[[Floats], Mask] | None = None,
     ) -> None:

@@ -13,20 +13,18 @@ from falldamage.levels.drawing.uncovered import Uncovered
 from falldamage.levels.level import Floats
 from falldamage.levels.results import SpaceSurvey
 from falldamage.levels.surveying.side_view import SideSurvey
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.priced import tile_metres
-from falldamage_editor.state.level.surveying import scenery_of
-from falldamage_editor.views.level.caching import Layers
 from falldamage_editor.views.level.canvas.content import LevelContent
-from falldamage_editor.views.level.canvas.extent import shaded_heights
 from falldamage_editor.views.level.canvas.flat import rulers
-from falldamage_editor.views.level.canvas.flat.camera import Camera
+from falldamage_editor.views.level.canvas.flat.camera import FlatCamera
 from falldamage_editor.views.level.canvas.flat.marks import MOST_SIGNS, Lines, Signs, pixels_of
 from falldamage_editor.views.level.canvas.flat.terrain import PlanTerrain, SideTerrain, paint_pieces
 from falldamage_editor.views.level.canvas.picture import LevelPicture
 from falldamage_editor.views.level.palette import blank_image, hairline, ledge_color, surface_color
 from falldamage_editor.widgets.colors import colors, mixed, tint
 
-_SKY = 4  # metres
+_SKY_METRES = 4  # of an open room that are drawn above the level
 
 
 class _Backdrop(NamedTuple):
@@ -38,19 +36,19 @@ class _Backdrop(NamedTuple):
     """A copy of `image` that the ledges are drawn on. It is reused, since making one costs more than drawing them."""
 
 
-class FlatPicture(LevelPicture[Camera]):
+class FlatPicture(LevelPicture[FlatCamera]):
     def __init__(self) -> None:
-        self.camera = Camera()
-        self._layers = Layers()
+        self.camera = FlatCamera()
+        self._cache = Cache()
         self._painted: _Backdrop | None = None
 
-    def paint(self, painter: QPainter, content: LevelContent, camera: Camera, ratio: float, hurried: bool) -> bool:
+    def paint(self, painter: QPainter, content: LevelContent, camera: FlatCamera, ratio: float, hurried: bool) -> bool:
         priced, font = content.priced, _small_font(painter)
-        view = (priced.survey, camera, ratio, colors(), priced.units, priced.listed.tobytes())
-        view += (content.band, content.roofs_off, content.part)  # type: ignore[assignment]
-
-        backdrop = self._layers.get("backdrop", view, lambda: self._backdrop(content, camera, ratio, font))
-        self._painted = backdrop
+        shown = (priced.survey, priced.listed.tobytes(), content.band, content.roofs_off, content.part)
+        view = (shown, camera, ratio, colors(), priced.units)
+        self._painted = backdrop = self._cache.get(
+            "backdrop", view, lambda: self._backdrop(content, camera, ratio, font)
+        )
 
         def with_ledges() -> QImage:
             pixels_of(backdrop.sheet)[:] = pixels_of(backdrop.image)
@@ -58,7 +56,7 @@ class FlatPicture(LevelPicture[Camera]):
             return backdrop.sheet
 
         key = (view, priced.prices.outcome.tobytes(), priced.changed.tobytes())
-        painter.drawImage(0, 0, self._layers.get("with ledges", key, with_ledges))
+        painter.drawImage(0, 0, self._cache.get("with ledges", key, with_ledges))
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         _draw_annotations(painter, content, camera)
@@ -70,12 +68,12 @@ class FlatPicture(LevelPicture[Camera]):
     def written_areas(self) -> list[QRectF]:
         return self._painted.names if self._painted else []
 
-    def paint_captions(self, painter: QPainter, content: LevelContent, camera: Camera, taken: list[QRectF]) -> None:
+    def paint_captions(self, painter: QPainter, content: LevelContent, camera: FlatCamera, taken: list[QRectF]) -> None:
         if self._painted is None or not isinstance(signs := self._painted.marks, Signs):
             return
         painter.save()
         painter.setFont(_small_font(painter))
-        captions = self._layers.get(
+        captions = self._cache.get(
             "captions",
             (signs, content.annotations, taken),
             lambda: signs.captions(painter.fontMetrics(), content.priced, camera, taken, _outline(content, camera)),
@@ -99,10 +97,10 @@ class FlatPicture(LevelPicture[Camera]):
             part = part_at(survey, point, 3 / self.camera.scale)
             return None if part is None else (part, point)
         above = np.append(point, self._plan(content).height_at(point) + 0.3)
-        hit = scenery_of(survey).hit(above, np.array([0, 0, -1.0]), Uncovered.NONE, content.band, volumes=True)
+        hit = content.priced.scenery.hit(above, np.array([0, 0, -1.0]), Uncovered.NONE, content.band, volumes=True)
         return hit and (hit.part, hit.point)
 
-    def covers(self, content: LevelContent, camera: Camera, point: Floats) -> bool:
+    def covers(self, content: LevelContent, camera: FlatCamera, point: Floats) -> bool:
         return content.priced.survey.level.is_3d and bool(self._plan(content).covers(point))
 
     def _plan(self, content: LevelContent) -> PlanTerrain:
@@ -111,11 +109,11 @@ class FlatPicture(LevelPicture[Camera]):
 
         def make() -> PlanTerrain:
             plan = survey.plan(band.high if np.isfinite(band.high) else None, content.roofs_off)
-            return PlanTerrain(plan, band.low, shaded_heights(survey))
+            return PlanTerrain(plan, band.low, content.priced.surveyed.shaded_heights)
 
-        return self._layers.get("plan", (survey, band, content.roofs_off), make)
+        return self._cache.get("plan", (survey, band, content.roofs_off), make)
 
-    def _backdrop(self, content: LevelContent, camera: Camera, ratio: float, font: QFont) -> _Backdrop:
+    def _backdrop(self, content: LevelContent, camera: FlatCamera, ratio: float, font: QFont) -> _Backdrop:
         priced, survey = content.priced, content.priced.survey
         image = blank_image(camera.width, camera.height, ratio, colors().canvas)
         ledges, shown = priced.ledges, priced.listed_in(content.band)
@@ -132,21 +130,21 @@ class FlatPicture(LevelPicture[Camera]):
             if survey.level.is_3d or len(shown) > MOST_SIGNS:
                 marks = Lines(ledges, shown, camera, image, self._plan(content).covers if survey.level.is_3d else None)
             else:
-                arc: Callable[[int], Floats] = self._layers.get("arcs", survey, lambda: cache(survey.arc))
+                arc: Callable[[int], Floats] = self._cache.get("arcs", survey, lambda: cache(survey.arc))
                 marks = Signs(priced, shown, camera, [arc(ledge) for ledge in shown.tolist()])
         return _Backdrop(image, marks, names, image.copy())
 
     def _paint_side_view(
-        self, painter: QPainter, camera: Camera, survey: SideSurvey, chosen: int | None
+        self, painter: QPainter, camera: FlatCamera, survey: SideSurvey, chosen: int | None
     ) -> list[QRectF]:
         """Returns where the rooms' names are written."""
         # A room that is open above or below is drawn only as far as the level goes.
         (west, bottom), (east, top) = survey.bounds
-        ends = np.where(np.isinf(survey.rooms), (west, east, bottom, top + _SKY), survey.rooms)
+        ends = np.where(np.isinf(survey.rooms), (west, east, bottom, top + _SKY_METRES), survey.rooms)
         rooms = rulers.room_boxes(camera, ends)
         for room in rooms:
             painter.fillRect(room, tint(colors().rock, 0.14))
-        self._layers.get("side", survey, lambda: SideTerrain(survey.pieces)).paint(painter, camera)
+        self._cache.get("side", survey, lambda: SideTerrain(survey.pieces)).paint(painter, camera)
         for part, modifier in enumerate(survey.modifiers):
             if modifier or part == chosen:
                 color = mixed(colors().rock, colors().accent, 0.55) if part == chosen else QColor(surface_color())
@@ -162,7 +160,7 @@ def _small_font(painter: QPainter) -> QFont:
     return font
 
 
-def _outline(content: LevelContent, camera: Camera) -> QPainterPath:
+def _outline(content: LevelContent, camera: FlatCamera) -> QPainterPath:
     """Around the ways and the arcs."""
     lines = QPainterPath()
     for stroke in content.annotations.strokes:
@@ -170,9 +168,9 @@ def _outline(content: LevelContent, camera: Camera) -> QPainterPath:
     return QPainterPathStroker().createStroke(lines)
 
 
-def _draw_annotations(painter: QPainter, content: LevelContent, camera: Camera) -> None:
+def _draw_annotations(painter: QPainter, content: LevelContent, camera: FlatCamera) -> None:
     priced, band, is_3d = content.priced, content.band, content.priced.survey.level.is_3d
-    for boxes, color in content.annotations.patches:
+    for boxes, color in content.annotations.tints:
         rise = (0, 0) if is_3d else (0, max(priced.body_height / 2, 4 / camera.scale))
         for low, high in boxes[band.holds(boxes[:, 1, -1])]:
             area = QRectF(camera.point(low), camera.point(high[:2] + rise)).normalized()

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from falldamage.levels.level import Floats
 from falldamage.model.fields import Quantity
 from falldamage.model.units import Units, round_step
-from falldamage_editor.views.level.canvas.flat.camera import Camera
+from falldamage_editor.views.level.canvas.flat.camera import FlatCamera
 from falldamage_editor.views.level.palette import hairline
 from falldamage_editor.widgets.colors import colors, tint
 
@@ -17,7 +17,7 @@ _FINEST_GRID = 8  # pixels between lines
 _UNDER_TOOLS = 32  # pixels from the top of the picture, where buttons float
 
 
-def room_boxes(camera: Camera, rooms: Floats) -> list[QRectF]:
+def room_boxes(camera: FlatCamera, rooms: Floats) -> list[QRectF]:
     """In pixels. `rooms` has rows of left, right, bottom, top."""
     corners = np.clip(
         camera.pixels(rooms[:, [0, 3, 1, 2]].reshape(-1, 2, 2)), -50, (camera.width + 50, camera.height + 50)
@@ -25,7 +25,7 @@ def room_boxes(camera: Camera, rooms: Floats) -> list[QRectF]:
     return [QRectF(QPointF(*first), QPointF(*second)) for first, second in corners.tolist()]
 
 
-def draw_tile_grid(painter: QPainter, camera: Camera, tile: float, areas: list[QRectF]) -> None:
+def draw_tile_grid(painter: QPainter, camera: FlatCamera, tile: float, areas: list[QRectF]) -> None:
     """Far out, only every second, fourth or eighth line is drawn."""
     step = tile * camera.scale * 2 ** max(math.ceil(math.log2(_FINEST_GRID / (tile * camera.scale))), 0)
     origin = camera.point((0, 0))
@@ -59,7 +59,7 @@ def draw_rooms(painter: QPainter, areas: list[QRectF], names: tuple[str, ...]) -
     return plates
 
 
-def draw_scale(painter: QPainter, camera: Camera, units: Units) -> None:
+def draw_scale(painter: QPainter, camera: FlatCamera, units: Units) -> None:
     """A measuring line of a round length, on a framed plate so that it cannot be taken for a platform."""
     per_metre = units.scale(Quantity.LENGTH)
     metres = round_step(36 / camera.scale * per_metre) / per_metre

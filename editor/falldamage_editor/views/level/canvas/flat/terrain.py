@@ -14,7 +14,7 @@ from falldamage.levels.level import Floats
 from falldamage.levels.results import ROLES, Plan
 from falldamage.levels.trapezoids import HIGH_LEFT, LEFT, LOW_LEFT, LOW_RIGHT, RIGHT
 from falldamage.model.levels import Role
-from falldamage_editor.views.level.canvas.flat.camera import Camera
+from falldamage_editor.views.level.canvas.flat.camera import FlatCamera
 from falldamage_editor.views.level.palette import hairline, height_colors, role_color
 from falldamage_editor.widgets.colors import Colors, colors, mixed, tint
 
@@ -35,7 +35,7 @@ class SideTerrain:
             high = np.column_stack([rows[:, 1], rows[:, 2:].max(axis=1)])
             self._roles.append((role, low, high, [_shape(*row) for row in rows.tolist()]))
 
-    def paint(self, painter: QPainter, camera: Camera) -> None:
+    def paint(self, painter: QPainter, camera: FlatCamera) -> None:
         painter.save()
         painter.setTransform(camera.transform, combine=True)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # it would show seams between pieces
@@ -52,7 +52,7 @@ class SideTerrain:
         painter.restore()
 
 
-def paint_pieces(painter: QPainter, camera: Camera, pieces: Floats, color: QColor) -> None:
+def paint_pieces(painter: QPainter, camera: FlatCamera, pieces: Floats, color: QColor) -> None:
     """Some trapezoids in one colour, over the terrain."""
     seen = pieces[
         camera.sees(pieces[:, [LEFT, LOW_LEFT]], pieces[:, [RIGHT, HIGH_LEFT]])
@@ -111,7 +111,7 @@ class PlanTerrain:
         around = points[..., None, :2] + np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]) * self._cell
         return np.asarray((self.height_at(around) > points[..., 2:] + 1).all(axis=-1))
 
-    def paint(self, painter: QPainter, camera: Camera) -> None:
+    def paint(self, painter: QPainter, camera: FlatCamera) -> None:
         rows, columns = self._codes.shape
         image = QImage(self._codes.data, columns, rows, columns, QImage.Format.Format_Indexed8)
         image.setColorTable(_color_table(colors()))

@@ -9,10 +9,9 @@ from falldamage.levels.arrays import Ints
 from falldamage.levels.drawing.uncovered import Uncovered
 from falldamage.levels.level import Floats
 from falldamage.levels.pricing import LedgeOutcome
-from falldamage.levels.results import ROLES, Survey
+from falldamage.levels.results import ROLES
 from falldamage.model.levels import Role
 from falldamage_editor.state.level.priced import PricedLevel
-from falldamage_editor.state.level.surveying import scenery_of
 from falldamage_editor.views.level.canvas.content import Annotations
 from falldamage_editor.views.level.canvas.space.device import Vertices
 from falldamage_editor.views.level.palette import outcome_color, surface_color
@@ -38,8 +37,8 @@ def rgba(color: str | QColor, alpha: float = 1) -> list[float]:
     return [shade.redF(), shade.greenF(), shade.blueF(), alpha]
 
 
-def faces(survey: Survey, uncovered: Uncovered, origin: Floats) -> FaceArrays:
-    scenery, shades = scenery_of(survey), colors()
+def faces(priced: PricedLevel, uncovered: Uncovered, origin: Floats) -> FaceArrays:
+    scenery, shades = priced.scenery, colors()
     sides = scenery.sides(uncovered)
     by_role = {  # light tints in both themes, since the lighting darkens them
         Role.ONE_WAY: rgba(DARK.series[7], 0.3),
@@ -50,7 +49,7 @@ def faces(survey: Survey, uncovered: Uncovered, origin: Floats) -> FaceArrays:
         Role.KILL: rgba(shades.dead, 0.16),
     }
     paints = np.array([by_role.get(role, rgba("black", 0)) for role in ROLES])[scenery.role]
-    paints[np.array(survey.modifiers) != ""] = rgba(surface_color(), 0.85)
+    paints[np.array(priced.survey.modifiers) != ""] = rgba(surface_color(), 0.85)
     faded = rgba(shades.canvas, 0.5)
 
     def vertices(rows: Ints) -> Vertices:
@@ -105,9 +104,9 @@ def strokes(drawn: Annotations, origin: Floats) -> tuple[Vertices, Vertices]:
     return _lines(table[:, :3], table[:, 3:6], table[:, 6]), _styles(table[:, 7:11], table[:, 11:])
 
 
-def patches(drawn: Annotations, origin: Floats) -> Vertices:
+def tints(drawn: Annotations, origin: Floats) -> Vertices:
     positions, paints = [np.empty((0, 3))], [np.empty((0, 4))]
-    for boxes, color in drawn.patches:
+    for boxes, color in drawn.tints:
         east, north = boxes[:, _RIBBON[:, 0], 0], boxes[:, (_RIBBON[:, 1] + 1) // 2, 1]
         positions.append(np.stack([east, north, boxes[:, [1] * 6, 2] + _LIFT], axis=2).reshape(-1, 3) - origin)
         paints.append(np.tile(rgba(color, 0.55), (east.size, 1)))

@@ -22,10 +22,12 @@ from PySide6.QtOpenGL import (
 from falldamage_editor.views.level.canvas.space.shaders import FRAGMENT_START, Shader
 
 # OpenGL's own constants, which Qt does not name in Python.
-TRIANGLES, FLOAT, TEXTURE_2D, COLOR_AND_DEPTH = 0x0004, 0x1406, 0x0DE1, 0x4500
+TRIANGLES, FLOAT, TEXTURE_2D, COLOR_AND_DEPTH, STENCIL = 0x0004, 0x1406, 0x0DE1, 0x4100, 0x0400
 DEPTH_TEST, CULL_FACE, BLEND, POLYGON_OFFSET = 0x0B71, 0x0B44, 0x0BE2, 0x8037
 FRONT, BACK, CLOCKWISE, GREATER, LESS_OR_EQUAL = 0x0404, 0x0405, 0x0900, 0x0204, 0x0203
 SOURCE_ALPHA, ONE_MINUS_SOURCE_ALPHA, NEAREST = 0x0302, 0x0303, 0x2600
+_WHOLE_TARGET = COLOR_AND_DEPTH | STENCIL
+"""The stencil is unused, but it shares its memory with the depths, so to leave it out of a copy is far slower."""
 
 Uniforms = Mapping[str, ArrayLike]
 
@@ -92,12 +94,12 @@ class Device:
         self.gl.glDisable(BLEND)
         self.gl.glDisable(CULL_FACE)
         self.gl.glClearColor(red, green, blue, 1)
-        self.gl.glClear(COLOR_AND_DEPTH)
+        self.gl.glClear(_WHOLE_TARGET)
 
     def copy(self, source: QOpenGLFramebufferObject, target: QOpenGLFramebufferObject) -> None:
         """Begin a picture on `target` with the colours and the depths of another."""
         self.gl.glDepthMask(True)
-        QOpenGLFramebufferObject.blitFramebuffer(target, source, COLOR_AND_DEPTH, NEAREST)
+        QOpenGLFramebufferObject.blitFramebuffer(target, source, _WHOLE_TARGET, NEAREST)
         target.bind()
         self.gl.glViewport(0, 0, target.width(), target.height())
 

@@ -12,9 +12,8 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from falldamage.levels.level import Floats
 from falldamage.levels.results import SpaceSurvey
-from falldamage_editor.state.level.surveying import scenery_of
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.views.level.canvas.content import LevelContent
-from falldamage_editor.views.level.canvas.extent import overview_points
 from falldamage_editor.views.level.canvas.picture import LevelPicture
 from falldamage_editor.views.level.canvas.space.device import Device, NoOpenGLError
 from falldamage_editor.views.level.canvas.space.orbit import Orbit
@@ -27,8 +26,8 @@ if TYPE_CHECKING:
 _SMOOTH_SECONDS = 1 / 45
 """A graphics card that takes longer than this over a fine picture draws rough ones while things move."""
 _FILLED = 0.55  # of the height of the picture
-_NEAR = 0.4  # metres
-_NUDGES = sorted(product((0, _NEAR, -_NEAR, 2 * _NEAR, -2 * _NEAR), repeat=2), key=lambda nudge: math.hypot(*nudge))
+_NUDGE = 0.4  # metres
+_NUDGES = sorted(product((0, _NUDGE, -_NUDGE, 2 * _NUDGE, -2 * _NUDGE), repeat=2), key=lambda nudge: math.hypot(*nudge))
 _TURNS = [(turn, pitch) for pitch in (35, 55, 75) for turn in (0, 35, -35, 70, -70, 110, -110, 180)]
 """The directions from which a hidden place is tried, as a change of yaw and a pitch."""
 
@@ -41,25 +40,26 @@ class SpacePicture(LevelPicture[Orbit]):
         self._renderer, self._failed = Renderer(device), failed
         self._fine_seconds = [math.inf] * 3
         """The last few, since the first picture of a level also sends it to the card."""
-        self._key: object = None
-        self._image, self._is_fine = QImage(), False
+        self._cache = Cache()
 
     def paint(self, painter: QPainter, content: LevelContent, camera: Orbit, ratio: float, hurried: bool) -> bool:
         is_quick = self._renderer.has_fine_faces(content, camera, ratio)
         fine = is_quick or not hurried or min(self._fine_seconds) < _SMOOTH_SECONDS
-        if (key := (content.looks, camera, ratio, colors())) != self._key or (fine and not self._is_fine):
+
+        def render() -> QImage:
             began = time.perf_counter()
-            try:
-                self._image = self._renderer.render(content, camera, ratio, fine)
-            except NoOpenGLError as error:
-                painter.fillRect(QRectF(0, 0, camera.width, camera.height), QColor(colors().canvas))
-                self._failed(error)
-                return False
-            self._key, self._is_fine = key, fine
+            image = self._renderer.render(content, camera, ratio, fine)
             if fine and not is_quick:
                 self._fine_seconds = [*self._fine_seconds[1:], time.perf_counter() - began]
-        painter.drawImage(0, 0, self._image)
-        return not self._is_fine
+            return image
+
+        try:
+            painter.drawImage(0, 0, self._cache.get("image", (content.looks, camera, ratio, fine, colors()), render))
+        except NoOpenGLError as error:
+            painter.fillRect(QRectF(0, 0, camera.width, camera.height), QColor(colors().canvas))
+            self._failed(error)
+            return False
+        return not fine
 
     def floor_at(self, content: LevelContent, pixel: QPointF) -> Floats | None:
         """A click on a wall means the floor at its foot. One in a corner moves to where there is room to stand."""
@@ -67,11 +67,11 @@ class SpacePicture(LevelPicture[Orbit]):
         if hit is None or not isinstance(survey, SpaceSurvey):
             return None
         east, north, height = (hit.point + hit.normal * (0.5, 0.5, 0) * (hit.normal[2] < 0.6)).tolist()
-        around = (survey.floor_at(east + right, north + ahead, height + _NEAR) for right, ahead in _NUDGES)
+        around = (survey.floor_at(east + right, north + ahead, height + _NUDGE) for right, ahead in _NUDGES)
         floors = [floor for floor in around if floor is not None]
         if hit.normal[2] < 0.6:
             return floors[0] if floors else None
-        return next((floor for floor in floors if floor[2] > height - _NEAR), None)
+        return next((floor for floor in floors if floor[2] > height - _NUDGE), None)
 
     def part_at(self, content: LevelContent, pixel: QPointF) -> tuple[int, Floats] | None:
         hit = self._hit(content, self.camera.eye, self.camera.ray(pixel), volumes=True)
@@ -94,7 +94,7 @@ class SpacePicture(LevelPicture[Orbit]):
     def first_camera(self, content: LevelContent, camera: Orbit) -> Orbit:
         """It looks down more steeply indoors, on a flat level, or where that is needed to see the start."""
         survey, area = content.priced.survey, QRectF(0, 0, camera.width, camera.height)
-        pitches, points = (58,) if scenery_of(survey).indoor else (30, 45, 58), overview_points(content.priced)
+        pitches, points = (58,) if content.priced.scenery.indoor else (30, 45, 58), content.priced.overview_points
         cameras = [Orbit(pitch=pitch).resized(camera.width, camera.height).framing(points, area) for pitch in pitches]
         clear = [each for each in cameras if not any(self.covers(content, each, start) for start in survey.starts[:1])]
         filling = (each for each in clear if np.ptp(each.pixels(points)[:, 1]) > _FILLED * camera.height)
@@ -105,4 +105,4 @@ class SpacePicture(LevelPicture[Orbit]):
         return self.camera.pivoted(hit.point) if hit else self.camera
 
     def _hit(self, content: LevelContent, eye: Floats, ray: Floats, volumes: bool = False) -> "RayHit | None":
-        return scenery_of(content.priced.survey).hit(eye, ray, content.uncovered, content.band, volumes)
+        return content.priced.scenery.hit(eye, ray, content.uncovered, content.band, volumes)

@@ -10,11 +10,10 @@ from PySide6.QtOpenGL import QOpenGLFramebufferObject
 from falldamage.levels.level import Floats
 from falldamage.model.fields import Quantity
 from falldamage.model.units import round_step
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.priced import WHOLE
-from falldamage_editor.state.level.surveying import scenery_of
-from falldamage_editor.views.level.caching import Layers
+from falldamage_editor.state.level.surveyed import corners
 from falldamage_editor.views.level.canvas.content import LevelContent
-from falldamage_editor.views.level.canvas.extent import corners, overview_points, shaded_heights
 from falldamage_editor.views.level.canvas.space import arrays, shaders
 from falldamage_editor.views.level.canvas.space import device as opengl
 from falldamage_editor.views.level.canvas.space.device import Device, Uniforms, Vertices
@@ -52,15 +51,15 @@ class _Shot(NamedTuple):
 class Renderer:
     def __init__(self, device: Device) -> None:
         self.device = device
-        self._layers = Layers()
+        self._cache = Cache()
 
     def has_fine_faces(self, content: LevelContent, camera: Orbit, ratio: float) -> bool:
         """Whether a fine picture needs only its ledges and strokes drawn again, as after a damage edit."""
-        return self._layers.holds("fine faces", _faces_key(content, camera, ratio))
+        return self._cache.holds("fine faces", _faces_key(content, camera, ratio))
 
     def render(self, content: LevelContent, camera: Orbit, ratio: float, fine: bool) -> QImage:
         """Without `fine` there are no shadows, no grid and no smooth edges. Raises NoOpenGLError."""
-        device, layers, survey = self.device, self._layers, content.priced.survey
+        device, cache, survey = self.device, self._cache, content.priced.survey
         device.begin()
         # Everything is counted from the middle of the level, where the card's short numbers are exact enough.
         origin, size = survey.bounds.mean(axis=0), (round(camera.width * ratio), round(camera.height * ratio))
@@ -69,10 +68,10 @@ class Renderer:
         shot = _Shot(
             origin, () if content.band == WHOLE else ("CUT",), {"band": band, "matrix": camera.matrix(origin, far)}
         )
-        target = layers.get("target", size, lambda: device.target(*size))
+        target = cache.get("target", size, lambda: device.target(*size))
 
         def fine_faces() -> QOpenGLFramebufferObject:
-            smooth, kept = layers.get(
+            smooth, kept = cache.get(
                 "fine targets", size, lambda: (device.target(*size, _SAMPLES), device.target(*size))
             )
             self._draw_faces(content, shot, smooth, fine=True)
@@ -80,7 +79,7 @@ class Renderer:
             return kept
 
         if fine:
-            device.copy(layers.get("fine faces", _faces_key(content, camera, ratio), fine_faces), target)
+            device.copy(cache.get("fine faces", _faces_key(content, camera, ratio), fine_faces), target)
         else:
             self._draw_faces(content, shot, target, fine=False)
         screen = (camera.width / 2, camera.height / 2, camera.near)
@@ -93,14 +92,14 @@ class Renderer:
     def _draw_faces(self, content: LevelContent, shot: _Shot, target: QOpenGLFramebufferObject, fine: bool) -> None:
         device, gl, survey, (low, high) = self.device, self.device.gl, content.priced.survey, height_colors()
         key = (survey, content.uncovered, colors())
-        faces = self._layers.get("faces", key, lambda: arrays.faces(survey, content.uncovered, shot.origin))
+        faces = self._cache.get("faces", key, lambda: arrays.faces(content.priced, content.uncovered, shot.origin))
         per_metre = content.priced.units.scale(Quantity.LENGTH)
         grid = round_step(0.8 * per_metre) / per_metre
         look: dict[str, ArrayLike] = {
             "sun": -_SUN[2],
             "low_color": _rgb(low),
             "high_color": _rgb(high),
-            "heights": np.subtract(shaded_heights(survey), shot.origin[2]),
+            "heights": np.subtract(content.priced.surveyed.shaded_heights, shot.origin[2]),
             "accent": _rgb(colors().accent),
             "chosen_part": -1 if content.part is None else content.part,
             "grid": grid,
@@ -108,8 +107,8 @@ class Renderer:
             "shadow_strength": 0,
         }
         # With the roofs off, the sun would only fill a building with the shadows of its walls.
-        if fine and not (content.roofs_off and scenery_of(survey).indoor):
-            shadows, sun = self._layers.get("shadows", (key, content.band), lambda: self._shadows(content, shot, faces))
+        if fine and not (content.roofs_off and content.priced.scenery.indoor):
+            shadows, sun = self._cache.get("shadows", (key, content.band), lambda: self._shadows(content, shot, faces))
             gl.glBindTexture(opengl.TEXTURE_2D, shadows.texture())
             look |= sun
         device.clear(target, *_rgb(colors().canvas))
@@ -126,15 +125,15 @@ class Renderer:
         device.draw(shaders.UNLIT, shot.cut, {**shot.uniforms, "cover": (0, 0, 0, 0), "strength": 1}, faces.volumes)
 
     def _draw_marks(self, content: LevelContent, shot: _Shot, fine: bool) -> None:
-        priced, drawn, layers, origin = content.priced, content.annotations, self._layers, shot.origin
+        priced, drawn, cache, origin = content.priced, content.annotations, self._cache, shot.origin
         uniforms = {**shot.uniforms, "cover": (0, 0, 0, 0), "halo_color": _rgb(colors().text)}
         self.device.begin_see_through()
-        tints = layers.get("tints", drawn, lambda: arrays.patches(drawn, origin))
+        tints = cache.get("tints", drawn, lambda: arrays.tints(drawn, origin))
         listed = (priced.survey, priced.listed.tobytes())
-        lines = layers.get("ledges", listed, lambda: arrays.ledge_lines(priced, origin))
+        lines = cache.get("ledges", listed, lambda: arrays.ledge_lines(priced, origin))
         looks = (listed, priced.prices.outcome.tobytes(), priced.changed.tobytes(), content.ledge, colors())
-        styles = layers.get("ledge styles", looks, lambda: arrays.ledge_styles(priced, content.ledge))
-        strokes = layers.get("strokes", drawn, lambda: arrays.strokes(drawn, origin))
+        styles = cache.get("ledge styles", looks, lambda: arrays.ledge_styles(priced, content.ledge))
+        strokes = cache.get("strokes", drawn, lambda: arrays.strokes(drawn, origin))
         passes: list[tuple[int, float, Shader, tuple[Vertices, ...]]] = [
             (opengl.GREATER, _HIDDEN_STROKE, shaders.UNLIT, (tints,)),
             (opengl.GREATER, _HIDDEN_LEDGE * fine, shaders.RIBBONS, (lines, styles)),
@@ -152,14 +151,14 @@ class Renderer:
         self, content: LevelContent, shot: _Shot, faces: arrays.FaceArrays
     ) -> tuple[QOpenGLFramebufferObject, Uniforms]:
         """The level as the sun sees it, and the uniforms with which to look a point up in that."""
-        played = (overview_points(content.priced) - shot.origin) @ _SUN.T
+        played = (content.priced.overview_points - shot.origin) @ _SUN.T
         depths = (corners(*content.priced.survey.bounds) - shot.origin) @ _SUN[2]
         low, high = played.min(axis=0), played.max(axis=0)
         low, high = low - (high - low) / 5 - 1, high + (high - low) / 5 + 1
         low[2], high[2] = max(depths.min(), low[2] - 200) - 1, min(depths.max(), high[2] + 200) + 1
         matrix = np.eye(4)
         matrix[:3, :3], matrix[:3, 3] = _SUN * (2 / (high - low))[:, None], -(high + low) / (high - low)
-        target = self._layers.get("shadow map", None, lambda: self.device.target(_SHADOW_SIZE, _SHADOW_SIZE))
+        target = self._cache.get("shadow map", None, lambda: self.device.target(_SHADOW_SIZE, _SHADOW_SIZE))
         self.device.clear(target, 1, 1, 1)
         self.device.draw(shaders.DEPTH, shot.cut, {**shot.uniforms, "matrix": matrix}, faces.solids)
         texel = float((high - low)[:2].max()) / _SHADOW_SIZE
