@@ -3,7 +3,6 @@
 import contextlib
 import gc
 import io
-import os
 import sys
 from importlib import import_module
 from typing import Annotated, NoReturn
@@ -11,6 +10,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from falldamage.errors import FallDamageError, InputError
+from falldamage.quick_start import skip_unused_setup
 
 _MODULES = {
     "presets": "checking",
@@ -59,8 +59,8 @@ def _app(arguments: list[str]) -> typer.Typer:
 
 
 def _app_for_this_process() -> typer.Typer:
-    """With savings that would disturb a program that only calls `main`. Together they are a tenth of a short run."""
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # pydantic would search every installed package
+    """With savings that would disturb a program that only calls `main`."""
+    skip_unused_setup()
     gc.disable()  # imports make no garbage
     app = _app(sys.argv[1:])
     gc.freeze()

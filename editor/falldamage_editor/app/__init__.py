@@ -5,6 +5,8 @@ import builtins
 import sys
 from pathlib import Path
 
+from falldamage.quick_start import skip_unused_setup
+
 
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="falldamage-editor", description="Tune fall damage in a window.")
@@ -20,6 +22,7 @@ def main(arguments: list[str] | None = None) -> None:
     from falldamage_editor.app.garbage import stop_automatic_collection
 
     stop_automatic_collection()  # before the large imports, which make no garbage and are faster without it
+    skip_unused_setup()
     # PySide makes each import read its module's source, in case it says `from __feature__`. None of ours does.
     builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
     from falldamage_editor.app.launch import run

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from falldamage.errors import InputError
 from falldamage.files.letter_case import as_on_disk
 from falldamage.files.missing_libraries import missing_library
+from falldamage.files.text import decode
 from falldamage.levels.errors import naming
 from falldamage.levels.limits import Budget
 from falldamage.levels.progress import Progress, quietly
@@ -42,10 +43,10 @@ EXPORT_STEPS = {
 
 _SNIFFED_BYTES = 2**16
 _JSON_MARKS = [
-    (re.compile(rb'"(?:formatVersion|fallDamage)"\s*:'), None),
-    (re.compile(rb'"LDtk Project JSON"|"(?:jsonVersion|worldLayout|layerInstances)"\s*:'), _LDTK),
-    (re.compile(rb'"(?:tiledversion|tilewidth|nextobjectid|renderorder)"\s*:|"tilelayer"|"objectgroup"'), _TILED),
-    (re.compile(rb'"(?:asset|accessors|bufferViews)"\s*:\s*[\[{]'), _GLTF),
+    (re.compile(r'"(?:formatVersion|fallDamage)"\s*:'), None),
+    (re.compile(r'"LDtk Project JSON"|"(?:jsonVersion|worldLayout|layerInstances)"\s*:'), _LDTK),
+    (re.compile(r'"(?:tiledversion|tilewidth|nextobjectid|renderorder)"\s*:|"tilelayer"|"objectgroup"'), _TILED),
+    (re.compile(r'"(?:asset|accessors|bufferViews)"\s*:\s*[\[{]'), _GLTF),
 ]
 
 
@@ -59,10 +60,10 @@ def _reader_for(path: Path) -> str | None:
             # Tiled sorts its keys, so the telling ones may follow megabytes of tiles.
             ends = file.read(_SNIFFED_BYTES)
             file.seek(max(file.tell(), path.stat().st_size - _SNIFFED_BYTES))
-            ends = (ends + file.read(_SNIFFED_BYTES)).replace(b"\0", b"")  # UTF-16 reads as ASCII without them
-    except OSError:
+            text = decode(ends + file.read(_SNIFFED_BYTES))
+    except (OSError, InputError):
         return None
-    return next((reader for mark, reader in _JSON_MARKS if mark.search(ends)), None)
+    return next((reader for mark, reader in _JSON_MARKS if mark.search(text)), None)
 
 
 def is_level(path: Path) -> bool:

@@ -34,7 +34,7 @@ class Gltf:
         self._buffers: dict[int, memoryview] = {}
         self._binary: memoryview | None = None
         data = budget.read(path)
-        text = decode(self._unwrap(data) if data.startswith(b"glTF") else data).rstrip("\0")
+        text = decode(self._unwrap(data) if data.startswith(b"glTF") else data)
         if not text.strip():
             raise InputError("The file is empty.")
         try:
