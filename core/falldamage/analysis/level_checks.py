@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from falldamage.analysis.pins import not_measured, pin_lost, pin_settings, pins_in, remeasured
 from falldamage.analysis.problems import Problem, find_problems
 from falldamage.errors import FallDamageError, Place, quote
+from falldamage.levels.errors import NotWholeError, without_file
 from falldamage.levels.level import Level
 from falldamage.levels.progress import Progress
 from falldamage.levels.readers.formats import read_level
@@ -94,7 +95,7 @@ def measure_pins_in(preset: Preset, level_path: str, survey_of: SurveyOf) -> tup
         try:
             survey = survey_of(settings)
         except FallDamageError as error:
-            problems.append(not_measured(preset, index, "level-missing", str(error)))
+            problems.append(not_measured(preset, index, _id_of(error), str(error)))
             continue
         gaps = (with_acceptance(gap, settings.accepted, survey.frame) for gap in unread_files(survey))
         if gap := next((gap for gap in gaps if not gap.accepted), None):
@@ -126,13 +127,18 @@ def level_problems(preset: Preset, index: int, survey_of: SurveyOf, progress: Pr
     return problems
 
 
+def _id_of(error: FallDamageError) -> str:
+    return "level-incomplete" if isinstance(error, NotWholeError) else "level-missing"
+
+
 def _faults(
     preset: Preset, settings: LevelSettings, place: Place, survey_of: SurveyOf, progress: Progress | None
 ) -> Iterator[Problem]:
     try:
         survey = survey_of(settings)
     except FallDamageError as error:
-        yield Problem("level-missing", str(error), place, severe=True)
+        cause = without_file(error, PureWindowsPath(settings.path).name)
+        yield Problem(_id_of(error), cause, place, severe=True)
         return
     if not len(survey.starts):
         yield Problem("no-start", "There is no start point on a floor, so its ways are not checked.", place)

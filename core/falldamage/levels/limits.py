@@ -9,6 +9,7 @@ from pathlib import Path
 from falldamage.errors import InputError, quote
 from falldamage.files.letter_case import as_on_disk
 from falldamage.files.text import read_bytes
+from falldamage.levels.errors import NotWholeError
 
 MAX_BYTES = 256 * 2**20
 MAX_TRIANGLES = 2_000_000
@@ -73,7 +74,7 @@ class Budget:
 
 def _refuse_pointer(path: Path, data: bytes) -> None:
     if data.startswith(_LFS_POINTER):
-        raise InputError(f"{path}: This is only a Git LFS pointer. Fetch the real file with git lfs pull.")
+        raise NotWholeError(f"{path}: This is only a Git LFS pointer. Fetch the real file with git lfs pull.")
 
 
 def _refuse_merge_markers(path: Path, data: bytes) -> None:
@@ -84,7 +85,7 @@ def _refuse_merge_markers(path: Path, data: bytes) -> None:
         start = 0 if data.startswith(marker) else data.find(b"\n" + marker) + 1
         if data.startswith(marker, start):
             line = data.count(b"\n", 0, start) + 1
-            raise InputError(f"{path}: It has merge markers at line {line}. Resolve the merge conflict first.")
+            raise NotWholeError(f"{path}: It has merge markers at line {line}. Resolve the merge conflict first.")
 
 
 def _unpack_zlib(data: bytes, most: int) -> bytes | None:

@@ -36,7 +36,8 @@ def test_a_wall_in_git_lfs_fails_the_check_and_the_real_one_leaves_no_way(capsys
 
 
 @pytest.mark.parametrize(
-    ("case", "problem", "cause"), [("cut", "level-incomplete", "cut off"), ("merge", "level-missing", "merge markers")]
+    ("case", "problem", "cause"),
+    [("cut", "level-incomplete", "cut off"), ("merge", "level-incomplete", "merge markers")],
 )
 def test_a_damaged_model_fails_the_check(capsys, case, problem, cause):
     assert cause in dict(problems(capsys, CASES / f"damaged-obj/{case}.json"))[problem]
