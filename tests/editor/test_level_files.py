@@ -12,17 +12,17 @@ from editor.level_support import YARD, cells, finish, leave_by, opened, panel, t
 from falldamage import load_preset
 from falldamage.files.text import write_atomically
 from levels.maps import save, tile_layer, tiled
-from support.ui import LEFT, choose, click, preview, row_of, settle, trigger, type_into
+from support.ui import LEFT, cell, choose, click, preview, row_of, settle, trigger, type_into
 
 YARD_TOTALS = "Safe 2, Hurts 1, Kills 0, Bottomless 1"
 
 
 def set_role(view, key, role):
     table = panel(view.window(), "Roles").table
-    cell = table.model().index(cells(table, 0).index(key), 3)
-    QTest.mouseClick(table.viewport(), LEFT, pos=table.visualRect(cell).center())
+    index = cell(table, cells(table, 0).index(key), "Role")
+    QTest.mouseClick(table.viewport(), LEFT, pos=table.visualRect(index).center())
     settle()
-    choose(table.indexWidget(cell), role)
+    choose(table.indexWidget(index), role)
     finish(view)
 
 

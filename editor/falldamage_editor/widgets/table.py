@@ -190,10 +190,10 @@ class Table(QTableView):
         """This also closes a cell that is being edited."""
         self.selectionModel().clear()
 
-    def select_rows(self, rows: Sequence[int]) -> None:
+    def select_rows(self, rows: Sequence[int], column: int = 0) -> None:
         if not rows:
             return
-        self.go_to(rows[0])
+        self.go_to(rows[0], column)
         flags = QItemSelectionModel.SelectionFlag
         for row in rows:
             self.selectionModel().select(self._rows.index(row, 0), flags.Select | flags.Rows)

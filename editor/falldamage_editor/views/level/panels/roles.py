@@ -1,23 +1,27 @@
 """What each layer, value, class, texture or node of the level is taken for: as a table, and as fields on its card."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from PySide6.QtCore import QModelIndex
+from PySide6.QtGui import QResizeEvent
 
 from falldamage import LandingModifier, Preset
 from falldamage.editing.lists import ready_modifiers, with_modifier
 from falldamage.levels.level import Part
+from falldamage.levels.part_rows import PartRow, shared_rows, with_choice, with_odd_copies
 from falldamage.model.fields import FieldSpec
 from falldamage.model.levels import Role
 from falldamage.model.modifiers import Applies
 from falldamage.model.units import METRES, Units
 from falldamage_editor.state.bindings import Binding
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.level_state import LevelState
+from falldamage_editor.views.level.panels.choice_table import ChoiceTable
 from falldamage_editor.widgets.basics import column
 from falldamage_editor.widgets.choice import Choice, Options
 from falldamage_editor.widgets.colors import colors
 from falldamage_editor.widgets.form import Form
-from falldamage_editor.widgets.table import Column, Table
+from falldamage_editor.widgets.table import Column
 from falldamage_editor.widgets.view import View
 
 NAMES = {
@@ -37,34 +41,53 @@ _SURFACE = FieldSpec(
     "Surface", "What softens a fall onto it. Its numbers are under Landing Modifiers in the Inspector."
 )
 _NO_SURFACE = "None"
+_WIDTH_FOR_ALL_COLUMNS = 1000
 
 
-def origin_of_role(state: LevelState, part: Part) -> str:
-    kind = _KINDS.get(part.kind, part.kind) or "part"
-    if _is_corrected(state, part):
-        return f"You have set the role of this {kind}. The guess was {NAMES[part.role]}."
-    if part.assumed:
-        return f"Nothing in the file says what this {kind} is, so its role is only assumed."
-    return f"The role of this {kind} was guessed from the level file."
+class _InUse(NamedTuple):
+    role: Role
+    surface: str
+
+
+def _in_use(state: LevelState) -> dict[str, _InUse]:
+    """By the key of each part. The survey knows what a surface's name does to a role, but lags behind an edit."""
+    open_level = state.open_level
+    level, settings, survey = open_level.level, open_level.settings, open_level.survey
+    if not (level and settings):
+        return {}
+    survey = survey if survey and survey.level is level else None
+    roles = survey.roles if survey and open_level.settled and not open_level.is_outdated else level.roles(settings)
+    guessed = survey.modifiers if survey else [""] * len(roles)
+    return {
+        part.key: _InUse(role, surface if (saved := part.saved_in(settings.surfaces)) is None else saved)
+        for part, role, surface in zip(level.parts, roles, guessed, strict=True)
+    }
+
+
+def _parts(state: LevelState) -> tuple[Part, ...]:
+    return state.open_level.level.parts if state.open_level.level and state.open_level.settings else ()
 
 
 def _is_corrected(state: LevelState, part: Part) -> bool:
-    return part.key in getattr(state.open_level.settings, "roles", {})
+    return part.saved_in(getattr(state.open_level.settings, "roles", {})) is not None
 
 
-def _role(state: LevelState, index: int) -> Role:
-    level, settings, survey = state.open_level.level, state.open_level.settings, state.open_level.survey
-    assert level and settings
-    surveyed = survey and survey.level is level and state.open_level.settled
-    return survey.roles[index] if survey and surveyed else level.roles(settings)[index]
+def _why(state: LevelState, part: Part, role: Role) -> str:
+    """Why a part has its role, as a clause."""
+    reason = part.reason or ("nothing in the file says what it is" if part.assumed else "the level file suggests it")
+    if _is_corrected(state, part):
+        return f"you set it. The guess was {NAMES[part.role]}, because {reason}"
+    return reason if role is part.role else "it has a surface"
 
 
-def _surface(state: LevelState, index: int) -> str:
-    level, settings, survey = state.open_level.level, state.open_level.settings, state.open_level.survey
-    assert level and settings
-    return settings.surfaces.get(
-        level.parts[index].key, survey.modifiers[index] if survey and survey.level is level else ""
-    )
+def origin_of_role(state: LevelState, part: Part) -> str:
+    """For a part's card."""
+    kind, role = _KINDS.get(part.kind, part.kind) or "part", _in_use(state).get(part.key, _InUse(part.role, "")).role
+    text = f"This {kind} has the role {NAMES[role]}, because {_why(state, part, role)}."
+    row = next((row for row in shared_rows(_parts(state)) if part in row.parts), None)
+    if row and len(row.parts) > 1:
+        text += f" To change all {row.copies:,} copies, use the row {row.name} under Roles."
+    return text
 
 
 def _own_surfaces(state: LevelState) -> Sequence[str]:
@@ -91,39 +114,42 @@ def _with_surface(state: LevelState, name: str) -> Preset:
     return for_all if name in for_all.modifier_names_of(variant) else with_modifier(preset, variant, modifier)
 
 
-def _bindings(state: LevelState, chosen: Callable[[], list[int]]) -> tuple[Binding, Binding]:
-    """The role and the surface of some parts. They show the first part's, and set all."""
+def _bindings(state: LevelState, chosen: Callable[[], list[PartRow]]) -> tuple[Binding, Binding]:
+    """The role and the surface of some rows. They show the first row's, and set all in one undo step."""
     open_level = state.open_level
 
-    def parts() -> list[Part]:
-        return [open_level.level.parts[index] for index in chosen()] if open_level.level else []
+    def first() -> _InUse:
+        return _in_use(state).get(chosen()[0].parts[0].key if chosen() else "", _InUse(Role.IGNORE, ""))
 
     def set_role(role: Role) -> None:
-        """Choosing the guess again forgets the correction, unless the survey would go by a surface's name instead."""
-        keys, roles = {part.key for part in parts()}, getattr(open_level.settings, "roles", {})
-        kept = {key: each for key, each in roles.items() if key not in keys}
-        new = {part.key: role for part in parts() if part.role != role or part.key not in roles}
-        open_level.edit("Change Role", roles=kept | new)
+        """Choosing the guess again forgets the correction. With none to forget, it confirms the guess."""
+        saved, in_use = getattr(open_level.settings, "roles", {}), _in_use(state)
+        shown = [(part, in_use[part.key].role) for part in _parts(state)]
+        parts = [part for row in chosen() for part in row.parts]
+        without = with_choice(saved, chosen(), None, shown)
+        forgets = without != saved and all(part.role is role and not part.saved_in(without) for part in parts)
+        open_level.edit("Change Role", roles=without if forgets else with_choice(saved, chosen(), role, shown))
 
     def set_surface(name: str) -> None:
-        surfaces = getattr(open_level.settings, "surfaces", {})
-        open_level.edit_within(
-            _with_surface(state, name), "Change Surface", surfaces=surfaces | {part.key: name for part in parts()}
-        )
+        saved, in_use = getattr(open_level.settings, "surfaces", {}), _in_use(state)
+        surfaces = with_choice(saved, chosen(), name, [(part, in_use[part.key].surface) for part in _parts(state)])
+        open_level.edit_within(_with_surface(state, name), "Change Surface", surfaces=surfaces)
 
-    return (
-        Binding(_ROLE, lambda: _role(state, chosen()[0]), set_role),
-        Binding(_SURFACE, lambda: _surface(state, chosen()[0]), set_surface),
-    )
+    return Binding(_ROLE, lambda: first().role, set_role), Binding(_SURFACE, lambda: first().surface, set_surface)
 
 
 class PartFields(Form):
-    """For the selected part."""
+    """For the selected part alone, and not for its copies."""
 
     def __init__(self, state: LevelState) -> None:
         super().__init__()
         self.state = state
-        role, surface = _bindings(state, lambda: [state.selection.part or 0])
+
+        def selected() -> list[PartRow]:
+            key = getattr(state.selection.target, "key", None)
+            return shared_rows(part for part in _parts(state) if part.key == key)
+
+        role, surface = _bindings(state, selected)
         self.add("role", role, list(NAMES.items()))
         self.add("surface", surface, [])
 
@@ -136,59 +162,77 @@ class RolesPanel(View):
     def __init__(self, state: LevelState) -> None:
         super().__init__(state.workspace, "Roles")
         self.state = state
-        self.order: list[int] = []
-        """For each row, an index into the level's parts."""
-        self._parts: tuple[Part, ...] = ()
-        self._shown: object = None
+        self.rows: list[PartRow] = []
+        self._in_use: dict[str, _InUse] = {}
+        self._cache = Cache()
 
         def muted(row: int) -> str:
             return colors().muted
 
         columns = [
-            Column("Name", lambda row: self._part(row).key),
+            Column("Name", lambda row: "    ↳ " * self.rows[row].is_odd_copy + self.rows[row].name),
+            Column("Copies", lambda row: f"{count:,}" if (count := self.rows[row].copies) > 1 else "", "8,888"),
             Column("Kind", lambda row: _KINDS.get(kind := self._part(row).kind, kind), "IntGrid value", muted),
-            Column("Pieces", lambda row: f"{self._part(row).count:,}", "888,888", muted),
-            Column(
-                "Role", self._role_text, "No Fall Damage (yours) ▾", self._role_color, lambda row: self._editor(row, 0)
-            ),
-            Column("Surface", self._surface_text, "Deep Snow ▾", editor=lambda row: self._editor(row, 1)),
+            Column("Pieces", lambda row: f"{self.rows[row].count:,}", "888,888", muted),
+            Column("Role", self._role_text, "Solid ▾", self._role_color, lambda row: self._editor(row, 0)),
+            Column("Surface", self._surface_text, "None ▾", editor=lambda row: self._editor(row, 1)),
+            Column("Why", lambda row: _why(state, self._part(row), self._now(row).role), color=muted),
         ]
-        self.table = Table("Roles", columns)
-        self.table.clicked.connect(self._clicked)
+        self.table = ChoiceTable("Roles", columns)
         self.table.refused.connect(self.workspace.message)
         self.setLayout(column(self.table, margins=(8, 0, 8, 4)))
         state.changed.connect(self._changed)
 
     def refresh(self) -> None:
-        open_level, options = self.state.open_level, _surface_options(self.state)
-        level = open_level.level if open_level.settings else None
-        if self._shown != (now := (level, open_level.phase, open_level.settings, options, colors())):
-            self._shown, self._parts = now, level.parts if level else ()
-            self.order = sorted(range(len(self._parts)), key=lambda at: list(NAMES).index(self._parts[at].role))
-            self.table.show_rows(len(self.order))
+        open_level, table = self.state.open_level, self.table
+        now = (open_level.level, open_level.phase, open_level.settings, _surface_options(self.state), colors())
+        if not self._cache.is_new("rows", now):
+            return
+        before, selected = self._keys(), [self.rows[row].key for row in table.selected_rows()]
+        self._in_use = _in_use(self.state)
+        groups = sorted(shared_rows(_parts(self.state)), key=lambda row: list(NAMES).index(row.parts[0].role))
+        self.rows = [row for group in groups for row in with_odd_copies(group, self._in_use)]
+        table.show_rows(len(self.rows))
+        if self._keys() != before:  # an odd copy has come or gone, and has moved the rows below it
+            column = max(table.currentIndex().column(), 0)
+            table.deselect()
+            table.select_rows([row for row, key in enumerate(self._keys()) if key in selected], column)
+        self._fit_columns()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        """Names and reasons get all the room that the other columns can spare."""
+        rows, is_wide = range(len(self.rows)), self.width() >= _WIDTH_FOR_ALL_COLUMNS
+        self.table.show_columns(
+            {"Copies": any(row.copies > 1 for row in self.rows), "Kind": is_wide, "Pieces": is_wide}
+        )
+        texts = {"Role": self._role_text, "Surface": self._surface_text}
+        self.table.fit_columns({title: max(map(text, rows), key=len, default="") for title, text in texts.items()})
+
+    def _keys(self) -> list[str]:
+        return [row.key for row in self.rows]
 
     def _part(self, row: int) -> Part:
-        return self._parts[self.order[row]]
+        return self.rows[row].parts[0]
+
+    def _now(self, row: int) -> _InUse:
+        return self._in_use[self._part(row).key]
 
     def _role_text(self, row: int) -> str:
         part = self._part(row)
         origin = " (yours)" if _is_corrected(self.state, part) else " (assumed)" * part.assumed
-        return f"{NAMES[_role(self.state, self.order[row])]}{origin} ▾"
+        return f"{NAMES[self._now(row).role]}{origin} ▾"
 
     def _role_color(self, row: int) -> str:
-        return colors().muted if _role(self.state, self.order[row]) is Role.IGNORE else colors().text
+        return colors().muted if self._now(row).role is Role.IGNORE else colors().text
 
     def _surface_text(self, row: int) -> str:
-        return f"{_surface(self.state, self.order[row]) or _NO_SURFACE} ▾"
-
-    def _clicked(self, index: QModelIndex) -> None:
-        table = self.table
-        is_alone = table.selected_rows() == [index.row()] and table.state() == table.State.NoState
-        if table.columns[index.column()].editor and is_alone:
-            table.edit(index)
+        return f"{self._now(row).surface or _NO_SURFACE} ▾"
 
     def _editor(self, row: int, which: int) -> Choice:
         """It sets every selected row."""
-        parts = [self.order[each] for each in (row, *self.table.selected_rows())]
+        rows = [self.rows[each] for each in dict.fromkeys((row, *self.table.selected_rows()))]
         options: Options = _surface_options(self.state) if which else list(NAMES.items())
-        return Choice(_bindings(self.state, lambda: parts)[which], options)
+        return Choice(_bindings(self.state, lambda: rows)[which], options)
