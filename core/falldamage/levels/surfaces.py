@@ -1,6 +1,5 @@
 """Which landing modifier each part of a level has, and what that does to its role."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,10 +7,9 @@ import numpy as np
 
 from falldamage.errors import quote
 from falldamage.levels.arrays import Mask
+from falldamage.levels.guessing.names import holds_words
 from falldamage.levels.level import STOOD_ON, Level, Part
 from falldamage.model.levels import LevelSettings, Role
-
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 
 
 class Surfaces(NamedTuple):
@@ -31,7 +29,7 @@ def find_surfaces(level: Level, settings: LevelSettings, surface_modifiers: Sequ
     longest_first = sorted(surface_modifiers, key=len, reverse=True)  # so that Wet Hay wins over Hay
     roles, modifiers, notes = [], [], []
     for part, role in zip(level.parts, level.roles(settings), strict=True):
-        guess = next((name for name in longest_first if _holds_words(part.key, name)), "")
+        guess = next((name for name in longest_first if holds_words(part.key, name)), "")
         chosen = part.saved_in(settings.surfaces)
         modifier = guess if chosen is None else chosen
         if modifier and not part.saved_in(settings.roles):
@@ -48,9 +46,3 @@ def find_surfaces(level: Level, settings: LevelSettings, surface_modifiers: Sequ
 def _is_unknown_layer(level: Level, part: Part) -> bool:
     """A side view leaves out what it does not recognise, as it does scenery. Only the former may be a surface."""
     return not level.is_3d and part.role is Role.IGNORE and part.assumed
-
-
-def _holds_words(text: str, name: str) -> bool:
-    """Whether the words of `name` stand together in `text`. HayBale_02 holds Hay, and Shay does not."""
-    spaced, wanted = (" ".join(_WORD.findall(each)).casefold() for each in (text, name))
-    return bool(wanted) and f" {wanted} " in f" {spaced} "

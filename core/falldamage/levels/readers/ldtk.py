@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from falldamage.errors import InputError
 from falldamage.levels import trapezoids
-from falldamage.levels.level import Floats
+from falldamage.levels.guessing.facts import Clue, Facts, Nature, tidy
+from falldamage.levels.guessing.keys import labelled, mentioned
+from falldamage.levels.level import Floats, Part
 from falldamage.levels.limits import linked_path
 from falldamage.levels.progress import Progress
 from falldamage.levels.readers.documents import JsonObject, read_document
 from falldamage.levels.readers.marker_list import some_names
-from falldamage.levels.readers.roles import tidy
 from falldamage.levels.readers.side_builder import SideLevelBuilder
-from falldamage.levels.readers.side_roles import RoleHint, hint
 from falldamage.levels.side_level import SideLevel
 from falldamage.model.levels import Role
 
@@ -25,12 +25,13 @@ _Placed = tuple[JsonObject, float, float]
 
 
 class _LdtkEntity(NamedTuple):
-    name: str
-    layer: RoleHint
+    facts: Facts
     corners: Floats
     target: str
     """The ID of the entity that it refers to, if any."""
-    part: str | None
+    stops: list[Floats]
+    """Its points, as offsets. They are cells, in each of which it stands as it does in its own."""
+    part: Part | None
 
 
 def read(path: Path, progress: Progress) -> SideLevel:
@@ -100,10 +101,11 @@ class _LdtkReader:
             self.builder.notes.append("Worlds, depths and the rooms of a linear world are laid out side by side.")
         if self.auto_layers:
             self.builder.notes.append(f"Auto-layers are art, and are left out: {some_names(self.auto_layers)}.")
-        for entity in self.entities.values():
-            target = self.entities.get(entity.target)
-            with self.builder.markers.of_part(entity.part):
-                self.builder.add_exit(entity.name, entity.layer, entity.corners, target.corners if target else None)
+        for facts, corners, reference, stops, part in self.entities.values():
+            target = self.entities[reference].corners if reference in self.entities else None
+            if part and part.role is Role.MOVING:
+                self.builder.markers.add_travel(part.key, corners, [(0, 0), *stops])
+            self.builder.mark(facts, corners, part, corners + stops[0] if target is None and stops else target)
         return self.builder.level(self.tile_size or grid)
 
     def _add_room(self, room: JsonObject, x: float, y: float) -> None:
@@ -123,7 +125,7 @@ class _LdtkReader:
         for layer in room.children("layerInstances", "layer"):
             layer.what += f" of {room.what}"
             drifts = any(self._definition(layer).number(f"parallaxFactor{axis}", 0) for axis in "XY")
-            name = hint(layer.text("__identifier") or "Unnamed layer")._replace(drifts=drifts)
+            name = labelled(layer.text("__identifier") or "Unnamed layer")._replace(drifts=drifts)
             left, top = x + layer.number("__pxTotalOffsetX", 0), y + layer.number("__pxTotalOffsetY", 0)
             if layer.text("__type") == "IntGrid":
                 self._add_values(layer, name, left, top)
@@ -134,11 +136,11 @@ class _LdtkReader:
             for entity in layer.children("entityInstances", "entity"):
                 self._add_entity(entity, name, left, top, layer.number("__gridSize", 16, 1, 1e6))
 
-    def _add_values(self, layer: JsonObject, name: RoleHint, left: float, top: float) -> None:
+    def _add_values(self, layer: JsonObject, name: Facts, left: float, top: float) -> None:
         grid, width = layer.number("__gridSize", low=1, high=1e6), layer.whole("__cWid", low=0)
         cells, values = _used_cells(layer, width * layer.whole("__cHei", low=0))
         trapezoids.check_pieces(len(cells))
-        if len(cells) and (self.tile_size is None or name.role):
+        if len(cells) and (self.tile_size is None or mentioned(name)):
             self.tile_size = grid
         kinds = np.unique(values).tolist()
         if len(kinds) > _MAX_VALUES:
@@ -147,50 +149,49 @@ class _LdtkReader:
         for value in kinds:
             rows, columns = np.divmod(cells[values == value], max(width, 1))
             pieces = trapezoids.boxes(left + columns * grid, top + rows * grid, grid, grid)
-            self.builder.add_tiles(
-                name, names.get(value) or RoleHint(str(value)), "value", pieces, len(rows), likely_solid=True
-            )
+            own = names.get(value) or labelled(str(value))
+            self.builder.add(own._replace(nature=Nature.CELLS, layer=name, noun="value"), pieces, len(rows))
 
-    def _add_tiles(self, layer: JsonObject, name: RoleHint, left: float, top: float) -> None:
+    def _add_tiles(self, layer: JsonObject, name: Facts, left: float, top: float) -> None:
         """A tile keeps its tileset's size, and the layer's pivot says where in its cell it hangs."""
         grid, tileset = layer.number("__gridSize", low=1, high=1e6), layer.whole("__tilesetDefUid", 0)
         size, definition = self.tile_sizes.get(tileset) or grid, self._definition(layer)
         left += definition.number("tilePivotX", 0) * (grid - size)
         top += definition.number("tilePivotY", 0) * (grid - size)
         tags = self.tile_tags.get(tileset, {})
-        places: dict[RoleHint, list[tuple[float, float]]] = {}
+        places: dict[str, list[tuple[float, float]]] = {}
         for tile in layer.children("gridTiles", "tile"):
-            places.setdefault(tags.get(tile.whole("t", -1), RoleHint()), []).append(tile.pair("px"))
-        for own, found in places.items():
+            places.setdefault(tags.get(tile.whole("t", -1), ""), []).append(tile.pair("px"))
+        for tag, found in places.items():
             x, y = np.transpose(found)
-            self.builder.add_tiles(name, own, "tag", trapezoids.boxes(left + x, top + y, size, size), len(found))
+            own = labelled(tag)._replace(layer=name, noun="tag")
+            if not mentioned(own):
+                own = own._replace(label="")
+            self.builder.add(own, trapezoids.boxes(left + x, top + y, size, size), len(found))
 
     def _definition(self, layer: JsonObject) -> JsonObject:
         return self.layer_definitions.get(layer.whole("layerDefUid", 0)) or JsonObject({}, layer.what)
 
-    def _add_entity(self, entity: JsonObject, layer: RoleHint, left: float, top: float, grid: float) -> None:
+    def _add_entity(self, entity: JsonObject, layer: Facts, left: float, top: float, grid: float) -> None:
         width, height = entity.number("width", 0, 0), entity.number("height", 0, 0)
         place, pivot = np.array(entity.pair("px")), np.array(entity.pair("__pivot"))
         corners = trapezoids.corners(width, height) + place + (left, top) - pivot * (width, height)
-        name = entity.text("__identifier")
-        own = hint(name, [(tag, True) for tag in entity.items("__tags") if isinstance(tag, str)])
-        values = _field_values(entity)
+        fields = [
+            (each.text("__identifier"), each.values.get("__value"))
+            for each in entity.children("fieldInstances", "field")
+        ]
+        own = labelled(
+            entity.text("__identifier"), [(tag, True) for tag in entity.items("__tags") if isinstance(tag, str)]
+        )
+        plain = [(key, value) for key, value in fields if isinstance(value, str | bool)]
+        facts = own._replace(properties=[*own.properties, *plain], nature=Nature.OBJECT, layer=layer, noun="entity")
+        # Points and references are objects, alone or in a list.
+        listed = (each for _, value in fields for each in (value if isinstance(value, list) else [value]))
+        values = [JsonObject(each, f"a field of {entity.what}") for each in listed if isinstance(each, dict)]
         target = next((value.text("entityIid") for value in values if "entityIid" in value), "")
-        is_only_a_marker = self.builder.add_spawn(name, layer, corners) or not (width and height)
-        part = None if is_only_a_marker else self.builder.add_object(layer, own, "entity", trapezoids.polygon(corners))
-        key = entity.text("iid") or str(len(self.entities))
-        self.entities[key] = _LdtkEntity(name, layer, corners, target, part.key if part else None)
-        if part and part.role is Role.MOVING:  # its points are cells, in each of which it stands as it does in its own
-            cells = [(value.number("cx"), value.number("cy")) for value in values if "cx" in value]
-            offsets = [(0, 0), *((cell + pivot) * grid - place for cell in np.array(cells))]
-            self.builder.markers.add_travel(part.key, corners, offsets)
-
-
-def _field_values(entity: JsonObject) -> list[JsonObject]:
-    """The points and the references to other entities in an entity's fields."""
-    fields = (field.values.get("__value") for field in entity.children("fieldInstances", "field"))
-    values = (value for field in fields for value in (field if isinstance(field, list) else [field]))
-    return [JsonObject(value, f"a field of {entity.what}") for value in values if isinstance(value, dict)]
+        stops = [np.add(pivot, (each.number("cx"), each.number("cy"))) * grid - place for each in values if "cx" in each]
+        part = self.builder.add(facts, trapezoids.polygon(corners)) if width and height else None
+        self.entities[entity.text("iid") or str(len(self.entities))] = _LdtkEntity(facts, corners, target, stops, part)
 
 
 def _used_cells(layer: JsonObject, count: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
@@ -208,19 +209,18 @@ def _used_cells(layer: JsonObject, count: int) -> tuple[NDArray[np.int64], NDArr
     return np.flatnonzero(values), values[values != 0]
 
 
-def _value_names(layer: JsonObject) -> dict[int, RoleHint]:
-    """A value whose own name tells nothing takes the role of its group."""
-    groups = {
-        each.whole("uid", 0): hint(each.text("identifier")) for each in layer.children("intGridValuesGroups", "group")
-    }
+def _value_names(layer: JsonObject) -> dict[int, Facts]:
+    groups = {each.whole("uid", 0): each.text("identifier") for each in layer.children("intGridValuesGroups", "group")}
     names = {}
     for index, value in enumerate(layer.children("intGridValues", "value"), 1):
         number = value.whole("value", index)
-        own = hint(value.text("identifier") or str(number))
-        names[number] = own._replace(role=own.role or groups.get(value.whole("groupUid", 0), own).role)
+        group = Clue("group", groups.get(value.whole("groupUid", 0), ""))
+        names[number] = labelled(value.text("identifier") or str(number))._replace(hints=[group])
     return names
 
 
-def _tile_tags(tileset: JsonObject) -> dict[int, RoleHint]:
-    tags = ((hint(tag.text("enumValueId")), tag.items("tileIds")) for tag in tileset.children("enumTags", "tag"))
-    return {tile: own for own, tiles in tags if own.role for tile in tiles if isinstance(tile, int)}
+def _tile_tags(tileset: JsonObject) -> dict[int, str]:
+    """Of a tile's tags, one that is in its key wins."""
+    tags = [(tag.text("enumValueId"), tag.items("tileIds")) for tag in tileset.children("enumTags", "tag")]
+    tags.sort(key=lambda each: bool(mentioned(labelled(each[0]))))
+    return {tile: name for name, tiles in tags for tile in tiles if isinstance(tile, int)}

@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from falldamage.errors import quote
+from falldamage.levels.guessing.facts import Facts
+from falldamage.levels.guessing.marks import Candidate, Mark, MarkGuess, Rank, guess_mark, kept
 from falldamage.levels.level import Floats
 from falldamage.levels.markers import Box, Goal, Launch, Position, Teleport, Travel
 from falldamage.levels.mesh_level import FARTHEST
@@ -58,32 +60,41 @@ class MarkerList:
     """Everything is in the file's own coordinates. A marker that is not a number, or absurdly far away, is dropped."""
 
     def __init__(self) -> None:
-        self.starts: list[Position] = []
-        self.other_spawns: list[Position] = []
-        self.goals: list[Goal] = []
+        self.candidates: list[Candidate] = []
+        """For a start or a goal."""
         self.travels: list[Travel] = []
         self.teleports: list[Teleport] = []
         self.launches: list[Launch] = []
-        self._parts: set[str] = set()
+        self.parts: set[str | None] = set()
+        """The keys of the parts that a teleporter, a pad or a path comes from."""
 
     @contextmanager
     def of_part(self, key: str | None) -> Iterator[None]:
-        """Any marker that is added inside this block comes from the part with this key."""
-        before = self._count()
         yield
-        if key and self._count() > before:
-            self._parts.add(key)
-
-    def _count(self) -> int:
-        spawns = len(self.starts) + len(self.other_spawns)
-        return spawns + len(self.goals) + len(self.travels) + len(self.teleports) + len(self.launches)
 
     def add_start(self, point: ArrayLike, later: bool = False) -> None:
-        """`later` is for a checkpoint, or a co-op or deathmatch spawn."""
-        (self.other_spawns if later else self.starts).append(position(point))
+        self.add(MarkGuess(Mark.CHECKPOINT if later else Mark.START, Rank.SURE), point)
 
     def add_goal(self, points: ArrayLike, name: str) -> None:
-        self.goals.append(Goal(box_around(points), name))
+        self.add(MarkGuess(Mark.GOAL, Rank.SURE), points, name=name)
+
+    def offer(self, facts: Facts, points: ArrayLike, feet: ArrayLike | None = None, part: str | None = None) -> None:
+        """Anything that may mark a start or a goal. The feet are in the middle of its `points` unless given."""
+        if guess := guess_mark(facts):
+            self.add(guess, points, feet, facts.full_name, part)
+
+    def add(
+        self,
+        guess: MarkGuess,
+        points: ArrayLike,
+        feet: ArrayLike | None = None,
+        name: str = "",
+        part: str | None = None,
+    ) -> None:
+        box = box_around(points)
+        self.candidates.append(
+            Candidate(guess, box, position(np.mean(box, axis=0) if feet is None else feet), name, part)
+        )
 
     def add_travel(self, part: str, points: ArrayLike, offsets: ArrayLike = ()) -> None:
         """Without `offsets` the path is unknown, and the platform is boarded only where the file has it."""
@@ -92,15 +103,22 @@ class MarkerList:
         corners = tuple(map(position, path[:MOST_MARKERS])) if path.size else ((0.0,) * len(box[0]),)
         self.travels.append(Travel(part, box, corners))
 
-    def fields(self, axes: int, unread: Iterable[str]) -> dict[str, Any]:
-        """The arguments of `Level`, for a level with two or three axes. Without a true start, every spawn is one.
+    def fields(self, axes: int, unread: Iterable[str], units_per_metre: float = 1) -> dict[str, Any]:
+        """The arguments of `Level`, for a level with two or three axes.
 
         `unread` is what the reader could not read. Markers past the limit are added to it.
         """
+        # The markers of a 2D scene may have a depth.
+        flat = [
+            each._replace(box=(each.box[0][:axes], each.box[1][:axes]), feet=each.feet[:axes])
+            for each in self.candidates
+        ]
+        chosen = kept([each for each in flat if _is_usable((each.box, each.feet), axes)], units_per_metre)
+        parts = self.parts | {each.part for some in chosen.values() for each in some}
         found: dict[str, Any] = {
-            "starts": self.starts or self.other_spawns,
-            "other_spawns": self.other_spawns if self.starts else [],
-            "goals": self.goals,
+            "starts": [each.feet for each in chosen[Mark.START]],
+            "other_spawns": [each.feet for each in chosen[Mark.CHECKPOINT]],
+            "goals": [Goal(each.box, each.name) for each in chosen[Mark.GOAL]],
             "travels": self.travels,
             "teleports": self.teleports,
             "launches": self.launches,
@@ -114,8 +132,8 @@ class MarkerList:
             for key, markers in usable.items()
             if len(markers) > MOST_MARKERS
         ]
-        kept = {key: markers[:MOST_MARKERS] for key, markers in usable.items()}
-        return kept | {"marker_parts": frozenset(self._parts), "unread": (*unread, *too_many)}
+        first = {key: markers[:MOST_MARKERS] for key, markers in usable.items()}
+        return first | {"marker_parts": frozenset(filter(None, parts)), "unread": (*unread, *too_many)}
 
 
 def _is_usable(marker: object, axes: int) -> bool:

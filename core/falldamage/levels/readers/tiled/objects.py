@@ -1,97 +1,110 @@
 """The objects of a Tiled map: their shapes, and the starts, goals, teleporters and movers among them."""
 
-import re
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from falldamage.levels import trapezoids
-from falldamage.levels.level import Floats, Part
+from falldamage.levels.guessing.facts import Clue, Facts, Nature
+from falldamage.levels.guessing.keys import known_as, mentioned
+from falldamage.levels.guessing.marks import links, next_level
+from falldamage.levels.guessing.roles import guess_role
+from falldamage.levels.level import Floats
 from falldamage.levels.readers.documents import JsonObject
-from falldamage.levels.readers.roles import words
 from falldamage.levels.readers.side_builder import SideLevelBuilder
-from falldamage.levels.readers.side_roles import RoleHint
 from falldamage.levels.readers.tiled.tilesets import (
+    Outline,
     Size,
     Templates,
     Tilesets,
-    object_hint,
+    object_facts,
     object_outline,
     placed,
-    properties,
 )
 from falldamage.model.levels import Role
 
-_POINTS_AT = re.compile(r"(target|dest(ination)?|to|link|exit|path|line|route|track|end|(teleport|move)_?to)(_?id)?")
-"""The names of properties that hold another object's number or name."""
-_NAMES_THE_NEXT_LEVEL = re.compile(r"(next|target|to)_?(level|map|scene)|level")
-_WAYS_BACK = {"main", "entrance", "entry", "start", "back", "previous"}
+_MOST_NAMESAKES = 100
 
 
 class TiledLayer(NamedTuple):
     node: JsonObject
-    hint: RoleHint
+    facts: Facts
     x: float
     y: float
 
 
-class _PlacedObject(NamedTuple):
-    name: str
-    layer: RoleHint
-    properties: dict[str, object]
-    """The keys are in lower case."""
+@dataclass(eq=False)
+class _PlacedObject:
+    facts: Facts
+    outlines: list[Outline]
     points: Floats
     """In the map. A point object has just one."""
     is_line: bool
-    part: Part | None
 
 
 class TiledObjects:
+    """All objects are placed before any is added, since one may point at a later one."""
+
     def __init__(self, builder: SideLevelBuilder, tilesets: Tilesets, templates: Templates, grid: Size) -> None:
         self._builder, self._tilesets, self._templates, self._grid = builder, tilesets, templates, grid
         self._template_tilesets: dict[Path, Tilesets] = {}
-        self._objects: list[_PlacedObject] = []
-        self._by_reference: dict[str, _PlacedObject] = {}
+        self._by_layer: defaultdict[int, list[_PlacedObject]] = defaultdict(list)
+        self._by_reference: defaultdict[str, list[_PlacedObject]] = defaultdict(list)
 
-    def add(self, layer: TiledLayer, written: JsonObject) -> None:
+    def place(self, layer: TiledLayer, written: JsonObject) -> None:
         node = self._templates.applied(written, self._builder.path)
-        own, name = object_hint(node), f"{node.text('type', 'class')} {node.text('name')}".strip()
+        own, outlines = object_facts(node), [outline] if (outline := object_outline(node)) else []
+        name, *more = [each for each in (node.text("type", "class"), node.text("name")) if each] or [""]
+        facts = Facts(name, hints=[Clue("name", each) for each in more], properties=own.properties)
         if gid := node.whole("gid", 0, -(2**31), 2**32 - 1):
             tile = self._tilesets_of(written).tile(gid)
-            outlines, name = tile.as_object(gid, node), name or tile.hint.name
-        else:
-            outlines, name = [outline] if (outline := object_outline(node)) else [], name or layer.hint.name
+            outlines = tile.as_object(gid, node)
+            if not name:
+                facts = facts._replace(name=tile.facts.name, properties=[*own.properties, *tile.facts.properties])
         outlines = [placed(outline, node) for outline in outlines]
+        for at, outline in enumerate(outlines):
+            is_own = mentioned(own) or (own.label and not mentioned(outline.facts))
+            best = known_as(own, outline.facts, "tile") if is_own else known_as(outline.facts, own, "name")
+            outlines[at] = outline._replace(facts=best._replace(nature=Nature.OBJECT, layer=layer.facts, noun="class"))
         corners = [each.points for each in outlines] or [np.array([node.number(axis, 0) for axis in "xy"])]
-        points = np.vstack(corners) + np.array([layer.x, layer.y])
-        is_marker = not outlines or {own.role, layer.hint.role} <= {None, Role.IGNORE}
-        part = None
-        if not (is_marker and self._builder.add_spawn(name, layer.hint, points)):
-            for index, outline in enumerate(outlines):
-                best = own if own.role or (own.name and not outline.hint.role) else outline.hint
-                pieces = trapezoids.moved(outline.pieces, layer.x, layer.y)
-                part = self._builder.add_object(layer.hint, best, "class", pieces, int(not index))
-        values = {key.lower(): value for key, value in properties(node)}
-        found = _PlacedObject(name or layer.hint.name, layer.hint, values, points, "polyline" in node, part)
-        self._objects.append(found)
+        facts = facts._replace(nature=Nature.OBJECT, layer=layer.facts)
+        found = _PlacedObject(facts, outlines, np.vstack(corners) + np.array([layer.x, layer.y]), "polyline" in node)
+        self._by_layer[id(layer)].append(found)
         for reference in (node.values.get("id"), node.text("name")):
             if reference and isinstance(reference, str | int):
-                self._by_reference.setdefault(str(reference), found)
+                self._by_reference[str(reference)].append(found)
 
-    def add_markers(self, map_height: float) -> None:
-        """Once all objects are known, since one may point at a later one."""
-        for each in self._objects:
-            target, role = self._target_of(each), each.part and each.part.role
-            if each.part and role is Role.MOVING and not each.is_line:
-                with self._builder.markers.of_part(target.part.key if target and target.part else None):
-                    self._builder.markers.add_travel(each.part.key, each.points, _path(each, target, map_height))
-            elif role in (None, Role.IGNORE):
-                with self._builder.markers.of_part(each.part.key if each.part else None):
-                    if _leads_to_another_level(each, target):
-                        self._builder.markers.add_goal(each.points, each.name)
-                    else:
-                        self._builder.add_exit(each.name, each.layer, each.points, target.points if target else None)
+    def add(self, layer: TiledLayer, map_height: float, keep_going: Callable[[], None]) -> None:
+        markers = self._builder.markers
+        for each in self._by_layer[id(layer)]:
+            keep_going()
+            is_route, target, part = each in self._routes, self._target_of(each), None
+            for index, outline in enumerate(each.outlines):
+                pieces = trapezoids.moved(outline.pieces, layer.x, layer.y)
+                part = self._builder.add(outline.facts._replace(is_route=is_route), pieces, int(not index))
+            if is_route:
+                markers.parts.add(part.key if part else None)
+            elif part and part.role is Role.MOVING and not each.is_line:
+                markers.add_travel(part.key, each.points, _path(each, target, map_height))
+            else:
+                self._builder.mark(
+                    _with_level(each.facts, target), each.points, part, target.points if target else None
+                )
+
+    @cached_property
+    def _routes(self) -> set[_PlacedObject]:
+        """The lines and points that platforms travel along, or to."""
+        links = ((each, self._target_of(each)) for some in self._by_layer.values() for each in some)
+        return {
+            target
+            for each, target in links
+            if target and (target.is_line or not target.outlines) and guess_role(each.facts).role is Role.MOVING
+        }
 
     def _tilesets_of(self, written: JsonObject) -> Tilesets:
         """A tile that only the template gives is numbered by the template's own tileset."""
@@ -104,23 +117,23 @@ class TiledObjects:
         return self._template_tilesets[path]
 
     def _target_of(self, source: _PlacedObject) -> _PlacedObject | None:
-        references = (str(value) for key, value in source.properties.items() if _POINTS_AT.fullmatch(key))
-        found = (self._by_reference.get(reference) for reference in references)
-        return next((target for target in found if target is not None and target is not source), None)
+        """A door to another level names an object of that level. A platform may have the same name as its line."""
+        if (level := next_level(source.facts)) and level.text != self._builder.path.stem:
+            return None
+        for reference in links(source.facts):
+            if found := [
+                each for each in self._by_reference.get(reference, ())[:_MOST_NAMESAKES] if each is not source
+            ]:
+                return max(found, key=lambda each: each.is_line)
+        return None
 
 
-def _leads_to_another_level(thing: _PlacedObject, target: _PlacedObject | None) -> bool:
-    """As a door whose `level` is a name and not a number. So does melonJS's trigger whose `event` is "level", or
-    whose `to` names nothing in this map.
-    """
-    if words(thing.name) & _WAYS_BACK:
-        return False
-    names = [value for key, value in thing.properties.items() if _NAMES_THE_NEXT_LEVEL.fullmatch(key)]
-    if "trigger" in words(thing.name) and not target:
-        names.append(thing.properties.get("to"))
-    return thing.properties.get("event") == "level" or any(
-        isinstance(name, str) and re.search("[a-zA-Z]", name) for name in names
-    )
+def _with_level(facts: Facts, target: _PlacedObject | None) -> Facts:
+    """A trigger of melonJS leads to another level if its `event` is "level", or if its `to` names nothing here."""
+    values = dict(facts.properties)
+    if values.get("event") == "level" or ("trigger" in facts.full_name.lower() and "to" in values and not target):
+        return facts._replace(properties=[*facts.properties, ("to level", values.get("to") or "next")])
+    return facts
 
 
 def _path(platform: _PlacedObject, target: _PlacedObject | None, map_height: float) -> Floats:
@@ -132,7 +145,9 @@ def _path(platform: _PlacedObject, target: _PlacedObject | None, map_height: flo
         offsets: Floats = stops - middle
         return offsets
     # Arcade's bounds are for the platform's edges, and their heights count from the bottom of the map.
-    bounds = JsonObject(platform.properties, f"the object {platform.name}")
+    bounds = JsonObject(
+        {key.lower(): value for key, value in platform.facts.properties}, f"the object {platform.facts.full_name}"
+    )
     left, right = bounds.number("boundary_left", low[0]), bounds.number("boundary_right", high[0])
     top = map_height - bounds.number("boundary_top", map_height - low[1])
     bottom = map_height - bounds.number("boundary_bottom", map_height - high[1])

@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from falldamage.errors import InputError, quote
 from falldamage.files.json_text import MAX_NESTING
 from falldamage.levels import trapezoids
+from falldamage.levels.guessing.facts import Nature
+from falldamage.levels.guessing.keys import is_collision, known_as, labelled, mentioned
 from falldamage.levels.progress import Progress
 from falldamage.levels.readers.documents import JsonObject
 from falldamage.levels.readers.side_builder import SideLevelBuilder
-from falldamage.levels.readers.side_roles import RoleHint, hint, is_collision
 from falldamage.levels.readers.tiled.objects import TiledLayer, TiledObjects
 from falldamage.levels.readers.tiled.tilesets import TILE_BITS, Templates, Tilesets, properties
 from falldamage.levels.readers.tiled.tmx import read_tiled
@@ -35,10 +36,12 @@ def _layers(group: TiledLayer, depth: int = 0) -> Iterator[TiledLayer]:
         raise InputError(f"The nesting is deeper than the limit of {MAX_NESTING}.")
     for node in group.node.children("layers", "layer"):
         name, kind = node.text("name") or "Unnamed layer", node.text("class")
-        own = hint(f"{name} ({kind})" if hint(kind).role else name, properties(node))
-        if depth:
-            own = (own if own.role else group.hint)._replace(name=f"{group.hint.name}/{own.name}")
-        own = own._replace(drifts=group.hint.drifts or any(node.number(f"parallax{axis}", 1) != 1 for axis in "xy"))
+        own = labelled(f"{name} ({kind})" if mentioned(labelled(kind)) else name, properties(node))
+        own, label = known_as(own, labelled(kind), "class"), f"{group.facts.label}/" * bool(depth) + own.label
+        if not mentioned(own):
+            own = known_as(group.facts, own, "name") if mentioned(group.facts) else known_as(own, group.facts, "group")
+        drifts = group.facts.drifts or any(node.number(f"parallax{axis}", 1) != 1 for axis in "xy")
+        own = own._replace(label=label, drifts=drifts)
         layer = TiledLayer(node, own, group.x + node.number("offsetx", 0), group.y + node.number("offsety", 0))
         yield from _layers(layer, depth + 1) if node.text("type") == "group" else [layer]
 
@@ -65,17 +68,18 @@ class _TiledReader:
         """An infinite map keeps its sides until a tile is put beyond them."""
 
     def read(self) -> SideLevel:
-        layers = list(_layers(TiledLayer(self.map, RoleHint(), 0, 0)))
+        layers = list(_layers(TiledLayer(self.map, labelled(), 0, 0)))
         objects = TiledObjects(self.builder, self.tilesets, self.templates, self.grid)
+        for layer in layers:
+            for node in layer.node.children("objects", "object"):
+                self.progress(0)
+                objects.place(layer, node)
         for index, layer in enumerate(layers):
             self._done = index / len(layers)
             self.progress(self._done)
             if layer.node.text("type") == "tilelayer":
                 self._add_tiles(layer)
-            for node in layer.node.children("objects", "object"):
-                self.progress(self._done)
-                objects.add(layer, node)
-        objects.add_markers(self.map.number("height", 0, 0) * self.grid[1])
+            objects.add(layer, self.map.number("height", 0, 0) * self.grid[1], lambda: self.progress(self._done))
         if not self._has_tiles_outside and (width := self.map.number("width", 0, 0)):
             # Offsets move a layer's sides with it.
             shifts = [layer.x for layer in layers if layer.node.text("type") == "tilelayer"] or [0]
@@ -132,7 +136,7 @@ class _TiledReader:
         if len(kinds) > _MAX_KINDS:
             raise InputError(f"In {layer.node.what}, there are more than {_MAX_KINDS:,} different tiles.")
         # A game often gives each tile of its collision layer a meaning in code, so each gets a row to correct.
-        by_tile = is_collision(layer.hint) and len(np.unique(kinds & TILE_BITS)) > 1
+        by_tile = is_collision(layer.facts) and len(np.unique(kinds & TILE_BITS)) > 1
         for gid, cells in zip(kinds.tolist(), np.split(order, firsts[1:]), strict=False):
             self.progress(self._done)
             if not gid & TILE_BITS:
@@ -141,10 +145,11 @@ class _TiledReader:
             size = self.grid if tile.tileset.text("tilerendersize") == "grid" else tile.size
             x, y = layer.x + columns[cells] * self.grid[0], layer.y + (rows[cells] + 1) * self.grid[1]
             for index, outline in enumerate(tile.outlines(gid, size)):
-                own, kind = outline.hint, "class"
-                if by_tile and not own.name:
-                    own, kind = RoleHint(f"{tile.tileset.text('name') or 'tile'} #{tile.number}"), "tile"
-                elif tile.shapes and not (own.name or layer.hint.role):
-                    own, kind = RoleHint("tiles with shapes"), "tile"
-                pieces = trapezoids.moved(outline.pieces, x, y)
-                self.builder.add_tiles(layer.hint, own, kind, pieces, 0 if index else len(cells), bool(tile.shapes))
+                own = outline.facts._replace(
+                    layer=layer.facts, nature=Nature.CELLS if tile.shapes else Nature.TILES, noun="class"
+                )
+                if by_tile and not own.label:
+                    own = own._replace(label=f"{tile.tileset.text('name') or 'tile'} #{tile.number}", noun="tile")
+                elif tile.shapes and not (own.label or mentioned(layer.facts)):
+                    own = own._replace(label="tiles with shapes", noun="tile")
+                self.builder.add(own, trapezoids.moved(outline.pieces, x, y), 0 if index else len(cells))

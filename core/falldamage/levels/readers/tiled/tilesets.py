@@ -9,10 +9,11 @@ import numpy as np
 
 from falldamage.errors import InputError
 from falldamage.levels import trapezoids
+from falldamage.levels.guessing.facts import Clue, Facts
+from falldamage.levels.guessing.keys import known_as, labelled, mentioned
 from falldamage.levels.level import Floats
 from falldamage.levels.limits import linked_path
 from falldamage.levels.readers.documents import JsonObject
-from falldamage.levels.readers.side_roles import RoleHint, hint
 from falldamage.levels.readers.tiled.tmx import read_tiled
 from falldamage.levels.readers.unread import Gap, Unread
 from falldamage.model.levels import Role
@@ -26,7 +27,7 @@ Size = tuple[float, float]
 class Outline(NamedTuple):
     points: Floats
     closed: bool = True
-    hint: RoleHint = RoleHint()
+    facts: Facts = labelled()
 
     def at(self, points: Floats) -> "Outline":
         return self._replace(points=points)
@@ -43,11 +44,14 @@ def properties(node: JsonObject) -> list[tuple[str, object]]:
     return [(each.text("name"), each.values.get("value")) for each in node.children("properties", "property")]
 
 
-def object_hint(node: JsonObject) -> RoleHint:
-    """By its class, unless only its name tells anything. Crate 1 and Crate 2 are one kind of thing."""
-    names = (node.text("type", "class"), node.text("name").rstrip("0123456789 _-.#"))
-    hints = [hint(name, properties(node)) for name in names if name] or [hint("", properties(node))]
-    return next((each for each in hints if each.role not in (None, Role.IGNORE)), hints[0])
+def object_facts(node: JsonObject) -> Facts:
+    """It goes by its class, unless only its name tells anything. Crate 1 and Crate 2 are one kind of thing."""
+    names = {"class": node.text("type", "class"), "name": node.text("name").rstrip("0123456789 _-.#")}
+    each = [labelled(name, properties(node)) for name in names.values() if name] or [labelled("", properties(node))]
+    chosen = next((facts for facts in each if mentioned(facts) not in (None, Role.IGNORE)), each[0])
+    return chosen._replace(
+        hints=[Clue(source, name) for source, name in names.items() if name not in ("", chosen.name)]
+    )
 
 
 def object_outline(node: JsonObject) -> Outline | None:
@@ -111,9 +115,9 @@ class Tile:
             for side, cell in zip(("width", "height"), grid, strict=True)
         )
         self.size = (max(width, 1), max(height, 1))
-        self.hint = hint(node.text("type", "class"), properties(node))
+        self.facts = labelled(node.text("type", "class"), properties(node))
         self.shapes = [
-            placed(outline, shape)._replace(hint=object_hint(shape))
+            placed(outline, shape)._replace(facts=object_facts(shape))
             for shape in shapes
             if (outline := object_outline(shape))
         ]
@@ -130,7 +134,7 @@ class Tile:
         found = []
         for outline in self.shapes or [Outline(trapezoids.corners(*self.size))]:
             centred = ((outline.points - np.divide(self.size, 2)) * scale)[:, axes] * mirror
-            own = outline.hint if outline.hint.role else self.hint
+            own = outline.facts if mentioned(outline.facts) else known_as(self.facts, outline.facts, "shape")
             found.append(Outline(centred + box[axes] * (0.5, -0.5) + shift, outline.closed, own))
         return found
 

@@ -1,0 +1,134 @@
+"""The key that a preset saves a part's role under.
+
+A key holds the name that tells most, as in "Cube / Lava". It must not change when the guessing gets better, or a saved
+role would be lost. So only the vocabulary's `in_keys` words count here, by rules that stay as they are.
+"""
+
+from functools import lru_cache
+
+from falldamage.levels.guessing import vocabulary as v
+from falldamage.levels.guessing.facts import Clue, Facts, Nature, Properties, file_stem, switch, tidy
+from falldamage.levels.guessing.names import VOLUME_ROLES, has, is_door, is_moving, split
+from falldamage.levels.level import STOOD_ON, Part
+from falldamage.model.levels import Role
+
+_DEFAULT_TAGS = {"", "untagged", "default"}
+_MOST_TAGS = 2
+_NEAR = v.BUILT.in_keys | v.PLACES.in_keys | {"area", "tile"}
+_GOALS = v.GOALS.in_keys | v.LEVEL_CHANGERS.in_keys
+
+
+def split_off(part: Part, label: str, role: Role, reason: str) -> Part:
+    """A row of its own for some of a part, such as the doors that are lifts. A role saved for the whole still holds."""
+    former_key = part.former_key or part.key
+    return part._replace(key=f"{part.key} ({label})", role=role, assumed=False, former_key=former_key, reason=reason)
+
+
+@lru_cache(maxsize=4096)
+def _mentioned(name: str) -> Role | None:
+    return next((role for role, words in v.ROLES if has(name, words.in_keys)), None)
+
+
+def _is_whole(name: str, words: frozenset[str]) -> bool:
+    whole = "".join(word for word in split(name) if word.removesuffix("s") not in v.FILLERS.in_keys)
+    return whole in words or whole.removesuffix("s") in words
+
+
+def tells(name: str) -> Role | None:
+    """What the name of something in 3D mentions, unless that is only that it is solid."""
+    role = _mentioned(name)
+    return None if role is Role.SOLID or (role in VOLUME_ROLES and has(name, _NEAR)) else role
+
+
+def body_key(facts: Facts) -> str:
+    """Its name, its tags, the name that tells most, and its type, since an area and a floor may be named alike."""
+    names, is_area = facts.names, facts.nature is Nature.AREA
+    own = [facts.title, *(tag.text for tag in facts.tags)]
+    told = [(_told_of_area(name) if is_area else tells(name), name) for name in names]
+    told += [(role, name) for name in facts.parents for role, words in v.ROLES if _is_whole(name, words.in_keys)]
+    if is_area and not any(has(name, v.PLACES_TO_RESPAWN.in_keys) for name in names):
+        told += [(Role.KILL, name) for name in names if has(name, v.RESPAWNS.in_keys)]
+    if is_area and any(has(name, v.CREATURES.in_keys | {"bullet"}) for name in (*own, *facts.parents[:1])):
+        told = []
+    wanted = VOLUME_ROLES if is_area else (*VOLUME_ROLES, Role.ONE_WAY, Role.NO_FALL_DAMAGE)
+    role, telling = next((each for each in told if each[0] in wanted), (None, ""))
+    telling = telling or next((name for name in (names if is_area else own) if _tells_of_goal(name, is_area)), "")
+    state = "" if facts.nature is Nature.STATIC else facts.nature.name.lower()
+    if facts.nature in (Nature.STATIC, Nature.MOVING) and role in (None, *STOOD_ON) and not is_door(facts.title):
+        state = "moving" if facts.path or is_moving(facts.title) else state or "one-way" * facts.one_way
+    tags = [name for name in own[1:] if name.lower() not in _DEFAULT_TAGS][:_MOST_TAGS]
+    key = " / ".join(dict.fromkeys(tidy(name) for name in (facts.title, *tags, telling) if name))
+    return f"{key} ({state})" if state else key
+
+
+def _told_of_area(name: str) -> Role | None:
+    if has(name, v.CLIMBED.in_keys):
+        return Role.LADDER
+    if _mentioned(name) not in (None, Role.SOLID, Role.IGNORE):
+        return _mentioned(name)
+    more = (role for role, words in v.AREA_ROLES if has(name, words.in_keys))
+    return Role.KILL if _is_whole(name, v.PITS.in_keys) else next(more, None)
+
+
+def _tells_of_goal(name: str, is_area: bool) -> bool:
+    if _is_whole(name, _GOALS | v.ENDS.in_keys | {"exitdoor", "goalflag", "finishflag"}):
+        return True
+    others = (v.FITTINGS, v.NOT_GOALS, v.ENEMIES, v.ITEMS, v.NOT_MARKERS, v.MANAGERS)
+    return is_area and has(name, _GOALS) and not has(name, *(words.in_keys for words in others))
+
+
+@lru_cache(maxsize=4096)
+def _mentioned_in_2d(name: str) -> Role | None:
+    if has(name, v.CREATURES.in_keys, v.ITEMS.in_keys, v.NOT_TERRAIN.in_keys, v.CLIMBED.in_keys):
+        return Role.IGNORE
+    if has(name, v.COLLISION.in_keys):
+        return _mentioned(name) or Role.SOLID
+    return Role.IGNORE if _mentioned(name) is Role.SOLID and has(name, v.ART.in_keys) else _mentioned(name)
+
+
+def _told_by(properties: Properties) -> tuple[str, Role] | None:
+    found = []
+    for key, value in properties:
+        role, state = _mentioned_in_2d(key), switch(value)
+        if state and role and not has(key, v.ART.in_keys):
+            found.append((key, role))
+        elif state is False and role is Role.SOLID and has(key, v.COLLISION.in_keys, {"solid"}):
+            found.append((f"not {key}", Role.IGNORE))
+        elif key.lower() in v.DESCRIBING.in_keys and (role := _mentioned_in_2d(file_stem(value))):
+            found.append((file_stem(value), role))
+    return min(found, key=lambda each: (each[1] is Role.SOLID, each[1] is Role.IGNORE), default=None)
+
+
+def mentioned(facts: Facts) -> Role | None:
+    """What a layer, a tile or an object of a side view mentions, in a property or else in its name."""
+    return told[1] if (told := _told_by(facts.properties)) else _mentioned_in_2d(facts.name)
+
+
+def labelled(name: str = "", properties: Properties = ()) -> Facts:
+    """Something in a side view. Its label is its name, and the property that tells most."""
+    said = told[0] if (told := _told_by(properties)) else name
+    label = said if name in ("", said) else f"{name} ({said})"
+    return Facts(name, nature=Nature.TILES, properties=properties, label=label)
+
+
+def known_as(chosen: Facts, other: Facts, source: str) -> Facts:
+    """One of two accounts of a thing gives it its label. The other still counts, unless it says something else."""
+    if mentioned(other) or other.name in ("", *chosen.names):
+        return chosen
+    return chosen._replace(hints=[*chosen.hints, Clue(source, other.name)])
+
+
+def is_collision(layer: Facts) -> bool:
+    return mentioned(layer) is Role.SOLID and has(layer.label, v.COLLISION.in_keys)
+
+
+def is_a_spawn(facts: Facts) -> bool:
+    """An object that only says where something appears has no row of the roles table."""
+    name, layer = facts.full_name, facts.layer.label if facts.layer else ""
+    is_of_things = has(f"{name} {layer}", v.CREATURES.in_keys, v.ITEMS.in_keys, v.NOT_TERRAIN.in_keys - v.HOLDERS)
+    return has(name, v.PLAYERS.in_keys, v.STARTS.in_keys, v.SPAWNS.in_keys) and not is_of_things
+
+
+def side_key(facts: Facts) -> str:
+    name = ": ".join(filter(None, (facts.layer.label if facts.layer else "", facts.label)))
+    return "".join(letter if letter.isprintable() else " " for letter in name[:200])

@@ -1,0 +1,82 @@
+"""A name as words, and the role that they suggest. Whole words count, so a Skill Room kills nobody."""
+
+import re
+from collections.abc import Set
+from functools import lru_cache
+
+from falldamage.levels.guessing import vocabulary as v
+from falldamage.model.levels import Role
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_WORD_OR_NUMBER = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
+VOLUME_ROLES = (Role.WATER, Role.KILL, Role.LADDER)
+
+
+@lru_cache(maxsize=4096)
+def split(name: str) -> tuple[str, ...]:
+    return tuple(word.lower() for word in _WORD.findall(name[:200].replace("'", "")))
+
+
+@lru_cache(maxsize=4096)
+def words(name: str) -> frozenset[str]:
+    """The words of a name in lower case, also without a plural s, and run together in twos and threes."""
+    single = split(name)
+    found = {"".join(single[at : at + count]) for count in (1, 2, 3) for at in range(len(single))}
+    return frozenset(found | {word.removesuffix("s") for word in found})
+
+
+def has(name: str, *lists: Set[str]) -> bool:
+    return any(not words(name).isdisjoint(each) for each in lists)
+
+
+def is_only(name: str, wanted: Set[str], *beside: Set[str]) -> bool:
+    """Whether a name has a wanted word, and no others but numbers, fillers such as "zone", and those `beside`."""
+    if not has(name, wanted):
+        return False
+    single, ends = split(name), {0}
+    for start in range(len(single)):
+        for end in range(start + 1, min(start + 3, len(single)) + 1) if start in ends else ():
+            run = "".join(single[start:end])
+            if any(run in each or run.removesuffix("s") in each for each in (wanted, v.FILLERS, *beside)):
+                ends.add(end)
+    return len(single) in ends
+
+
+def holds_words(text: str, name: str) -> bool:
+    """Whether the words of `name` stand together in `text`. HayBale_02 holds Hay, and Shay does not."""
+    spaced, wanted = (" ".join(_WORD_OR_NUMBER.findall(each)).casefold() for each in (text, name))
+    return bool(wanted) and f" {wanted} " in f" {spaced} "
+
+
+@lru_cache(maxsize=4096)
+def role_of(name: str, may_be_climbed: bool = False) -> Role | None:
+    """A Lava Rock and a Spike Cave are only named after a danger, and are solid. Cave Lava is the lava itself."""
+    role, telling = next(((role, each) for role, each in v.ROLES if has(name, each)), (None, v.CLIMBED))
+    if may_be_climbed and has(name, v.CLIMBED) and role in (None, Role.SOLID, Role.IGNORE):
+        role, telling = Role.LADDER, v.CLIMBED
+    if role not in VOLUME_ROLES:
+        return role
+    if has(name, v.FITTINGS, v.ITEMS, v.DOORS, v.MANAGERS):
+        return None
+    last = next((word for word in reversed(split(name)) if not has(word, v.FILLERS)), "")
+    is_namesake = has(name, v.BUILT) and words(name) & telling <= v.NAMESAKES
+    return Role.SOLID if is_namesake or has(last, v.PLACES) else role
+
+
+@lru_cache(maxsize=4096)
+def role_of_group(name: str) -> Role | None:
+    """For a parent or a texture, whose name counts only if it says nothing else. Lava 2 and Spike Walls do.
+    Lava Land does not, and nor does Lava Floor, which is a common name for the rock around it.
+    """
+    beside = frozenset() if has(name, v.NAMESAKES) else v.FLOORS
+    return next((role for role, each in v.ROLES if is_only(name, each, beside)), None)
+
+
+def is_moving(name: str) -> bool:
+    """Whether something solid with this name carries the player, unlike an Elevator Shaft."""
+    return has(name, v.MOVING) and not has(name, v.NOT_MOVING)
+
+
+def is_door(name: str) -> bool:
+    """A Red Door is one. A Door Frame is not, nor is Wall Door, a wall with a doorway."""
+    return has("".join(split(name)[-1:]), v.DOORS) and not has(name, v.BUILT, v.PLACES, v.NOT_DOORS)
