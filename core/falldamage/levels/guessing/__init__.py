@@ -5,6 +5,5 @@ vocabulary.py  every English word that is guessed from
 names.py       a name as words, and the role that they suggest
 roles.py       a thing's role, and why
 marks.py       starts, goals and teleporters, and which of several guesses are kept
-characters.py  the player among an engine's bodies
 keys.py        the key that a preset saves a part's role under
 """

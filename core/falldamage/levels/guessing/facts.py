@@ -1,12 +1,13 @@
 """What a reader states about one thing in a level. It guesses nothing."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
 from falldamage.errors import quote
 from falldamage.levels.markers import Position
+from falldamage.model.levels import Role
 
 _LONGEST_NAME = 120
 _DEFAULT_NAME = re.compile(
@@ -27,6 +28,10 @@ class Nature(Enum):
     """A prop that physics moves, or another character."""
     AREA = auto()
     """An area or a trigger. It is never solid."""
+    PASSABLE = auto()
+    """A collider whose settings let the player through."""
+    ART = auto()
+    """A mesh or tiles that are only drawn. They are listed, so that they can be made solid by hand."""
     # Other formats leave it to the game.
     MESH = auto()
     BRUSH = auto()
@@ -40,7 +45,7 @@ class Nature(Enum):
     """A node that has only a place."""
 
 
-BODIES = (Nature.STATIC, Nature.MOVING, Nature.LOOSE, Nature.AREA)
+BODIES = (Nature.STATIC, Nature.MOVING, Nature.LOOSE, Nature.AREA, Nature.PASSABLE, Nature.ART)
 SIDE_VIEW = (Nature.TILES, Nature.CELLS, Nature.OBJECT)
 Properties = Sequence[tuple[str, object]]
 
@@ -67,16 +72,29 @@ class Facts(NamedTuple):
     layer: "Facts | None" = None
     """The layer of a side view that it lies in."""
     label: str = ""
-    """What a side view's key calls it."""
+    """What its key calls it, in a side view or a model."""
+    named_by: str = "name"
+    """What its `name` is to it, as in `Clue.source`."""
+    stated: tuple[Role, str] | None = None
+    """A role that the format itself gives it, and the reason."""
     one_way: bool = False
     drifts: bool = False
     """A layer that scrolls at its own pace."""
     path: Sequence[Position] = ()
     """Where it travels, as offsets in the world from where it stands."""
+    falls: bool = False
+    """Its path only leads down, as a crumbling platform's does. So it is a floor where it stands, and no lift."""
+    at_origin: bool = False
     is_route: bool = False
     """Another object travels along it, or to it."""
     noun: str = "node"
     """What its format calls such a thing: node, object, layer, value."""
+    copy_of: str = ""
+    """What it is in the prefab or scene that it comes from. See `in_copy`."""
+    copy_id: int = 0
+    """The same for all the bodies of one copy."""
+    formerly: "Facts | None" = None
+    """As version 2 read it, where that gave it another key. A role that was saved under that key still holds."""
 
     @property
     def title(self) -> str:
@@ -95,12 +113,35 @@ class Facts(NamedTuple):
 
     @property
     def clues(self) -> list[Clue]:
-        own = Clue("name" if (title := self.title) == tidy(self.name) else "parent", title)
+        own = Clue(self.named_by if (title := self.title) == tidy(self.name) else "parent", title)
         return [clue for clue in (own, *self.tags, *self.hints) if clue.text]
 
     @property
     def names(self) -> list[str]:
         return [clue.text for clue in self.clues]
+
+    def in_copy(self, file: str, inner_names: Sequence[str], top: object) -> "Facts":
+        """`inner_names` lead from it up to the copy's `top` object, whose own name differs from copy to copy."""
+        inner = next((name for name in inner_names if not _DEFAULT_NAME.fullmatch(name)), "")
+        return self._replace(copy_of=file, copy_id=id(top)).piece(inner)
+
+    def piece(self, *names: str) -> "Facts":
+        """One of several things in a copy that may each need a role, such as one kind of tile."""
+        named = [self.copy_of, *filter(None, map(tidy, names))]
+        return self._replace(copy_of=": ".join(named)) if self.copy_of else self
+
+    def as_art(self, noun: str) -> "Facts":
+        stated = Role.IGNORE, "it has no collision"
+        return self._replace(nature=Nature.ART, stated=stated, noun=noun, tags=(), one_way=False, path=())
+
+    def passable(self, reason: str) -> "Facts":
+        if self.nature not in (Nature.STATIC, Nature.MOVING):
+            return self
+        return self._replace(nature=Nature.PASSABLE, stated=(Role.IGNORE, reason), formerly=self.formerly or self)
+
+
+def clues_from(source: str, texts: Iterable[str]) -> list[Clue]:
+    return [Clue(source, text) for text in dict.fromkeys(texts)]
 
 
 def tidy(name: str) -> str:

@@ -9,11 +9,15 @@ from functools import lru_cache
 from falldamage.levels.guessing import vocabulary as v
 from falldamage.levels.guessing.facts import Clue, Facts, Nature, Properties, file_stem, switch, tidy
 from falldamage.levels.guessing.names import VOLUME_ROLES, has, is_door, is_moving, split
+from falldamage.levels.guessing.roles import guess_role
 from falldamage.levels.level import STOOD_ON, Part
 from falldamage.model.levels import Role
 
 _DEFAULT_TAGS = {"", "untagged", "default"}
 _MOST_TAGS = 2
+_STATES = {Nature.STATIC: "", Nature.MOVING: "moving", Nature.LOOSE: "loose", Nature.AREA: "area"}
+_STATES |= {Nature.PASSABLE: "not solid", Nature.ART: "no collision"}
+_SHARE_A_ROW = (Nature.STATIC, Nature.MOVING, Nature.LOOSE)
 _NEAR = v.BUILT.in_keys | v.PLACES.in_keys | {"area", "tile"}
 _GOALS = v.GOALS.in_keys | v.LEVEL_CHANGERS.in_keys
 
@@ -34,18 +38,36 @@ def _is_whole(name: str, words: frozenset[str]) -> bool:
     return whole in words or whole.removesuffix("s") in words
 
 
+@lru_cache(maxsize=4096)
+def tells_alone(name: str) -> Role | None:
+    """What the name of a parent or a texture says, if it says nothing else."""
+    return next((role for role, words in v.ROLES if _is_whole(name, words.in_keys)), None)
+
+
 def tells(name: str) -> Role | None:
     """What the name of something in 3D mentions, unless that is only that it is solid."""
     role = _mentioned(name)
     return None if role is Role.SOLID or (role in VOLUME_ROLES and has(name, _NEAR)) else role
 
 
-def body_key(facts: Facts) -> str:
+def body_part(facts: Facts, count: int = 0) -> Part:
+    """The row of the roles table that a body of an engine's scene counts under."""
+    guess, key = guess_role(facts), _body_key(facts)
+    former = _body_key((facts.formerly or facts)._replace(falls=False)) if facts.formerly or facts.falls else key
+    # The area and the floor of one prefab need a row each.
+    state = Role.ONE_WAY.value if facts.one_way else "" if facts.nature in _SHARE_A_ROW else _STATES[facts.nature]
+    copy_of = f"{facts.copy_of} ({state})" if facts.copy_of and state else facts.copy_of
+    return Part(key, guess.role, count, facts.noun, guess.assumed, former * (former != key), guess.reason, copy_of)
+
+
+def _body_key(facts: Facts) -> str:
     """Its name, its tags, the name that tells most, and its type, since an area and a floor may be named alike."""
     names, is_area = facts.names, facts.nature is Nature.AREA
     own = [facts.title, *(tag.text for tag in facts.tags)]
+    if facts.nature is Nature.ART:
+        return f"{' / '.join(map(tidy, own))} ({_STATES[facts.nature]})"
     told = [(_told_of_area(name) if is_area else tells(name), name) for name in names]
-    told += [(role, name) for name in facts.parents for role, words in v.ROLES if _is_whole(name, words.in_keys)]
+    told += [(tells_alone(name), name) for name in facts.parents]
     if is_area and not any(has(name, v.PLACES_TO_RESPAWN.in_keys) for name in names):
         told += [(Role.KILL, name) for name in names if has(name, v.RESPAWNS.in_keys)]
     if is_area and any(has(name, v.CREATURES.in_keys | {"bullet"}) for name in (*own, *facts.parents[:1])):
@@ -53,9 +75,9 @@ def body_key(facts: Facts) -> str:
     wanted = VOLUME_ROLES if is_area else (*VOLUME_ROLES, Role.ONE_WAY, Role.NO_FALL_DAMAGE)
     role, telling = next((each for each in told if each[0] in wanted), (None, ""))
     telling = telling or next((name for name in (names if is_area else own) if _tells_of_goal(name, is_area)), "")
-    state = "" if facts.nature is Nature.STATIC else facts.nature.name.lower()
+    state = _STATES[facts.nature]
     if facts.nature in (Nature.STATIC, Nature.MOVING) and role in (None, *STOOD_ON) and not is_door(facts.title):
-        state = "moving" if facts.path or is_moving(facts.title) else state or "one-way" * facts.one_way
+        state = "falls" if facts.falls else "moving" if facts.path or is_moving(facts.title) else state or "one-way" * facts.one_way
     tags = [name for name in own[1:] if name.lower() not in _DEFAULT_TAGS][:_MOST_TAGS]
     key = " / ".join(dict.fromkeys(tidy(name) for name in (facts.title, *tags, telling) if name))
     return f"{key} ({state})" if state else key
@@ -104,11 +126,11 @@ def mentioned(facts: Facts) -> Role | None:
     return told[1] if (told := _told_by(facts.properties)) else _mentioned_in_2d(facts.name)
 
 
-def labelled(name: str = "", properties: Properties = ()) -> Facts:
+def labelled(name: str = "", properties: Properties = (), named_by: str = "name") -> Facts:
     """Something in a side view. Its label is its name, and the property that tells most."""
     said = told[0] if (told := _told_by(properties)) else name
     label = said if name in ("", said) else f"{name} ({said})"
-    return Facts(name, nature=Nature.TILES, properties=properties, label=label)
+    return Facts(name, nature=Nature.TILES, properties=properties, label=label, named_by=named_by)
 
 
 def known_as(chosen: Facts, other: Facts, source: str) -> Facts:

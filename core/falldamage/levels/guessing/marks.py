@@ -16,7 +16,7 @@ from falldamage.levels.guessing.names import has, is_door, is_only, split
 from falldamage.levels.markers import Box, Position
 
 _BESIDE_THE_START = 2  # metres
-_NOT_SOLID = (Nature.AREA, Nature.OBJECT, Nature.POINT)
+_NOT_SOLID = (Nature.AREA, Nature.OBJECT, Nature.POINT, Nature.BRUSH)
 
 
 class Mark(Enum):
@@ -112,7 +112,7 @@ def _starts(facts: Facts, clues: list[Clue], whole: str) -> Iterator[MarkGuess]:
         elif has(name, v.CHECKPOINTS):
             yield MarkGuess(Mark.CHECKPOINT, Rank.PLAYER, reason)
         elif is_only(name, v.PLAYERS | v.STARTS, v.SPAWNS, v.QUALIFIERS):
-            yield MarkGuess(Mark.START, Rank.SURE, reason)
+            yield MarkGuess(Mark.START, Rank.LIKELY if clue.source == "layer" else Rank.SURE, reason)
         elif is_only(name, v.FIRST_DOORS, v.DOORS, v.ENTRANCES) and has(whole, v.DOORS, v.ENTRANCES):
             yield MarkGuess(Mark.START, Rank.SURE, f"it is the door called {quote(name)}")
     if is_solid or not names or _spawns_others(facts):
@@ -126,32 +126,34 @@ def _starts(facts: Facts, clues: list[Clue], whole: str) -> Iterator[MarkGuess]:
 
 
 def _spawns_others(facts: Facts) -> bool:
-    said = [str(value) for key, value in facts.properties if has(key, v.SPAWNING, v.CREATURES, v.ITEMS)]
+    said = [f"{key if has(key, v.PLAYERS) else ''} {value}" for key, value in facts.properties if has(key, v.SPAWNING, v.CREATURES, v.ITEMS)]
     return any(not has(each, v.PLAYERS, v.SPAWNS) for each in said) and not any(has(each, v.PLAYERS) for each in said)
 
 
 def _goals(facts: Facts, clues: list[Clue]) -> Iterator[MarkGuess]:
     is_touched, is_solid = facts.nature is not Nature.POINT, facts.nature not in _NOT_SOLID
     is_way_back = any(is_only(name, v.WAYS_BACK | v.ENTRANCES, v.DOORS, v.LEVELS) for name in facts.names)
-    if is_way_back or (facts.layer and (is_only(facts.layer.name, v.ART) or facts.layer.drifts)):
+    is_manager = not is_touched and facts.at_origin and any(clue.source == "script" for clue in facts.hints)
+    if is_way_back or is_manager or (facts.layer and (is_only(facts.layer.name, v.ART) or facts.layer.drifts)):
         return
     if is_touched and not is_solid and (level := next_level(facts)):
         yield MarkGuess(Mark.GOAL, Rank.SURE, str(level), leads_on=True)
     goals = v.GOALS | v.LEVEL_CHANGERS if is_touched else v.GOALS
     others = (v.ENEMIES, v.ITEMS, v.FITTINGS, v.MANAGERS, v.NOT_MARKERS, v.NOT_GOALS, v.WAYS_BACK)
+    if facts.nature is Nature.AREA and facts.parents and is_only(facts.parents[0], v.GOALS, v.ENDS, v.DOORS):
+        yield MarkGuess(Mark.GOAL, Rank.LIKELY, str(Clue("parent", facts.parents[0])))
     for clue in clues:
         name, reason = clue.text, str(clue)
         if clue in facts.hints and facts.nature not in (Nature.AREA, Nature.OBJECT):
             continue
-        if is_only(name, goals, v.ENDS, v.DOORS):
+        if is_only(name, goals, v.ENDS, v.DOORS, v.QUALIFIERS):
             yield MarkGuess(Mark.GOAL, Rank.SURE, reason)
         elif is_only(name, v.ENDS, v.DOORS):
             yield MarkGuess(Mark.GOAL, Rank.LIKELY, reason)
         elif is_solid:  # it is the goal only if its name says nothing else, unlike an Exit Corridor
             yield from [MarkGuess(Mark.BARRIER, Rank.LONE)] * is_door(name)
         elif has(name, goals) and not has(name, *others):
-            is_sure = is_touched or is_only(name, goals, v.QUALIFIERS)
-            yield MarkGuess(Mark.GOAL, Rank.SURE if is_sure else Rank.LONE, reason)
+            yield MarkGuess(Mark.GOAL, Rank.SURE if is_touched else Rank.LONE, reason)
         elif is_only(name, v.PORTALS, goals, v.ENDS) and has(split(name)[0], goals, v.ENDS):  # unlike a Portal Exit
             yield MarkGuess(Mark.GOAL, Rank.LIKELY, reason)
         elif is_touched and is_only(name, v.WAYS_OUT) and not links(facts):

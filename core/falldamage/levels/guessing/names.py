@@ -80,3 +80,8 @@ def is_moving(name: str) -> bool:
 def is_door(name: str) -> bool:
     """A Red Door is one. A Door Frame is not, nor is Wall Door, a wall with a doorway."""
     return has("".join(split(name)[-1:]), v.DOORS) and not has(name, v.BUILT, v.PLACES, v.NOT_DOORS)
+
+
+def is_player(name: str) -> bool:
+    """For a body that physics moves."""
+    return has(name, v.PLAYERS, v.CONTROLLED) and not has(name, v.NOT_PLAYERS)

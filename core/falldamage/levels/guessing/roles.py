@@ -17,6 +17,7 @@ from falldamage.levels.level import STOOD_ON
 from falldamage.model.levels import Role
 
 _NOTHING_SAID = "nothing says what it is"
+_FIGURES = {Mark.START: (Nature.MESH, Nature.TILES, Nature.CELLS), Mark.GOAL: (Nature.BRUSH,)}
 
 
 class Evidence(IntEnum):
@@ -43,14 +44,16 @@ def guess_role(facts: Facts) -> Guess:
         return Guess(Role.IGNORE, "it is the path of a platform")
     is_area = facts.nature is Nature.AREA
     guess = _in_layer(facts, facts.layer) if facts.layer else _of_area(facts) if is_area else _of_solid(facts)
+    if facts.stated and not (facts.nature is Nature.PASSABLE and guess.role in VOLUME_ROLES):
+        return Guess(*facts.stated)
     if facts.nature is Nature.LOOSE and guess.role is not Role.KILL:
         return Guess(Role.IGNORE, "it is a loose prop or a character")
     is_plain = not is_area and (guess.assumed or guess.role in STOOD_ON)
     if is_plain and is_door(facts.title) and guess.evidence is not Evidence.PROPERTY:
         return Guess(Role.IGNORE, "it is a door, and doors count as open")
     mark = guess_mark(facts)
-    # The mesh or the tile that stands for the player is no obstacle, but a goal may well be.
-    is_figure = mark and mark.kind is Mark.START and facts.nature is not Nature.OBJECT and guess.role is Role.SOLID
+    # The mesh or the tile that stands for the player is no obstacle, but one that is a goal may well be.
+    is_figure = mark and facts.nature in _FIGURES.get(mark.kind, ()) and guess.role is Role.SOLID
     if mark and mark.rank > Rank.LONE and (is_figure or guess.role is Role.IGNORE):
         return Guess(Role.IGNORE, f"it may mark a {mark.kind.value}, as {mark.reason}")
     if not is_plain:
@@ -190,8 +193,10 @@ def _unnamed(facts: Facts, layer: Facts) -> Guess:
 
 def _moving(facts: Facts) -> Guess | None:
     """For something that is stood on, or of which nothing is known."""
+    if facts.falls:
+        return Guess(Role.ONE_WAY if facts.one_way else Role.SOLID, "its animation only drops it")
     if facts.path:
-        return Guess(Role.MOVING, "the file gives it a path")
+        return Guess(Role.MOVING, "it has a path")
     clues = [Clue("name", facts.label), Clue("layer", facts.layer.label)] if facts.layer else facts.clues[:1]
     reasons = [str(clue) for clue in clues if is_moving(clue.text)]
     reasons += ["it is a body that is made to be moved"] * (facts.nature is Nature.MOVING)

@@ -82,7 +82,7 @@ NOT_TERRAIN = Words("entity waterfall camera")
 """In a side view."""
 FITTINGS = Words(
     "sign light lamp sound music particle effect label text menu screen ui button "
-    "| icon audio sfx vfx hud bottle bucket fake decoy"
+    "| icon audio sfx vfx hud bottle bucket fake decoy traptrigger triggertrap"
 )
 """These only show or announce a thing. An Exit Sign is no exit, and a Climb Icon is not climbed."""
 MANAGERS = Words("camera | cam manager controller handler system timer counter cutscene")
@@ -160,3 +160,20 @@ REFERENCES = Words("name path file id")
 """A property names the next level by one of `LEVELS`, with nothing but these and `ONWARD` around it."""
 SPAWNING = Words("type kind entity prefab scene max count amount rate interval")
 """A spawn that has such a property makes something else than the player, unless the value says player."""
+
+# The settings of a script.
+
+WAYPOINTS = Words("waypoint")
+MOVE = Words("move")
+STOPS = Words("waypoint point node path target destination pos position start end stop")
+OFFSETS = Words("local offset move movement delta distance travel")
+NOT_STOPS = Words("speed velocity direction dir rotation scale size axis world player check")
+ROUTES = Words("waypoint move movement travel destination end target")
+PATHS = Words("path")
+TRAVELS = Words(
+    "offset moveoffset moveto moveby movedistance movement travel traveloffset endoffset targetoffset displacement "
+    "distance"
+)
+STEP_HEIGHTS = Words("stepheight maxstepheight maxstepup stepupheight stairheight")
+GRAVITY = Words("gravity")
+GRAVITY_SCALES = Words("gravityscale gravitymultiplier")

@@ -164,7 +164,7 @@ class _LdtkReader:
             places.setdefault(tags.get(tile.whole("t", -1), ""), []).append(tile.pair("px"))
         for tag, found in places.items():
             x, y = np.transpose(found)
-            own = labelled(tag)._replace(layer=name, noun="tag")
+            own = labelled(tag, named_by="tag")._replace(layer=name, noun="tag")
             if not mentioned(own):
                 own = own._replace(label="")
             self.builder.add(own, trapezoids.boxes(left + x, top + y, size, size), len(found))

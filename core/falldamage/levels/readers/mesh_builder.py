@@ -1,18 +1,18 @@
 """What the mesh readers share: named pieces become the parts, markers and triangles of a level."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from falldamage.errors import InputError
+from falldamage.levels.guessing.facts import Facts
+from falldamage.levels.guessing.keys import split_off
+from falldamage.levels.guessing.roles import guess_role
 from falldamage.levels.level import Floats, Part
 from falldamage.levels.limits import check_triangles
 from falldamage.levels.mesh_level import MeshLevel, check_mesh
 from falldamage.levels.progress import Progress, stage
-from falldamage.levels.readers import roles
-from falldamage.levels.readers.marker_list import MarkerList, box_around, standing_box
+from falldamage.levels.readers.marker_list import MarkerList, standing_box
 from falldamage.levels.readers.unread import Unread
 from falldamage.levels.triangles import find_shells
 from falldamage.model.levels import Role, Up
@@ -26,34 +26,14 @@ class MeshLevelBuilder:
         self._pieces: list[tuple[int, Floats]] = []
         self._count = 0
 
-    def add_marker(self, name: str, point: Floats) -> None:
-        """A node with no mesh. Its name may make it a start, a checkpoint or a goal."""
-        if roles.is_start(name) or roles.is_later_spawn(name):
-            self.markers.add_start(point, later=roles.is_later_spawn(name))
-        elif roles.is_goal(name):
-            self.markers.add_goal(point, roles.tidy(name))
-
-    def add(
-        self, triangles: Floats, names: Sequence[str], kind: str, inherited: Role | None = None, path: ArrayLike = ()
-    ) -> None:
-        """Add a mesh that is drawn, so that only its names say what it is.
-
-        `names` go from the whole to the detail, such as node and material, and make the part's key. `path` is where
-        an animation takes it, as offsets.
-        """
+    def add(self, facts: Facts, triangles: Floats) -> None:
+        """Add a mesh that is drawn, so that only its names say what it is."""
         if not len(triangles):
             return
-        part, self.has_drawn_meshes = mesh_part(names, kind, inherited), True
-        name = part.key.partition(" / ")[0]
-        with self.markers.of_part(part.key):
-            if roles.is_only_a_start(name):
-                self.markers.add_start(np.mean(box_around(triangles), axis=0))
-            elif roles.is_only_a_goal(name) or (part.role is Role.IGNORE and roles.is_goal(name)):
-                self.markers.add_goal(triangles, name)
-        if part.role is Role.SOLID and (np.size(path) or roles.is_moving(name)):
-            part = part._replace(role=Role.MOVING, assumed=False)
-        if (part := self.add_part(part, triangles)).role is Role.MOVING:
-            self.markers.add_travel(part.key, standing_box(triangles, up=1), path)
+        part, self.has_drawn_meshes = self.add_part(mesh_part(facts), triangles), True
+        self.markers.offer(facts, triangles, part=part.key)
+        if part.role is Role.MOVING:
+            self.markers.add_travel(part.key, standing_box(triangles, up=1), facts.path)
 
     def add_part(self, part: Part, triangles: Floats) -> Part:
         """Add triangles whose role is already known. Returns the part that they count under.
@@ -63,7 +43,7 @@ class MeshLevelBuilder:
         self._count += len(triangles)
         check_triangles(self._count)
         if part.key in self._parts and self._parts[part.key][1].role is not part.role:
-            part = roles.split_off(part, part.role.value, part.role)
+            part = split_off(part, part.role.value, part.role, part.reason)
         index, part = self._parts.setdefault(part.key, (len(self._parts), part._replace(count=0)))
         self._parts[part.key] = index, part._replace(count=part.count + len(triangles))
         self._pieces.append((index, triangles))
@@ -78,7 +58,7 @@ class MeshLevelBuilder:
         part = np.repeat([index for index, _ in self._pieces], [len(piece) for _, piece in self._pieces])
         parts = [part for _, part in self._parts.values()]
         if all(part.role is Role.IGNORE for part in parts):  # a navigation mesh by itself was opened on purpose
-            parts = [part._replace(role=Role.SOLID, assumed=True) for part in parts]
+            parts = [part._replace(role=Role.SOLID, assumed=True, reason="nothing else is solid") for part in parts]
         return MeshLevel(
             path=path,
             parts=tuple(parts),
@@ -92,13 +72,6 @@ class MeshLevelBuilder:
         )
 
 
-def mesh_part(names: Sequence[str], kind: str, inherited: Role | None) -> Part:
-    names = [name for name in dict.fromkeys(map(roles.tidy, names)) if name] or ["Unnamed"]
-    key = " / ".join(names)
-    if roles.is_only_a_start(names[0]) or roles.is_left_out_on_import(names[0]):
-        return Part(key, Role.IGNORE, 0, kind)
-    guesses: list[Role | None] = [role for name in names if (role := roles.guess_role_of_mesh(name))] or [inherited]
-    role = next((role for role in guesses if role is not Role.SOLID), Role.SOLID)
-    if role in (None, Role.SOLID) and roles.is_door(names[0]):
-        role = Role.IGNORE
-    return Part(key, role or Role.SOLID, 0, kind, assumed=role is None)
+def mesh_part(facts: Facts) -> Part:
+    guess = guess_role(facts)
+    return Part(facts.label, guess.role, 0, facts.noun, guess.assumed, reason=guess.reason)

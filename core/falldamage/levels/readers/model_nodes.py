@@ -1,11 +1,17 @@
 """A model as a tree of named nodes, whatever its format, and what its names say."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
+from falldamage.levels.guessing.facts import Clue, Facts, Nature, tidy
+from falldamage.levels.guessing.keys import tells
+from falldamage.levels.guessing.marks import guess_mark
 from falldamage.levels.level import Floats
-from falldamage.levels.readers.roles import guess_role_of_mesh, is_goal, is_start
 from falldamage.model.levels import Role
+
+NOT_IMPORTED = re.compile(r"[-_](noimp|occonly)[\d\s._]*$|\$(noimp|occonly)", re.IGNORECASE)
+"""Godot's import hints for a node that is not to be there, or is only an occluder."""
 
 
 class ModelMesh(Protocol):
@@ -32,18 +38,27 @@ class ModelNode(Protocol):
     def children(self) -> Sequence["ModelNode"]: ...
 
 
-def named_pieces(node: ModelNode, mesh: ModelMesh) -> Iterator[tuple[list[str], Floats]]:
-    """The triangles of each material, with the names that make the key of their part.
+def mesh_facts(clues: Sequence[Clue], in_key: Sequence[str], noun: str) -> Facts:
+    """`clues` go from the whole to the detail, such as node and material."""
+    (named_by, name), *hints = [clue for clue in clues if tidy(clue.text)] or [Clue("name", "Unnamed")]
+    label = " / ".join(filter(None, dict.fromkeys(map(tidy, in_key)))) or "Unnamed"
+    stated = (Role.IGNORE, "its name tells Godot not to import it") if NOT_IMPORTED.search(name) else None
+    return Facts(name, hints=hints, nature=Nature.MESH, label=label, named_by=named_by, stated=stated, noun=noun)
+
+
+def named_pieces(node: ModelNode, mesh: ModelMesh) -> Iterator[tuple[Facts, Floats]]:
+    """The triangles of each material.
 
     A part is named after its node. The mesh and the material are added where they suggest a role, and the material
     also where it tells the pieces of one mesh apart.
     """
     name, pieces = node.name or mesh.name or f"Mesh {mesh.index}", mesh.pieces
     for material, triangles in pieces:
-        telling = [each for each in (mesh.name, material) if guess_role_of_mesh(each) not in (None, Role.SOLID)]
-        yield [name, *telling, *[material] * (len(pieces) > 1)], triangles
+        clues = [Clue("name", name), Clue("mesh", mesh.name), Clue("material", material)]
+        in_key = [name, *filter(tells, (mesh.name, material)), *[material] * (len(pieces) > 1)]
+        yield mesh_facts(clues, in_key, "node"), triangles
 
 
-def holds_scenery(node: ModelNode) -> bool:
-    """A group called Start Area, or Spawn Points, is not itself a start."""
-    return any(child.mesh or is_start(child.name) or is_goal(child.name) for child in node.children)
+def is_a_point(node: ModelNode) -> bool:
+    """For a node with no mesh. A group called Start Area, or Spawn Points, is not itself a start."""
+    return not any(child.mesh or guess_mark(Facts(child.name, nature=Nature.POINT)) for child in node.children)

@@ -13,6 +13,8 @@ from falldamage.levels.limits import Budget, check_triangles
 from falldamage.levels.mesh_level import MeshLevel, check_points
 from falldamage.levels.progress import Progress
 from falldamage.levels.readers.mesh_builder import MeshLevelBuilder
+from falldamage.levels.guessing.facts import Clue
+from falldamage.levels.readers.model_nodes import mesh_facts
 from falldamage.levels.readers.polygons import triangulate
 from falldamage.levels.readers.unread import Unread
 
@@ -42,7 +44,8 @@ class _ObjContents:
 def read(path: Path, progress: Progress) -> MeshLevel:
     unread, builder = Unread(path, Budget()), MeshLevelBuilder()
     for names, triangles in read_groups(path, unread, progress).items():
-        builder.add(triangles, names, "object" if names[0] else "group" if names[1] else "material")
+        clues = list(map(Clue, ("name", "group", "material"), names))
+        builder.add(mesh_facts(clues, names, "object" if names[0] else "group" if names[1] else "material"), triangles)
     return builder.level(path, unread, progress)
 
 

@@ -3,13 +3,14 @@
 from operator import attrgetter
 from pathlib import Path
 
+from falldamage.levels.guessing.facts import Facts, Nature
 from falldamage.levels.limits import Budget
 from falldamage.levels.mesh_level import MeshLevel
 from falldamage.levels.progress import Progress
 from falldamage.levels.readers import scene_tree
 from falldamage.levels.readers.fbx.model import FbxParser
 from falldamage.levels.readers.mesh_builder import MeshLevelBuilder
-from falldamage.levels.readers.model_nodes import holds_scenery, named_pieces
+from falldamage.levels.readers.model_nodes import is_a_point, named_pieces
 from falldamage.levels.readers.unread import Unread
 
 
@@ -17,12 +18,12 @@ def read(path: Path, progress: Progress) -> MeshLevel:
     budget, builder = Budget(), MeshLevelBuilder()
     with FbxParser(progress) as parser:
         scene = parser.parse(budget.read(path))
-    for node, in_file, inherited in scene_tree.walk(scene.roots, *map(attrgetter, ("children", "transform", "name"))):
+    for node, in_file, parents in scene_tree.walk(scene.roots, *map(attrgetter, ("children", "transform", "name"))):
         progress(0)
         transform = scene.to_metres @ in_file
         if node.mesh:
-            for names, triangles in named_pieces(node, node.mesh):
-                builder.add(scene_tree.place(triangles, transform), names, "node", inherited)
-        elif not holds_scenery(node):
-            builder.add_marker(node.name, transform[:3, 3])
+            for facts, triangles in named_pieces(node, node.mesh):
+                builder.add(facts._replace(parents=parents), scene_tree.place(triangles, transform))
+        elif is_a_point(node):
+            builder.markers.offer(Facts(node.name, parents, nature=Nature.POINT), transform[:3, 3])
     return builder.level(path, Unread(path, budget), progress)

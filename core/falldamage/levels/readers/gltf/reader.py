@@ -20,14 +20,14 @@ from falldamage.levels.readers.gltf.physics import GltfShapes, NodeShape, body_k
 from falldamage.levels.readers.marker_list import MOST_MARKERS, position
 from falldamage.levels.readers.mesh_builder import mesh_part
 from falldamage.levels.readers.misfits import refusing_misfits
-from falldamage.levels.readers.model_nodes import holds_scenery, named_pieces
-from falldamage.levels.readers.roles import is_left_out_on_import, is_only_a_start, split_off
+from falldamage.levels.readers.model_nodes import NOT_IMPORTED, is_a_point, named_pieces
+from falldamage.levels.guessing.keys import split_off
+from falldamage.levels.guessing.marks import Mark, guess_mark
 from falldamage.levels.readers.scene_builder import SceneBuilder
 from falldamage.levels.readers.shapes3d import NO_TRIANGLES
 from falldamage.model.levels import Role
 
 _SHORTEST_TRAVEL = 0.5  # metres; an animation that moves less is only a wobble
-_MOST_PARENTS = 8
 _Path = tuple[Position, ...]
 
 
@@ -42,8 +42,6 @@ class _Surroundings(NamedTuple):
     """What a node hands down to those below it."""
 
     transform: Floats
-    names: tuple[str, ...] = ()
-    """Its own, and then its parents'."""
     body: _GltfBody | None = None
     path: _Path = ()
     is_imported: bool = True
@@ -61,7 +59,7 @@ def read(path: Path, progress: Progress) -> Level:
 class _GltfScene:
     def __init__(self, model: GltfModel, builder: SceneBuilder) -> None:
         self._model, self._builder, self._shapes = model, builder, GltfShapes(model.gltf)
-        self._drawn: list[tuple[GltfNode, _Surroundings, Role | None]] = []
+        self._drawn: list[tuple[GltfNode, _Surroundings, tuple[str, ...]]] = []
         self._bodies: list[_GltfBody] = []
         self._count = 0
         self._animated = {
@@ -74,11 +72,12 @@ class _GltfScene:
     def read(self, progress: Progress) -> None:
         above = dict.fromkeys(self._model.roots, _Surroundings(np.eye(4)))
         getters = map(attrgetter, ("children", "transform", "name"))
-        for node, transform, inherited in scene_tree.walk(self._model.roots, *getters):
+        for node, transform, parents in scene_tree.walk(self._model.roots, *getters):
             progress(0)
-            above |= dict.fromkeys(node.children, self._visit(node, transform, above.pop(node), inherited))
+            above |= dict.fromkeys(node.children, self._visit(node, transform, above.pop(node), parents))
         for body in self._bodies:
-            if body.description.kind is not BodyKind.AREA and is_only_a_start(body.description.name):
+            mark = guess_mark(Facts(body.description.name, nature=Nature.MESH))
+            if body.description.kind is not BodyKind.AREA and mark and mark.kind is Mark.START:
                 self._builder.add_player(body.origin)
             elif body.shapes:
                 self._builder.add(body.description, np.concatenate(body.shapes))
@@ -86,27 +85,27 @@ class _GltfScene:
             progress(0.8 * done / len(self._drawn))
             self._add_drawn(*drawn)
 
-    def _visit(self, node: GltfNode, transform: Floats, above: _Surroundings, inherited: Role | None) -> _Surroundings:
+    def _visit(self, node: GltfNode, transform: Floats, above: _Surroundings, parents: tuple[str, ...]) -> _Surroundings:
         path = self._path(node, above.transform) or above.path
-        is_imported = above.is_imported and not is_left_out_on_import(node.name)
+        is_imported = above.is_imported and not NOT_IMPORTED.search(node.name)
         shapes = self._shapes.of(node) if is_imported else []
-        body = self._body_of(node, shapes, above, path, transform)
+        body = self._body_of(node, shapes, above, Facts(node.name, parents, path=path), transform)
         for triangles, _ in shapes:
             if triangles is None:
                 self._builder.unread.add(node.name, "The file does not say what shape {} has, so it is left out.")
             elif body:
                 self._spend(len(triangles))
                 body.shapes.append(scene_tree.place(triangles, transform))
-        here = _Surroundings(transform, (node.name, *above.names)[:_MOST_PARENTS], body, path, is_imported)
+        here = _Surroundings(transform, body, path, is_imported)
         if node.mesh:
             self._spend(len(node.instances) * node.mesh.triangle_count)  # before anything is unpacked or copied
-            self._drawn.append((node, here, inherited))
-        elif is_imported and not body and not holds_scenery(node):
-            self._builder.drawn.add_marker(node.name, transform[:3, 3])
+            self._drawn.append((node, here, parents))
+        elif is_imported and not body and is_a_point(node):
+            self._builder.markers.offer(Facts(node.name, parents, nature=Nature.POINT), transform[:3, 3])
         return here
 
     def _body_of(
-        self, node: GltfNode, shapes: list[NodeShape], above: _Surroundings, path: _Path, transform: Floats
+        self, node: GltfNode, shapes: list[NodeShape], above: _Surroundings, facts: Facts, transform: Floats
     ) -> _GltfBody | None:
         """The node itself if it is a body, or else the one above it. A shape outside any body is one by itself."""
         kind, is_in_area = body_kind(node), above.body and above.body.description.kind is BodyKind.AREA
@@ -114,8 +113,7 @@ class _GltfScene:
             kind = BodyKind.AREA
         if not kind and (above.body or not shapes):
             return above.body
-        description = SceneBody(node.name, above.names, kind=kind or BodyKind.STATIC, path=path)
-        self._bodies.append(_GltfBody(description, transform[:3, 3]))
+        self._bodies.append(_GltfBody(facts._replace(nature=kind or Nature.STATIC), transform[:3, 3]))
         return self._bodies[-1]
 
     def _spend(self, triangles: int) -> None:
@@ -135,12 +133,11 @@ class _GltfScene:
             tuple(map(position, offsets)) if len(offsets) and np.ptp(offsets, axis=0).max() > _SHORTEST_TRAVEL else ()
         )
 
-    def _add_drawn(self, node: GltfNode, at: _Surroundings, inherited: Role | None) -> None:
-        # What a body draws is only its look: its shapes are what counts.
-        why_not = "not imported" if not at.is_imported else "drawn" if at.body and at.body.shapes else ""
-        for names, piece in named_pieces(node, node.mesh) if node.mesh else ():
+    def _add_drawn(self, node: GltfNode, at: _Surroundings, parents: tuple[str, ...]) -> None:
+        for facts, piece in named_pieces(node, node.mesh) if node.mesh else ():
             triangles = scene_tree.place(piece, at.transform @ node.instances)
-            if why_not and not is_left_out_on_import(node.name):
-                self._builder.drawn.add_part(split_off(mesh_part(names, "node", None), why_not, Role.IGNORE), triangles)
-            else:
-                self._builder.drawn.add(triangles, names, "node", inherited, at.path)
+            if facts.stated or (at.is_imported and not (at.body and at.body.shapes)):
+                self._builder.drawn.add(facts._replace(parents=parents, path=at.path), triangles)
+                continue
+            label, reason = ("drawn", "the shapes of its body count in its place") if at.is_imported else ("not imported", "a parent's name tells Godot not to import it")
+            self._builder.drawn.add_part(split_off(mesh_part(facts), label, Role.IGNORE, reason), triangles)

@@ -47,7 +47,7 @@ def properties(node: JsonObject) -> list[tuple[str, object]]:
 def object_facts(node: JsonObject) -> Facts:
     """It goes by its class, unless only its name tells anything. Crate 1 and Crate 2 are one kind of thing."""
     names = {"class": node.text("type", "class"), "name": node.text("name").rstrip("0123456789 _-.#")}
-    each = [labelled(name, properties(node)) for name in names.values() if name] or [labelled("", properties(node))]
+    each = [labelled(name, properties(node), source) for source, name in names.items() if name] or [labelled("", properties(node))]
     chosen = next((facts for facts in each if mentioned(facts) not in (None, Role.IGNORE)), each[0])
     return chosen._replace(
         hints=[Clue(source, name) for source, name in names.items() if name not in ("", chosen.name)]
@@ -115,7 +115,7 @@ class Tile:
             for side, cell in zip(("width", "height"), grid, strict=True)
         )
         self.size = (max(width, 1), max(height, 1))
-        self.facts = labelled(node.text("type", "class"), properties(node))
+        self.facts = labelled(node.text("type", "class"), properties(node), "class")
         self.shapes = [
             placed(outline, shape)._replace(facts=object_facts(shape))
             for shape in shapes
