@@ -147,5 +147,5 @@ def _role(text: str, opened: "Level") -> tuple[str, Role]:
     if not equals:
         raise InputError(f"--role needs PART=ROLE, such as Ground=solid, not {quote(text)}.")
     check_known("role", [role.strip().lower()], list(Role))
-    check_known("part", [part], [key for each in opened.parts for key in (each.key, each.former_key) if key])
+    check_known("part", [part], [key for each in opened.parts for key in each.keys])
     return part, Role(role.strip().lower())

@@ -28,16 +28,22 @@ class Part(NamedTuple):
     """What the key names, in the designer's word: layer, value, class, texture, node."""
     assumed: bool = False
     """Nothing in the file said what it is, so its role is only the fallback: solid, or left out."""
-    former_key: str = ""
-    """The key that version 1 counted it under, if it has since been split off. A role saved for that one holds."""
+    former_keys: tuple[str, ...] = ()
+    """The keys that earlier versions counted it under, if it has since been split off. A role saved for one holds."""
     reason: str = ""
     """Why it has that role, as a clause such as: its group is "lava". The file's words are set off by `quote`."""
     copy_of: str = ""
     """The key of the row that all copies of one prefab or scene share."""
+    copies: int = 0
+    """How many of those copies count under this key."""
+
+    @property
+    def keys(self) -> list[str]:
+        """What a choice for it may be saved under. The first wins."""
+        return [key for key in (self.key, *self.former_keys, self.copy_of) if key]
 
     def saved_in(self, choices: Mapping[str, Choice]) -> Choice | None:
-        """What the designer chose for it: under its own key, or else its former key, or else for all the copies."""
-        return next((choices[key] for key in (self.key, self.former_key, self.copy_of) if key and key in choices), None)
+        return next((choices[key] for key in self.keys if key in choices), None)
 
 
 class Frame(NamedTuple):

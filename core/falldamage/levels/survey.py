@@ -109,7 +109,7 @@ def _hints(found: Survey, settings: LevelSettings) -> Iterator[str]:
         yield "No ledge was found. Check the scale: a ledge must be higher than Step Height, with room for the body."
     elif not found.ledges.reachable.any():
         yield "No ledge is reached from a start point. Check the scale and Jump Height, or add a start point."
-    keys = {key for part in found.level.parts for key in (part.key, part.former_key, part.copy_of)}
+    keys = {key for part in found.level.parts for key in part.keys}
     for what, saved in (("role", settings.roles), ("surface", settings.surfaces)):
         if unused := [quote(key) for key in saved if key not in keys]:
             yield f"A {what} is saved for {', '.join(unused[:5])}, which this level does not have."

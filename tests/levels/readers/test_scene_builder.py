@@ -7,46 +7,55 @@ import pytest
 
 from falldamage.errors import InputError
 from falldamage.levels import limits
+from falldamage.levels.guessing.facts import Facts, Nature, clues_from
+from falldamage.levels.guessing.keys import body_part
 from falldamage.levels.markers import Goal, SceneCharacter, Travel
 from falldamage.levels.progress import quietly
 from falldamage.levels.readers import shapes2d, shapes3d
-from falldamage.levels.readers.bodies import BodyKind, SceneBody, body_part
 from falldamage.levels.readers.scene_builder import SceneBuilder
 from falldamage.model.levels import LevelSettings
 
-AREA, MOVING, LOOSE = BodyKind.AREA, BodyKind.MOVING, BodyKind.LOOSE
+AREA, MOVING, LOOSE = Nature.AREA, Nature.MOVING, Nature.LOOSE
 CUBE = shapes3d.box((2, 2, 2))
 
 
 def scene(mirrored=False):
     builder = SceneBuilder(Path("a.tscn"), mirrored)
-    builder.add(SceneBody("Ground"), CUBE)
+    builder.add(Facts("Ground"), CUBE)
     return builder
 
 
 @pytest.mark.parametrize(
     ("body", "key", "role"),
     [
-        (SceneBody("StaticBody3D", ["Tower", "Props"]), "Tower", "solid"),
-        (SceneBody("Background Wall"), "Background Wall", "solid"),
-        (SceneBody("Cube (2)", tags=["Untagged", "Hay"], hints=["Default"]), "Cube (2) / Hay", "solid"),
-        (SceneBody("Cube", ["Lava"]), "Cube / Lava", "kill"),
-        (SceneBody("Cube", ["Lava Caves"]), "Cube", "solid"),
-        (SceneBody("Plank", one_way=True), "Plank (one-way)", "one-way"),
-        (SceneBody("Plank", kind=MOVING, one_way=True), "Plank (moving)", "moving"),
-        (SceneBody("Elevator Shaft"), "Elevator Shaft", "solid"),
-        (SceneBody("RedDoor", kind=MOVING), "RedDoor (moving)", "ignore"),
-        (SceneBody("Wall_Door"), "Wall_Door", "solid"),
-        (SceneBody("Crate", kind=LOOSE), "Crate (loose)", "ignore"),
-        (SceneBody("Floor Switch", kind=AREA), "Floor Switch (area)", "ignore"),
-        (SceneBody("Area2D", ["Water"], kind=AREA), "Water (area)", "water"),
-        (SceneBody("Pit 3", hints=["kill_zone"], kind=AREA), "Pit 3 (area)", "kill"),
-        (SceneBody("Bottom", hints=["kill_zone"], kind=AREA), "Bottom / kill_zone (area)", "kill"),
-        (SceneBody("Killzone", ["Slime"], kind=AREA), "Killzone (area)", "ignore"),
-        (SceneBody("Cube", hints=["NextLevel"], kind=AREA), "Cube / NextLevel (area)", "ignore"),
-        (SceneBody("RespawnZone", kind=AREA), "RespawnZone (area)", "kill"),
-        (SceneBody("Checkpoint", tags=["Respawn"], kind=AREA), "Checkpoint / Respawn (area)", "ignore"),
-        (SceneBody("Vines", kind=AREA), "Vines (area)", "ladder"),
+        (Facts("StaticBody3D", ["Tower", "Props"]), "Tower", "solid"),
+        (Facts("Background Wall"), "Background Wall", "solid"),
+        (
+            Facts("Cube (2)", tags=clues_from("tag", ["Untagged", "Hay"]), hints=clues_from("script", ["Default"])),
+            "Cube (2) / Hay",
+            "solid",
+        ),
+        (Facts("Cube", ["Lava"]), "Cube / Lava", "kill"),
+        (Facts("Cube", ["Lava Caves"]), "Cube", "solid"),
+        (Facts("Plank", one_way=True), "Plank (one-way)", "one-way"),
+        (Facts("Plank", nature=MOVING, one_way=True), "Plank (moving)", "moving"),
+        (Facts("Elevator Shaft"), "Elevator Shaft", "solid"),
+        (Facts("RedDoor", nature=MOVING), "RedDoor (moving)", "ignore"),
+        (Facts("Wall_Door"), "Wall_Door", "solid"),
+        (Facts("Crate", nature=LOOSE), "Crate (loose)", "ignore"),
+        (Facts("Floor Switch", nature=AREA), "Floor Switch (area)", "ignore"),
+        (Facts("Area2D", ["Water"], nature=AREA), "Water (area)", "water"),
+        (Facts("Pit 3", hints=clues_from("script", ["kill_zone"]), nature=AREA), "Pit 3 (area)", "kill"),
+        (Facts("Bottom", hints=clues_from("script", ["kill_zone"]), nature=AREA), "Bottom / kill_zone (area)", "kill"),
+        (Facts("Killzone", ["Slime"], nature=AREA), "Killzone (area)", "ignore"),
+        (Facts("Cube", hints=clues_from("script", ["NextLevel"]), nature=AREA), "Cube / NextLevel (area)", "ignore"),
+        (Facts("RespawnZone", nature=AREA), "RespawnZone (area)", "kill"),
+        (
+            Facts("Checkpoint", tags=clues_from("tag", ["Respawn"]), nature=AREA),
+            "Checkpoint / Respawn (area)",
+            "ignore",
+        ),
+        (Facts("Vines", nature=AREA), "Vines (area)", "ladder"),
     ],
 )
 def test_a_bodys_role_comes_from_its_type_and_its_names(body, key, role):
@@ -54,14 +63,14 @@ def test_a_bodys_role_comes_from_its_type_and_its_names(body, key, role):
 
 
 def test_only_an_area_that_says_nothing_is_assumed():
-    bodies = [SceneBody("Thing"), SceneBody("Thing", kind=AREA), SceneBody("Exit", kind=AREA)]
+    bodies = [Facts("Thing"), Facts("Thing", nature=AREA), Facts("Exit", nature=AREA)]
     assert [body_part(body, 1).assumed for body in bodies] == [False, True, False]
 
 
 def test_the_player_outranks_the_markers():
     builder = scene()
     for at, name in enumerate(["SpawnPoint", "Checkpoint2", "PlayerCamera", "EnemySpawn", "Goal", "ExitSign"]):
-        builder.add_marker(SceneBody(name), (at, 0, 0))
+        builder.markers.offer(Facts(name, nature=Nature.POINT), (at, 0, 0))
     builder.add_player((9, 1, 0), SceneCharacter(height=2))
     level = builder.level(quietly)
     assert level.starts == ((9, 1, 0),) and level.other_spawns == ((0, 0, 0), (1, 0, 0))
@@ -70,8 +79,8 @@ def test_the_player_outranks_the_markers():
 
 def test_a_mover_travels_and_an_unknown_path_is_named():
     builder = scene()
-    builder.add(SceneBody("Raft", path=[(0, 0, 0), (5, 0, 0)]), CUBE)
-    builder.add(SceneBody("Cloud", kind=MOVING), CUBE)
+    builder.add(Facts("Raft", path=[(0, 0, 0), (5, 0, 0)]), CUBE)
+    builder.add(Facts("Cloud", nature=MOVING), CUBE)
     level, box = builder.level(quietly), ((-1, -1, -1), (1, 1, 1))
     assert level.travels[0] == Travel("Raft (moving)", box, ((0, 0, 0), (5, 0, 0)))
     assert level.travels[1].offsets == ((0, 0, 0),) and 'path of "Cloud" is not' in level.notes[0]
@@ -85,8 +94,8 @@ def test_a_mirrored_solid_faces_outward_in_metres():
 
 def test_a_mirrored_side_view_keeps_its_markers_and_turns_its_pieces_over():
     builder = SceneBuilder(Path("a.unity"), mirrored=True)
-    builder.add_2d(SceneBody("Ground"), shapes2d.filled([[(0, 1), (4, 1), (4, 3), (0, 2)]]), 5)
-    builder.add(SceneBody("Ornament"), CUBE)
+    builder.add_2d(Facts("Ground"), shapes2d.filled([[(0, 1), (4, 1), (4, 3), (0, 2)]]), 5)
+    builder.add(Facts("Ornament"), CUBE)
     builder.add_player((1, 3, -10))
     level = builder.level(quietly, 1, 0.5)
     assert level.pieces[0].tolist() == [[0, 4, -2, -3, -1, -1]] and level.starts == ((1, 3),)
@@ -118,10 +127,10 @@ def test_a_scene_without_collision_is_refused_with_its_notes():
 
 def test_an_endless_plane_reaches_past_the_level():
     builder = scene()
-    builder.add_boundary(SceneBody("Bedrock"), (500, -7, 0), (0, 2, 0))
+    builder.add_boundary(Facts("Bedrock"), (500, -7, 0), (0, 2, 0))
     plane = builder.level(quietly).triangles[-2:]
     assert [plane.min(axis=(0, 1)).tolist(), plane.max(axis=(0, 1)).tolist()] == [[-11, -7, -11], [11, -7, 11]]
     builder = SceneBuilder(Path("a.tscn"))
-    builder.add_2d(SceneBody("Ledge"), shapes2d.filled([shapes2d.rectangle(20, 2)]))
-    builder.add_boundary(SceneBody("Killzone", kind=AREA), (500, 70), (0, -1))
+    builder.add_2d(Facts("Ledge"), shapes2d.filled([shapes2d.rectangle(20, 2)]))
+    builder.add_boundary(Facts("Killzone", nature=AREA), (500, 70), (0, -1))
     assert builder.level(quietly, 16).pieces[1].tolist() == [[-170, 170, 70, 70, 86, 86]]

@@ -5,7 +5,6 @@ import pytest
 
 from falldamage.errors import InputError
 from falldamage.levels.readers.scene_tree import compose, place, walk
-from falldamage.model.levels import Role
 
 STILL, QUARTER_TURN_ABOUT_Z = (0, 0, 0, 1), (0, 0, 1, 1)
 TRIANGLE = np.array([[[0.0, 0, 0], [1, 0, 0], [0, 1, 0]]])
@@ -17,7 +16,7 @@ def node(name, *children, x=0):
 
 def walked(*roots):
     found = walk(roots, lambda each: each["children"], lambda each: each["transform"], lambda each: each["name"])
-    return [(each["name"], transform[0, 3], role) for each, transform, role in found]
+    return [(each["name"], transform[0, 3], parents) for each, transform, parents in found]
 
 
 def test_a_transform_scales_then_rotates_then_moves():
@@ -35,13 +34,13 @@ def test_a_mirrored_floor_still_faces_up():
     assert np.cross(copies[:, 1] - copies[:, 0], copies[:, 2] - copies[:, 0]).tolist() == [[0, 0, 1]] * 2
 
 
-def test_an_instance_comes_once_for_each_parent_with_its_place_and_role():
+def test_an_instance_comes_once_for_each_parent_with_its_place_and_parents():
     cube = node("Cube", x=1)
     assert walked(node("Water", cube, x=10), node("Hall", cube, x=20)) == [
-        ("Water", 10, None),
-        ("Cube", 11, Role.WATER),
-        ("Hall", 20, None),
-        ("Cube", 21, None),
+        ("Water", 10, ()),
+        ("Cube", 11, ("Water",)),
+        ("Hall", 20, ()),
+        ("Cube", 21, ("Hall",)),
     ]
 
 

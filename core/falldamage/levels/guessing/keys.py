@@ -20,12 +20,13 @@ _STATES |= {Nature.PASSABLE: "not solid", Nature.ART: "no collision"}
 _SHARE_A_ROW = (Nature.STATIC, Nature.MOVING, Nature.LOOSE)
 _NEAR = v.BUILT.in_keys | v.PLACES.in_keys | {"area", "tile"}
 _GOALS = v.GOALS.in_keys | v.LEVEL_CHANGERS.in_keys
+_WHOLE_GOALS = _GOALS | v.ENDS.in_keys | {"exitdoor", "goalflag", "finishflag"}
 
 
 def split_off(part: Part, label: str, role: Role, reason: str) -> Part:
     """A row of its own for some of a part, such as the doors that are lifts. A role saved for the whole still holds."""
-    former_key = part.former_key or part.key
-    return part._replace(key=f"{part.key} ({label})", role=role, assumed=False, former_key=former_key, reason=reason)
+    former = part.former_keys or (part.key,)
+    return part._replace(key=f"{part.key} ({label})", role=role, assumed=False, former_keys=former, reason=reason)
 
 
 @lru_cache(maxsize=4096)
@@ -57,7 +58,7 @@ def body_part(facts: Facts, count: int = 0) -> Part:
     # The area and the floor of one prefab need a row each.
     state = Role.ONE_WAY.value if facts.one_way else "" if facts.nature in _SHARE_A_ROW else _STATES[facts.nature]
     copy_of = f"{facts.copy_of} ({state})" if facts.copy_of and state else facts.copy_of
-    return Part(key, guess.role, count, facts.noun, guess.assumed, former * (former != key), guess.reason, copy_of)
+    return Part(key, guess.role, count, facts.noun, guess.assumed, (former,) * (former != key), guess.reason, copy_of)
 
 
 def _body_key(facts: Facts) -> str:
@@ -74,10 +75,16 @@ def _body_key(facts: Facts) -> str:
         told = []
     wanted = VOLUME_ROLES if is_area else (*VOLUME_ROLES, Role.ONE_WAY, Role.NO_FALL_DAMAGE)
     role, telling = next((each for each in told if each[0] in wanted), (None, ""))
-    telling = telling or next((name for name in (names if is_area else own) if _tells_of_goal(name, is_area)), "")
+    telling = telling or names_a_goal(facts)
     state = _STATES[facts.nature]
     if facts.nature in (Nature.STATIC, Nature.MOVING) and role in (None, *STOOD_ON) and not is_door(facts.title):
-        state = "falls" if facts.falls else "moving" if facts.path or is_moving(facts.title) else state or "one-way" * facts.one_way
+        state = (
+            "falls"
+            if facts.falls
+            else "moving"
+            if facts.path or is_moving(facts.title)
+            else state or "one-way" * facts.one_way
+        )
     tags = [name for name in own[1:] if name.lower() not in _DEFAULT_TAGS][:_MOST_TAGS]
     key = " / ".join(dict.fromkeys(tidy(name) for name in (facts.title, *tags, telling) if name))
     return f"{key} ({state})" if state else key
@@ -92,11 +99,14 @@ def _told_of_area(name: str) -> Role | None:
     return Role.KILL if _is_whole(name, v.PITS.in_keys) else next(more, None)
 
 
-def _tells_of_goal(name: str, is_area: bool) -> bool:
-    if _is_whole(name, _GOALS | v.ENDS.in_keys | {"exitdoor", "goalflag", "finishflag"}):
-        return True
-    others = (v.FITTINGS, v.NOT_GOALS, v.ENEMIES, v.ITEMS, v.NOT_MARKERS, v.MANAGERS)
-    return is_area and has(name, _GOALS) and not has(name, *(words.in_keys for words in others))
+def names_a_goal(facts: Facts) -> str:
+    """The name of a body that mentions a goal, if any."""
+    is_area = facts.nature is Nature.AREA
+    others = [each.in_keys for each in (v.FITTINGS, v.NOT_GOALS, v.ENEMIES, v.ITEMS, v.NOT_MARKERS, v.MANAGERS)]
+    for name in facts.names if is_area else (facts.title, *(tag.text for tag in facts.tags)):
+        if _is_whole(name, _WHOLE_GOALS) or (is_area and has(name, _GOALS) and not has(name, *others)):
+            return name
+    return ""
 
 
 @lru_cache(maxsize=4096)

@@ -65,7 +65,10 @@ def guess_mark(facts: Facts) -> MarkGuess | None:
     whole = " ".join(clue.text for clue in (clues if layer else clues[:1]))
     if facts.is_route or has(whole, v.ENEMIES, v.FITTINGS, v.MANAGERS):
         return None
-    found = [*_starts(facts, clues, whole), *_goals(facts, clues)]
+    starts = list(_starts(facts, clues, whole))
+    if any(has(name, v.CHECKPOINTS) for name in (whole, *facts.parents[:1])):
+        starts = [guess._replace(kind=Mark.CHECKPOINT) for guess in starts]
+    found = [*starts, *_goals(facts, clues)]
     return max(found, key=lambda guess: guess.rank, default=None)
 
 
@@ -110,7 +113,7 @@ def _starts(facts: Facts, clues: list[Clue], whole: str) -> Iterator[MarkGuess]:
             if is_only(name, v.PLAYERS | v.STARTS | v.SPAWNS) and not has(name, v.SPAWNERS):
                 yield MarkGuess(Mark.START, Rank.LONE if clue.source == "layer" else Rank.SURE, reason)
         elif has(name, v.CHECKPOINTS):
-            yield MarkGuess(Mark.CHECKPOINT, Rank.PLAYER, reason)
+            yield MarkGuess(Mark.CHECKPOINT, Rank.SURE, reason)
         elif is_only(name, v.PLAYERS | v.STARTS, v.SPAWNS, v.QUALIFIERS):
             yield MarkGuess(Mark.START, Rank.LIKELY if clue.source == "layer" else Rank.SURE, reason)
         elif is_only(name, v.FIRST_DOORS, v.DOORS, v.ENTRANCES) and has(whole, v.DOORS, v.ENTRANCES):
@@ -126,7 +129,11 @@ def _starts(facts: Facts, clues: list[Clue], whole: str) -> Iterator[MarkGuess]:
 
 
 def _spawns_others(facts: Facts) -> bool:
-    said = [f"{key if has(key, v.PLAYERS) else ''} {value}" for key, value in facts.properties if has(key, v.SPAWNING, v.CREATURES, v.ITEMS)]
+    said = [
+        f"{key if has(key, v.PLAYERS) else ''} {value}"
+        for key, value in facts.properties
+        if has(key, v.SPAWNING, v.CREATURES, v.ITEMS)
+    ]
     return any(not has(each, v.PLAYERS, v.SPAWNS) for each in said) and not any(has(each, v.PLAYERS) for each in said)
 
 
@@ -164,10 +171,8 @@ def kept(candidates: Sequence[Candidate], units_per_metre: float) -> dict[Mark, 
     """The candidates that count. A start that the player's own body outranks is still a place to come back to."""
     of = {kind: [each for each in candidates if each.guess.kind is kind] for kind in Mark}
     players = [each for each in of[Mark.START] if each.guess.rank is Rank.PLAYER]
-    markers = _best([each for each in of[Mark.START] if each.guess.rank < Rank.PLAYER], most_lone=0 if players else 1)
-    # A player who was never moved from the origin is put on the marker by a script.
-    if len(markers) == 1 and not any(any(each.feet) for each in players):
-        players = []
+    markers = [each for each in of[Mark.START] if each.guess.rank < Rank.PLAYER]
+    markers = [each for each in markers if each.guess.rank > Rank.LONE] if players else _best(markers, most_lone=1)
     starts, others = (players, markers + of[Mark.CHECKPOINT]) if players else (markers, of[Mark.CHECKPOINT])
 
     def is_way_in(goal: Candidate) -> bool:

@@ -56,10 +56,11 @@ def role_of(name: str, may_be_climbed: bool = False) -> Role | None:
         role, telling = Role.LADDER, v.CLIMBED
     if role not in VOLUME_ROLES:
         return role
-    if has(name, v.FITTINGS, v.ITEMS, v.DOORS, v.MANAGERS):
+    said = words(name) & telling
+    if has(name, v.FITTINGS, v.ITEMS, v.DOORS, v.MANAGERS) or (said <= v.TRAPS and has(name, v.TRICKS)):
         return None
     last = next((word for word in reversed(split(name)) if not has(word, v.FILLERS)), "")
-    is_namesake = has(name, v.BUILT) and words(name) & telling <= v.NAMESAKES
+    is_namesake = has(name, v.BUILT) and said <= v.NAMESAKES
     return Role.SOLID if is_namesake or has(last, v.PLACES) else role
 
 
@@ -68,7 +69,7 @@ def role_of_group(name: str) -> Role | None:
     """For a parent or a texture, whose name counts only if it says nothing else. Lava 2 and Spike Walls do.
     Lava Land does not, and nor does Lava Floor, which is a common name for the rock around it.
     """
-    beside = frozenset() if has(name, v.NAMESAKES) else v.FLOORS
+    beside = frozenset() if has(name, v.NAMESAKES, v.TRAPS) else v.FLOORS
     return next((role for role, each in v.ROLES if is_only(name, each, beside)), None)
 
 
@@ -85,3 +86,8 @@ def is_door(name: str) -> bool:
 def is_player(name: str) -> bool:
     """For a body that physics moves."""
     return has(name, v.PLAYERS, v.CONTROLLED) and not has(name, v.NOT_PLAYERS)
+
+
+def role_of_liquid(texture: str) -> Role:
+    """For a texture that its format marks as a liquid. Its words are run together, as in *lavafall."""
+    return next((role for role, stems in v.LIQUIDS if any(stem in texture for stem in stems)), Role.WATER)

@@ -31,7 +31,7 @@ ROLES = [
     (Role.NO_FALL_DAMAGE, Words("nofalldamage nofalldmg nofall nodamage softlanding safelanding cushion haystack")),
     (Role.IGNORE, Words("nocollision nocollide nocol noclip nonsolid navmesh skybox skydome illusionary")),
     (Role.KILL, Words("kill killing killz killzone killbox killplane killvolume death deathzone deadly lethal")),
-    (Role.KILL, Words("instakill lava slime acid hazard spike donttouch outofbounds | trap danger spiked magma")),
+    (Role.KILL, Words("instakill lava slime acid hazard spike donttouch outofbounds | trap danger magma")),
     (Role.WATER, Words("water waterfall liquid ocean sea lake river pond")),
     (Role.ONE_WAY, Words("oneway jumpthrough jumpthru passthrough dropthrough semisolid")),
     (Role.SOLID, SOLID),
@@ -39,6 +39,9 @@ ROLES = [
     (Role.IGNORE, Words("trigger decal decor decoration background foreground parallax")),
     (Role.SOLID, FLOORS),
 ]
+TRAPS = Words("trap")
+TRICKS = Words("trigger moving falling floor platform")
+"""A trap with one of these words sets something off or gives way, and is not itself deadly."""
 CLIMBED = Words("ladder climbable climb vine rope")
 """Only of what is not solid."""
 AREA_ROLES = [
@@ -46,6 +49,7 @@ AREA_ROLES = [
     (Role.WATER, Words("swim swimming pool underwater")),
 ]
 """An area does something to the player, so more words tell."""
+LIQUIDS = [(Role.KILL, Words("lava slime acid toxi")), (Role.IGNORE, Words("tele portal laser"))]
 PITS = Words("fall pit reset")
 """An area kills only if this is its whole name."""
 RESPAWNS = Words("respawn respawner")
@@ -74,6 +78,8 @@ TERRAIN = Words(
 )
 """Likely to be stood on in a side view, though they may be art."""
 ART = Words("bg fg back shadow art foreground background parallax")
+BACKDROPS = Words("bg fg background foreground parallax decor decoration")
+"""Water or a ladder on such a tile layer, with no collision, is only a picture of one."""
 _ENEMIES = "enemy enemie monster mob npc"
 ENEMIES = Words(_ENEMIES)
 CREATURES = Words(f"{_ENEMIES} boss slime | bullet projectile")
@@ -82,7 +88,7 @@ NOT_TERRAIN = Words("entity waterfall camera")
 """In a side view."""
 FITTINGS = Words(
     "sign light lamp sound music particle effect label text menu screen ui button "
-    "| icon audio sfx vfx hud bottle bucket fake decoy traptrigger triggertrap"
+    "| icon audio sfx vfx hud bottle bucket fake decoy"
 )
 """These only show or announce a thing. An Exit Sign is no exit, and a Climb Icon is not climbed."""
 MANAGERS = Words("camera | cam manager controller handler system timer counter cutscene")
@@ -139,6 +145,7 @@ PADS = Words("jumppad jumpingpad launchpad launcher spring trampoline bouncer bo
 
 # Characters in an engine's scene.
 
+CHARACTERS = Words("enemy monster npc boss")
 CONTROLLED = Words("firstperson thirdperson fpscontroller charactercontroller")
 MAYBE_CONTROLLED = Words("character controller fps tps")
 NOT_PLAYERS = Words("enemy enemie npc mob monster ai bullet projectile ragdoll ghost kill damage hurt follow detector")

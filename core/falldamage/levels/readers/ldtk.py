@@ -104,7 +104,7 @@ class _LdtkReader:
         for facts, corners, reference, stops, part in self.entities.values():
             target = self.entities[reference].corners if reference in self.entities else None
             if part and part.role is Role.MOVING:
-                self.builder.markers.add_travel(part.key, corners, [(0, 0), *stops])
+                self.builder.markers.add_travel(part.key, corners, [np.zeros(2), *stops])
             self.builder.mark(facts, corners, part, corners + stops[0] if target is None and stops else target)
         return self.builder.level(self.tile_size or grid)
 
@@ -189,7 +189,9 @@ class _LdtkReader:
         listed = (each for _, value in fields for each in (value if isinstance(value, list) else [value]))
         values = [JsonObject(each, f"a field of {entity.what}") for each in listed if isinstance(each, dict)]
         target = next((value.text("entityIid") for value in values if "entityIid" in value), "")
-        stops = [np.add(pivot, (each.number("cx"), each.number("cy"))) * grid - place for each in values if "cx" in each]
+        stops = [
+            np.add(pivot, (each.number("cx"), each.number("cy"))) * grid - place for each in values if "cx" in each
+        ]
         part = self.builder.add(facts, trapezoids.polygon(corners)) if width and height else None
         self.entities[entity.text("iid") or str(len(self.entities))] = _LdtkEntity(facts, corners, target, stops, part)
 

@@ -1,7 +1,6 @@
 """The starts, goals, movers, teleporters and pads that a reader has found so far."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -68,15 +67,9 @@ class MarkerList:
         self.parts: set[str | None] = set()
         """The keys of the parts that a teleporter, a pad or a path comes from."""
 
-    @contextmanager
-    def of_part(self, key: str | None) -> Iterator[None]:
-        yield
-
-    def add_start(self, point: ArrayLike, later: bool = False) -> None:
-        self.add(MarkGuess(Mark.CHECKPOINT if later else Mark.START, Rank.SURE), point)
-
-    def add_goal(self, points: ArrayLike, name: str) -> None:
-        self.add(MarkGuess(Mark.GOAL, Rank.SURE), points, name=name)
+    @property
+    def starts(self) -> list[Position]:
+        return [each.feet for each in self.candidates if each.guess.kind is Mark.START and each.guess.rank > Rank.LONE]
 
     def offer(self, facts: Facts, points: ArrayLike, feet: ArrayLike | None = None, part: str | None = None) -> None:
         """Anything that may mark a start or a goal. The feet are in the middle of its `points` unless given."""

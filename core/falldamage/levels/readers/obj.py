@@ -8,12 +8,12 @@ import numpy as np
 
 from falldamage.errors import InputError, quote
 from falldamage.files.text import decode
+from falldamage.levels.guessing.facts import Clue
 from falldamage.levels.level import Floats
 from falldamage.levels.limits import Budget, check_triangles
 from falldamage.levels.mesh_level import MeshLevel, check_points
 from falldamage.levels.progress import Progress
 from falldamage.levels.readers.mesh_builder import MeshLevelBuilder
-from falldamage.levels.guessing.facts import Clue
 from falldamage.levels.readers.model_nodes import mesh_facts
 from falldamage.levels.readers.polygons import triangulate
 from falldamage.levels.readers.unread import Unread

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
+from falldamage.levels.guessing.facts import Facts
 from falldamage.levels.level import Floats, Part
 from falldamage.levels.limits import MAX_BYTES, MAX_TRIANGLES
 from falldamage.levels.mesh_level import FARTHEST, MeshLevel
 from falldamage.levels.progress import Progress
 from falldamage.levels.readers import scene_tree
-from falldamage.levels.readers.bodies import SceneBody
 from falldamage.levels.triangles import find_shells
 
 _BYTES_BESIDE_COLLISION = 4 * 2**20
@@ -24,13 +24,13 @@ _TRIANGLES_BESIDE_COLLISION = 150_000
 
 class SceneArt:
     def __init__(self) -> None:
-        self.meshes: list[tuple[SceneBody, Floats, Floats]] = []
+        self.meshes: list[tuple[Facts, Floats, Floats]] = []
         """Each with its triangles in its own space, and one or more transforms in the world."""
         self.too_detailed: list[str] = []
         """The names of what is not listed."""
         self._file_sizes: dict[Path, int] = {}
 
-    def add(self, body: SceneBody, triangles: Floats, transforms: Floats) -> None:
+    def add(self, body: Facts, triangles: Floats, transforms: Floats) -> None:
         """Art that is damaged is passed over, since the level does not depend on it."""
         if len(triangles) and np.abs(triangles).max() * 3 * np.abs(transforms).max() < FARTHEST:
             self.meshes.append((body, triangles, transforms.reshape(-1, 4, 4)))
@@ -45,7 +45,7 @@ class SceneArt:
             self._file_sizes[file] = size
         return True
 
-    def placed(self, other_triangles: int, has_collision: bool) -> Iterator[tuple[SceneBody, Floats]]:
+    def placed(self, other_triangles: int, has_collision: bool) -> Iterator[tuple[Facts, Floats]]:
         """In the world. If there is too much, the plainest meshes are kept: floors and walls, before foliage."""
         room = min(MAX_TRIANGLES - other_triangles, _TRIANGLES_BESIDE_COLLISION if has_collision else MAX_TRIANGLES)
         sizes: Counter[str] = Counter()

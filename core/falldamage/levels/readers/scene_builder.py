@@ -12,13 +12,15 @@ from numpy.typing import ArrayLike
 
 from falldamage.errors import InputError
 from falldamage.levels import trapezoids
+from falldamage.levels.guessing.facts import Facts, Nature
+from falldamage.levels.guessing.keys import body_part
+from falldamage.levels.guessing.marks import Mark, MarkGuess, Rank, sends_the_player
 from falldamage.levels.level import Floats, Level, Part
 from falldamage.levels.markers import Position, SceneCharacter
 from falldamage.levels.mesh_level import MeshLevel, check_points
 from falldamage.levels.progress import Progress, stage
-from falldamage.levels.readers import roles, shapes2d
-from falldamage.levels.readers.bodies import BodyKind, SceneBody, body_part, goal_name, is_checkpoint
-from falldamage.levels.readers.marker_list import box_around, position, some_names
+from falldamage.levels.readers import shapes2d
+from falldamage.levels.readers.marker_list import box_around, some_names
 from falldamage.levels.readers.mesh_builder import MeshLevelBuilder
 from falldamage.levels.readers.platforms import decks
 from falldamage.levels.readers.scene_art import SceneArt, with_art
@@ -28,8 +30,6 @@ from falldamage.model.levels import Role
 _BOUNDARY_MARGIN = 10  # metres
 _SENT_BY_SCRIPT = "Only a script knows where the player is sent by {}. Add a link for that."
 _TOO_DETAILED = "Too detailed to list under Roles, and with no collision: {}. Give them collision to stand on them."
-_SENDS_THE_PLAYER = {"jumppad", "jumpingpad", "launchpad", "launcher", "spring", "trampoline", "bouncer", "bouncepad"}
-_SENDS_THE_PLAYER |= {"teleport", "teleporter", "portal", "warp"}
 
 
 class SceneBuilder:
@@ -44,12 +44,11 @@ class SceneBuilder:
         self.art = SceneArt()
         self.notes: list[str] = []
         self.character: SceneCharacter | None = None
-        self._players: list[Position] = []
         self._bodies = {2: 0, 3: 0}
         """How much is solid, by the number of axes."""
         self._corners: dict[int, list[Position]] = {2: [], 3: []}
         """Of the box around each solid body, by the number of axes."""
-        self._boundaries: list[tuple[SceneBody, Floats, Floats]] = []
+        self._boundaries: list[tuple[Facts, Floats, Floats]] = []
         self._named_notes: dict[str, list[str]] = {}
         self._art_tiles = self._triangle_count = 0
         self._members: defaultdict[str, list[tuple[Part, int]]] = defaultdict(list)
@@ -59,37 +58,27 @@ class SceneBuilder:
     def is_empty(self) -> bool:
         return not any(self._bodies.values()) and not self.drawn.has_drawn_meshes
 
-    def add(self, body: SceneBody, triangles: Floats) -> None:
+    def add(self, body: Facts, triangles: Floats) -> None:
         """All of a 3D body's triangles, placed in the world. `cross(b - a, c - a)` points out of a solid."""
         if len(triangles):
             part = body_part(body, 0)
             self._mark(body, self.drawn.add_part(part, triangles)._replace(copy_of=part.copy_of), triangles, 1)
 
-    def add_2d(self, body: SceneBody, pieces: Floats, count: int = 1) -> None:
+    def add_2d(self, body: Facts, pieces: Floats, count: int = 1) -> None:
         """All of a 2D body's trapezoids, placed in the world. They make up `count` tiles or shapes."""
         if len(pieces):
             check_points(pieces)
             part = body_part(body, count)
-            self._side.add_part(part, trapezoids.upside_down(pieces) if self.mirrored else pieces)
+            part = self._side.add_part(part, trapezoids.upside_down(pieces) if self.mirrored else pieces)
             self._mark(body, part, trapezoids.extent(pieces), count)
 
-    def add_boundary(self, body: SceneBody, point: ArrayLike, normal: ArrayLike) -> None:
+    def add_boundary(self, body: Facts, point: ArrayLike, normal: ArrayLike) -> None:
         """An endless plane through `point`, or a line in 2D. It is cut off a little beyond the rest of the level."""
         self._boundaries.append((body, np.asarray(point, dtype=np.float64), np.asarray(normal, dtype=np.float64)))
 
-    def add_marker(self, body: SceneBody, point: ArrayLike) -> None:
-        """A node with no collision and no level under it. Its name or a tag may make it a start or a goal."""
-        names = (body.name, *body.tags)
-        if any(map(roles.is_later_spawn, names)):
-            self.markers.add_start(point, later=True)
-        elif any(map(roles.is_only_a_start, names)) or roles.is_spawn_point(body.name):
-            self.markers.add_start(point)
-        elif any(map(roles.is_only_a_goal, names)):
-            self.markers.add_goal(point, roles.tidy(body.name))
-
     def add_player(self, point: ArrayLike, character: SceneCharacter | None = None) -> None:
         """The player itself, whose place outranks any marker. Its own colliders are not to be added."""
-        self._players.append(position(point))
+        self.markers.add(MarkGuess(Mark.START, Rank.PLAYER), point)
         self.character = self.character or character
 
     def note_about(self, name: str, note: str) -> None:
@@ -112,7 +101,6 @@ class SceneBuilder:
             self.notes.append(f"The scene has both 2D and 3D collision. The {fewer}D collision is left out.")
         in_2d, in_3d = (self._art_tiles, len(self.art.meshes)) if self.is_empty else (self._bodies[2], self._bodies[3])
         axes = 2 if in_2d > in_3d else 3
-        self._settle_markers(axes)
         level: Level
         if axes == 2:
             level = replace(self._side.level(units_per_metre), tile_size=tile_size)
@@ -145,7 +133,7 @@ class SceneBuilder:
     def _no_collision(self) -> InputError:
         return self.unread.refusal("The scene has no collision, so there is nothing to stand on.", *self._notes())
 
-    def _enlisted(self, body: SceneBody, part: Part) -> Part:
+    def _enlisted(self, body: Facts, part: Part) -> Part:
         self._members[part.key].append((part, body.copy_id))
         return part
 
@@ -153,17 +141,18 @@ class SceneBuilder:
         """Bodies count under one key if they are named alike. It is a copy only if all of them are the same one."""
         members = [member for member, _ in self._members.get(part.key, ())] or [part]
         copy_of = members[0].copy_of if len({each.copy_of for each in members}) == 1 else ""
-        return part._replace(copy_of=copy_of, former_key=members[0].former_key, reason=members[0].reason)
+        copies = len({copy_id for _, copy_id in self._members[part.key]}) if copy_of else 0
+        return part._replace(copy_of=copy_of, copies=copies)
 
-    def _mark(self, body: SceneBody, part: Part, points: Floats, count: int) -> None:
+    def _mark(self, body: Facts, part: Part, points: Floats, count: int) -> None:
         """Record what a body means besides its geometry. `points` are its triangles, or its corners in 2D."""
         axes = points.shape[-1]
         self._enlisted(body, part)
         self._triangle_count += len(points) * (axes == 3)
-        if body.kind is BodyKind.ART:
+        if body.nature is Nature.ART:
             self._art_tiles += count * (axes == 2)
             return
-        if body.kind in (BodyKind.STATIC, BodyKind.MOVING):
+        if body.nature in (Nature.STATIC, Nature.MOVING):
             self._bodies[axes] += max(count, 1)
             self._corners[axes] += box_around(points)
         if part.role is Role.MOVING or body.falls:  # if what falls is a lift after all, its role can say so
@@ -171,16 +160,9 @@ class SceneBuilder:
                 self.markers.add_travel(part.key, box, [offset[:axes] for offset in body.path])
             if not body.path:
                 self.note_about(body.title, "The path of {} is not in the scene. Add a link for the ride.")
-        with self.markers.of_part(part.key):
-            if goal_name(body):
-                self.markers.add_goal(points, body.title)
-            elif body.kind is BodyKind.AREA and part.role is Role.IGNORE:
-                middle = np.mean(box_around(points), axis=0)
-                if is_checkpoint(body):
-                    self.markers.add_start(middle, later=True)
-                elif roles.is_spawn_point(body.title):
-                    self.markers.add_start(middle)
-        if any(roles.words(name) & _SENDS_THE_PLAYER for name in body.names):
+        if part.role is not Role.KILL:
+            self.markers.offer(body, points, part=part.key)
+        if sends_the_player(body):
             self.note_about(body.title, _SENT_BY_SCRIPT)
 
     def _add_boundaries(self, units_per_metre: float) -> None:
@@ -206,15 +188,6 @@ class SceneBuilder:
             else:
                 top = np.array([middle - sides[0], middle + sides[0]])
                 self.add_2d(body, shapes2d.filled([[*top, *(top[::-1] - normal * metre)]]))
-
-    def _settle_markers(self, axes: int) -> None:
-        """Let the player outrank the other starts, and drop the depth that a 2D scene's markers may have."""
-        markers = self.markers
-        if self._players:
-            markers.starts, markers.other_spawns = self._players, markers.starts + markers.other_spawns
-        markers.starts = [point[:axes] for point in markers.starts]
-        markers.other_spawns = [point[:axes] for point in markers.other_spawns]
-        markers.goals = [goal._replace(box=(goal.box[0][:axes], goal.box[1][:axes])) for goal in markers.goals]
 
     def _notes(self) -> list[str]:
         named = [note.replace("{}", some_names(names)) for note, names in self._named_notes.items()]

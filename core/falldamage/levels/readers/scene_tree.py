@@ -13,9 +13,8 @@ from numpy.typing import ArrayLike
 from falldamage.errors import InputError, quote
 from falldamage.levels.level import Floats
 from falldamage.levels.limits import check_nodes, check_triangles
-from falldamage.levels.readers.roles import guess_role_strictly
-from falldamage.model.levels import Role
 
+_MOST_PARENTS = 32
 TreeNode = TypeVar("TreeNode")
 
 
@@ -57,21 +56,21 @@ def walk(
     children: Callable[[TreeNode], Iterable[TreeNode]],
     local_transform: Callable[[TreeNode], Floats],
     name: Callable[[TreeNode], str],
-) -> Iterator[tuple[TreeNode, Floats, Role | None]]:
-    """Each node in the file's order, with its transform in the world and the role that its parents' names suggest.
+) -> Iterator[tuple[TreeNode, Floats, tuple[str, ...]]]:
+    """Each node in the file's order, with its transform in the world and the names of its nearest parents.
 
     The same object under several parents is an instance, and comes once for each. So `children` must return the same
     objects for a scene wherever it is instanced.
     """
     children_of = _checked_children(roots, children, name)
-    waiting: list[tuple[TreeNode, Floats, Role | None]] = [(root, np.eye(4), None) for root in reversed(roots)]
+    waiting: list[tuple[TreeNode, Floats, tuple[str, ...]]] = [(root, np.eye(4), ()) for root in reversed(roots)]
     while waiting:
-        node, parent_transform, role = waiting.pop()
+        node, parent_transform, parents = waiting.pop()
         transform = parent_transform @ local_transform(node)
-        yield node, transform, role
+        yield node, transform, parents
         if below := children_of[id(node)]:
-            role = guess_role_strictly(name(node)) or role
-            waiting += [(child, transform, role) for child in reversed(below)]
+            parents = (name(node), *parents)[:_MOST_PARENTS]
+            waiting += [(child, transform, parents) for child in reversed(below)]
 
 
 def _checked_children(

@@ -8,7 +8,7 @@ import numpy as np
 from falldamage.levels import trapezoids
 from falldamage.levels.guessing import keys
 from falldamage.levels.guessing.facts import Facts, Nature
-from falldamage.levels.guessing.marks import Mark, guess_mark, is_teleporter
+from falldamage.levels.guessing.marks import guess_mark, is_teleporter
 from falldamage.levels.guessing.roles import Guess, guess_role, settled
 from falldamage.levels.level import STOOD_ON, Floats, Part
 from falldamage.levels.limits import Budget

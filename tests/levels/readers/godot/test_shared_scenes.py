@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from falldamage.levels.readers.bodies import BodyKind
+from falldamage.levels.guessing.facts import Nature
 from falldamage.levels.readers.formats import read_level
 from falldamage.levels.readers.scene_builder import SceneBuilder
 from falldamage.model.levels import Role
@@ -79,12 +79,12 @@ def test_every_static_shape_and_csg_root_is_read_once(project, count, monkeypatc
     kinds, add = [], SceneBuilder.add
 
     def counting(builder, body, triangles):
-        kinds.append(body.kind)
+        kinds.append(body.nature)
         add(builder, body, triangles)
 
     monkeypatch.setattr(SceneBuilder, "add", counting)
     opened(next(name for name in FACTS if name.startswith(project)))
-    assert kinds.count(BodyKind.STATIC) == count
+    assert kinds.count(Nature.STATIC) == count
 
 
 @pytest.mark.parametrize("name", ["demo-3d-kinematic/level.tscn", "godot3-3d-kinematic/level.tscn"])

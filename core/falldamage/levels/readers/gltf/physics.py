@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from falldamage.levels.guessing.facts import Nature
 from falldamage.levels.level import Floats
 from falldamage.levels.readers import shapes3d
-from falldamage.levels.readers.bodies import BodyKind
 from falldamage.levels.readers.gltf.data import Gltf, GltfObject, whole
 from falldamage.levels.readers.gltf.model import GltfMesh, GltfNode
 
-_KINDS = {"static": BodyKind.STATIC, "kinematic": BodyKind.MOVING, "trigger": BodyKind.AREA}
+_KINDS = {"static": Nature.STATIC, "kinematic": Nature.MOVING, "trigger": Nature.AREA}
 """Every other type of body is loose."""
 
 
@@ -24,15 +24,15 @@ class NodeShape(NamedTuple):
     is_trigger: bool
 
 
-def body_kind(node: GltfNode) -> BodyKind | None:
+def body_kind(node: GltfNode) -> Nature | None:
     """None unless the node is a body, to which the shapes on it and below it belong."""
     body = _body(node.json)
     if "motion" in body:
         unnamed = "kinematic" if body["motion"].get("isKinematic") else "dynamic"
-        return _KINDS.get(body["motion"].get("type", unnamed), BodyKind.LOOSE)
+        return _KINDS.get(body["motion"].get("type", unnamed), Nature.LOOSE)
     if "nodes" in (body.get("trigger") or {}):
-        return BodyKind.AREA
-    return _KINDS.get(body["type"], BodyKind.LOOSE) if "type" in body else None
+        return Nature.AREA
+    return _KINDS.get(body["type"], Nature.LOOSE) if "type" in body else None
 
 
 class GltfShapes:

@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from falldamage.levels.guessing.facts import Facts, Nature
+from falldamage.levels.guessing.keys import split_off
+from falldamage.levels.guessing.marks import Mark, guess_mark
 from falldamage.levels.level import Floats, Level
 from falldamage.levels.limits import check_triangles
 from falldamage.levels.markers import Position
 from falldamage.levels.mesh_level import check_mesh
 from falldamage.levels.progress import Progress
 from falldamage.levels.readers import scene_tree
-from falldamage.levels.readers.bodies import BodyKind, SceneBody
 from falldamage.levels.readers.gltf.data import whole
 from falldamage.levels.readers.gltf.model import GltfModel, GltfNode, read_model
 from falldamage.levels.readers.gltf.physics import GltfShapes, NodeShape, body_kind
@@ -21,8 +23,6 @@ from falldamage.levels.readers.marker_list import MOST_MARKERS, position
 from falldamage.levels.readers.mesh_builder import mesh_part
 from falldamage.levels.readers.misfits import refusing_misfits
 from falldamage.levels.readers.model_nodes import NOT_IMPORTED, is_a_point, named_pieces
-from falldamage.levels.guessing.keys import split_off
-from falldamage.levels.guessing.marks import Mark, guess_mark
 from falldamage.levels.readers.scene_builder import SceneBuilder
 from falldamage.levels.readers.shapes3d import NO_TRIANGLES
 from falldamage.model.levels import Role
@@ -33,7 +33,7 @@ _Path = tuple[Position, ...]
 
 @dataclass(eq=False)
 class _GltfBody:
-    description: SceneBody
+    description: Facts
     origin: Floats
     shapes: list[Floats] = field(default_factory=list)
 
@@ -77,7 +77,7 @@ class _GltfScene:
             above |= dict.fromkeys(node.children, self._visit(node, transform, above.pop(node), parents))
         for body in self._bodies:
             mark = guess_mark(Facts(body.description.name, nature=Nature.MESH))
-            if body.description.kind is not BodyKind.AREA and mark and mark.kind is Mark.START:
+            if body.description.nature is not Nature.AREA and mark and mark.kind is Mark.START:
                 self._builder.add_player(body.origin)
             elif body.shapes:
                 self._builder.add(body.description, np.concatenate(body.shapes))
@@ -85,7 +85,9 @@ class _GltfScene:
             progress(0.8 * done / len(self._drawn))
             self._add_drawn(*drawn)
 
-    def _visit(self, node: GltfNode, transform: Floats, above: _Surroundings, parents: tuple[str, ...]) -> _Surroundings:
+    def _visit(
+        self, node: GltfNode, transform: Floats, above: _Surroundings, parents: tuple[str, ...]
+    ) -> _Surroundings:
         path = self._path(node, above.transform) or above.path
         is_imported = above.is_imported and not NOT_IMPORTED.search(node.name)
         shapes = self._shapes.of(node) if is_imported else []
@@ -108,9 +110,9 @@ class _GltfScene:
         self, node: GltfNode, shapes: list[NodeShape], above: _Surroundings, facts: Facts, transform: Floats
     ) -> _GltfBody | None:
         """The node itself if it is a body, or else the one above it. A shape outside any body is one by itself."""
-        kind, is_in_area = body_kind(node), above.body and above.body.description.kind is BodyKind.AREA
+        kind, is_in_area = body_kind(node), above.body and above.body.description.nature is Nature.AREA
         if not kind and shapes and all(shape.is_trigger for shape in shapes) and not is_in_area:
-            kind = BodyKind.AREA
+            kind = Nature.AREA
         if not kind and (above.body or not shapes):
             return above.body
         self._bodies.append(_GltfBody(facts._replace(nature=kind or Nature.STATIC), transform[:3, 3]))
@@ -139,5 +141,9 @@ class _GltfScene:
             if facts.stated or (at.is_imported and not (at.body and at.body.shapes)):
                 self._builder.drawn.add(facts._replace(parents=parents, path=at.path), triangles)
                 continue
-            label, reason = ("drawn", "the shapes of its body count in its place") if at.is_imported else ("not imported", "a parent's name tells Godot not to import it")
+            label, reason = (
+                ("drawn", "the shapes of its body count in its place")
+                if at.is_imported
+                else ("not imported", "a parent's name tells Godot not to import it")
+            )
             self._builder.drawn.add_part(split_off(mesh_part(facts), label, Role.IGNORE, reason), triangles)

@@ -4,6 +4,7 @@ import contextlib
 from functools import cache
 
 from falldamage.errors import InputError
+from falldamage.levels.guessing.facts import Clue
 from falldamage.levels.level import Floats
 from falldamage.levels.readers import shapes3d
 from falldamage.levels.readers.godot.colliders import BODIES, describe
@@ -46,7 +47,7 @@ def add_art(everything: list[PlacedNode], players: list[PlacedNode], project: Go
             if node.kind == "GridMap":
                 for item in grid_items(placed, project):
                     if not len(item.triangles) and is_affordable(item.mesh, item.name):
-                        named = body._replace(tags=[item.name]).piece(item.name)
+                        named = body._replace(tags=[Clue("item", item.name)]).piece(item.name)
                         art.add(named, triangles_of(item.mesh), item.transforms @ item.mesh_transform)
             elif is_csg(placed) and not node.get("use_collision") and not is_csg(placed.parent):
                 art.add(body, csg.triangles(placed), placed.transform)

@@ -7,10 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from falldamage.levels import trapezoids
+from falldamage.levels.guessing import vocabulary as v
+from falldamage.levels.guessing.facts import Clue, Facts, Nature, clues_from, tidy
+from falldamage.levels.guessing.keys import body_part
+from falldamage.levels.guessing.names import has
 from falldamage.levels.level import Floats
 from falldamage.levels.limits import check_triangles
-from falldamage.levels.readers import roles, scene_tree, shapes2d, shapes3d
-from falldamage.levels.readers.bodies import BodyKind, SceneBody, body_part
+from falldamage.levels.readers import scene_tree, shapes2d, shapes3d
 from falldamage.levels.readers.godot import shapes, solids
 from falldamage.levels.readers.godot.csg import CsgBuilder, is_csg
 from falldamage.levels.readers.godot.grid_map import grid_items
@@ -24,13 +27,12 @@ from falldamage.model.levels import Role
 BODIES = {"StaticBody", "AnimatableBody", "CharacterBody", "RigidBody", "VehicleBody", "Area"}
 _GRIDS = {"GridMap", "TileMap", "TileMapLayer"}
 _PLUGIN_TERRAINS = {"Terrain", "VoxelTerrain", "VoxelLodTerrain", "hterrain"}
-_ART = {"bg", "fg", "background", "foreground", "parallax", "decor", "decoration"}
 _ONLY_EDGES = 1
 _REMOVED_WHEN_DISABLED = 0
 
 
 class GodotCollider(NamedTuple):
-    body: SceneBody
+    body: Facts
     axes: int
     layers: int
     mask: int
@@ -54,18 +56,20 @@ def is_removed(placed: PlacedNode) -> bool:
     )
 
 
-def describe(placed: PlacedNode) -> SceneBody:
+def describe(placed: PlacedNode) -> Facts:
     """The names on and around a node. The level's own root is named after the level, so it says nothing."""
     node = placed.node
     above = [each.node for each in placed.ancestors()][:-1]
     # Godot renames a node that has lost its parent to "Parent#Name".
     name = node.name.rpartition("#")[2] if node.name.endswith(f"#{node.type}") else node.name
-    body = SceneBody(name, [each.name for each in above])
+    body = Facts(name, [each.name for each in above])
     # A body that still has the name Godot gave it is known by the node that holds it.
-    holders = [node, *above[:1]] if body.title != roles.tidy(name) else [node]
-    groups = [group for each in holders for group in each.groups]
-    files = [file for each in holders for file in each.file_names]
-    body = body._replace(tags=list(dict.fromkeys(groups)), hints=files if placed.parent else [])
+    holders = [node, *above[:1]] if body.title != tidy(name) else [node]
+    groups = clues_from("group", (group for each in holders for group in each.groups))
+    body = body._replace(tags=groups)
+    if placed.parent:
+        files = [clue for each in holders for clue in each.files]
+        body = body._replace(hints=files, properties=[setting for each in holders for setting in each.settings])
     inner_names: list[str] = []
     for each in (placed, *placed.ancestors())[:-1]:
         if each.node.source_file:
@@ -74,7 +78,7 @@ def describe(placed: PlacedNode) -> SceneBody:
     return body
 
 
-def _sided(body: SceneBody, one_way: bool, is_upright: bool) -> SceneBody:
+def _sided(body: Facts, one_way: bool, is_upright: bool) -> Facts:
     body = body._replace(one_way=one_way)
     return body.passable("it is one-way, and does not face up") if one_way and not is_upright else body
 
@@ -89,7 +93,7 @@ class ColliderReader:
         """How many solid tiles there are of each height in the world."""
         self.art_tile_heights: Counter[float] = Counter()
 
-    def read(self, placed: PlacedNode, body: SceneBody) -> Iterator[GodotCollider]:
+    def read(self, placed: PlacedNode, body: Facts) -> Iterator[GodotCollider]:
         node = placed.node
         layers, mask = int(node.number("collision_layer", 1)), int(node.number("collision_mask", 1))
         blank = GodotCollider(body, node.axes, layers, mask if node.version == 3 else 0, shapes3d.NO_TRIANGLES)
@@ -101,12 +105,14 @@ class ColliderReader:
             found = self._csg_root(placed, blank) if is_csg(placed) else self._tiles(placed, blank)
         for collider in found:
             if len(collider.geometry):
-                hints = [*collider.body.hints, self._project.layer_name(collider.layers, collider.axes)]
+                hints = [*collider.body.hints, Clue("layer", self._project.layer_name(collider.layers, collider.axes))]
                 yield collider._replace(body=collider.body._replace(hints=hints))
 
     def report_plugin_terrain(self, placed: PlacedNode) -> None:
         node = placed.node
-        if node.kind in _PLUGIN_TERRAINS or ("script" in node.values and _PLUGIN_TERRAINS & {*node.file_names[-1:]}):
+        if node.kind in _PLUGIN_TERRAINS or (
+            "script" in node.values and _PLUGIN_TERRAINS & {file.text for file in node.files[-1:]}
+        ):
             self._builder.unread.add(node.name, "{} is terrain that only its add-on can read, so it is left out.")
 
     def _counted(self, geometry: Floats, axes: int) -> Floats:
@@ -137,7 +143,7 @@ class ColliderReader:
             yield blank._replace(body=body, geometry=np.concatenate(some), shape_count=len(some))
         is_empty = not any("shape" in each.node.values or "polygon" in each.node.values for each in holders)
         has_other_collision = any(map(has_collision, placed.children.values()))
-        if is_empty and not has_other_collision and blank.body.kind in (BodyKind.STATIC, BodyKind.MOVING):
+        if is_empty and not has_other_collision and blank.body.nature in (Nature.STATIC, Nature.MOVING):
             # Nearly every level has a script at its top. It counts only where an empty holder waits for its shape.
             above = list(placed.ancestors()) if holders else list(placed.ancestors())[:-1][:1]
             if any("script" in each.node.values for each in (placed, *holders, *above)):
@@ -178,7 +184,7 @@ class ColliderReader:
             triangles = scene_tree.place(in_cell, transforms)
             if not len(triangles):
                 self._builder.note_about(name, "The mesh library gives {} no collision shape, so nothing stands on it.")
-            body = blank.body._replace(tags=[name, *blank.body.tags], noun="grid item").piece(name)
+            body = blank.body._replace(tags=[Clue("item", name), *blank.body.tags], noun="grid item").piece(name)
             yield blank._replace(body=body, geometry=self._counted(triangles, 3))
 
     def _tiles(self, placed: PlacedNode, blank: GodotCollider) -> Iterator[GodotCollider]:
@@ -199,19 +205,19 @@ class ColliderReader:
             body = blank.body._replace(name=first.layer_name, noun="tile layer")
             layer = body.piece(first.layer_name if first.layer_name != placed.node.name else "")
             if is_new:
-                body = layer._replace(tags=[*first.tile_names, *body.tags]).piece(*first.tile_names)
+                body = layer._replace(tags=[*clues_from("tile", first.tile_names), *body.tags]).piece(*first.tile_names)
             else:  # Godot 3 names every tile, and a row for each would bury the table
-                body = layer._replace(hints=[*first.tile_names, *body.hints])
+                body = layer._replace(hints=[*clues_from("tile", first.tile_names), *body.hints])
             body = _sided(body, first.one_way, first.faces_up)
             if first.physics_layers is None:
                 # Water and ladders are often painted with no collision, and a script looks them up.
-                body = body._replace(kind=BodyKind.AREA)
-                if body_part(body, 0).role is Role.IGNORE or roles.words(body.title) & _ART:
+                body = body._replace(nature=Nature.AREA)
+                if body_part(body, 0).role is Role.IGNORE or has(body.title, v.BACKDROPS):
                     body = layer.as_art("tile layer")
                     self.art_tile_heights[height] += count
             else:
                 self.tile_heights[height] += count
                 if placed.node.get("collision_use_parent") and placed.parent and placed.parent.node.kind == "Area":
-                    body = describe(placed.parent)._replace(kind=BodyKind.AREA)
+                    body = describe(placed.parent)._replace(nature=Nature.AREA)
             pieces = np.concatenate([each.pieces for each in some])
             yield blank._replace(body=body, layers=first.physics_layers or 0, geometry=pieces, shape_count=count)

@@ -9,9 +9,9 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from falldamage.errors import InputError
+from falldamage.levels.guessing.facts import Nature
 from falldamage.levels.level import Floats
 from falldamage.levels.readers import obj
-from falldamage.levels.readers.bodies import BodyKind
 from falldamage.levels.readers.fbx.model import FbxNode, FbxParser
 from falldamage.levels.readers.gltf import physics
 from falldamage.levels.readers.gltf.model import GltfNode, read_model
@@ -34,7 +34,7 @@ class ImportedNode(NamedTuple):
     triangles: Callable[[], Floats] | None = None
     """Of its mesh. It is called only if they are needed. Nodes that share a mesh have the same function."""
     mesh_name: str = ""
-    body: BodyKind | None = None
+    body: Nature | None = None
     """glTF can hold bodies and their shapes."""
     shapes: Sequence[physics.NodeShape] = ()
 

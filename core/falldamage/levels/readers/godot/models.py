@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from falldamage.levels.guessing.facts import Nature
 from falldamage.levels.level import Floats
 from falldamage.levels.limits import check_triangles
 from falldamage.levels.readers import shapes3d
-from falldamage.levels.readers.bodies import BodyKind
 from falldamage.levels.readers.fbx.model import FbxParser
 from falldamage.levels.readers.godot.model_files import ImportedNode, model_nodes
 from falldamage.levels.readers.godot.nodes import IDENTITY, SceneNode, SceneTree, from_euler, saved_transform
@@ -18,7 +18,7 @@ from falldamage.levels.readers.godot.project import GodotProject
 from falldamage.levels.readers.godot.resources import Properties, Resource, ResourceLink
 from falldamage.levels.readers.godot.uids import is_file
 
-_BODY_TYPES = {BodyKind.STATIC: "StaticBody3D", BodyKind.AREA: "Area3D", BodyKind.MOVING: "AnimatableBody3D"}
+_BODY_TYPES = {Nature.STATIC: "StaticBody3D", Nature.AREA: "Area3D", Nature.MOVING: "AnimatableBody3D"}
 _STATIC, _DYNAMIC, _AREA = range(3)
 _CONVEX, _BOX, _SPHERE, _CYLINDER, _CAPSULE = 1, 3, 4, 5, 6
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from falldamage.errors import quote
+from falldamage.levels.guessing import vocabulary as v
 from falldamage.levels.level import Floats
 from falldamage.levels.readers import platforms
 from falldamage.levels.readers.godot.curves import sample_curve
@@ -16,8 +17,6 @@ from falldamage.levels.readers.misfits import refusing_misfits
 from falldamage.levels.readers.unread import Gap
 
 _POSITIONS = ("position", "translation", "global_position", "global_translation", "transform", "transform:origin")
-_OFFSET_SETTINGS = {"offset", "moveoffset", "moveto", "moveby", "movedistance", "movement", "travel", "traveloffset"}
-_OFFSET_SETTINGS |= {"endoffset", "targetoffset", "displacement", "distance"}
 _MOST_IN_A_PLATFORM = 12
 """A scene with more nodes at its top is a piece of the level, and not one platform."""
 _CURVE_STEPS = 8
@@ -87,7 +86,7 @@ def guess_path(platform: PlacedNode, project: GodotProject) -> Floats | None:
         if curve := sample_curve(project.resource(path.node.get("curve")), _CURVE_STEPS):
             return _corners((curve.points - curve.points[0]) @ path.transform[:3, :3].T)
     for key, value in (pair for holder in holders for pair in holder.node.values.items()):
-        if key.lower().replace("_", "") in _OFFSET_SETTINGS and isinstance(value, tuple) and len(value) in (2, 3):
+        if key.lower().replace("_", "") in v.TRAVELS and isinstance(value, tuple) and len(value) in (2, 3):
             return np.array([(0, 0, 0), (*value, 0)[:3]], dtype=np.float64)
     stops = [each.origin - platform.origin for each in nearby if each.node.kind == "Marker"]
     return _corners(np.array([(0, 0, 0), *stops], dtype=np.float64)) if stops else None

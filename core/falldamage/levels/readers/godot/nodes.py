@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from falldamage.levels.guessing import vocabulary as v
+from falldamage.levels.guessing.facts import Clue, clues_from
+from falldamage.levels.guessing.names import has
 from falldamage.levels.level import Floats
 from falldamage.levels.readers import shapes2d
 from falldamage.levels.readers.godot.resources import Properties, ResourceLink
@@ -59,10 +62,17 @@ class SceneNode(Properties):
         return 2 if self.type.endswith("2D") or self.type.startswith("TileMap") else 3
 
     @property
-    def file_names(self) -> list[str]:
-        """Of its scenes and its script. They often say what a node is when its own name does not."""
+    def files(self) -> list[Clue]:
+        """Its scenes and its script. They often say what a node is when its own name does not."""
         script = self.get("script")
-        return [*self.sources, *([PurePosixPath(script.path).stem] if isinstance(script, ResourceLink) else [])]
+        scripts = [PurePosixPath(script.path).stem] if isinstance(script, ResourceLink) else []
+        return [*clues_from("scene", self.sources), *clues_from("script", scripts)]
+
+    @property
+    def settings(self) -> list[tuple[str, object]]:
+        """What its script may export about other levels, or about what it spawns."""
+        found = [(key, value) for key, value in self.values.items() if has(key, v.LEVELS, v.CREATURES)]
+        return [(key, value.path if isinstance(value, ResourceLink) else value) for key, value in found]
 
     def add(self, child: "SceneNode") -> None:
         key = child.name if child.name not in self.children else f"{child.name}@{len(self.children)}"

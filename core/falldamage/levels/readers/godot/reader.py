@@ -5,10 +5,13 @@ from pathlib import Path
 import numpy as np
 
 from falldamage.errors import quote
+from falldamage.levels.guessing import keys
+from falldamage.levels.guessing import vocabulary as v
+from falldamage.levels.guessing.facts import Facts, Nature, clues_from
+from falldamage.levels.guessing.keys import body_part
+from falldamage.levels.guessing.names import has, is_moving
 from falldamage.levels.level import Level
 from falldamage.levels.progress import Progress, never_backward
-from falldamage.levels.readers import roles
-from falldamage.levels.readers.bodies import BodyKind, SceneBody, body_part, is_goal_body
 from falldamage.levels.readers.fbx.model import FbxParser
 from falldamage.levels.readers.godot.art import add_art
 from falldamage.levels.readers.godot.colliders import (
@@ -60,7 +63,7 @@ def read(path: Path, progress: Progress) -> Level:
         colliders = _colliders(everything, players, reader, project)
         _add_markers(everything, builder)
         _add_colliders(colliders, players[0] if players else borrow_player(everything[0], project, fbx), builder)
-        if not any(each.body.kind is BodyKind.STATIC or each.body.path for each in colliders):
+        if not any(each.body.nature is Nature.STATIC or each.body.path for each in colliders):
             builder.notes.append("Only collision is read: a StaticBody with a shape, CSG with Use Collision, or tiles.")
         add_art(everything, players, project)
         heights = reader.art_tile_heights if builder.is_empty else reader.tile_heights
@@ -89,7 +92,7 @@ def _colliders(
                 if not body.path and body_part(body, 0).role is Role.MOVING:
                     body = _with_guessed_path(placed, body, project)
                 colliders += reader.read(placed, _without_number(placed, body))
-            if body.kind is BodyKind.LOOSE and placed.parent:
+            if body.nature is Nature.LOOSE and placed.parent:
                 roaming.add(placed)
     for moved, gaps in unknown_motions.items():
         if moved not in roaming and any(
@@ -99,35 +102,31 @@ def _colliders(
     return colliders
 
 
-def _body(placed: PlacedNode, motion: NodeMotion | None) -> SceneBody:
+def _body(placed: PlacedNode, motion: NodeMotion | None) -> Facts:
     """Whether a node stands, carries the player, is pushed about, or is only an area."""
     node, body = placed.node, describe(placed)
     has_script = "script" in node.values
     if node.kind == "Area":
-        return body._replace(kind=BodyKind.AREA)
+        return body._replace(nature=Nature.AREA)
     if placed.is_disabled and (node.get("disable_mode") == _STATIC_WHEN_DISABLED or node.kind != "RigidBody"):
         return body  # neither a script nor physics moves it
-    is_named_a_platform = any(roles.is_moving(name) or "platform" in roles.words(name) for name in body.names)
+    is_named_a_platform = any(is_moving(name) or has(name, v.PLATFORM) for name in body.names)
     # Platforms are often characters, but a character that has a script and no such name is an enemy.
     walks = node.kind == "CharacterBody" and (has_script or not motion)
     is_frozen = node.get("freeze") or node.get("mode") in _RIGID_MODES_THAT_STAND
     tumbles = node.kind in ("RigidBody", "VehicleBody") and not is_frozen
     if (walks or tumbles) and not is_named_a_platform:
-        return body._replace(kind=BodyKind.LOOSE)
+        return body._replace(nature=Nature.LOOSE)
     is_made_to_move = node.kind in ("AnimatableBody", "CharacterBody")
     only_bobs = motion and np.ptp(motion.offsets, axis=0).max() < _SHORTEST_RIDE[node.axes]
-    if (
-        motion
-        and not only_bobs
-        and (motion.starts_by_itself or is_made_to_move or any(map(roles.is_moving, body.names)))
-    ):
-        falls = motion.falls and not any(map(roles.is_moving, body.names))  # a lift's script plays it backward too
-        return body._replace(kind=BodyKind.MOVING, path=[position(offset) for offset in motion.offsets], falls=falls)
+    if motion and not only_bobs and (motion.starts_by_itself or is_made_to_move or any(map(is_moving, body.names))):
+        falls = motion.falls and not any(map(is_moving, body.names))  # a lift's script plays it backward too
+        return body._replace(nature=Nature.MOVING, path=[position(offset) for offset in motion.offsets], falls=falls)
     is_driven = any("script" in each.node.values for each in with_holder(placed))
-    return body._replace(kind=BodyKind.MOVING) if is_made_to_move and is_driven else body
+    return body._replace(nature=Nature.MOVING) if is_made_to_move and is_driven else body
 
 
-def _with_guessed_path(placed: PlacedNode, body: SceneBody, project: GodotProject) -> SceneBody:
+def _with_guessed_path(placed: PlacedNode, body: Facts, project: GodotProject) -> Facts:
     offsets = guess_path(placed, project)
     if offsets is None or len(offsets) < 2:
         return body
@@ -135,10 +134,10 @@ def _with_guessed_path(placed: PlacedNode, body: SceneBody, project: GodotProjec
     return body._replace(path=[position(offset) for offset in offsets])
 
 
-def _without_number(placed: PlacedNode, body: SceneBody) -> SceneBody:
+def _without_number(placed: PlacedNode, body: Facts) -> Facts:
     """Godot numbers the copies of a scene. Fifty coins are one row of the roles table, and not fifty."""
     is_copy = placed.node.sources or (placed.parent and placed.parent.node.sources and body.title != body.name)
-    if is_copy and body.kind in (BodyKind.AREA, BodyKind.LOOSE) and not is_goal_body(body):
+    if is_copy and body.nature in (Nature.AREA, Nature.LOOSE) and not keys.names_a_goal(body):
         return body._replace(name=body.title.rstrip("0123456789_ ") or body.name)
     return body
 
@@ -148,15 +147,15 @@ def _add_colliders(colliders: list[GodotCollider], player: PlacedNode | None, bu
     mask, layers = -1, -1
     if player:
         mask, layers = (int(player.node.number(f"collision_{name}", 1)) for name in ("mask", "layer"))
-    standing = [each for each in colliders if each.body.kind in (BodyKind.STATIC, BodyKind.MOVING)]
+    standing = [each for each in colliders if each.body.nature in (Nature.STATIC, Nature.MOVING)]
     blocking = sum(len(each.geometry) for each in standing if each.layers & mask or each.mask & layers)
     if 2 * blocking < sum(len(each.geometry) for each in standing):
         mask = -1  # a player who would fall through most of the level gets its mask from a script
     for collider in colliders:
         body = collider.body
-        is_a_collider = body.kind in (BodyKind.STATIC, BodyKind.MOVING, BodyKind.PASSABLE)
+        is_a_collider = body.nature in (Nature.STATIC, Nature.MOVING, Nature.PASSABLE)
         if is_a_collider and not (collider.layers & mask or collider.mask & layers):
-            body = body._replace(kind=BodyKind.AREA, path=(), falls=False, formerly=None)
+            body = body._replace(nature=Nature.AREA, path=(), falls=False, formerly=None)
             builder.note_about(body.title, "{} is on no layer that the player collides with, so it is not solid.")
         if collider.is_boundary:
             builder.add_boundary(body, *collider.geometry)
@@ -181,9 +180,10 @@ def _add_markers(everything: list[PlacedNode], builder: SceneBuilder) -> None:
         if placed.parent in closed or node.kind in BODIES - {"StaticBody"} or node.type in ("CanvasLayer", "Control"):
             closed.add(placed)
             continue
-        if roles.is_moving(node.name) or (is_marker and node.sources):
+        if is_moving(node.name) or (is_marker and node.sources):
             closed.add(placed)
         if is_marker:
             is_unnamed = node.kind == "Marker" and node.name.startswith(("Marker", "Position", *"0123456789"))
             name = placed.parent.node.name if is_unnamed and placed.parent else node.name
-            builder.add_marker(SceneBody(name, tags=node.groups), placed.origin)
+            facts = describe(placed)._replace(name=name, tags=clues_from("group", node.groups), nature=Nature.POINT)
+            builder.markers.offer(facts._replace(at_origin=not placed.origin.any()), placed.origin)

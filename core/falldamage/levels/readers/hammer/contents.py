@@ -7,6 +7,7 @@ import numpy as np
 
 from falldamage.errors import InputError
 from falldamage.files.json_text import LineError
+from falldamage.levels.guessing.facts import tidy
 from falldamage.levels.level import Floats
 from falldamage.levels.limits import check_triangles
 from falldamage.levels.progress import Progress, stage
@@ -15,7 +16,6 @@ from falldamage.levels.readers.hammer import displacements
 from falldamage.levels.readers.hammer.syntax import VmfBlock, parse_vmf
 from falldamage.levels.readers.quake.entities import Brush, Entity, Output, Patch
 from falldamage.levels.readers.quake.shapes import brush_triangles, planes_of
-from falldamage.levels.readers.roles import tidy
 
 _BRACKETS = str.maketrans("()", "  ")
 _BETWEEN_FIELDS = re.compile("[,\x1b]")  # newer games write an escape character, so that a field may hold a comma

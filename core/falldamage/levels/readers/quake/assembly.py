@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from falldamage.errors import quote
+from falldamage.levels.guessing.keys import split_off
 from falldamage.levels.level import Floats, Part
 from falldamage.levels.limits import check_triangles
 from falldamage.levels.mesh_level import MeshLevel, check_mesh
@@ -26,7 +27,6 @@ from falldamage.levels.readers.quake.games import BrushGame
 from falldamage.levels.readers.quake.movers import path_of
 from falldamage.levels.readers.quake.shapes import brush_triangles, planes_of
 from falldamage.levels.readers.quake.textures import texture_part
-from falldamage.levels.readers.roles import split_off
 from falldamage.levels.readers.unread import Unread
 from falldamage.model.levels import Role, Up
 
@@ -71,7 +71,7 @@ def assemble(
         notes.append(
             f"The exit to {quote(way_back)} is nearest the start, so it is taken for the way back, not a goal."
         )
-    markers = meanings.markers.fields(3, unread.sentences)
+    markers = meanings.markers.fields(3, unread.sentences, game.units_per_metre)
     return MeshLevel(
         path=path,
         parts=tuple(part._replace(count=pieces_in[part.key]) for part in parts),
@@ -105,10 +105,12 @@ class _Meanings:
         if folder and folder.role is Role.IGNORE:
             by_class = folder
         elif is_deathmatch_only(entity, self._game):
-            by_class = by_class and split_off(by_class, "deathmatch only", Role.IGNORE)
+            by_class = by_class and split_off(
+                by_class, "deathmatch only", Role.IGNORE, "it is in no single-player skill"
+            )
         else:
-            with self.markers.of_part(by_class.key if by_class else None):
-                mark(entity, box, self._game, self._targets, self.markers)
+            if mark(entity, box, self._game, self._targets, self.markers) and by_class:
+                self.markers.parts.add(by_class.key)
             if by_class and triangles is not None:
                 by_class = self._moving(entity, by_class, triangles)
         for start, textures, contents in entity.brushes:
@@ -118,7 +120,9 @@ class _Meanings:
             self.brush_parts.append(_deciding(by_class, by_texture, folder))
         for texture, _, is_solid in entity.patches:
             part = _deciding(by_class, texture_part((texture,), texture, 0), folder)
-            self.patch_parts.append(part if is_solid else split_off(part, "no collision", Role.IGNORE))
+            self.patch_parts.append(
+                part if is_solid else split_off(part, "no collision", Role.IGNORE, "it is set to have no collision")
+            )
 
     def _moving(self, entity: Entity, part: Part, triangles: Floats) -> Part:
         """The part of an entity, changed if it carries the player."""
@@ -127,9 +131,16 @@ class _Meanings:
             return part
         path = path_of(entity, np.array(box_around(triangles)), self._game, self._targets)
         if path is None and part.role is not Role.MOVING:
-            part = split_off(part, "door", Role.IGNORE) if entity.classname == "func_movelinear" else part
+            part = (
+                split_off(part, "door", Role.IGNORE, "it is a door, and doors count as open")
+                if entity.classname == "func_movelinear"
+                else part
+            )
             return self._unless_passable(entity, part)
-        part = split_off(part, "lift", Role.MOVING) if is_door else part._replace(role=Role.MOVING, assumed=False)
+        if is_door:
+            part = split_off(part, "lift", Role.MOVING, "it is a door that is wide enough to ride on")
+        elif part.role is not Role.MOVING:
+            part = part._replace(role=Role.MOVING, assumed=False, reason=f"it is a {entity.classname} that travels")
         part = self._unless_passable(entity, part)
         for box in decks(triangles, up=2):
             self.markers.add_travel(part.key, box, () if path is None else path)
@@ -138,8 +149,12 @@ class _Meanings:
     def _unless_passable(self, entity: Entity, part: Part) -> Part:
         if part.role is Role.IGNORE or not is_set_not_solid(entity, self._game):
             return part
-        passable = split_off(part._replace(former_key=""), "not solid", Role.IGNORE)
-        return passable._replace(reason="it is set to be not solid")
+        return split_off(
+            part._replace(former_keys=(part.key, *part.former_keys)),
+            "not solid",
+            Role.IGNORE,
+            "it is set to be not solid",
+        )
 
 
 def _deciding(by_class: Part | None, by_texture: Part, folder: Part | None) -> Part:
@@ -149,7 +164,8 @@ def _deciding(by_class: Part | None, by_texture: Part, folder: Part | None) -> P
     if by_class and by_class.role is by_texture.role is Role.IGNORE and is_solid_class(by_class.key.partition(" (")[0]):
         return by_texture  # a wall that is sometimes absent stays under the texture that makes it no wall at all
     telling = (part for part in (by_class, by_texture, folder) if part and part.role is not Role.SOLID)
-    return next(telling, by_class or by_texture)
+    part = next(telling, by_class or by_texture)
+    return part if part.key else split_off(by_class or by_texture, part.role.value, part.role, part.reason)
 
 
 def _leave_out_other_files(entities: list[Entity], unread: Unread) -> list[str]:

@@ -2,10 +2,12 @@
 
 import re
 
+from falldamage.levels.guessing.facts import Clue, Facts, Nature, tidy
+from falldamage.levels.guessing.keys import split_off
+from falldamage.levels.guessing.roles import Guess, guess_role
 from falldamage.levels.level import Floats, Part
 from falldamage.levels.readers.quake.entities import Entity, Targets
 from falldamage.levels.readers.quake.games import DOOM_3, HALF_LIFE, QUAKE, QUAKE_2, QUAKE_3, SOURCE, BrushGame
-from falldamage.levels.readers.roles import guess_role, is_goal, split_off, tidy, words
 from falldamage.model.levels import Role
 
 _WORLD = re.compile(r"worldspawn|func_group|func_detail(?!_illusionary|_blocker).*|")
@@ -16,8 +18,6 @@ _NOT_SOLID = re.compile(
     r"|precipitation.*|bomb_target|hostage_rescue|respawn.*|regenerate|no(build|grenades)|nav_.*|friction|.*controls"
     r"|mortar_field|detail_blocker|aas_.*|killbox|areaportal)"
 )
-_VOLUMES = {"camera", "zone", "area", "volume", "region", "sensor", "bound", "fog", "sound", "music", "ambience"}
-_VOLUMES |= {"reverb", "light", "wind", "checkpoint", "cutscene", "spawn", "spawner", "teleport", "teleporter"}
 _SOLID = re.compile(
     r"func_(wall.*|static|brush|button|rot_button|plat.*|.*train|rotating|bobbing|pendulum|conveyor|movelinear|lod"
     r"|elevator|breakable.*|explosive|pushable|physbox.*|reflective_glass|monitor|healthcharger|recharge)"
@@ -81,32 +81,36 @@ def class_part(entity: Entity, box: Floats, game: BrushGame, targets: Targets) -
     if name == "trigger_hurt":
         return _hurt_part(entity, game)
     if name == "func_water" and entity.number("skin", -3) in (-4, -5):  # Half-Life's slime and lava
-        return Part("func_water (slime or lava)", Role.KILL, 0, "class")
+        return Part("func_water (slime or lava)", Role.KILL, 0, "class", reason="its contents are slime or lava")
     part = _by_name(tidy(entity.text("classname")))
     if (target := targets.of(entity)) and name.startswith("trigger_") and target.classname == "target_kill":
-        return split_off(part, "kills", Role.KILL)
+        return split_off(part, "kills", Role.KILL, "it fires a target_kill")
     if part.role is not Role.SOLID:
         return part
     if game is SOURCE and name == "func_brush" and _is_passable(entity):
-        return split_off(part, "not solid", Role.IGNORE)
+        return split_off(part, "not solid", Role.IGNORE, "it is set to be not solid")
     # What bars a doorway until it is broken or switched off is open, like a door. A floor that goes may be elsewhere.
     size = box[1] - box[0]
     is_barrier = size[:2].min() <= _THICKEST_BARRIER and size[:2].min() < size[2]
     if is_barrier and (targets.is_removed(entity) or name in _BREAKS):
-        return split_off(part, "opens", Role.IGNORE)
-    return split_off(part, "vanishes", Role.MOVING) if targets.is_removed(entity) else part
+        return split_off(part, "opens", Role.IGNORE, "it is a thin wall that breaks or is removed")
+    return split_off(part, "vanishes", Role.MOVING, "a trigger removes it") if targets.is_removed(entity) else part
 
 
 def _by_name(classname: str) -> Part:
     """A game's own classes are often in CamelCase, such as DeathBlock, and their words count too."""
-    name = classname.lower()
-    role = Role.KILL if name in ("trigger_void", "trigger_fall") else guess_role(classname)
-    if name == "func_killbox":  # it kills only at the moment that it is triggered
-        role = Role.IGNORE
-    if role in (None, Role.SOLID) and not is_solid_class(name):
-        is_volume = role is None and not words(classname) & {"block", "bridge"} and words(classname) & _VOLUMES
-        role = Role.IGNORE if _NOT_SOLID.fullmatch(name) or is_volume or is_goal(classname) else role
-    return Part(name, role or Role.SOLID, 0, "class", assumed=role is None and not is_solid_class(name))
+    name, facts = classname.lower(), Facts(classname, nature=Nature.BRUSH, named_by="class")
+    guess, reason = guess_role(facts), str(Clue("class", classname))
+    if name in ("trigger_void", "trigger_fall"):
+        guess = Guess(Role.KILL, reason)
+    elif is_solid_class(name):
+        guess = Guess(Role.SOLID, reason)
+    elif _NOT_SOLID.fullmatch(name) and (guess.role in (Role.SOLID, Role.MOVING) or name == "func_killbox"):
+        guess = Guess(Role.IGNORE, "it is a door, and doors count as open" if "door" in name else reason)
+    # Whether it moves is settled once its path is known.
+    return Part(
+        name, Role.SOLID if guess.role is Role.MOVING else guess.role, 0, "class", guess.assumed, reason=guess.reason
+    )
 
 
 def _is_passable(brush: Entity) -> bool:
@@ -116,7 +120,7 @@ def _is_passable(brush: Entity) -> bool:
 
 
 def _hurt_part(entity: Entity, game: BrushGame) -> Part:
-    part = Part("trigger_hurt", Role.KILL, 0, "class")
+    part = Part("trigger_hurt", Role.KILL, 0, "class", reason=f"it does at least {_MILD_DAMAGE} damage a second")
     damage = entity.number("damage" if game is SOURCE else "dmg", 0) or game.hurt_damage
     if game is DOOM_3 and (named := entity.text("def_damage")):  # such as damage_triggerhurt_1000
         amount = re.search(r"\d{1,9}$", named)
@@ -124,11 +128,11 @@ def _hurt_part(entity: Entity, game: BrushGame) -> Part:
     if game in (QUAKE_2, QUAKE_3) and not entity.flags & _HURTS_SLOWLY:
         damage *= _HURTS_A_SECOND
     if damage < _MILD_DAMAGE:
-        mild = split_off(part, f"under {_MILD_DAMAGE} damage", Role.IGNORE)
+        mild = split_off(part, f"under {_MILD_DAMAGE} damage", Role.IGNORE, "it hurts too little to stop the player")
         # A role that is saved for the deadly ones never covered those whose dmg is mild.
-        return mild._replace(former_key="") if entity.number("dmg", 0) else mild
+        return mild._replace(former_keys=()) if entity.number("dmg", 0) else mild
     if entity.flags & game.hurt_off_flag or entity.number("startdisabled", 0):
-        return split_off(part, "starts off", Role.IGNORE)
+        return split_off(part, "starts off", Role.IGNORE, "it is off until something turns it on")
     if not acts_on_players(entity, game):
-        return split_off(part, "not for players", Role.IGNORE)._replace(reason="its flags leave out players")
+        return split_off(part, "not for players", Role.IGNORE, "its flags leave out players")
     return part

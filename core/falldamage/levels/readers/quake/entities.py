@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from falldamage.levels.guessing.facts import tidy
 from falldamage.levels.level import Floats
 from falldamage.levels.markers import Position
-from falldamage.levels.readers.roles import tidy
 
 _LARGEST = 1e8
 _REMOVING = ("kill", "disable", "toggle", "break")

@@ -1,12 +1,14 @@
 """The starts, goals, teleporters and jump pads among a level's entities."""
 
+import math
 import re
 
 import numpy as np
 
+from falldamage.levels.guessing.facts import Facts, Nature, tidy
+from falldamage.levels.guessing.marks import Mark, MarkGuess, Rank, guess_mark
 from falldamage.levels.level import Floats
 from falldamage.levels.markers import Launch, Teleport
-from falldamage.levels.readers import roles
 from falldamage.levels.readers.marker_list import MarkerList, box_around, position
 from falldamage.levels.readers.quake.classes import acts_on_players
 from falldamage.levels.readers.quake.entities import Entity, Targets
@@ -14,15 +16,27 @@ from falldamage.levels.readers.quake.games import HALF_LIFE, SOURCE, BrushGame
 from falldamage.levels.readers.quake.movers import direction
 
 _SPAWNS = re.compile(r"info_player_(?!intermission|view).*|team_ctf_(red|blue)(player|spawn)|info_survivor_position")
-_ENDS_THE_LEVEL = ("target_changelevel", "target_endlevel", "target_stoptimer", "trigger_endsection")
+_ENDS_THE_LEVEL = (
+    "trigger_changelevel",
+    "target_changelevel",
+    "target_endlevel",
+    "target_stoptimer",
+    "trigger_endsection",
+)
 _TELEPORTERS = ("trigger_teleport", "misc_teleporter", "target_teleporter")
 _TELEPORTER_PAD = np.array([[-8, -8, 8], [8, 8, 24]])
 """The box that Quake 2 makes around a misc_teleporter."""
 _QUAKE_PUSH_SPEED = 1000
 
 
-def mark(entity: Entity, box: Floats | None, game: BrushGame, targets: Targets, markers: MarkerList) -> None:
-    """Add what one entity means. `box` is around its brushes, and None for a point entity."""
+def mark(entity: Entity, box: Floats | None, game: BrushGame, targets: Targets, markers: MarkerList) -> bool:
+    """Add what one entity marks, and say whether it marks anything. `box` is around its brushes, if it has any."""
+    before = len(markers.candidates), len(markers.teleports), len(markers.launches)
+    _mark(entity, box, game, targets, markers)
+    return before != (len(markers.candidates), len(markers.teleports), len(markers.launches))
+
+
+def _mark(entity: Entity, box: Floats | None, game: BrushGame, targets: Targets, markers: MarkerList) -> None:
     name = entity.classname
     if box is None:
         if not entity.origin:
@@ -34,8 +48,9 @@ def mark(entity: Entity, box: Floats | None, game: BrushGame, targets: Targets, 
     # A trigger or a button may leave the work to its target.
     target = targets.of(entity)
     actor = target if target and target.classname.startswith("target_") and name not in _TELEPORTERS else entity
-    if roles.is_goal(entity.text("classname")) or {name, actor.classname} & set(_ENDS_THE_LEVEL):
-        markers.add_goal(box, roles.tidy(actor.text("map")) or name)
+    guess = guess_mark(Facts(entity.text("classname"), nature=Nature.BRUSH))
+    if {name, actor.classname} & set(_ENDS_THE_LEVEL) or (guess and guess.kind is Mark.GOAL and guess.rank > Rank.LONE):
+        markers.add(MarkGuess(Mark.GOAL, Rank.SURE), box, name=tidy(actor.text("map")) or name)
     elif not acts_on_players(entity, game):
         return
     elif actor.classname in _TELEPORTERS:
@@ -55,26 +70,30 @@ def mark(entity: Entity, box: Floats | None, game: BrushGame, targets: Targets, 
 
 def drop_the_way_back(markers: MarkerList, game: BrushGame) -> str | None:
     """Half-Life's levels also lead back to the one before. Returns the name of that exit, the nearest one."""
-    if game not in (HALF_LIFE, SOURCE) or not markers.starts or len({goal.name for goal in markers.goals}) < 2:
+    goals = [each for each in markers.candidates if each.guess.kind is Mark.GOAL]
+    if game not in (HALF_LIFE, SOURCE) or not markers.starts or len({goal.name for goal in goals}) < 2:
         return None
-    distances = [np.linalg.norm(np.mean(goal.box, axis=0) - markers.starts[0]) for goal in markers.goals]
-    name = markers.goals[int(np.argmin(distances))].name
-    markers.goals = [goal for goal in markers.goals if goal.name != name]
+    name = min(goals, key=lambda goal: math.dist(goal.feet, markers.starts[0])).name
+    markers.candidates = [each for each in markers.candidates if each.guess.kind is not Mark.GOAL or each.name != name]
     return name
 
 
 def _mark_point(entity: Entity, origin: Floats, game: BrushGame, markers: MarkerList) -> None:
-    name, written = entity.classname, entity.text("classname")
+    name = entity.classname
     if _SPAWNS.fullmatch(name):
-        markers.add_start(origin - (0, 0, game.start_height), later=name != "info_player_start")
-    elif name.startswith(("target_", "trigger_", "info_player_")):
-        return
-    elif roles.is_later_spawn(written):
-        markers.add_start(origin, later=True)
-    elif roles.is_only_a_start(written):  # a game's own class, in which a name makes it a checkpoint
-        markers.add_start(origin, later=not roles.is_only_a_start(entity.text("name") or "start"))
-    elif roles.is_only_a_goal(written):
-        markers.add_goal(origin, name)
+        kind = Mark.START if name == "info_player_start" else Mark.CHECKPOINT
+        markers.add(MarkGuess(kind, Rank.SURE), origin - (0, 0, game.start_height))
+    elif not name.startswith(("target_", "trigger_", "info_player_")):
+        guess = guess_mark(Facts(entity.text("classname"), nature=Nature.POINT))
+        # In a game's own class of start, a name of its own makes it a checkpoint.
+        if (
+            guess
+            and guess.kind is Mark.START
+            and not guess_mark(Facts(entity.text("name") or "start", nature=Nature.MESH))
+        ):
+            guess = guess._replace(kind=Mark.CHECKPOINT)
+        if guess and guess.rank > Rank.LONE:
+            markers.add(guess, origin, name=name)
 
 
 def _mark_pad(pad: Entity, box: Floats, game: BrushGame, targets: Targets, markers: MarkerList) -> None:

@@ -1,8 +1,10 @@
 """What a brush is, by the layer or group that it is in."""
 
+from falldamage.levels.guessing import keys
+from falldamage.levels.guessing.facts import Clue
+from falldamage.levels.guessing.names import role_of_group
 from falldamage.levels.level import Part
 from falldamage.levels.readers.quake.entities import Entity
-from falldamage.levels.readers.roles import guess_role_strictly
 from falldamage.model.levels import Role
 
 
@@ -23,13 +25,20 @@ class Folders:
         return chain
 
     def part(self, entity: Entity) -> Part | None:
-        """A layer that is left out of the game, or else the nearest layer or group whose name is a role."""
+        """A layer that is left out of the game, or else the nearest layer or group whose name is a role.
+
+        One that has no key leaves its brushes under their own textures and classes.
+        """
         found = None
         for folder in reversed(self._around(entity)):
             name = folder.properties.get("_tb_name", "Default Layer")
             kind = "group" if folder.properties.get("_tb_type") == "_tb_group" else "layer"
             if folder.properties.get("_tb_layer_omit_from_export") == "1":
-                return Part(f"{name} (omitted {kind})", Role.IGNORE, 0, kind)
-            if (role := guess_role_strictly(name)) and role not in (Role.SOLID, Role.IGNORE, Role.LADDER):
-                found = Part(f"{name} ({kind})", role, 0, kind)
+                return Part(
+                    f"{name} (omitted {kind})", Role.IGNORE, 0, kind, reason=f"its {kind} is omitted from export"
+                )
+            if (role := role_of_group(name)) and role not in (Role.SOLID, Role.IGNORE, Role.LADDER):
+                found = Part(
+                    f"{name} ({kind})" if keys.tells_alone(name) else "", role, 0, kind, reason=str(Clue(kind, name))
+                )
         return found

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
+from falldamage.levels.guessing.names import is_moving
 from falldamage.levels.level import Floats
 from falldamage.levels.readers.marker_list import MOST_MARKERS
 from falldamage.levels.readers.quake.entities import Entity, Targets
 from falldamage.levels.readers.quake.games import HALF_LIFE, QUAKE, QUAKE_2, BrushGame
-from falldamage.levels.readers.roles import is_moving
 
 _UP, _DOWN = -1, -2
 """Written in place of an angle."""

@@ -7,8 +7,11 @@ materials/tools. So Quake 3's weapclip is solid and its nodraw is not, while Sou
 import re
 from functools import lru_cache
 
+from falldamage.levels.guessing import keys
+from falldamage.levels.guessing.facts import Clue
+from falldamage.levels.guessing.keys import split_off
+from falldamage.levels.guessing.names import role_of, role_of_group, role_of_liquid
 from falldamage.levels.level import Part
-from falldamage.levels.readers.roles import guess_role, guess_role_strictly, split_off
 from falldamage.model.levels import Role
 
 # These patterns match a whole texture in lower case, with its last folder.
@@ -45,14 +48,12 @@ def texture_role(texture: str) -> Role:
     if _NOT_SOLID.fullmatch(path):
         return Role.IGNORE
     if _LIQUID.fullmatch(texture.lower()) or _LIQUID.fullmatch(path):
-        if re.search("lava|slime|acid|toxi", name):
-            return Role.KILL
-        return Role.IGNORE if re.search("tele|portal|laser", name) else Role.WATER
+        return role_of_liquid(name)
     if _LADDER.fullmatch(path):
         return Role.LADDER
-    if guess_role(texture) is Role.NO_FALL_DAMAGE:
+    if role_of(texture) is Role.NO_FALL_DAMAGE:
         return Role.NO_FALL_DAMAGE
-    role = guess_role_strictly(texture.rpartition("/")[2])
+    role = role_of_group(texture.rpartition("/")[2])
     return role if role and role not in (Role.IGNORE, Role.LADDER) else Role.SOLID
 
 
@@ -60,11 +61,15 @@ def texture_role(texture: str) -> Role:
 def texture_part(textures: tuple[str, ...], top: str, contents: int) -> Part:
     """A brush goes by a texture that makes it special, or else by the one on its top."""
     part = _by_flags(top, contents) or _by_names(textures, top)
-    return split_off(part, "ladder", Role.LADDER) if contents & _LADDER_FLAG else part
+    return split_off(part, "ladder", Role.LADDER, "its contents are a ladder") if contents & _LADDER_FLAG else part
 
 
 def _by_flags(top: str, contents: int) -> Part | None:
-    parts = (Part(f"{top} ({label})", role, 0, "texture") for flags, label, role in _CONTENTS if contents & flags)
+    parts = (
+        Part(f"{top} ({label})", role, 0, "texture", reason=f"its contents are {label}")
+        for flags, label, role in _CONTENTS
+        if contents & flags
+    )
     return next(parts, None)
 
 
@@ -75,13 +80,20 @@ def _by_names(textures: tuple[str, ...], top: str) -> Part:
     special = [texture for texture in (top, *textures) if _is_special(texture, hidden_only)]
     # One face of a liquid on a wall is a decoration.
     if special and (special[0] in (top, textures[0]) or all(texture in special for texture in shown)):
-        return Part(special[0], texture_role(special[0]), 0, "texture")
-    part = Part(top, texture_role(top), 0, "texture")
-    return part if part.role is Role.SOLID else split_off(part, "on a solid brush", Role.SOLID)
+        return _part(special[0])
+    part = _part(top)
+    if part.role is Role.SOLID or all(texture_role(texture) is part.role for texture in shown or [""]):
+        return part
+    return split_off(part, "on a solid brush", Role.SOLID, "the other faces of its brush are solid")
+
+
+def _part(texture: str) -> Part:
+    return Part(texture, texture_role(texture), 0, "texture", reason=str(Clue("texture", texture)))
 
 
 def _is_special(texture: str, hidden_only: bool) -> bool:
     role = texture_role(texture)
     if role is Role.IGNORE and _HIDES_A_FACE.search(texture.lower()) and "hint" not in texture.lower():
         return hidden_only
-    return role is not Role.SOLID
+    name = texture.rpartition("/")[2]
+    return role is not Role.SOLID and (role is not role_of_group(name) or bool(keys.tells_alone(name)))

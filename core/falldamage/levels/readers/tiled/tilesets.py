@@ -47,7 +47,9 @@ def properties(node: JsonObject) -> list[tuple[str, object]]:
 def object_facts(node: JsonObject) -> Facts:
     """It goes by its class, unless only its name tells anything. Crate 1 and Crate 2 are one kind of thing."""
     names = {"class": node.text("type", "class"), "name": node.text("name").rstrip("0123456789 _-.#")}
-    each = [labelled(name, properties(node), source) for source, name in names.items() if name] or [labelled("", properties(node))]
+    each = [labelled(name, properties(node), source) for source, name in names.items() if name] or [
+        labelled("", properties(node))
+    ]
     chosen = next((facts for facts in each if mentioned(facts) not in (None, Role.IGNORE)), each[0])
     return chosen._replace(
         hints=[Clue(source, name) for source, name in names.items() if name not in ("", chosen.name)]

@@ -2,8 +2,9 @@
 
 import re
 
-from falldamage.levels.readers import roles
-from falldamage.levels.readers.bodies import BodyKind, SceneBody
+from falldamage.levels.guessing import vocabulary as v
+from falldamage.levels.guessing.facts import Clue, Facts, Nature, clues_from
+from falldamage.levels.guessing.names import has, is_moving
 from falldamage.levels.readers.marker_list import position
 from falldamage.levels.readers.unity.assets import Assets
 from falldamage.levels.readers.unity.colliders2d import composite_of
@@ -11,14 +12,13 @@ from falldamage.levels.readers.unity.contact import ContactFilter, effector_take
 from falldamage.levels.readers.unity.hierarchy import GameObject
 from falldamage.levels.readers.unity.movers import Movers, is_kinematic
 from falldamage.levels.readers.unity.objects import UnityObject
-from falldamage.levels.readers.unity.scripts import script_names
+from falldamage.levels.readers.unity.scripts import script_names, script_values, scripts_of
 from falldamage.levels.readers.unity.settings import ProjectSettings
+from falldamage.model.levels import Role
 
 _COPY_NUMBER = re.compile(r" \(\d+\)$")
 _STATIC_2D = 2
 _ALL_POSITIONS_FROZEN = {"Rigidbody": 0b1110, "Rigidbody2D": 0b11}
-_CHARACTER_WORDS = {"enemy", "monster", "npc", "boss"}
-_CAMERA_BOUNDS = {"camerabound", "cameraboundary", "camerabounding", "cameralimit", "cambound", "confiner"}
 
 
 def is_simulated(collider: UnityObject, owner: GameObject) -> bool:
@@ -35,12 +35,16 @@ class BodyDescriber:
         self._assets, self._settings, self._movers = assets, settings, movers
         self._player = player
 
-    def named(self, owner: GameObject) -> SceneBody:
-        """Only the names on and around an object."""
-        body = SceneBody(
+    def named(self, owner: GameObject) -> Facts:
+        """Only the names on and around an object, and what its scripts say of other levels or of what they spawn."""
+        layer, scripts = self._settings.layer_name(owner.layer), script_names(owner, self._assets)
+        body = Facts(
             owner.name,
             parents=[each.name for each in owner.lineage()][1:],
-            tags=[owner.tag] * (owner.tag != "Untagged"),
+            tags=[Clue("tag", owner.tag)] * (owner.tag != "Untagged"),
+            hints=[Clue("layer", layer), *clues_from("script", scripts), Clue("prefab", owner.prefab)],
+            properties=[each for script in scripts_of(owner) for each in script_values(script, v.LEVELS | v.CREATURES)],
+            at_origin=not owner.position.any(),
             noun="object",
         )
         inner_names: list[str] = []
@@ -50,7 +54,7 @@ class BodyDescriber:
             inner_names.append(each.saved_name)
         return body
 
-    def describe(self, collider: UnityObject, owner: GameObject) -> SceneBody:
+    def describe(self, collider: UnityObject, owner: GameObject) -> Facts:
         settings = composite_of(collider, owner) or collider
         holder = next(each for each in owner.lineage() if settings in each.components)
         is_2d, player = collider.kind.endswith("2D"), self._player
@@ -61,7 +65,7 @@ class BodyDescriber:
         by_layers = in_matrix if in_mask is None else in_mask
         touches = player is None or ContactFilter.of(settings, holder).touches(player, by_layers)
 
-        def described(effector: UnityObject | None, collides: bool) -> SceneBody:
+        def described(effector: UnityObject | None, collides: bool) -> Facts:
             return self._without_number(self._describe(settings, owner, is_one_way(effector), collides), owner)
 
         body = described(effector, in_matrix or touches)
@@ -78,30 +82,30 @@ class BodyDescriber:
             return body.passable("it is one-way, and does not face up")
         return body
 
-    def _without_number(self, body: SceneBody, owner: GameObject) -> SceneBody:
+    def _without_number(self, body: Facts, owner: GameObject) -> Facts:
         """Coin (1) to Coin (80) share a key. Solids keep their numbers, to be found by them."""
-        is_one_of_a_kind = body.kind is BodyKind.AREA and not (owner.prefab or body.tags)
-        if body.kind in (BodyKind.AREA, BodyKind.LOOSE) and not is_one_of_a_kind:
+        is_one_of_a_kind = body.nature is Nature.AREA and not (owner.prefab or body.tags)
+        if body.nature in (Nature.AREA, Nature.LOOSE) and not is_one_of_a_kind:
             return body._replace(name=_COPY_NUMBER.sub("", body.name))
         return body
 
-    def _describe(self, collider: UnityObject, owner: GameObject, one_way: bool, collides: bool) -> SceneBody:
-        hints = [self._settings.layer_name(owner.layer), *script_names(owner, self._assets), owner.prefab]
-        body = self.named(owner)._replace(hints=hints, one_way=one_way)
+    def _describe(self, collider: UnityObject, owner: GameObject, one_way: bool, collides: bool) -> Facts:
+        body = self.named(owner)._replace(one_way=one_way)
         if collider.is_on("m_UsedByEffector") and owner.component("BuoyancyEffector2D"):
-            return body._replace(kind=BodyKind.AREA, hints=["Water", *hints], one_way=False)
-        is_for_the_camera = any(roles.words(name) & _CAMERA_BOUNDS for name in body.names)
+            hints, stated = [Clue("effector", "Water"), *body.hints], (Role.WATER, "it has a Buoyancy Effector")
+            return body._replace(nature=Nature.AREA, hints=hints, stated=stated, one_way=False)
+        is_for_the_camera = any(has(name, v.CAMERA_BOUNDS) for name in body.names)
         if collider.is_on("m_IsTrigger") or is_for_the_camera or not collides:
-            return body._replace(kind=BodyKind.AREA, one_way=False)
+            return body._replace(nature=Nature.AREA, one_way=False)
         if _is_character(owner):
-            return body._replace(kind=BodyKind.LOOSE)
+            return body._replace(nature=Nature.LOOSE)
         mover = self._movers.moving(owner)
         if mover and mover.offsets:
-            falls = mover.falls and not any(map(roles.is_moving, body.names))  # a lift's script plays it backward too
-            return body._replace(kind=BodyKind.MOVING, path=[position(offset) for offset in mover.offsets], falls=falls)
+            falls = mover.falls and not any(map(is_moving, body.names))  # a lift's script plays it backward too
+            return body._replace(nature=Nature.MOVING, path=[position(offset) for offset in mover.offsets], falls=falls)
         if _is_prop(collider, owner):
-            return body._replace(kind=BodyKind.LOOSE)
-        return body._replace(kind=BodyKind.MOVING) if mover else body
+            return body._replace(nature=Nature.LOOSE)
+        return body._replace(nature=Nature.MOVING) if mover else body
 
 
 def _is_character(owner: GameObject) -> bool:
@@ -110,8 +114,8 @@ def _is_character(owner: GameObject) -> bool:
         if each.component("CharacterController", "NavMeshAgent"):
             return True
         if each.component("Rigidbody", "Rigidbody2D"):
-            return bool((roles.words(each.name) | roles.words(each.tag)) & _CHARACTER_WORDS)
-    return owner.tag.lower() in _CHARACTER_WORDS
+            return has(f"{each.name} {each.tag}", v.CHARACTERS)
+    return owner.tag.lower() in v.CHARACTERS
 
 
 def _is_prop(collider: UnityObject, owner: GameObject) -> bool:

@@ -5,19 +5,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from falldamage.levels.guessing import vocabulary as v
+from falldamage.levels.guessing.names import has, is_moving
 from falldamage.levels.level import Floats
-from falldamage.levels.readers import platforms, roles
+from falldamage.levels.readers import platforms
 from falldamage.levels.readers.unity.assets import Assets
 from falldamage.levels.readers.unity.hierarchy import GameObject, Hierarchy
 from falldamage.levels.readers.unity.objects import UnityObject
 from falldamage.levels.readers.unity.records import AssetLink, Record, is_link, is_on, vector, vectors
 from falldamage.levels.readers.unity.scripts import script_names, script_values, scripts_of
 
-_PLACE_WORDS = {"waypoint", "point", "node", "path", "target", "destination", "pos", "position", "start", "end", "stop"}
-_OFFSET_WORDS = {"local", "offset", "move", "movement", "delta", "distance", "travel"}
-_NOT_PLACES = {"speed", "velocity", "direction", "dir", "rotation", "scale", "size", "axis", "world", "player", "check"}
-_PLATFORM_WORDS = {"platform", "waypoint"}
-_PATH_WORDS = {"waypoint", "move", "movement", "travel", "destination", "end", "target"}
 _SHAPE_FIELDS = {"m_Faces", "_quads", "m_Extrude", "m_Shape", "m_Spline"}
 """The scripts of ProBuilder and Sprite Shape have one of these. Their points make a shape, not a path."""
 _KINEMATIC_2D = 1
@@ -29,7 +26,7 @@ class Mover(NamedTuple):
     offsets: list[Floats]
     """The corners of its path in the world, from where it stands. None are known if it is empty."""
     falls: bool = False
-    """See `SceneBody`."""
+    """See `Facts`."""
 
 
 def is_kinematic(body: UnityObject) -> bool:
@@ -59,16 +56,14 @@ class Movers:
         body = owner.component("Rigidbody", "Rigidbody2D")
         is_driven = bool(body and is_kinematic(body)) and not owner.component("Tilemap", "CompositeCollider2D")
         names = [owner.name, owner.tag, owner.prefab, *script_names(owner, self._assets)]
-        is_named = any(map(roles.is_moving, names)) or any({"move", "platform"} <= roles.words(name) for name in names)
+        is_named = any(map(is_moving, names)) or any(has(name, v.MOVE) and has(name, v.PLATFORM) for name in names)
         if body and not (is_kinematic(body) or is_named):  # with waypoints, it is an enemy on patrol
             return
-        children = [each for each in owner.children if "waypoint" in roles.words(each.name) | roles.words(each.tag)]
-        if not (is_driven or is_named or children or any(roles.words(name) & _PLATFORM_WORDS for name in names)):
+        children = [each for each in owner.children if has(f"{each.name} {each.tag}", v.WAYPOINTS)]
+        if not (is_driven or is_named or children or any(has(name, v.PLATFORM, v.WAYPOINTS) for name in names)):
             return
         # A script on a group may move one child between the others.
-        links = (
-            self._hierarchy.linked(each, link) for each in scripts for _, link in script_values(each, {"platform"})
-        )
+        links = (self._hierarchy.linked(each, link) for each in scripts for _, link in script_values(each, v.PLATFORM))
         moved = next((each for each in links if each and owner in each.lineage()), owner)
         self.waypoints.update(children)
         places = [place for each in scripts for place in self._places(each, moved, is_driven or is_named)]
@@ -84,22 +79,22 @@ class Movers:
 
         On a mere Platform, a position counts only if its name speaks of a path.
         """
-        for words, value in script_values(script, _PLACE_WORDS | _OFFSET_WORDS):
-            if words & _NOT_PLACES:
+        for key, value in script_values(script, v.STOPS | v.OFFSETS):
+            if has(key, v.NOT_STOPS):
                 continue
             for item in value if isinstance(value, list) else [value]:
                 if target := self._hierarchy.linked(script, item):
                     # A link to a group of empty objects means each of them.
-                    targets = [each for each in target.children if not each.colliders] if "path" in words else []
+                    targets = [each for each in target.children if not each.colliders] if has(key, v.PATHS) else []
                     if target is not moved and target.tag != "Player":
                         self.waypoints.update(targets or [target])
                         yield from (each.position for each in targets or [target])
                 elif isinstance(item, dict) and set(item) in ({"x", "y"}, {"x", "y", "z"}):
                     point = vector(item)
                     is_filled_in = point.any() or isinstance(value, list)
-                    if not is_filled_in or not (surely_moves or words & _PATH_WORDS):
+                    if not is_filled_in or not (surely_moves or has(key, v.ROUTES)):
                         continue
-                    if words & _OFFSET_WORDS:
+                    if has(key, v.OFFSETS):
                         yield moved.position + point
                     else:
                         yield point if "z" in item else np.array([*point[:2], moved.position[2]])

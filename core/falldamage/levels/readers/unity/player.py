@@ -4,8 +4,10 @@ import math
 
 import numpy as np
 
+from falldamage.levels.guessing import vocabulary as v
+from falldamage.levels.guessing.names import has, is_player
 from falldamage.levels.markers import SceneCharacter
-from falldamage.levels.readers import roles, shapes2d
+from falldamage.levels.readers import shapes2d
 from falldamage.levels.readers.unity.assets import Assets
 from falldamage.levels.readers.unity.colliders2d import primitive_outline
 from falldamage.levels.readers.unity.colliders3d import round_size
@@ -15,8 +17,6 @@ from falldamage.levels.readers.unity.scripts import script_names
 from falldamage.levels.readers.unity.settings import ProjectSettings
 
 _BODIES = ("CharacterController", "Rigidbody", "Rigidbody2D")
-_PLAYER_WORDS = {"player", "hero", "firstperson", "thirdperson", "fpscontroller", "charactercontroller"}
-_NOT_PLAYER_WORDS = {"enemy", "npc", "ai", "bullet", "projectile", "kill", "damage", "hurt", "follow", "detector"}
 
 
 def find_players(hierarchy: Hierarchy, assets: Assets) -> dict[GameObject, GameObject]:
@@ -28,8 +28,8 @@ def find_players(hierarchy: Hierarchy, assets: Assets) -> dict[GameObject, GameO
         [each for each in bodies if _is_named_player([each.name, each.prefab])],
         tagged,
         [each for each in bodies if _is_named_player([each.name, *script_names(each, assets)])],
-        [each for each in hierarchy.objects if each.name.lower() == "player" and (each.colliders or _body(each))],
-        [each for each in bodies if each.component("CharacterController") and _may_be_player(each.name)][:1],
+        [each for each in hierarchy.objects if each.name.lower() in v.PLAYERS and (each.colliders or _body(each))],
+        [each for each in bodies if each.component("CharacterController") and not has(each.name, v.NOT_PLAYERS)][:1],
     ):
         if marked:
             found = set(marked)
@@ -38,12 +38,8 @@ def find_players(hierarchy: Hierarchy, assets: Assets) -> dict[GameObject, GameO
     return {}
 
 
-def _may_be_player(name: str) -> bool:
-    return not roles.words(name) & _NOT_PLAYER_WORDS
-
-
 def _is_named_player(names: list[str]) -> bool:
-    return _may_be_player(names[0]) and any(roles.words(name) & _PLAYER_WORDS for name in filter(_may_be_player, names))
+    return not has(names[0], v.NOT_PLAYERS) and any(map(is_player, names))
 
 
 def _body(marked: GameObject) -> GameObject | None:

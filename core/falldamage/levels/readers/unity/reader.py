@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from falldamage.errors import quote
+from falldamage.levels.guessing.facts import Facts, Nature
 from falldamage.levels.level import Floats, Level
 from falldamage.levels.limits import check_triangles
 from falldamage.levels.mesh_level import check_points
 from falldamage.levels.progress import Progress, never_backward, stage
-from falldamage.levels.readers.bodies import BodyKind, SceneBody
 from falldamage.levels.readers.fbx.model import FbxParser
 from falldamage.levels.readers.marker_list import box_around
 from falldamage.levels.readers.misfits import refusing_misfits
@@ -54,7 +54,7 @@ def _add_scene(hierarchy: Hierarchy, assets: Assets, progress: Progress) -> None
     movers = Movers(hierarchy, assets, _on_or_above(level, attrgetter("solid_colliders")))
     describer = BodyDescriber(assets, settings, movers, player_filter(list(players.values())))
     colliders_3d = Colliders3D(hierarchy, assets)
-    bodies_3d: list[tuple[SceneBody, Floats]] = []
+    bodies_3d: list[tuple[Facts, Floats]] = []
     count_3d = 0
     for done, owner in enumerate(level):
         progress(done / len(level))
@@ -62,7 +62,7 @@ def _add_scene(hierarchy: Hierarchy, assets: Assets, progress: Progress) -> None
         transform = owner.component("Transform")
         is_a_place = transform and (owner.source_file or not transform.scope.is_only_shown)
         if is_a_place and owner not in carrying and owner not in movers.waypoints:
-            builder.add_marker(describer.named(owner), owner.position)
+            builder.markers.offer(describer.named(owner)._replace(nature=Nature.POINT), owner.position)
         for collider in owner.colliders:
             with refusing_misfits(f"The {collider.kind} of {quote(owner.name)}, in {collider.scope.file.path.name},"):
                 if not is_simulated(collider, owner):
@@ -86,8 +86,8 @@ def _count_gaps(owner: GameObject, has_colliders: bool, builder: SceneBuilder) -
         builder.unread.count(transform.scope.gaps)
 
 
-def _add_3d(bodies: list[tuple[SceneBody, Floats]], starts: list[Floats], builder: SceneBuilder) -> None:
-    solids = [at for at, (body, _) in enumerate(bodies) if body.kind is BodyKind.STATIC]
+def _add_3d(bodies: list[tuple[Facts, Floats]], starts: list[Floats], builder: SceneBuilder) -> None:
+    solids = [at for at, (body, _) in enumerate(bodies) if body.nature is Nature.STATIC]
     strays = set()
     if solids:
         low, high = np.array([box_around(bodies[at][1][..., ::2]) for at in solids]).transpose(1, 0, 2)
@@ -95,7 +95,7 @@ def _add_3d(bodies: list[tuple[SceneBody, Floats]], starts: list[Floats], builde
     for at, (body, triangles) in enumerate(bodies):
         if at in strays:
             builder.note_about(body.title, "Left out as small and far from the rest of the level: {}.")
-        builder.add(body._replace(kind=BodyKind.LOOSE) if at in strays else body, triangles)
+        builder.add(body._replace(nature=Nature.LOOSE) if at in strays else body, triangles)
 
 
 def _on_or_above(objects: list[GameObject], has: Callable[[GameObject], object]) -> set[GameObject]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from falldamage.errors import InputError
-from falldamage.levels.readers import roles
+from falldamage.levels.guessing.names import has
 from falldamage.levels.readers.unity.assets import Assets
 from falldamage.levels.readers.unity.hierarchy import GameObject
 from falldamage.levels.readers.unity.objects import UnityObject
@@ -28,11 +28,11 @@ def script_names(owner: GameObject, assets: Assets) -> list[str]:
     return [name for name in names if name]
 
 
-def script_values(script: UnityObject, keywords: set[str]) -> Iterator[tuple[frozenset[str], Any]]:
-    """The fields with one of these words in their name: the words of that name, and the value."""
+def script_values(script: UnityObject, keywords: frozenset[str]) -> Iterator[tuple[str, Any]]:
+    """The fields with one of these words in their name, and their values."""
     for key in script.field_names():
-        if (words := roles.words(key.removeprefix("m_"))) & keywords:
+        if has(name := key.removeprefix("m_"), keywords):
             try:
-                yield words, script.get(key)
+                yield name, script.get(key)
             except (InputError, ValueError, TypeError):  # a script can save anything, and none of it is geometry
                 continue
