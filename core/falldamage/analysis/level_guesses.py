@@ -1,6 +1,7 @@
 """What was guessed about a level, in a few lines, so that no guess goes unseen."""
 
 from falldamage.levels.level import Part
+from falldamage.levels.part_rows import shared_rows
 from falldamage.levels.results import Survey
 from falldamage.model.levels import LevelSettings, Role
 from falldamage.model.units import short
@@ -27,6 +28,8 @@ def guesses(survey: Survey, settings: LevelSettings, most_named: int = 3) -> lis
     level = survey.level
     groups: dict[str, list[Part]] = {heading: [] for heading in _TAKEN_FOR.values()}
     for part, role, modifier in zip(level.parts, survey.roles, survey.modifiers, strict=True):
+        if role is Role.IGNORE and part.key.endswith("(no collision)"):  # art is no guess, and would bury the rest
+            continue
         is_corrected = part.saved_in(settings.roles) is not None
         if modifier and part.saved_in(settings.surfaces) is None:
             groups.setdefault(modifier, []).append(part)
@@ -40,5 +43,6 @@ def guesses(survey: Survey, settings: LevelSettings, most_named: int = 3) -> lis
 
 def _names(parts: list[Part], most: int) -> str:
     """The largest first, and without their layers."""
-    names = list(dict.fromkeys(part.key.rpartition(": ")[2] for part in sorted(parts, key=lambda part: -part.count)))
+    rows = sorted(shared_rows(parts), key=lambda row: -row.count)
+    names = list(dict.fromkeys(row.name if row.parts[1:] else row.key.rpartition(": ")[2] for row in rows))
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")

@@ -57,7 +57,7 @@ def level(
     from falldamage.export.ledges import ledge_records, ledges_csv
     from falldamage.export.ways import assessment_record
     from falldamage.levels.graph import PointKind
-    from falldamage.levels.part_notes import notes_on_parts
+    from falldamage.levels.part_notes import notes_on_parts, part_records
     from falldamage.levels.pricing import price
     from falldamage.levels.readers.formats import read_level
     from falldamage.levels.results import NothingSolidError
@@ -106,7 +106,14 @@ def level(
         used_roles = {part.key: role for part, role in zip(opened.parts, found.roles, strict=True)}
         notes += notes_on_parts(found, settings, only_guesses=True)
         print_json(
-            {"ledges": ledges, **used, "roles": used_roles, "notes": notes, **assessment_record(found, assessment)}
+            {
+                "ledges": ledges,
+                **used,
+                "roles": used_roles,
+                "parts": part_records(found, settings),
+                "notes": notes,
+                **assessment_record(found, assessment),
+            }
         )
         return
     notes += notes_on_parts(found, settings)

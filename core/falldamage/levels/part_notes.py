@@ -3,29 +3,54 @@
 from collections.abc import Iterator
 
 from falldamage.errors import quote
+from falldamage.levels.part_rows import shared_rows
 from falldamage.levels.results import Survey
 from falldamage.model.levels import LevelSettings, Role
 
 _LISTED = 10
+_LONGEST_KEY = 120
+
+
+def part_records(found: Survey, settings: LevelSettings) -> list[dict[str, str]]:
+    """Each part with the role that was used, and the reason for it."""
+    records = []
+    for part, role in zip(found.level.parts, found.roles, strict=True):
+        reason = part.reason if role is part.role else "it has a surface"
+        records.append(
+            {
+                "key": part.key,
+                "role": role,
+                "reason": "its role is set by hand" if part.saved_in(settings.roles) else reason,
+            }
+        )
+    return records
 
 
 def notes_on_parts(found: Survey, settings: LevelSettings, only_guesses: bool = False) -> Iterator[str]:
-    """Name what was left out, and what is solid only for want of a better guess. `only_guesses` keeps to what
-    was left out for no reason. An exit, a teleporter or a pad is not solid, but it is in use and so not left out.
+    """Name each part that is not plainly solid, and say why. `only_guesses` keeps to what was left out for no reason.
+
+    An exit, a teleporter or a pad is not solid, but it is in use and so not left out.
     """
+    level = found.level
     parts = [
-        (part, role)
-        for part, role in zip(found.level.parts, found.roles, strict=True)
-        if not part.saved_in(settings.roles)
+        part
+        for part, role in zip(level.parts, found.roles, strict=True)
+        if role is part.role and not part.saved_in(settings.roles)
     ]
-    left_out = [part for part, role in parts if role is Role.IGNORE and part.key not in found.level.marker_parts]
+    left_out = [part for part in parts if part.role is Role.IGNORE and part.key not in level.marker_parts]
     groups = {
         "Left out, as nothing says what they are": [part for part in left_out if part.assumed],
         "Left out, as they are not solid": [part for part in left_out if not part.assumed],
-        "Only assumed to be solid": [part for part, role in parts if role is Role.SOLID is part.role and part.assumed],
+        "Only assumed to be solid": [part for part in parts if part.role is Role.SOLID and part.assumed],
     }
+    for role in Role:
+        if role not in (Role.SOLID, Role.IGNORE):
+            groups[f"Given the role {role}"] = [part for part in parts if part.role is role]
     for heading, members in list(groups.items())[: 1 if only_guesses else None]:
-        if members:
-            largest = sorted(members, key=lambda part: -part.count)[:_LISTED]
-            more = f", and {len(members) - _LISTED} more" if len(members) > _LISTED else ""
-            yield f"{heading}: {', '.join(quote(part.key) for part in largest)}{more}."
+        if rows := sorted(shared_rows(members), key=lambda row: -row.count):
+            by_reason: dict[str, list[str]] = {}
+            for row in rows[:_LISTED]:
+                reason = "" if row.parts[0].assumed else f", because {row.parts[0].reason}"
+                by_reason.setdefault(reason, []).append(quote(row.key, _LONGEST_KEY))
+            more = f", and {len(rows) - _LISTED} more" if len(rows) > _LISTED else ""
+            yield f"{heading}: {'; '.join(', '.join(keys) + reason for reason, keys in by_reason.items())}{more}."

@@ -68,7 +68,8 @@ def test_an_exit_or_a_teleporter_that_is_in_use_is_not_called_left_out(tmp_path)
         entity("trigger_once", brush(box(4, 6, 0, 2, 0, 3), "trigger")),
     ]
     played = play(opened(tmp_path, "level.map", entity("worldspawn", brush(FLOOR)) + "".join(triggers)))
-    assert list(notes_on_parts(played.survey, played.settings)) == ['Left out, as they are not solid: "trigger_once".']
+    note = 'Left out, as they are not solid: "trigger_once", because its class is "trigger_once".'
+    assert list(notes_on_parts(played.survey, played.settings)) == [note]
     assert played.survey.goals[0] == pytest.approx(np.array([9, 1, 0]))
 
 

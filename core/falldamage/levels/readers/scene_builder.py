@@ -50,6 +50,8 @@ class SceneBuilder:
         """Of the box around each solid body, by the number of axes."""
         self._boundaries: list[tuple[Facts, Floats, Floats]] = []
         self._named_notes: dict[str, list[str]] = {}
+        self._copy_of: dict[str, str] = {}
+        """By the title of a body."""
         self._art_tiles = self._triangle_count = 0
         self._members: defaultdict[str, list[tuple[Part, int]]] = defaultdict(list)
         """By the key of a part, what each of its bodies would be alone, and the body's `copy_id`."""
@@ -135,6 +137,7 @@ class SceneBuilder:
 
     def _enlisted(self, body: Facts, part: Part) -> Part:
         self._members[part.key].append((part, body.copy_id))
+        self._copy_of.setdefault(body.title, body.copy_of)
         return part
 
     def _with_origin(self, part: Part) -> Part:
@@ -189,7 +192,14 @@ class SceneBuilder:
                 top = np.array([middle - sides[0], middle + sides[0]])
                 self.add_2d(body, shapes2d.filled([[*top, *(top[::-1] - normal * metre)]]))
 
+    def _once(self, names: list[str]) -> list[str]:
+        """The first of a prefab's copies stands for them all."""
+        firsts: dict[str, str] = {}
+        for name in names:
+            firsts.setdefault(self._copy_of.get(name) or name, name)
+        return list(firsts.values())
+
     def _notes(self) -> list[str]:
-        named = [note.replace("{}", some_names(names)) for note, names in self._named_notes.items()]
+        named = [note.replace("{}", some_names(self._once(names))) for note, names in self._named_notes.items()]
         named += [_TOO_DETAILED.format(some_names(self.art.too_detailed))] if self.art.too_detailed else []
         return list(dict.fromkeys([*self.notes, *self.unread.notes, *named]))
