@@ -11,14 +11,12 @@ _SOON, _LATE = 1 - (1 - _ELAPSED) ** 8, _ELAPSED**3
 """Two ways to go from 0 to 1 over a flight: nearly at once, and mostly at its end."""
 
 
-def thrown_arc(flight: Flight, start: Floats, end: Floats, peak: float, speed: float) -> Floats:
-    """Over the height `peak`, and across at `speed` until a wall stops the body."""
-    return _in_flight(flight, start, end, peak, start + _share(flight, start, end, peak, speed, False) * (end - start))
-
-
-def stepped_arc(flight: Flight, start: Floats, end: Floats) -> Floats:
-    """Off an edge, with just enough speed to clear it."""
-    return _in_flight(flight, start, end, start[-1], start + (1 - (1 - _ELAPSED[:, None]) ** 2) * (end - start))
+def ledge_arc(flight: Flight, start: Floats, end: Floats, peak: float, speed: float | None) -> Floats:
+    """Over the height `peak`, and across at `speed` until a wall stops the body. With no speed it steps off, just fast
+    enough to clear the edge.
+    """
+    share = 1 - (1 - _ELAPSED[:, None]) ** 2 if speed is None else _share(flight, start, end, peak, speed, False)
+    return _in_flight(flight, start, end, peak, start + share * (end - start))
 
 
 def steered_arc(flight: Flight, start: Floats, turn: Floats, end: Floats, peak: float, speed: float) -> Floats:
@@ -49,5 +47,6 @@ def _in_flight(flight: Flight, start: Floats, end: Floats, peak: float, points: 
     """Gives the `points` their heights."""
     arc = _arc(flight, start, end, peak)
     points[:, -1] = arc.peak - flight.below_peak(_ELAPSED * arc.duration - flight.rise_time(arc.rise), np)
+    points[points[:, -1].argmax(), -1] = arc.peak
     points[0], points[-1] = start, end
     return points

@@ -17,9 +17,18 @@ def batches(end: int, size: int = 8192, start: int = 0) -> Iterator[slice]:
 
 
 def pick(table: Table, rows: Ints | Mask) -> Table:
-    """Some rows of a named tuple of equally long arrays."""
+    """Some rows of a table: a named tuple of equally long arrays, or of further tables."""
     chosen = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows  # a mask would be searched for each column
-    return type(table)(*(column.take(chosen, axis=0) for column in table))
+    return type(table)(*[pick(each, chosen) if isinstance(each, tuple) else each.take(chosen, 0) for each in table])
+
+
+def put(table: Table, rows: Ints, others: Table) -> None:
+    """Overwrite some rows of a table with those of another."""
+    for column, values in zip(table, others, strict=True):
+        if isinstance(column, tuple):
+            put(column, rows, values)
+        else:
+            column[rows] = values
 
 
 def expand(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
@@ -30,6 +39,13 @@ def expand(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
     """
     owner = np.repeat(np.arange(len(counts)), counts)
     return owner, np.arange(len(owner)) + (starts - np.cumsum(counts) + counts).take(owner)
+
+
+def find_in_sorted(keys: Ints, wanted: Ints) -> Ints:
+    """Two rows: the index of each of `wanted` that is among the `keys`, and its index in those."""
+    found = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    rows = np.flatnonzero(keys[found] == wanted)
+    return np.stack([rows, found[rows]])
 
 
 def changes(values: NDArray[Any]) -> Mask:
@@ -60,8 +76,15 @@ def islands(count: int, one: Ints, other: Ints) -> Ints:
 
 
 def stacked(tables: Sequence[Table]) -> Table:
-    """The rows of several named tuples of arrays, one table after another."""
-    return type(tables[0])(*map(np.concatenate, zip(*tables, strict=True)))
+    """The rows of several tables, one table after another."""
+    columns = zip(*tables, strict=True)
+    return type(tables[0])(*(stacked(each) if isinstance(each[0], tuple) else np.concatenate(each) for each in columns))
+
+
+def unit_vectors(offsets: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The direction and the length of each (east, north). One of no length has the direction (0, 0)."""
+    length = np.hypot(offsets[:, 0], offsets[:, 1])
+    return offsets / np.maximum(length, 1e-12)[:, None], length
 
 
 def least_in_groups(values: NDArray[Any], group: Ints, count: int) -> Ints:

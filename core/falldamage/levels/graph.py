@@ -96,6 +96,14 @@ class Moves(NamedTuple):
     """From `start` to `end`, with the rise and the fall."""
 
 
+class Climbs(NamedTuple):
+    """One row for a move that the player would have with another Jump Height."""
+
+    source: Ints
+    target: Ints
+    jump_height: Floats
+
+
 class PointKind(StrEnum):
     """In the designer's words."""
 
@@ -150,3 +158,5 @@ class Graph:
     """Likewise, from the true starts alone."""
     straighten: Callable[[Floats], Floats]
     """Pulls a walk through some points taut, as far as the floor allows."""
+    climbs_back: Callable[[Moves], Climbs]
+    """Sweeps for the jumps that would lead back along some moves."""

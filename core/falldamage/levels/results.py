@@ -1,6 +1,7 @@
 """What a survey finds. Everything is in metres, and the last axis of a point is its height: see `Frame`."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from enum import IntEnum
 from typing import Any, NamedTuple, Self
@@ -100,10 +101,12 @@ class Ledges:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Survey(ABC):
+class Survey:
     level: Level
     frame: Frame
     ledges: Ledges
+    arc: Callable[[int], Floats]
+    """The way of the feet, from a ledge to its landing."""
     graph: Graph
     flight: Flight
     run_speed: float
@@ -152,10 +155,6 @@ class Survey(ABC):
         """Empty where the level has no named rooms."""
         return ""
 
-    @abstractmethod
-    def arc(self, ledge: int) -> Floats:
-        """The way of the feet, from the ledge to the landing."""
-
 
 class Plan(NamedTuple):
     """A 3D level from above. Element [row, column] is the square that starts at `origin + cell * (column, row)`."""
@@ -177,7 +176,7 @@ class CrossSection(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class SpaceSurvey(Survey):
+class SpaceSurvey(Survey, ABC):
     """The survey of a 3D level, which can also draw it."""
 
     cell: float

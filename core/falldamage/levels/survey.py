@@ -12,6 +12,7 @@ from falldamage.levels.point_notes import moved_points
 from falldamage.levels.progress import Progress, quietly, stage
 from falldamage.levels.results import FINE_CELL, Survey
 from falldamage.levels.surfaces import find_surfaces
+from falldamage.levels.surveying.brief import Brief
 from falldamage.model.building import changed
 from falldamage.model.components import AirMove, CharacterMotor
 from falldamage.model.levels import LevelSettings, Move
@@ -68,8 +69,9 @@ def survey(
     progress = progress or quietly
 
     def with_body(body: CharacterMotor, start: float, end: float) -> Survey:
+        brief = Brief(level, settings, surfaces, body, air)
         with naming(level.path):
-            result: Survey = module.survey(level, settings, surfaces, body, air, cell, stage(progress, start, end))
+            result: Survey = module.survey(brief, cell, stage(progress, start, end))
         return result
 
     found = with_body(motor, 0, _MAIN_SHARE)

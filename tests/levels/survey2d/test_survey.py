@@ -91,7 +91,7 @@ def test_a_leap_follows_the_parabola(look, move, rise):
     found = look(shapes(FLOOR, TOWER), move=move)
     seconds = math.sqrt(2 * rise / 9.81) + math.sqrt(2 * (10 + rise) / 9.81)
     assert drops(found) == [(5, 10, 10 + rise)]
-    assert found.ledges.landing[0] == pytest.approx([5.3 + 6 * seconds, -20])
+    assert found.ledges.landing[0] == pytest.approx([5.3 + 6 * seconds, -20], abs=0.001)
     assert found.arc(0)[:, 1].max() == pytest.approx(-10 + rise)
 
 

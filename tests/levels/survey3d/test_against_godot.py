@@ -9,7 +9,7 @@ import numpy as np
 from engines.running import run
 from falldamage.levels.pricing import LedgeOutcome, price
 from falldamage.levels.readers.formats import read_level
-from falldamage.levels.terrain.mesh.builder import SOLIDS
+from falldamage.levels.terrain.mesh.geometry import SOLIDS
 from falldamage.model.components import CharacterMotor
 from falldamage.model.levels import Role
 from falldamage.simulation.judge import PresetJudge

@@ -1,90 +1,104 @@
-"""Where the body lands from each border edge."""
+"""Where the body lands from each edge, when it steps, runs or jumps off and nobody steers."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from falldamage.levels.arrays import Ints, Mask, pick
-from falldamage.levels.ledges.trajectories import Airborne, Takeoff, fly
-from falldamage.levels.progress import Progress, quietly
+from falldamage.levels.arrays import Ints, Mask, pick, put
+from falldamage.levels.level import Floats
+from falldamage.levels.moves.flights import Player
+from falldamage.levels.moves.sweep import Stretches, sweep
+from falldamage.levels.progress import Progress
 from falldamage.levels.results import LandsOn
-from falldamage.levels.terrain.heightfield import NO_SPAN
-from falldamage.levels.terrain.mesh.borders import BorderEdges, EdgePoints, locate_edges
-from falldamage.levels.terrain.mesh.builder import World
-from falldamage.levels.terrain.terrain import GroundBelow
+from falldamage.levels.terrain.heightfield import NO_SPAN, TICKS_PER_METRE
+from falldamage.levels.terrain.terrain import STEEPEST_LANDING, Edges, GroundBelow, Outline, Terrain
+from falldamage.model.levels import Move
 
 
-class Falls(NamedTuple):
-    """One row a border edge: where the last, straight part of the fall begins, and what ends it."""
+class EdgeFalls(NamedTuple):
+    """One row an edge. Points are metres, and heights are ticks."""
 
-    airborne: Airborne
+    ledge: Outline
+    """Where the fall begins. That is the edge, or the foot of a bevel."""
+    peak: Ints
+    first_touch: Floats
+    """Where the body comes down, before any slide."""
+    column: Ints
+    height: Ints
+    """Where the last, straight part of the fall begins."""
     below: GroundBelow
+    landing: Floats
     is_drop: Mask
-    """The fall is more than a step. Leaving a floor under water is no drop."""
+    """It falls by more than a step, or dies on the way. Leaving a floor under water is no drop."""
 
 
-def follow_falls(
-    world: World,
-    borders: BorderEdges,
-    edge_points: EdgePoints,
-    takeoff: Takeoff | None,
-    steep_lands: bool,
-    progress: Progress,
-) -> Falls:
-    """The fall from each border edge: straight down, or after `takeoff`.
-
-    On a bevelled edge, a step's fall starts at the bottom of the bevel, so `edge_points` is changed to put the
-    ledge there.
-    """
-    start = Airborne(borders.column, borders.height, world.grid.ticks(edge_points.point[:, 2]))
-    slippery = world.wall if steep_lands else world.steep
-    falls = _land(world, start, slippery)
-    falls.is_drop[borders.onto_steep & steep_lands] = False  # walking on to a steep face is no fall
-    if takeoff is None and steep_lands:
-        _start_at_foot_of_bevel(world, falls, borders, edge_points)
-    elif takeoff is not None:
-        rows = np.flatnonzero(falls.is_drop | borders.onto_steep & (borders.height <= world.solid.top[borders.span]))
-        flown = fly(world, takeoff, pick(start, rows), pick(edge_points, rows), progress)
-        _replace_rows(falls, rows, _land(world, flown, slippery))
+def follow_falls(terrain: Terrain, player: Player, move: Move, steep_lands: bool, progress: Progress) -> EdgeFalls:
+    edges, slippery = terrain.edges, terrain.wall if steep_lands else terrain.steep
+    level = terrain.grid.ticks(edges.outline.point[:, 2])
+    falls = _land(terrain, edges.outline, edges.leave, _past_low_hazards(terrain, edges), edges.feet, level, slippery)
+    falls.is_drop[edges.onto_steep & steep_lands] = False  # walking on to a steep face is no fall
+    if move is not Move.STEP:
+        rows = np.flatnonzero(falls.is_drop | edges.onto_steep & (edges.feet <= terrain.solid.top[edges.span]))
+        put(falls, rows, _leap(terrain, player, pick(edges, rows), move, slippery, progress))
+    elif steep_lands:
+        put(falls, *_from_foot_of_bevels(terrain))
     return falls
 
 
-def _land(world: World, airborne: Airborne, slippery: Mask) -> Falls:
+def _land(
+    terrain: Terrain, ledge: Outline, places: Floats, column: Ints, feet: Ints, peak: Ints, slippery: Mask
+) -> EdgeFalls:
     """Drop each body straight down, and let it slide down the spans marked in `slippery`."""
-    _, _, column, height = world.slide(airborne.column, airborne.height, slippery)
-    below = world.below(column, height)
-    # A pit that is filled to the brim with a kill volume is still a fall, to its floor.
-    filled_to_brim = (below.lands_on == LandsOn.KILL) & (below.stop >= airborne.peak - world.step)
-    stop = np.where(filled_to_brim, np.maximum(world.solid.top_at(below.floor, column), world.bottom), below.stop)
-    return Falls(
-        Airborne(column, height, airborne.peak.copy()), below._replace(stop=stop), stop < airborne.peak - world.step
-    )
+    first = terrain.below(column, feet)
+    touch = terrain.landing_points(column, places, first)
+    column, height, below = terrain.come_to_rest(column, feet, first, slippery)
+    # A pit that is filled to the brim with a kill volume is still a drop, so there the floor is what counts.
+    bottom = np.where(below.lands_on == LandsOn.KILL, terrain.solid.top_at(below.floor, column), below.stop)
+    landing, ledge = terrain.landing_points(column, touch[:, :2], below), pick(ledge, np.arange(len(column)))
+    return EdgeFalls(ledge, peak.copy(), touch, column, height, below, landing, bottom < peak - terrain.step)
 
 
-def _start_at_foot_of_bevel(world: World, falls: Falls, borders: BorderEdges, edge_points: EdgePoints) -> None:
-    r"""A steep face that is walked on to may end over a drop. The ledge is then where the body last touches that
-    face, and its rows in `falls` and `edge_points` are replaced.
+def _past_low_hazards(terrain: Terrain, edges: Edges) -> Ints:
+    """The column that each body falls in. A kill volume may stick out of its pit a little, which ends the floor a
+    body's width before the rim. The fall is then looked for past the rim.
+    """
+    grid, feet, there = terrain.grid, edges.feet, edges.leave + edges.heading * (2 * terrain.radius + 0.01)
+    if terrain.kill is None:
+        return edges.column
+    hazard = terrain.kill.around(edges.column, feet)[1]
+    is_low = (terrain.kill.low[hazard] <= feet) & (terrain.kill.top[hazard] < feet + terrain.height // 4)
+    past_rim = grid.column_at(there[:, 0], there[:, 1])
+    return np.where(is_low & (terrain.below(past_rim, feet).hazard <= feet), past_rim, edges.column)
+
+
+def _leap(terrain: Terrain, player: Player, edges: Edges, move: Move, slippery: Mask, progress: Progress) -> EdgeFalls:
+    """The rise counts from the ledge itself, though a kerb may have lifted the feet already."""
+    stretches = Stretches.falling(edges.leave, edges.column, edges.feet, edges.heading, player.run_speed)
+    level = terrain.grid.ticks(edges.outline.point[:, 2])
+    peak = level + round(min(player.flight.jump_height, 1e4) * TICKS_PER_METRE) * (move is Move.JUMP)
+    rise = np.maximum(peak - edges.feet, 0) / TICKS_PER_METRE
+    ends = sweep(terrain, player.flight, stretches._replace(rise=rise), None, progress).ends
+    falls = _land(terrain, edges.outline, ends.place, ends.column, ends.feet, np.minimum(ends.peak, peak), slippery)
+    falls.is_drop[falls.below.lands_on == LandsOn.KILL] = True
+    return falls
+
+
+def _from_foot_of_bevels(terrain: Terrain) -> tuple[Ints, EdgeFalls]:
+    r"""A steep face that is walked on to may end over a drop. The ledge is then where the body last touches that face.
+    Returns those edges, and their falls.
 
         ______
               \
                \  <- the ledge
                |
     """
-    rows = np.flatnonzero(borders.onto_steep)
-    slides = world.slide(borders.column[rows], borders.height[rows], world.steep & ~world.wall, world.max_slide_drop)
-    drops = (slides.span != NO_SPAN) & (
-        world.below(slides.column, slides.height).stop < slides.height - world.max_slide_drop
-    )
-    rows, slides = rows[drops], pick(slides, drops)
-    feet = locate_edges(world, BorderEdges(*slides, borders.onto_steep[rows]), quietly)
-    for column, values in zip(edge_points, feet, strict=True):
-        column[rows] = values
-    last_touch = Airborne(slides.column, slides.height, world.grid.ticks(feet.point[:, 2]))
-    _replace_rows(falls, rows, _land(world, last_touch, world.wall))
-
-
-def _replace_rows(falls: Falls, rows: Ints, others: Falls) -> None:
-    for column, values in zip(
-        (*falls.airborne, *falls.below, falls.is_drop), (*others.airborne, *others.below, others.is_drop), strict=True
-    ):
-        column[rows] = values
+    edges, rows = terrain.edges, np.flatnonzero(terrain.edges.onto_steep)
+    steepest = math.tan(math.radians(STEEPEST_LANDING))
+    one_column = max(terrain.step, round(terrain.grid.cell * steepest * TICKS_PER_METRE))
+    slides = terrain.slide(edges.column[rows], edges.feet[rows], terrain.steep & ~terrain.wall, one_column)
+    drops = (slides.span != NO_SPAN) & (terrain.below(slides.column, slides.height).stop < slides.height - one_column)
+    span, direction, column, height = pick(slides, drops)
+    foot = terrain.outline(span, direction)
+    level = terrain.grid.ticks(foot.point[:, 2])
+    return rows[drops], _land(terrain, foot, foot.point[:, :2], column, height, level, terrain.wall)

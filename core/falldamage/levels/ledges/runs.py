@@ -1,4 +1,4 @@
-"""Merge the border edges, which are one cell long, into straight runs of ledge that share one fall.
+"""Merge the edges, which are one cell long, into straight runs of ledge that share one fall.
 
 Edges are chained along the border. A chain is cut where its direction or its fall changes, and again where it
 bends.
@@ -11,7 +11,7 @@ import numpy as np
 from falldamage.levels.arrays import Ints, Mask, changes, first_least, islands
 from falldamage.levels.level import Floats
 from falldamage.levels.terrain.heightfield import NO_SPAN, TICKS_PER_METRE
-from falldamage.levels.terrain.mesh.borders import BorderEdges, EdgePoints
+from falldamage.levels.terrain.terrain import Edges, Outline, Terrain
 
 FALL_BAND = TICKS_PER_METRE // 5
 """Along a slope a run ends each time the fall has changed by this much."""
@@ -27,29 +27,25 @@ class LedgeRuns(NamedTuple):
     start: Floats
     end: Floats
     middle: Ints
-    """The border edge whose fall is reported for the whole run."""
+    """The edge whose fall is reported for the whole run."""
 
 
-def merge_runs(
-    neighbours: Ints, borders: BorderEdges, edge_points: EdgePoints, fall: Ints, traits: Ints, cell: float
-) -> LedgeRuns:
-    """`fall` (in ticks) and `traits` have a row for each border edge, and edges share a run only if all their traits
+def merge_runs(terrain: Terrain, edges: Edges, outline: Outline, fall: Ints, traits: Ints) -> LedgeRuns:
+    """`fall` (in ticks) and `traits` have a row for each edge, and edges share a run only if all their traits
     are equal. From its start to its end, a run has the drop on its right.
     """
-    count = len(fall)
+    count, cell = len(fall), terrain.grid.cell
     if not count:
         return LedgeRuns(np.empty((0, 3)), np.empty((0, 3)), np.empty(0, dtype=np.intp))
     # Pair each edge (`one`) with the next along the border (`other`).
-    after = _next_along_border(neighbours, borders)
+    after = _next_along_border(terrain.neighbours, edges)
     one = np.flatnonzero(after != NO_SPAN)
     other = after[one]
     before = np.full(count, NO_SPAN)
     before[other] = one
 
     # Within one sector of the compass an edge cannot turn back, so sorting along it puts a chain in order.
-    sector = (
-        np.rint(np.arctan2(edge_points.outward[:, 1], edge_points.outward[:, 0]) * _SECTORS / (2 * np.pi)) % _SECTORS
-    )
+    sector = np.rint(np.arctan2(outline.outward[:, 1], outline.outward[:, 0]) * _SECTORS / (2 * np.pi)) % _SECTORS
     # A fall that changes gradually is cut into bands. One that jumps from a steady value is cut right there.
     band = (fall - _ROUNDING - 1) // FALL_BAND
     differs = (np.abs(fall[after] - fall) > _ROUNDING) & (after != NO_SPAN)
@@ -59,36 +55,36 @@ def merge_runs(
     alike &= (traits[one] == traits[other]).all(axis=1)
     chain = islands(count, one[alike], other[alike])
     angle = sector * 2 * np.pi / _SECTORS
-    order = np.lexsort((edge_points.point[:, 1] * np.cos(angle) - edge_points.point[:, 0] * np.sin(angle), chain))
+    order = np.lexsort((outline.point[:, 1] * np.cos(angle) - outline.point[:, 0] * np.sin(angle), chain))
 
     # Cut the chains into straight runs. Each takes its fall from the edge nearest its middle that is not at a corner.
-    begins = np.flatnonzero(_straighten(edge_points.point[order], changes(chain[order])))
+    begins = np.flatnonzero(_straighten(outline.point[order], changes(chain[order])))
     ends = np.append(begins[1:], count) - 1
     run = np.repeat(np.arange(len(begins)), ends - begins + 1)
-    off_middle = np.abs(2 * np.arange(count) - (begins + ends)[run]) + edge_points.at_corner[order] * 2 * count
+    off_middle = np.abs(2 * np.arange(count) - (begins + ends)[run]) + outline.at_corner[order] * 2 * count
     middle = order[first_least(off_middle, run)]
-    along = edge_points.outward[middle][:, ::-1] * [-1, 1]
-    start = _extend(edge_points, order[begins], before, -along, cell)
-    end = _extend(edge_points, order[ends], after, along, cell)
+    along = outline.outward[middle][:, ::-1] * [-1, 1]
+    start = _extend(outline, order[begins], before, -along, cell)
+    end = _extend(outline, order[ends], after, along, cell)
     # The fan of directions around a bare corner has no length.
-    fan = edge_points.at_corner[middle] & (
-        np.hypot(*(edge_points.point[order[ends]] - edge_points.point[order[begins]]).T[:2]) < 1e-3
+    fan = outline.at_corner[middle] & (
+        np.hypot(*(outline.point[order[ends]] - outline.point[order[begins]]).T[:2]) < 1e-3
     )
     kept = (np.hypot(*(end - start).T[:2]) >= _SHORTEST) & ~fan
     return LedgeRuns(start[kept], end[kept], middle[kept])
 
 
-def _next_along_border(neighbours: Ints, borders: BorderEdges) -> Ints:
-    """For each border edge the next one, or NO_SPAN: round an inner corner, straight on, or round an outer corner."""
+def _next_along_border(neighbours: Ints, edges: Edges) -> Ints:
+    """For each edge the next one, or NO_SPAN: round an inner corner, straight on, or round an outer corner."""
     # An edge is looked up by its flat index into the (direction, span) table. The edges are sorted by that index.
-    keys = borders.direction * neighbours.shape[1] + borders.span
-    left = (borders.direction + 1) % 4
-    beside = neighbours[left, borders.span]
+    keys = edges.direction * neighbours.shape[1] + edges.span
+    left = (edges.direction + 1) % 4
+    beside = neighbours[left, edges.span]
     after = np.full(len(keys), NO_SPAN)
     for direction, span in (
-        ((left + 2) % 4, neighbours[borders.direction, beside]),
-        (borders.direction, beside),
-        (left, borders.span),
+        ((left + 2) % 4, neighbours[edges.direction, beside]),
+        (edges.direction, beside),
+        (left, edges.span),
     ):
         wanted = direction * neighbours.shape[1] + span
         found = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
@@ -117,15 +113,15 @@ def _straighten(points: Floats, begins: Mask) -> Mask:
     return begins
 
 
-def _extend(edge_points: EdgePoints, tip: Ints, adjacent: Ints, along: Floats, cell: float) -> Floats:
+def _extend(outline: Outline, tip: Ints, adjacent: Ints, along: Floats, cell: float) -> Floats:
     """The end point of each run, a little past its last edge `tip`: at a corner, halfway to the next run, or a
     quarter of a cell on at a wall or an inner corner. `adjacent` gives the edge that comes after each edge in the
     direction `along`.
     """
-    neighbour, point = adjacent[tip], edge_points.point[tip]
-    gap = ((edge_points.point[neighbour, :2] - point[:, :2]) * along).sum(axis=1)
-    extra = np.where(edge_points.at_corner[neighbour], np.clip(gap, 0, cell), np.clip(gap / 2, 0, cell * 0.71))
-    turns = (edge_points.outward[neighbour] * along).sum(axis=1) < -0.5
+    neighbour, point = adjacent[tip], outline.point[tip]
+    gap = ((outline.point[neighbour, :2] - point[:, :2]) * along).sum(axis=1)
+    extra = np.where(outline.at_corner[neighbour], np.clip(gap, 0, cell), np.clip(gap / 2, 0, cell * 0.71))
+    turns = (outline.outward[neighbour] * along).sum(axis=1) < -0.5
     extra[(neighbour == NO_SPAN) | turns] = cell / 4
-    point[:, :2] += along * np.where(edge_points.at_corner[tip], 0, extra)[:, None]
+    point[:, :2] += along * np.where(outline.at_corner[tip], 0, extra)[:, None]
     return point

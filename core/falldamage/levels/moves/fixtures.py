@@ -1,98 +1,73 @@
 """What catches a body besides the floor: ladders, platforms, pads, teleporters and goals.
 
-Each is a node with a box, which is widened like the solids so that it is the feet that enter it. A ladder is a row of
-such nodes, and so is a platform, with one for each place along its path.
+Each is a node with a box, which is widened like the solids so that it is the feet that enter it.
 """
 
-import math
-from itertools import pairwise
+from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from falldamage.levels.arrays import Ints, Mask, expand
+from falldamage.levels.arrays import Ints, Mask, expand, least_by_key, pick, stacked
 from falldamage.levels.graph import NO_PART, Joins, NodeKind, Nodes
 from falldamage.levels.level import Floats
-from falldamage.levels.placing import PlacedMarkers, Platform
-from falldamage.levels.terrain.heightfield import TICKS_PER_METRE, TOUCH
-from falldamage.levels.terrain.terrain import Terrain
+from falldamage.levels.moves.flights import Flights, Player
+from falldamage.levels.terrain.heightfield import TOUCH_TICKS
+from falldamage.levels.terrain.terrain import COMPASS, Terrain
 
-_RUNG = 1.0
-"""The most metres between the nodes of a ladder."""
-_MOST_STOPS = 200
-"""Nodes for one ladder, or for one leg of a platform's path."""
+FOOTINGS = (NodeKind.LADDER, NodeKind.PLATFORM)
+"""The fixtures that a player stays on, and leaves at will."""
 _INSET = 0.002
 """Metres. A box ends this much short of a side, so that it takes in no column that it only touches."""
+_BETWEEN_TAKEOFFS = 2.0  # metres along a side
+
+
+class Catchers(NamedTuple):
+    """Some fixtures, numbered from 0."""
+
+    nodes: Nodes
+    low: Ints
+    top: Ints
+    """For each node, the heights between which it catches the feet."""
+    node: Ints
+    column: Ints
+    """These two have a row for each column that a node catches in."""
+    joins: Joins
+
+    @classmethod
+    def touched(cls, terrain: Terrain, kind: NodeKind, boxes: Floats, part: int = NO_PART, reach: float = 0) -> Self:
+        """Boxes that catch a body which comes within `reach` of them. The head touches one before the feet do."""
+        count, margin, nobody = len(boxes), terrain.radius + reach - _INSET, np.empty(0, dtype=np.intp)
+        point = np.column_stack([boxes.mean(axis=1)[:, :2], boxes[:, 0, 2]])
+        kinds, parts = np.full(count, kind, dtype=np.uint8), np.full(count, part)
+        nodes = Nodes(kinds, point, boxes, np.zeros(count), np.zeros(count), parts)
+        low, top = terrain.grid.ticks(boxes[:, :, 2]).T
+        node, column = terrain.grid.columns_in(boxes[:, 0] - margin, boxes[:, 1] + margin)
+        return cls(nodes, low - terrain.height, top, node, column, Joins(nobody, nobody))
 
 
 class Fixtures:
-    """The `nodes` are numbered on from `first`. `teleporters`, `pads` and `goals` hold the node of each marker."""
+    """All the catchers of a level. Their `nodes` are numbered on from `first`."""
 
-    def __init__(self, terrain: Terrain, markers: PlacedMarkers, first: int) -> None:
+    def __init__(self, terrain: Terrain, catchers: Sequence[Catchers], first: int) -> None:
         self._terrain, self.first = terrain, first
-        self._boxes: list[Floats] = []
-        self._kinds: list[int] = []
-        self._parts: list[int] = []
-        self.teleporters = self._add(NodeKind.TELEPORTER, markers.teleporters)
-        self.pads = self._add(NodeKind.PAD, np.reshape([pad.box for pad in markers.pads], (-1, 2, 3)))
-        self.goals = self._add(NodeKind.GOAL, markers.goals)
-        spacing = min(terrain.height / TICKS_PER_METRE, _RUNG)  # so that the body always touches one
-        chains = [
-            self._add(NodeKind.LADDER, _rungs(box, spacing), part) for box, part in zip(*markers.ladders, strict=True)
-        ]
-        chains += [self._add(NodeKind.PLATFORM, self._stops(each), each.part) for each in markers.platforms]
-
-        box, kind = np.reshape(self._boxes, (-1, 2, 3)), np.array(self._kinds, dtype=np.uint8)
-        point = np.column_stack([box.mean(axis=1)[:, :2], box[:, 0, 2]])
-        self.nodes = Nodes(kind, point, box, np.zeros(len(box)), np.zeros(len(box)), np.array(self._parts, dtype=int))
-        self.low, self.top = self._heights()
+        begins = np.cumsum([0, *(len(each.low) for each in catchers)])
+        self.nodes, self.low, self.top, fixture, column, self.joins = stacked(
+            [
+                each._replace(node=each.node + begin, joins=Joins(*(ends + begin + first for ends in each.joins)))
+                for each, begin in zip(catchers, begins, strict=False)
+            ]
+        )
         # A ladder or a platform is stepped on to, even where it ends a little under the floor.
-        self._stepped_down = np.isin(kind, (NodeKind.LADDER, NodeKind.PLATFORM)) * terrain.step
-        self._index_columns()
-        # A platform carries no one through the places where it is inside the level's solids.
-        is_open = np.bincount(self._fixture, minlength=len(box)) > 0
-        pairs = np.array([pair for chain in chains for pair in pairwise(chain)], dtype=np.intp).reshape(-1, 2)
-        self.joins = Joins(*pairs[is_open[pairs - first].all(axis=1)].T)
-
-    def _add(self, kind: NodeKind, boxes: Floats, part: int = NO_PART) -> Ints:
-        numbers = self.first + len(self._boxes) + np.arange(len(boxes))
-        self._boxes.extend(boxes)
-        self._kinds += [kind] * len(boxes)
-        self._parts += [part] * len(boxes)
-        return numbers
-
-    def _stops(self, platform: Platform) -> Floats:
-        """The platform's top at places along its path, close enough to step on to from any floor that it passes."""
-        top = platform.box.copy()
-        top[0, 2] = top[1, 2]
-        spacing = np.array(
-            [*np.maximum((top[1] - top[0])[:2] / 2, 0.5), max(self._terrain.step / TICKS_PER_METRE, 0.25)]
-        )
-        offsets = [platform.offsets[:1]]
-        for one, other in pairwise(platform.offsets):
-            count = min(math.ceil((np.abs(other - one) / spacing).max()), _MOST_STOPS)
-            offsets.append(np.linspace(one, other, count + 1)[1:])
-        stops: Floats = top + np.concatenate(offsets)[:, None]
-        return stops
-
-    def _heights(self) -> tuple[Ints, Ints]:
-        """Between which heights the feet are caught. The head and the hands touch a box before the feet do."""
-        terrain, nodes = self._terrain, self.nodes
-        low, top = terrain.grid.ticks(nodes.box[:, :, 2]).T
-        return low - np.where(nodes.kind == NodeKind.PLATFORM, 0, terrain.height), top
-
-    def _index_columns(self) -> None:
-        """List the fixtures of each column."""
-        terrain, grid, nodes = self._terrain, self._terrain.grid, self.nodes
-        margin = (
-            np.where((nodes.kind == NodeKind.LADDER) & (not grid.is_side_view), grid.cell, -_INSET) + terrain.radius
-        )
-        fixture, column = grid.columns_in(nodes.box[:, 0] - margin[:, None], nodes.box[:, 1] + margin[:, None])
-        roof = terrain.solid.around(column, self.top[fixture] + terrain.step)[1]
-        kept = (nodes.kind[fixture] != NodeKind.PLATFORM) | (terrain.ceiling[roof] >= self.top[fixture])
-        order = np.flatnonzero(kept)[np.argsort(column[kept], kind="stable")]
+        self._stepped_down = np.isin(self.nodes.kind, FOOTINGS) * terrain.step
+        order = np.argsort(column, kind="stable")
         self._fixture, self._column = fixture[order], column[order]
-        self.in_column: Mask = np.zeros(grid.width * grid.rows, dtype=np.bool_)
+        self.in_column: Mask = np.zeros(terrain.grid.width * terrain.grid.rows, dtype=np.bool_)
         self.in_column[self._column] = True
+
+    def of_kind(self, kind: NodeKind) -> Ints:
+        """Their nodes, in the order in which they were given."""
+        return self.first + np.flatnonzero(self.nodes.kind == kind)
 
     def touching(self, column: Ints, lowest: Ints, highest: Ints) -> tuple[Ints, Ints]:
         """The fixtures that feet meet between two heights in a column: an index into `column`, and one into `nodes`."""
@@ -100,8 +75,8 @@ class Fixtures:
         first, beyond = np.searchsorted(self._column, column[rows]), np.searchsorted(self._column, column[rows] + 1)
         owner, entry = expand(first, beyond - first)
         rows, fixture = rows[owner], self._fixture[entry]
-        met = (self.low[fixture] <= highest[rows] + TOUCH) & (
-            self.top[fixture] + self._stepped_down[fixture] >= lowest[rows] - TOUCH
+        met = (self.low[fixture] <= highest[rows] + TOUCH_TICKS) & (
+            self.top[fixture] + self._stepped_down[fixture] >= lowest[rows] - TOUCH_TICKS
         )
         return rows[met], fixture[met]
 
@@ -115,10 +90,21 @@ class Fixtures:
         spans = self._terrain.solid.spans_in(np.unique(self._column))
         return spans[self._terrain.walkable[spans]]
 
-
-def _rungs(ladder: Floats, spacing: float) -> Floats:
-    """A ladder as flat boxes, from its foot to its top."""
-    count = min(math.ceil((ladder[1, 2] - ladder[0, 2]) / spacing), _MOST_STOPS)
-    rungs = np.repeat(ladder[None], count + 1, axis=0)
-    rungs[:, :, 2] = np.linspace(ladder[0, 2], ladder[1, 2], count + 1)[:, None]
-    return rungs
+    def off_every_side(self, kind: NodeKind, player: Player) -> Flights:
+        """Take-offs from the last column on each side of those fixtures in which the body has room."""
+        terrain, grid, found = self._terrain, self._terrain.grid, []
+        rows = np.flatnonzero(self.nodes.kind[self._fixture] == kind)
+        rows = rows[terrain.is_clear(self._column[rows], *[self.top[self._fixture[rows]]] * 2)]
+        fixture, column = self._fixture[rows], self._column[rows]
+        nodes, keys = pick(self.nodes, fixture), fixture.astype(np.int64) << 32 | column
+        for direction in grid.directions:
+            heading, along = COMPASS[direction], 1 - direction % 2
+            rim = np.flatnonzero(~np.isin(keys + grid.steps[direction], keys))
+            side = np.where(heading < 0, nodes.box[rim, 0, :2], nodes.box[rim, 1, :2]) + heading * terrain.radius
+            places = grid.inside(column[rim], np.where(heading == 0, np.stack(grid.place(column[rim]), axis=1), side))
+            nth, off = np.divmod((places - nodes.point[rim, :2])[:, along] / _BETWEEN_TAKEOFFS + 0.5, 1)
+            chosen = least_by_key(np.abs(off - 0.5), (fixture[rim].astype(np.int64) << 32) + nth.astype(np.int64))
+            stand = np.column_stack([places, nodes.point[rim, 2]])[chosen]
+            headings = np.tile(heading, (len(chosen), 1))
+            found.append(Flights.on_the_spot(terrain, player, fixture[rim[chosen]] + self.first, stand, headings))
+        return stacked(found)

@@ -1,6 +1,6 @@
 """From places in the air to moves: what the body lands on or is caught by, and the gentlest way to each."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from falldamage.levels.arrays import Ints, Mask, least_by_key, pick, stacked
 from falldamage.levels.graph import NO_NODE, MoveKind, Moves, NodeKind, Nodes
 from falldamage.levels.level import Floats
+from falldamage.levels.moves.abilities.swimming import Pools
 from falldamage.levels.moves.fixtures import Fixtures
-from falldamage.levels.moves.swimming import Pools
+from falldamage.levels.moves.flights import Departures, Flights
 from falldamage.levels.results import LandsOn
 from falldamage.levels.terrain.heightfield import NO_SPAN, SKY, TICKS_PER_METRE
 from falldamage.levels.terrain.terrain import GroundBelow, Terrain
@@ -21,20 +22,23 @@ _RIM_PENALTY = 2.0
 
 
 class Arrivals(NamedTuple):
-    """One row for each body that is about to fall straight down. The first five columns are as in Moves."""
+    """One row for each body that is about to fall straight down. Heights are ticks."""
 
-    kind: NDArray[np.uint8]
-    source: Ints
-    start: Floats
-    turn: Floats
-    jumps: Ints
+    departure: Departures
     place: Floats
     """East and north."""
     column: Ints
     feet: Ints
-    """The highest that they can be, in ticks."""
-    peak: Ints
+    """The highest that they can be."""
+    lowest: Ints
+    """A landing under this is not the one that was meant, and is passed over."""
     at_rim: Mask
+
+    @classmethod
+    def falling(cls, flights: Flights) -> Self:
+        """From where those flights begin."""
+        (departure, stretch), at_rim = flights, np.zeros(flights.size, dtype=np.bool_)
+        return cls(departure, stretch.place, stretch.column, stretch.feet, stretch.lowest, at_rim)
 
 
 class _Ends(NamedTuple):
@@ -69,6 +73,15 @@ class Landings:
 
     def land(self, arrivals: Arrivals) -> Moves:
         """The gentlest move between each two nodes, for each kind of landing."""
+        ends = self._ends(arrivals)
+        ends = pick(ends, self._gentlest(arrivals, ends))
+        return self._moves(pick(arrivals.departure, ends.arrival), ends)
+
+    def targets(self, arrivals: Arrivals) -> tuple[Ints, Ints]:
+        """Every way that they can end: an index into `arrivals`, and the node."""
+        return self._ends(arrivals)[:2]
+
+    def _ends(self, arrivals: Arrivals) -> _Ends:
         below = self._terrain.below(arrivals.column, arrivals.feet)
         caught = self._caught(arrivals, below)
         # A teleporter or a goal in the air takes every body that falls through it.
@@ -77,26 +90,19 @@ class Landings:
         )
         falls_on = np.bincount(caught.arrival[taken], minlength=len(below.stop)) == 0
         ends = stacked([self._landed(arrivals, below, falls_on), caught])
-        ends = pick(ends, np.flatnonzero((ends.target != NO_NODE) & (ends.target != arrivals.source[ends.arrival])))
-        ends = pick(ends, self._gentlest(arrivals, ends))
-        return self._moves(pick(arrivals, ends.arrival), ends)
+        is_elsewhere = (ends.target != NO_NODE) & (ends.target != arrivals.departure.source[ends.arrival])
+        return pick(ends, is_elsewhere & (ends.height >= arrivals.lowest[ends.arrival]))
 
-    def _landed(self, arrivals: Arrivals, below: GroundBelow, wanted: Mask) -> _Ends:
+    def _landed(self, arrivals: Arrivals, first: GroundBelow, wanted: Mask) -> _Ends:
         """On a floor or in water, after sliding down whatever is too steep."""
-        terrain, column, place = self._terrain, arrivals.column.copy(), arrivals.place.copy()
-        first_stop, below = below.stop, GroundBelow._make(values.copy() for values in below)
-        sliding = np.flatnonzero(terrain.steep[below.floor])
-        slides = terrain.slide(column[sliding], arrivals.feet[sliding], terrain.steep)
-        hits_wall = terrain.wall[below.floor[sliding]]
-        column[sliding], place[sliding] = slides.column, terrain.grid.near_axis(slides.column, place[sliding])
-        moved = slides.span != NO_SPAN
-        place[sliding[moved]] = np.stack(terrain.grid.place(slides.column[moved]), axis=1)
-        for values, after in zip(below, terrain.below(slides.column, slides.height), strict=True):
-            values[sliding] = after
-        fall = np.maximum(arrivals.peak.astype(np.int64) - below.stop, 0)
+        terrain, peak = self._terrain, arrivals.departure.peak.astype(np.int64)
+        column, height, below = terrain.come_to_rest(arrivals.column, arrivals.feet, first, terrain.steep)
+        place, slid = arrivals.place.copy(), np.flatnonzero(column != arrivals.column)
+        place[slid] = np.stack(terrain.grid.place(column[slid]), axis=1)
+        fall = np.maximum(peak - below.stop, 0)
         if self._steep_lands:  # the face breaks the fall in two, and the greater part counts
-            broken = np.maximum(arrivals.peak[sliding] - first_stop[sliding], slides.height - below.stop[sliding])
-            fall[sliding] = np.where(hits_wall, fall[sliding], np.maximum(broken, 0))
+            broken = slid[~terrain.wall[first.floor[slid]]]
+            fall[broken] = np.maximum(np.maximum(peak - first.stop, height - below.stop)[broken], 0)
         pool = self._pools.node_at(column, below)
         target = np.where(pool == NO_NODE, self._node_of_span[below.floor], pool)
         target[~wanted | (below.lands_on == LandsOn.KILL) | (below.stop == -SKY)] = NO_NODE
@@ -115,7 +121,7 @@ class Landings:
             target=fixture + fixtures.first,
             place=arrivals.place[arrival],
             height=height,
-            fall=np.maximum(arrivals.peak[arrival] - height, 0),
+            fall=np.maximum(arrivals.departure.peak[arrival] - height, 0),
             surface=np.where(is_platform, LandsOn.GROUND, LandsOn.NO_FALL_DAMAGE).astype(np.uint8),
             depth=np.zeros_like(height),
             floor=np.full(len(height), NO_SPAN),
@@ -123,7 +129,7 @@ class Landings:
 
     def _gentlest(self, arrivals: Arrivals, ends: _Ends) -> Ints:
         x, y, _ = self._nodes.point.T
-        source, start = arrivals.source[ends.arrival], arrivals.start[ends.arrival]
+        source, start = arrivals.departure.source[ends.arrival], arrivals.departure.start[ends.arrival]
         (start_x, start_y, _), (end_x, end_y) = start.T, ends.place.T
         way = np.hypot(start_x - x[source], start_y - y[source]) + np.hypot(end_x - start_x, end_y - start_y)
         way += np.hypot(x[ends.target] - end_x, y[ends.target] - end_y)
@@ -132,13 +138,13 @@ class Landings:
         pair = source.astype(np.int64) * len(x) + ends.target
         return least_by_key(rank, pair * (int(landing.max(initial=0)) + 1) + landing)
 
-    def _moves(self, arrivals: Arrivals, ends: _Ends) -> Moves:
+    def _moves(self, departure: Departures, ends: _Ends) -> Moves:
         terrain, nodes = self._terrain, self._nodes
-        start, turn = arrivals.start, arrivals.turn
+        start, turn = departure.start, departure.turn
         end = np.column_stack([ends.place, terrain.grid.metres(ends.height)])
-        peak = np.maximum(terrain.grid.metres(arrivals.peak), np.maximum(start[:, 2], end[:, 2]))
+        peak = np.maximum(terrain.grid.metres(departure.peak), np.maximum(start[:, 2], end[:, 2]))
         across = np.hypot(*(turn - start).T[:2]) + np.hypot(*(end - turn).T[:2])
-        kind, fall = arrivals.kind.copy(), ends.fall / TICKS_PER_METRE
+        kind, fall = departure.kind.copy(), ends.fall / TICKS_PER_METRE
         is_drop = kind == MoveKind.DROP.code
         is_step = is_drop & (start[:, 2] - end[:, 2] <= terrain.step / TICKS_PER_METRE) & (across <= 4 * terrain.radius)
         kind[is_step] = MoveKind.WALK.code
@@ -146,32 +152,15 @@ class Landings:
         length = np.hypot(across, 2 * peak - start[:, 2] - end[:, 2])
         return Moves(
             kind=kind,
-            source=arrivals.source,
+            source=departure.source,
             target=ends.target,
             start=start,
             turn=turn,
             end=end,
-            jumps=arrivals.jumps,
+            jumps=departure.jumps,
             fall_height=fall,
             surface=ends.surface,
             water_depth=ends.depth / TICKS_PER_METRE,
             part=np.where(ends.floor == NO_SPAN, nodes.part[ends.target], terrain.parts_of(ends.floor)),
             length=np.where(kind == MoveKind.TELEPORT.code, fall, length),
         )
-
-
-def arrivals_at(terrain: Terrain, kind: MoveKind, source: Ints, start: Floats, points: Floats) -> Arrivals:
-    """Bodies that come from `start` to `points` with no jump, and fall from there."""
-    count, feet = len(source), terrain.grid.ticks(points[:, 2])
-    return Arrivals(
-        kind=np.full(count, kind.code, dtype=np.uint8),
-        source=source,
-        start=start,
-        turn=start,
-        jumps=np.zeros(count, dtype=np.intp),
-        place=points[:, :2],
-        column=terrain.grid.column_at(points[:, 0], points[:, 1]),
-        feet=feet,
-        peak=feet,
-        at_rim=np.zeros(count, dtype=np.bool_),
-    )

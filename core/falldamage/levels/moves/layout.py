@@ -1,4 +1,4 @@
-"""A level's nodes, and the moves that do not depend on how the character jumps."""
+"""A level's nodes, and the moves that do not depend on how the player jumps."""
 
 from typing import NamedTuple
 
@@ -7,13 +7,17 @@ import numpy as np
 from falldamage.levels.arrays import Ints, Mask, islands, least_by_key, pick, stacked
 from falldamage.levels.graph import NO_NODE, NO_PART, Joins, MoveKind, Moves, NodeKind, Nodes
 from falldamage.levels.level import Floats
-from falldamage.levels.moves.fixtures import Fixtures
-from falldamage.levels.moves.landing import Landings, arrivals_at
+from falldamage.levels.moves.abilities.ability import Ability
+from falldamage.levels.moves.abilities.known import ABILITIES
+from falldamage.levels.moves.abilities.swimming import Pools
+from falldamage.levels.moves.fixtures import FOOTINGS, Catchers, Fixtures
+from falldamage.levels.moves.flights import Departures, Flights, Player
+from falldamage.levels.moves.landing import Arrivals, Landings
 from falldamage.levels.moves.patches import find_patches
-from falldamage.levels.moves.swimming import Pools
+from falldamage.levels.moves.sweep import Lookout
 from falldamage.levels.placing import PlacedMarkers
 from falldamage.levels.results import LandsOn
-from falldamage.levels.terrain.heightfield import NO_SPAN, TICKS_PER_METRE, TOUCH
+from falldamage.levels.terrain.heightfield import NO_SPAN, TICKS_PER_METRE, TOUCH_TICKS
 from falldamage.levels.terrain.terrain import Terrain
 
 _GOAL_REACH = 1.0
@@ -31,13 +35,19 @@ class Layout:
     """`region` numbers the nodes so that those which are joined, however far round, have the same number."""
 
     def __init__(
-        self, terrain: Terrain, neighbours: Ints, markers: PlacedMarkers, modifiers: tuple[str, ...], steep_lands: bool
+        self, terrain: Terrain, markers: PlacedMarkers, modifiers: tuple[str, ...], steep_lands: bool, player: Player
     ) -> None:
         """`modifiers` has the landing modifier of each part."""
-        self.terrain, self.neighbours, self.markers = terrain, neighbours, markers
-        patches = find_patches(terrain, neighbours)
+        self.terrain, self.markers, self.steep_lands = terrain, markers, steep_lands
+        patches = find_patches(terrain)
         self.node_of_span, self._pools = patches.of_span, Pools(terrain, patches)
-        self.fixtures = Fixtures(terrain, markers, len(patches.nodes.kind) + len(self._pools.nodes.kind))
+        catchers = [
+            Catchers.touched(terrain, NodeKind.TELEPORTER, markers.teleporters),
+            Catchers.touched(terrain, NodeKind.GOAL, markers.goals),
+            *(each for ability in self.abilities_of(player) for each in ability.catchers()),
+        ]
+        self.fixtures = Fixtures(terrain, catchers, len(patches.nodes.kind) + len(self._pools.nodes.kind))
+        self.goals = self.fixtures.of_kind(NodeKind.GOAL)
         starts = self.footing(markers.starts)
         starts = pick(starts, starts.node != NO_NODE)
         self.nodes = stacked([patches.nodes, self._pools.nodes, self.fixtures.nodes, _start_nodes(starts.point)])
@@ -53,15 +63,23 @@ class Layout:
         self.landings = Landings(
             terrain, self.nodes, self.node_of_span, self.modifier_of_span, self._pools, self.fixtures, steep_lands
         )
+        self.lookout = Lookout(
+            landing_of_span=self.node_of_span + self.modifier_of_span * len(self.nodes.kind),
+            has_fixture=self.fixtures.in_column,
+            lowest=self.fixtures.low.min(initial=terrain.bottom),
+        )
         self.moves = stacked(
             [
                 free_moves(MoveKind.WALK, self.starts, starts.node, starts.point, starts.point),
                 self._to_goals(),
                 self._on_and_off_fixtures(),
-                self._teleports(),
+                self._teleports(player),
                 self._links(),
             ]
         )
+
+    def abilities_of(self, player: Player) -> list[Ability]:
+        return [ability(self.terrain, self.markers, player) for ability in ABILITIES]
 
     def footing(self, points: Floats) -> Footing:
         """The floor under each point, or the water where that comes first."""
@@ -88,8 +106,7 @@ class Layout:
         """
         terrain, fixtures, spans = self.terrain, self.fixtures, self.fixtures.floors_nearby()
         column, feet = terrain.solid.column[spans], terrain.solid.top[spans]
-        highest = np.minimum(feet + reach, terrain.ceiling[terrain.solid.around(column, feet)[1]])
-        rows, fixture = fixtures.touching(column, feet, highest)
+        rows, fixture = fixtures.touching(column, feet, feet + np.minimum(terrain.headroom[spans], reach))
         patch, point = self.node_of_span[spans[rows]], terrain.standing_at(spans[rows])
         distance = np.hypot(*(point - fixtures.nodes.point[fixture]).T[:2])
         best = least_by_key(distance, patch.astype(np.int64) << 32 | fixture)
@@ -99,7 +116,7 @@ class Layout:
         """A goal is reached on the floors that it touches, and a mere marker on the floor under it. So a fall on to
         it is paid for. Only a box that hangs in the air catches the body.
         """
-        goals, boxes = self.fixtures.goals, self.markers.goals
+        goals, boxes = self.goals, self.markers.goals
         patch, goal, point = self._contacts(round(_GOAL_REACH * TICKS_PER_METRE))
         is_marker = (boxes[:, 0] == boxes[:, 1]).all(axis=1)
         touches = np.isin(goal, goals[~is_marker])
@@ -124,18 +141,17 @@ class Layout:
         kind = self.nodes.kind[fixture]
         on = free_moves(MoveKind.WALK, patch, fixture, point, point)
         off = on._replace(source=fixture, target=patch)
-        return stacked(
-            [pick(on, kind != NodeKind.GOAL), pick(off, np.isin(kind, (NodeKind.LADDER, NodeKind.PLATFORM)))]
-        )
+        return stacked([pick(on, kind != NodeKind.GOAL), pick(off, np.isin(kind, FOOTINGS))])
 
-    def _teleports(self) -> Moves:
+    def _teleports(self, player: Player) -> Moves:
         """The body falls from where it arrives. If it does not fit there, it is put on the nearest floor."""
-        terrain, sources, points = self.terrain, self.fixtures.teleporters, self.markers.destinations
+        terrain, sources, points = self.terrain, self.fixtures.of_kind(NodeKind.TELEPORTER), self.markers.destinations
         spans, floor = terrain.floors_under(points)
         points = np.where((spans != NO_SPAN)[:, None], floor, points)
         points[:, 2] = np.maximum(points[:, 2], self.markers.destinations[:, 2])
-        arrivals = arrivals_at(terrain, MoveKind.TELEPORT, sources, self.nodes.point[sources], points)
-        return self.landings.land(arrivals)
+        flights, entrance = Flights.on_the_spot(terrain, player, sources, points, 0 * points[:, :2]), self.nodes.point
+        departure = Departures.of(MoveKind.TELEPORT, sources, entrance[sources], flights.stretch.feet)
+        return self.landings.land(Arrivals.falling(flights._replace(departure=departure)))
 
     def _links(self) -> Moves:
         start, end = (self.footing(self.markers.links[:, at]) for at in (0, 1))
@@ -151,9 +167,9 @@ class Layout:
 
     def ends_in_fixture(self, column: Ints, height: Ints, landing: Ints) -> Mask:
         """Whether a teleporter, a pad or a goal in mid-air takes each body before it lands."""
-        rows, fixture = self.fixtures.touching(column, landing + 2 * TOUCH, height)
+        rows, fixture = self.fixtures.touching(column, landing + 2 * TOUCH_TICKS, height)
         node = fixture + self.fixtures.first
-        takes = self.landings.catches[node] & ~np.isin(self.nodes.kind[node], (NodeKind.LADDER, NodeKind.PLATFORM))
+        takes = self.landings.catches[node] & ~np.isin(self.nodes.kind[node], FOOTINGS)
         return np.bincount(rows[takes], minlength=len(column)) > 0
 
 

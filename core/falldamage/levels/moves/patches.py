@@ -34,9 +34,8 @@ def tiles(grid: Grid) -> tuple[Ints, Ints]:
     return across, along
 
 
-def find_patches(terrain: Terrain, neighbours: Ints) -> Patches:
-    """`neighbours` is a (direction, span) table of the span that the body walks on to, or NO_SPAN."""
-    grid, solid = terrain.grid, terrain.solid
+def find_patches(terrain: Terrain) -> Patches:
+    grid, solid, neighbours = terrain.grid, terrain.solid, terrain.neighbours
     row, across = np.divmod(solid.column, grid.width)
     ends_across, ends_along = (np.append(changes(tile)[1:], True) for tile in tiles(grid))
     leaves = [ends_across[across], ends_along[row], np.roll(ends_across, 1)[across]]

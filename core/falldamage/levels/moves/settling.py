@@ -40,13 +40,12 @@ def _settle(layout: Layout, kind: PointKind, points: Floats, is_own: bool) -> It
     on_ground = (below.lands_on == LandsOn.GROUND) & (below.floor != NO_SPAN)
     part = np.full(len(points), NO_PART)
     part[on_ground] = terrain.parts_of(below.floor[on_ground])
-    axes = slice(None, None, 2 if grid.is_side_view else 1)
     for row, point in enumerate(points):
         yield Settled(
             kind=kind,
             is_own=is_own,
-            point=point[axes],
-            floor=None if footing.node[row] == NO_NODE else footing.point[row, axes],
+            point=grid.own_axes(point),
+            floor=None if footing.node[row] == NO_NODE else grid.own_axes(footing.point[row]),
             in_solid=bool(in_solid[row]),
             fall_height=0.0 if caught[row] else float(fall_height[row]),
             surface=int(LandsOn.NO_FALL_DAMAGE if caught[row] else below.lands_on[row]),

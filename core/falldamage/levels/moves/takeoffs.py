@@ -1,36 +1,36 @@
-"""Where a body leaves its footing, and the flights that are tried from there."""
-
-import math
+"""Where a body leaves the floor. Each function gives bodies at a run, of which the abilities make other flights."""
 
 import numpy as np
 
-from falldamage.levels.arrays import Ints, Mask, pick, stacked
-from falldamage.levels.graph import NodeKind
-from falldamage.levels.level import Floats
-from falldamage.levels.moves.fixtures import Fixtures
-from falldamage.levels.moves.steering import MAX_RANGE, Flights
-from falldamage.levels.terrain.heightfield import NO_SPAN, ONE_WAY, SKY
-from falldamage.levels.terrain.terrain import COMPASS, Takeoffs, Terrain
+from falldamage.levels.arrays import Ints, Mask, pick, put, stacked, unit_vectors
+from falldamage.levels.graph import MoveKind, Moves, NodeKind
+from falldamage.levels.moves.fixtures import FOOTINGS
+from falldamage.levels.moves.flights import Flights, Player
+from falldamage.levels.moves.layout import Layout
+from falldamage.levels.terrain.heightfield import NO_SPAN, ONE_WAY, TICKS_PER_METRE
+from falldamage.levels.terrain.terrain import COMPASS, Terrain
 
-_MOST_ON_A_SIDE = 20
+PAST_THE_TARGET = 1.0
+"""Metres that a flight goes on beyond the place that it is meant for."""
 
 
-def flights_from(
-    takeoffs: Takeoffs, speed: float, rise: float = 0.0, jumps: int = 1, *, turning_back: bool = False
-) -> Flights:
-    """Outward at a run or with jumps; or with `turning_back`, over the edge and then in under it."""
-    count = len(takeoffs.node)
-    return Flights(
-        place=takeoffs.beyond if turning_back else takeoffs.leave,
-        column=takeoffs.column,
-        feet=takeoffs.feet,
-        heading=-takeoffs.heading if turning_back else takeoffs.heading,
-        speed=np.full(count, speed),
-        rise=np.full(count, rise),
-        jumps=np.full(count, jumps),
-        range=np.full(count, MAX_RANGE),
-        lowest=np.full(count, -SKY // 2),
-    )
+def off_edges(layout: Layout, player: Player) -> Flights:
+    """One for each of the terrain's edges. Where a kill volume ends the floor, the body leaves before it is in that."""
+    terrain, edges = layout.terrain, layout.terrain.edges
+    node = layout.node_of_span[edges.span]
+    flights = Flights.running(player, node, edges.stand, edges.leave, edges.column, edges.feet, edges.heading)
+    rows = np.flatnonzero(terrain.below(edges.column, edges.feet).hazard <= edges.feet)
+    flights = pick(flights, np.arange(flights.size))  # a copy, since the terrain keeps its edges
+    put(flights, rows, Flights.on_the_spot(terrain, player, node[rows], edges.stand[rows], edges.heading[rows]))
+    return flights
+
+
+def once_clear(takeoffs: Flights, terrain: Terrain) -> Flights:
+    """The same, from where they are clear of their edge. They head back in under it."""
+    stretch = takeoffs.stretch
+    place = stretch.place if terrain.grid.is_side_view else terrain.grid.near_axis(stretch.column, stretch.place)
+    turn = np.column_stack([place, takeoffs.departure.start[:, 2]])
+    return takeoffs.departing(turn=turn).flying(place=place, heading=-stretch.heading)
 
 
 def every_second(terrain: Terrain, column: Ints, direction: Ints) -> Mask:
@@ -40,52 +40,61 @@ def every_second(terrain: Terrain, column: Ints, direction: Ints) -> Mask:
     return chosen
 
 
-def on_the_spot(terrain: Terrain, node: Ints, stand: Floats, heading: Floats) -> Takeoffs:
-    """From where the body stands, with no edge to go to first."""
-    place = stand[:, :2]
-    column, feet = terrain.grid.column_at(*place.T), terrain.grid.ticks(stand[:, 2])
-    return Takeoffs(node, stand, place, place, column, feet, heading, np.hypot(*heading.T) > 0)
+def standing_on(layout: Layout, player: Player, spans: Ints, direction: Ints | None = None) -> Flights:
+    terrain, heading = layout.terrain, np.zeros((len(spans), 2)) if direction is None else COMPASS[direction]
+    return Flights.on_the_spot(terrain, player, layout.node_of_span[spans], terrain.standing_at(spans), heading)
 
 
-def through_one_way_floors(terrain: Terrain, node_of_span: Ints) -> Takeoffs:
-    """A one-way platform can be dropped through. The reverse of that drop is the jump up through it."""
-    spans = np.flatnonzero(terrain.walkable & (terrain.solid.flags & ONE_WAY > 0))
-    takeoffs = on_the_spot(terrain, node_of_span[spans], terrain.standing_at(spans), np.zeros((len(spans), 2)))
-    return takeoffs._replace(feet=terrain.solid.top[spans] - 1)
+def through_one_way_floors(layout: Layout, player: Player) -> Flights:
+    """A one-way platform can be dropped through."""
+    solid = layout.terrain.solid
+    spans = np.flatnonzero(layout.terrain.walkable & (solid.flags & ONE_WAY > 0))
+    return standing_on(layout, player, spans).flying(feet=solid.top[spans] - 1)
 
 
-def before_steep_faces(terrain: Terrain, neighbours: Ints, node_of_span: Ints, highest: int) -> Takeoffs:
-    """Where a floor ends at a rock, a bank or a pointed fence, which has no edge to drop from but may be jumped.
-
-    Only those are kept that begin no more than `highest` ticks up.
+def before_steep_faces(layout: Layout, player: Player) -> Flights:
+    """Where a floor ends at a rock, a bank or a pointed fence, which has no edge to drop from but may be jumped. A
+    body that is wedged tries every way.
     """
-    solid, steps = terrain.solid, terrain.grid.steps
-    direction, span = np.divmod(np.flatnonzero((neighbours == NO_SPAN) & terrain.walkable), len(solid.top))
-    tried = every_second(terrain, solid.column[span], direction) & (steps[direction] != 0)
+    terrain, solid, steps = layout.terrain, layout.terrain.solid, layout.terrain.grid.steps
+    direction, span = np.divmod(np.flatnonzero((terrain.neighbours == NO_SPAN) & terrain.walkable), len(solid.top))
+    tried = (every_second(terrain, solid.column[span], direction) | terrain.wedged[span]) & (steps[direction] != 0)
     direction, span = direction[tried], span[tried]
-    ahead = solid.around(solid.column[span] + steps[direction], solid.top[span])[1]
-    kept = terrain.steep[ahead] & (solid.low[ahead] < solid.top[span]) & (solid.top[ahead] - solid.top[span] <= highest)
-    direction, span = direction[kept], span[kept]
-    return on_the_spot(terrain, node_of_span[span], terrain.standing_at(span), COMPASS[direction])
+    feet = solid.top[span]
+    ahead = solid.around(solid.column[span] + steps[direction], feet)[1]
+    is_low = solid.top[ahead] - feet <= player.flight.highest_jump.rise * TICKS_PER_METRE
+    kept = terrain.steep[ahead] & (solid.low[ahead] < feet) & is_low
+    return standing_on(layout, player, span[kept], direction[kept])
 
 
-def off_fixtures(terrain: Terrain, fixtures: Fixtures) -> Takeoffs:
-    """Off every side of each ladder and platform, wherever there is room for the body."""
-    nodes, headings = fixtures.nodes, COMPASS[terrain.grid.steps != 0]
-    rows: list[tuple[float, ...]] = []
-    for at in np.flatnonzero((nodes.kind == NodeKind.LADDER) | (nodes.kind == NodeKind.PLATFORM)).tolist():
-        (x, y, z), (half_x, half_y) = nodes.point[at].tolist(), np.diff(nodes.box[at, :, :2], axis=0)[0] / 2
-        for east, north in headings.tolist():
-            side = half_y if east else half_x
-            count = min(math.ceil(side), _MOST_ON_A_SIDE) or 1
-            for along in ((2 * each + 1 - count) / count * side for each in range(count)):
-                rows.append((at, x + east * half_x + north * along, y + north * half_y + east * along, z, east, north))
-    table = np.reshape(rows, (-1, 6))
-    node, stand, heading = table[:, 0].astype(np.intp), table[:, 1:4], table[:, 4:]
-    inside = on_the_spot(terrain, node + fixtures.first, stand, heading)
-    beyond = stand[:, :2] + heading * (terrain.radius + 0.01)
-    outside = inside._replace(leave=beyond, beyond=beyond, column=terrain.grid.column_at(*beyond.T))
-    # In a narrow shaft there is no room beside a ladder, but the body can let go of it.
-    letting_go = on_the_spot(terrain, inside.node, nodes.point[node], heading)
-    takeoffs = stacked([outside, pick(letting_go, nodes.kind[node] == NodeKind.LADDER)])
-    return pick(takeoffs, terrain.ceiling[terrain.solid.around(takeoffs.column, takeoffs.feet)[1]] >= takeoffs.feet)
+def back_along(layout: Layout, player: Player, moves: Moves) -> tuple[Flights, Ints]:
+    """From where each move lands, toward where it began. That is how a jump on to a ledge is found, since it may begin
+    anywhere. Also returns the move of each flight: those that end on no footing have none.
+    """
+    terrain, kind = layout.terrain, layout.nodes.kind[moves.target]
+    rows = np.flatnonzero(np.isin(kind, (NodeKind.FLOOR, NodeKind.WATER, *FOOTINGS)))
+    moves = pick(moves, rows)
+    to_start, to_turn = (moves.start - moves.end)[:, :2], (moves.turn - moves.end)[:, :2]
+    # A body that steered back under its ledge has to go out from under it again.
+    is_under = ((moves.turn - moves.start)[:, :2] * to_turn).sum(axis=1) > 1e-9
+    heading, distance = unit_vectors(np.where(is_under[:, None], -to_turn, to_start))
+    flights = Flights.on_the_spot(terrain, player, moves.target, moves.end, heading)
+    kinds = np.where(kind[rows] == NodeKind.WATER, np.uint8(MoveKind.SWIM.code), flights.departure.kind)
+    return flights.departing(kind=kinds, turn=moves.turn).flying(
+        range=(distance * (1 + is_under) + PAST_THE_TARGET) * (distance > 0),
+        turn_after=(distance - 1e-9) * is_under,
+        clears=terrain.grid.ticks(moves.start[:, 2]),
+    ), rows
+
+
+def back_up(layout: Layout, player: Player, drops: Moves) -> Flights:
+    """Back along each drop that may be low and short enough. One that is a mere step is also stepped up."""
+    rise, distance = (drops.start - drops.end)[:, 2], np.hypot(*(drops.end - drops.turn).T[:2])
+    is_step = np.isin(drops.kind, (MoveKind.WALK.code, MoveKind.SWIM.code))
+    jumps = back_along(layout, player, pick(drops, distance <= player.range(rise)))[0]
+    drops = pick(drops, is_step)
+    steps, rows = back_along(layout, player, drops)
+    kind = np.where(steps.are(MoveKind.SWIM), steps.departure.kind, np.uint8(MoveKind.WALK.code))
+    # The body is lifted by as much as it fell, and carried across too quickly to sink.
+    steps = steps.departing(kind=kind, jump_height=np.zeros(steps.size))
+    return stacked([jumps, steps.flying(rise=drops.fall_height[rows], speed=np.full(steps.size, 1e9))])

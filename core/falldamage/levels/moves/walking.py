@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from falldamage.levels.arrays import Ints, Mask
+from falldamage.levels.arrays import Mask
 from falldamage.levels.level import Floats
 from falldamage.levels.placing import in_space
-from falldamage.levels.terrain.heightfield import NO_SPAN, TOUCH
+from falldamage.levels.terrain.heightfield import NO_SPAN, TOUCH_TICKS
 from falldamage.levels.terrain.terrain import Terrain
 
 _PULLS = 3
@@ -16,8 +16,8 @@ _PULLS = 3
 
 
 class Walker:
-    def __init__(self, terrain: Terrain, neighbours: Ints) -> None:
-        self._terrain, self._grid, self._solid, self._neighbours = terrain, terrain.grid, terrain.solid, neighbours
+    def __init__(self, terrain: Terrain) -> None:
+        self._terrain, self._grid, self._solid = terrain, terrain.grid, terrain.solid
         self._is_wide = terrain.grid.is_wide(terrain.solid.column)
         self._axes = [terrain.grid.xs.tolist(), terrain.grid.ys.tolist()]
         self._outlines = [outline.tolist() for outline in terrain.grid.outlines]
@@ -25,7 +25,7 @@ class Walker:
     def straighten(self, points: Floats) -> Floats:
         """`points` lie on the floor, in order. The result has the same ends, and follows the floor's height."""
         grid, solid, (x, y, z) = self._grid, self._solid, in_space(points).T
-        spans = solid.around(grid.column_at(x, y), grid.ticks(z) + TOUCH)[0]
+        spans = solid.around(grid.column_at(x, y), grid.ticks(z) + TOUCH_TICKS)[0]
         path, bends = spans[spans != NO_SPAN].tolist(), set[int]()
         if len(path) < 2:
             return points
@@ -34,13 +34,13 @@ class Walker:
         # Keep only the points at which the walk turns, or its slope changes.
         heights = solid.top[path]
         kept = np.isin(path, list(bends))
-        kept[1:-1] |= np.abs(np.diff(heights, 2)) > TOUCH
+        kept[1:-1] |= np.abs(np.diff(heights, 2)) > TOUCH_TICKS
         inner = np.array(path)[1:-1][kept[1:-1]]
         line = np.stack([*grid.place(solid.column[inner]), grid.metres(solid.top[inner])], axis=1)
         if not grid.is_side_view:
             line = _on_straight_lines(line, np.isin(inner, list(bends)), points[0], points[-1])
             line[:, 2] = grid.metres(solid.top_at(inner, grid.column_at(line[:, 0], line[:, 1])))
-        return np.concatenate([points[:1], line[:, ::2] if grid.is_side_view else line, points[-1:]])
+        return np.concatenate([points[:1], grid.own_axes(line), points[-1:]])
 
     def _pull(self, path: list[int]) -> tuple[list[int], set[int]]:
         """Go straight to the furthest span of the path that is in line, and on from there. Returns every span on the
@@ -70,7 +70,7 @@ class Walker:
         last_row, last_across = divmod(self._solid.column.item(end), len(xs))
         x, y, east, north = xs[across], ys[row], last_across > across, last_row > row
         width, depth = xs[last_across] - x, ys[last_row] - y
-        span, spans, neighbour, is_wide = start, [], self._neighbours.item, self._is_wide.item
+        span, spans, neighbour, is_wide = start, [], self._terrain.neighbours.item, self._is_wide.item
         square = self._square(span) if is_wide(span) else None
         while span != NO_SPAN and (across != last_across or row != last_row):
             # The line crosses whichever side of the column it comes to first.

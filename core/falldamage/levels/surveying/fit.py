@@ -7,7 +7,7 @@ import numpy as np
 from falldamage.levels import trapezoids
 from falldamage.levels.arrays import expand
 from falldamage.levels.level import Floats, Frame
-from falldamage.levels.terrain.side.columns import TOUCH
+from falldamage.levels.terrain.side.columns import TOUCH_METRES
 from falldamage.levels.trapezoids import HIGH_LEFT, HIGH_RIGHT, LEFT, LOW_LEFT, LOW_RIGHT, RIGHT
 from falldamage.model.components import CharacterMotor
 from falldamage.model.units import short
@@ -24,9 +24,9 @@ def notes_on_fit(solids: Floats, reached: Floats, motor: CharacterMotor, frame: 
     is_box = (solids[:, LOW_LEFT] == solids[:, LOW_RIGHT]) & (solids[:, HIGH_LEFT] == solids[:, HIGH_RIGHT])
     boxes, width = solids[is_box][:, [LEFT, RIGHT, LOW_LEFT, HIGH_LEFT]], 2 * motor.radius
     turned = [2, 3, 0, 1]
-    shafts = _open_and_near(_gaps(boxes, width + TOUCH, motor.height), solids, reached)
+    shafts = _open_and_near(_gaps(boxes, width + TOUCH_METRES, motor.height), solids, reached)
     passages = _open_and_near(
-        _gaps(boxes[:, turned], motor.height - 2 * TOUCH, _SHORTEST_PASSAGE)[:, turned], solids, reached
+        _gaps(boxes[:, turned], motor.height - 2 * TOUCH_METRES, _SHORTEST_PASSAGE)[:, turned], solids, reached
     )
 
     def some(gaps: Floats, noun: str) -> str:

@@ -6,14 +6,10 @@ with columns half as far apart.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
 
-from falldamage.levels.graph import Graph
-from falldamage.levels.moves.builder import GraphBuilder
 from falldamage.levels.progress import Progress, stage
 from falldamage.levels.results import FINE_CELL
-from falldamage.levels.terrain.mesh.borders import BorderEdges, EdgePoints
-from falldamage.levels.terrain.mesh.builder import World
+from falldamage.levels.surveying.common import Explored
 from falldamage.levels.terrain.mesh.spacing import HALF_DIAGONAL, widened
 from falldamage.model.units import short
 
@@ -22,25 +18,13 @@ _MOST_TO_REFINE = 1_200_000
 """Columns. A finer grid has up to four times as many."""
 
 
-class Explored(NamedTuple):
-    world: World
-    borders: BorderEdges
-    edge_points: EdgePoints
-    builder: GraphBuilder
-    graph: Graph
-
-    @property
-    def goals_reached(self) -> int:
-        return int(self.graph.in_play[self.graph.goals].sum())
-
-
 def explore_finely_enough(
     explore: Callable[[float, float, Progress], Explored], radius: float, cell: float, progress: Progress
 ) -> tuple[Explored, tuple[str, ...]]:
     """`explore` takes the grid's cell, and how much thinner to make the body. Also returns the doubts that are left."""
     found = latest = explore(cell, 0, progress)
-    if found.world.grid.cell > FINE_CELL:
-        return found, (_too_coarse(found.world.grid.cell, cell),)
+    if found.terrain.grid.cell > FINE_CELL:
+        return found, (_too_coarse(found.terrain.grid.cell, cell),)
     once_more = stage(progress, 1, 1)
     while len(found.graph.starts) and found.goals_reached < len(found.graph.goals):
         error = cell * HALF_DIAGONAL
@@ -48,8 +32,8 @@ def explore_finely_enough(
         can_be_thinner = widened(radius, cell) == radius
         if can_be_thinner and explore(cell, error, once_more).goals_reached <= found.goals_reached:
             break
-        is_finest = cell <= _FINEST_CELL or latest.world.grid.kept_count > _MOST_TO_REFINE
-        if is_finest or (latest := explore(cell / 2, 0, once_more)).world.grid.cell >= cell:
+        is_finest = cell <= _FINEST_CELL or latest.terrain.grid.kept_count > _MOST_TO_REFINE
+        if is_finest or (latest := explore(cell / 2, 0, once_more)).terrain.grid.cell >= cell:
             return found, (_too_tight(radius, error),) if can_be_thinner else ()
         cell /= 2
         if latest.goals_reached > found.goals_reached:

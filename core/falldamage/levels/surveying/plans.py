@@ -11,10 +11,19 @@ from falldamage.levels.arrays import Ints, Mask, batches, changes
 from falldamage.levels.level import Floats
 from falldamage.levels.results import ROLES, CrossSection, Plan
 from falldamage.levels.terrain.grid import Grid
-from falldamage.levels.terrain.heightfield import FLAG_BITS, NO_SPAN, ONE_WAY, SKY, SOFT, TOUCH, WALKABLE, Heightfield
-from falldamage.levels.terrain.mesh.builder import World
+from falldamage.levels.terrain.heightfield import (
+    FLAG_BITS,
+    NO_SPAN,
+    ONE_WAY,
+    SKY,
+    SOFT,
+    TOUCH_TICKS,
+    WALKABLE,
+    Heightfield,
+)
 from falldamage.levels.terrain.mesh.geometry import Geometry
 from falldamage.levels.terrain.mesh.raster import rasterise, tilted
+from falldamage.levels.terrain.mesh.world import World
 from falldamage.model.levels import Role
 
 _SECTION_COLUMNS = 500
@@ -57,7 +66,7 @@ class ReachedFloors(NamedTuple):
     def _of(cls, world: World, span: Ints) -> "ReachedFloors":
         solid = world.solid
         roofed = (solid.column[span + 1] == solid.column[span]) & (solid.flags[span + 1] & ONE_WAY == 0)
-        ceiling = np.where(roofed, solid.low[span + 1] + world.height - 2 * TOUCH, SKY)
+        ceiling = np.where(roofed, solid.low[span + 1] + world.height - 2 * TOUCH_TICKS, SKY)
         return cls(solid.column[span], solid.top[span], ceiling)
 
 
@@ -74,11 +83,11 @@ class DrawingLayers:
     def __init__(self, geometry: Geometry, grid: Grid, ceiling: float, slope_limit: float = 90) -> None:
         self.grid = grid
         radius = grid.cell * 0.51  # just enough for a wall of no thickness to show
-        solid = tilted(rasterise(grid, geometry.solid_faces(TOUCH, slope_limit), radius), grid, TOUCH)
+        solid = tilted(rasterise(grid, geometry.solid_faces(TOUCH_TICKS, slope_limit), radius), grid, TOUCH_TICKS)
         self.layers = [_RoleHeightfield(solid, _ROLE_OF_FLAGS[solid.flags])]
         for role in (Role.WATER, Role.KILL):
             if geometry.has(role).any():
-                faces = geometry.volume_faces(role, TOUCH)
+                faces = geometry.volume_faces(role, TOUCH_TICKS)
                 np.clip(faces.corners[2], grid.base + 1, ceiling, out=faces.corners[2])
                 spans = rasterise(grid, faces, radius)
                 self.layers.append(_RoleHeightfield(spans, np.full(len(spans.top), ROLES.index(role), dtype=np.uint8)))
@@ -100,7 +109,7 @@ class DrawingLayers:
         solid_span = np.full(len(height), NO_SPAN, dtype=np.int32)
         for spans, roles in self.layers:
             index = grid.index(spans.column[:-1])
-            span = _highest(index, spans.low[:-1] <= cut.take(index) - TOUCH)
+            span = _highest(index, spans.low[:-1] <= cut.take(index) - TOUCH_TICKS)
             index = index[span]
             top = np.minimum(spans.top[span], cut[index])
             if spans is not solid:
@@ -179,7 +188,7 @@ def cut_section(
     boxes, roles = [], []
     for spans, role in DrawingLayers(near, grid, bounds[1, 2]).layers:
         order = np.lexsort((spans.column[:-1], spans.top[:-1], spans.low[:-1]))
-        column, low, top = spans.column[order] - grid.width, spans.low[order] + TOUCH, spans.top[order]
+        column, low, top = spans.column[order] - grid.width, spans.low[order] + TOUCH_TICKS, spans.top[order]
         begins = changes(low) | changes(top) | changes(role[order]) | changes(column - np.arange(len(order)))
         first: Ints = np.flatnonzero(begins)
         last = np.flatnonzero(np.roll(begins, -1))

@@ -13,6 +13,9 @@ from falldamage.levels.level import Floats
 from falldamage.levels.terrain.heightfield import SKY, TICKS_PER_METRE
 from falldamage.levels.terrain.wide_columns import WideColumns
 
+_HAIR = 1e-6
+"""Metres. Far less than the thinnest column, and enough to be on one side of the line between two."""
+
 
 @dataclass(frozen=True, eq=False)
 class Grid:
@@ -33,9 +36,10 @@ class Grid:
     """Only in a large 3D level."""
 
     @classmethod
-    def side_view(cls, cuts: Floats, lowest: float, size: Floats) -> Self:
+    def side_view(cls, cuts: Floats, lowest: float) -> Self:
         """One row of columns, each between two of the `cuts`."""
-        return cls((cuts[1:] + cuts[:-1]) / 2, np.zeros(1), math.floor(lowest) - 1, 0.25, size, cuts[1:-1])
+        middles, size = (cuts[1:] + cuts[:-1]) / 2, np.ptp(cuts[1:-1], keepdims=True)
+        return cls(middles, np.zeros(1), math.floor(lowest) - 1, 0.25, size, cuts[1:-1])
 
     @property
     def is_side_view(self) -> bool:
@@ -54,6 +58,15 @@ class Grid:
         """What to add to a column to go east, north, west and south. In a side view, north is where one is."""
         north = 0 if self.is_side_view else self.width
         return np.array([1, north, -1, -north])
+
+    @property
+    def directions(self) -> Ints:
+        """Those of `steps` that lead anywhere."""
+        return np.flatnonzero(self.steps)
+
+    def own_axes(self, points: Floats) -> Floats:
+        """Points (east, north, up) as a survey's results have them, which in a side view is with no north."""
+        return points[..., ::2] if self.is_side_view else points
 
     @property
     def kept_count(self) -> int:
@@ -134,12 +147,19 @@ class Grid:
         moved: Floats = np.clip(np.stack(self.place(column), axis=1), places - self.cell, places + self.cell)
         return moved
 
+    def inside(self, column: Ints, places: Floats) -> Floats:
+        """Each (east, north), moved no further than it takes to be in its column."""
+        (row, across), (x, y) = np.divmod(column, self.width), self.outlines
+        low, high = np.column_stack([x[across], y[row]]), np.column_stack([x[across + 1], y[row + 1]])
+        moved: Floats = np.clip(places, low + _HAIR, high - _HAIR)
+        return moved
+
     def stride(self, column: Ints, x: Floats, eastward: Floats) -> Floats | float:
         """How far a body may move without skipping a column, which in a side view can be very thin."""
         if not self.is_side_view:
             return self.cell
         ahead = np.abs(self.outlines[0][column + (eastward > 0)] - x)
-        strides: Floats = np.where((column == 0) | (column == self.width - 1), 1, np.minimum(ahead + 1e-5, 1))
+        strides: Floats = np.where((column == 0) | (column == self.width - 1), 1, np.minimum(ahead + _HAIR, 1))
         return strides
 
     def in_cells(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:

@@ -26,7 +26,7 @@ NO_SPAN = -1
 """The index for no span, such as the floor of a bottomless column. Each array of a Heightfield ends in a dummy
 element, so this index can be looked up like any other.
 """
-TOUCH = TICKS_PER_METRE // 200
+TOUCH_TICKS = TICKS_PER_METRE // 200
 """Faces this close have no gap between them."""
 
 # Bit flags for the face at the top of a span. With neither STEEP nor WALKABLE, the face is a wall. Where two faces end

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from falldamage.levels.arrays import Ints, Mask
+from falldamage.levels.arrays import Ints, Mask, pick, put
 from falldamage.levels.level import Floats
 from falldamage.levels.results import LandsOn
 from falldamage.levels.terrain.grid import Grid
@@ -29,7 +29,7 @@ from falldamage.levels.terrain.heightfield import (
     SOFT,
     STEEP,
     TICKS_PER_METRE,
-    TOUCH,
+    TOUCH_TICKS,
     WALKABLE,
     Heightfield,
 )
@@ -40,6 +40,8 @@ STEEPEST_LANDING = 75
 """Degrees. A steeper face is a wall, which breaks no fall."""
 SLOPE_TOLERANCE = 0.01
 """Degrees. A ramp that is built to exactly the Slope Limit is a floor, despite rounding."""
+PIT_DEPTH = 3
+"""Metres under the level at which a bottomless fall is drawn to end."""
 _OPEN_GROUND_SLACK = 2 * TICKS_PER_METRE
 """More than two columns can disagree about the height of one floor."""
 _NEARBY = np.array(sorted(((i, j) for i in range(-3, 4) for j in range(-3, 4)), key=lambda at: at[0] ** 2 + at[1] ** 2))
@@ -59,29 +61,44 @@ class GroundBelow(NamedTuple):
     """Values of LandsOn."""
     depth: Ints
     """Of the water, in ticks; 0 out of water."""
+    hazard: Ints
+    """The height at which a rising body would touch a kill volume; SKY if it never would."""
 
 
-class Takeoffs(NamedTuple):
-    """One row a place to leave from. `stand` is a point, and the other places are (east, north).
+class Outline(NamedTuple):
+    """One row for a side of a span: exactly where the level's own geometry ends there, in metres."""
 
-    stand  leave  beyond
-      v      v    v
+    point: Floats
+    outward: Floats
+    """A unit vector (east, north) that points away from the floor."""
+    at_corner: Mask
+    """The point is a corner of its triangle, where `outward` is not square to any side."""
+
+
+class Edges(NamedTuple):
+    """One row for each side of a walkable span where the body can leave the floor. Places are (east, north).
+
+    stand  leave
+      v      v
     #########|
     """
 
-    node: Ints
+    span: Ints
+    direction: Ints
+    """An index into COMPASS."""
     stand: Floats
+    """A point on the span."""
     leave: Floats
     """Exactly where the middle of the body is as its feet lose the floor."""
-    beyond: Floats
-    """A place in `column`."""
+    heading: Floats
+    """A unit vector, square to the edge."""
     column: Ints
     """The first from which the body falls."""
     feet: Ints
     """Their height there, in ticks."""
-    heading: Floats
-    is_flown: Mask
-    """Flights are tried from here, besides the straight drop."""
+    onto_steep: Mask
+    """The floor goes on as a steep face, so the body does not fall at once."""
+    outline: Outline
 
 
 class Slides(NamedTuple):
@@ -94,10 +111,11 @@ class Slides(NamedTuple):
 
 
 class Terrain(ABC):
-    """The heightfields of a level for one body. Each survey fills them in its own way.
+    """The heightfields of a level for one body. A side view and 3D each fill them in their own way.
 
-    Heights are ticks, and `radius` is metres. `walkable`, `steep` and `wall` have one element for each solid span.
-    `steep` is every span that is not a floor, so it includes `wall`.
+    Heights are ticks, and `radius` is metres. `walkable`, `wedged`, `steep` and `wall` have one element for each solid
+    span. `steep` is every span that the body slides off, so it includes `wall`. `wedged` is the bottom of a hollow
+    between steep faces. The body comes to rest there, so it counts as walkable.
     """
 
     grid: Grid
@@ -106,10 +124,18 @@ class Terrain(ABC):
     step: int
     bottom: int
     """The lowest that anything is."""
+    top: int = SKY
+    """The height at which the level ends, if its file says so."""
+    pit: float
+    """The height in metres at which a bottomless fall is drawn to end."""
+    neighbours: Ints
+    """A (direction, span) table of the span that the body walks on to, or NO_SPAN."""
+    edges: Edges
 
     def __init__(self, solid: Heightfield, water: Heightfield | None, kill: Heightfield | None) -> None:
         self.solid, self.water, self.kill = solid, water, kill
-        self.walkable: Mask = solid.flags >= WALKABLE
+        self.wedged = self._hollows(solid.flags < WALKABLE)
+        self.walkable: Mask = (solid.flags >= WALKABLE) | self.wedged
         self.steep: Mask = ~self.walkable
         self.steep[NO_SPAN] = False
         self.wall: Mask = self.steep & (solid.flags < STEEP)
@@ -117,22 +143,61 @@ class Terrain(ABC):
         if kill is not None:  # a floor inside a kill volume is not walkable
             spans = np.flatnonzero(kill.has_spans(solid.column[:-1]))
             feet = solid.top[spans]
-            self.walkable[spans] &= kill.low[kill.around(solid.column[spans], feet + TOUCH)[1]] > feet
+            self.walkable[spans] &= kill.low[kill.around(solid.column[spans], feet + TOUCH_TICKS)[1]] > feet
 
     @abstractmethod
     def parts_of(self, spans: Ints) -> Ints:
         """The part at the top of each span, or NO_PART. Where two lie flush, one with a landing modifier wins."""
 
+    @abstractmethod
+    def outline(self, spans: Ints, direction: Ints) -> Outline:
+        """Where each span ends on one side."""
+
+    @abstractmethod
+    def landing_points(self, column: Ints, places: Floats, below: GroundBelow) -> Floats:
+        """Where the falls in those columns end, as near to `places` as their heights are known exactly."""
+
+    def _hollows(self, steep: Mask) -> Mask:
+        """The steep spans with nothing lower beside them and a steep face above them, unlike the crest of a ridge."""
+        solid, grid = self.solid, self.grid
+        spans = np.flatnonzero(steep[:-1] & (solid.top[:-1] < SKY // 2))
+        is_leant_on = np.zeros(len(spans), dtype=np.bool_)
+        for step in grid.steps[grid.directions]:
+            feet, beside = solid.top[spans], np.clip(solid.column[spans] + step, 0, grid.width * grid.rows - 1)
+            floor, roof = solid.around(beside, feet)
+            is_blocked = solid.low[roof] < feet
+            stays = is_blocked | (solid.top[floor] == feet)
+            spans, is_leant_on = spans[stays], (is_leant_on | is_blocked & steep[roof])[stays]
+        hollow = np.zeros(len(steep), dtype=np.bool_)
+        hollow[spans[is_leant_on]] = True
+        return hollow
+
+    @cached_property
+    def headroom(self) -> Ints:
+        """For each span, the ticks between the head of a body that stands on it and the ceiling. In a terrain that is
+        built for a crouching body, this tells where there is room to stand up.
+        """
+        solid = self.solid
+        above = np.where(solid.column[1:] == solid.column[:-1], self.ceiling[1:], SKY)
+        return np.append(np.minimum(above, SKY // 2) - solid.top[:-1], np.int32(0))
+
+    @cached_property
+    def has_one_way_floors(self) -> bool:
+        return bool((self.solid.flags & ONE_WAY).any())
+
+    @cached_property
+    def blocking(self) -> Ints:
+        """For each span as a roof, the one that stops a rising body, or NO_SPAN. It passes through one-way floors."""
+        solid, blocking = self.solid, np.arange(len(self.solid.top), dtype=np.int32)
+        passed, others = np.flatnonzero(solid.flags & ONE_WAY), np.flatnonzero(solid.flags & ONE_WAY == 0)
+        above = others[np.searchsorted(others, passed)]
+        blocking[passed] = np.where(solid.column[above] == solid.column[passed], above, NO_SPAN)
+        return blocking
+
     @cached_property
     def ceiling(self) -> Ints:
-        """For each span as a roof, how high the feet can rise under it. They pass through one-way platforms."""
-        solid, ceiling = self.solid, self.solid.low.copy()
-        passed = np.flatnonzero(solid.flags & ONE_WAY)
-        if len(passed):
-            blocking = np.flatnonzero(solid.flags & ONE_WAY == 0)
-            above = blocking[np.searchsorted(blocking, passed)]
-            ceiling[passed] = np.where(solid.column[above] == solid.column[passed], solid.low[above], SKY)
-        return ceiling
+        """For each span as a roof, how high the feet can rise under it."""
+        return self.solid.low[self.blocking] if self.has_one_way_floors else self.solid.low
 
     def standing_at(self, spans: Ints) -> Floats:
         """The point on the top of each span."""
@@ -179,12 +244,20 @@ class Terrain(ABC):
         """Drop each body straight down from `height`. The floor stops it, unless water or a kill volume comes first."""
         floor, roof = self.solid.around(column, height)
         stop = self.solid.top_at(floor, column)
-        below = GroundBelow(floor, roof, stop, self._surface.take(floor), np.zeros_like(stop))
+        below = GroundBelow(floor, roof, stop, self._surface.take(floor), np.zeros_like(stop), np.full_like(stop, SKY))
         for volumes, enter in ((self.water, self._enter_water), (self.kill, self._enter_kill_volume)):
             if volumes is not None:  # most columns have none, and are spared the search
                 rows = np.flatnonzero(volumes.has_spans(column))
-                enter(volumes, below, rows, column[rows], height[rows])
+                if len(rows):
+                    enter(volumes, below, rows, column[rows], height[rows])
         return below
+
+    def is_clear(self, column: Ints, one: Ints, other: Ints) -> Mask:
+        """Whether the feet can be at every height between two, without the body touching a solid or a kill volume."""
+        low, high = np.minimum(one, other), np.maximum(one, other)
+        below = self.below(column, low)
+        clear: Mask = (self.ceiling[below.roof] >= high) & (below.hazard > high)
+        return clear
 
     def _enter_water(self, water: Heightfield, below: GroundBelow, rows: Ints, column: Ints, height: Ints) -> None:
         """Change those `rows` of `below` whose fall ends in water."""
@@ -195,7 +268,7 @@ class Terrain(ABC):
         span = np.where(flooded | (water.low[over] <= height), over, under)
         surface = water.top[span]
         bed = np.where(floor == NO_SPAN, np.minimum(self.bottom, surface - TICKS_PER_METRE), ground)
-        bed = np.where(water.flags[span] == OPEN_SURFACE, bed, np.maximum(ground, water.low[span] + TOUCH))
+        bed = np.where(water.flags[span] == OPEN_SURFACE, bed, np.maximum(ground, water.low[span] + TOUCH_TICKS))
         wet = surface > ground
         below.stop[rows[wet]], below.depth[rows[wet]] = np.minimum(surface, height)[wet], (surface - bed)[wet]
         below.lands_on[rows[wet]] = LandsOn.WATER
@@ -203,9 +276,21 @@ class Terrain(ABC):
     def _enter_kill_volume(self, kill: Heightfield, below: GroundBelow, rows: Ints, column: Ints, height: Ints) -> None:
         under, over = kill.around(column, height)
         surface = np.where(kill.low[over] <= height, height, kill.top[under])
-        deadly = (surface >= below.stop[rows] - TOUCH) & (surface > -SKY)
+        deadly = (surface >= below.stop[rows] - TOUCH_TICKS) & (surface > -SKY)
         below.stop[rows[deadly]], below.depth[rows[deadly]] = surface[deadly], 0
-        below.lands_on[rows[deadly]] = LandsOn.KILL
+        below.lands_on[rows[deadly]], below.hazard[rows] = LandsOn.KILL, kill.low[over]
+
+    def come_to_rest(
+        self, column: Ints, height: Ints, below: GroundBelow, slippery: Mask
+    ) -> tuple[Ints, Ints, GroundBelow]:
+        """Where each fall goes on after any slide: its last column, the height from which it falls there, and what ends
+        it. `below` is what the bodies meet first.
+        """
+        sliding, everyone = np.flatnonzero(slippery[below.floor]), np.arange(len(column))
+        column, height, below = column.copy(), height.copy(), pick(below, everyone)
+        _, _, column[sliding], height[sliding] = self.slide(column[sliding], height[sliding], slippery)
+        put(below, sliding, self.below(column[sliding], height[sliding]))
+        return column, height, below
 
     def slide(self, column: Ints, height: Ints, slippery: Mask, longest_fall: int = SKY) -> Slides:
         """Drop each body, and let it slide down the spans marked in `slippery`.

@@ -5,16 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from falldamage.levels.arrays import Ints
+from falldamage.levels.arrays import Ints, pick
 from falldamage.levels.graph import MoveKind
 from falldamage.levels.level import Floats
-from falldamage.levels.moves.steering import air_time
 from falldamage.levels.results import LandsOn, Survey
 from falldamage.levels.ways.network import NO_MOVE, Network
 from falldamage.simulation.judge import Judge, PresetJudge
-
-_HIGHEST_JUMP = 64.0  # metres
-_HALVINGS = 16
 
 
 class Cures:
@@ -31,7 +27,6 @@ class Cures:
 
     def jump_height(self, node: int) -> float | None:
         height = _rounded_up(self._jumps[node])
-        # Where the character's own jump should do, something else is in the way, such as a ceiling.
         return height if height and height > self._survey.flight.jump_height else None
 
     def worst_fall(self, starts: Ints) -> int | None:
@@ -68,22 +63,13 @@ class Cures:
 
     @cached_property
     def _jumps(self) -> Floats:
-        """Likewise the highest jump. A drop or a jump can be gone back along, with a jump that is high enough."""
-        moves = self._survey.graph.moves
-        flown = np.isin(moves.kind[self._move], (MoveKind.DROP.code, MoveKind.JUMP.code)) & (self._move != NO_MOVE)
-        start, turn, end = (points[self._move[flown]] for points in (moves.start, moves.turn, moves.end))
-        back = self._least_jump(start[:, -1] - end[:, -1], np.linalg.norm((turn - end)[:, :-1], axis=1))
-        source, target = np.append(self._source, self._target[flown]), np.append(self._target, self._source[flown])
-        return self._dearest(self._ends, target, source, np.append(np.where(self._damage > 0, np.inf, 0), back))
-
-    def _least_jump(self, rise: Floats, distance: Floats) -> Floats:
-        flight, seconds = self._survey.flight, distance / max(self._survey.run_speed, 0.1)
-        low, high = np.zeros(len(rise)), np.full(len(rise), _HIGHEST_JUMP)
-        for _ in range(_HALVINGS):
-            middle = (low + high) / 2
-            enough = air_time(flight, rise, middle, 1 + flight.air_jumps) >= seconds
-            low, high = np.where(enough, low, middle), np.where(enough, middle, high)
-        return np.where(high < _HIGHEST_JUMP, low, np.inf)
+        """Likewise the highest jump. One that is high enough may lead back along a drop or a jump."""
+        graph = self._survey.graph
+        moves = pick(graph.moves, self._move[self._move != NO_MOVE])
+        back = graph.climbs_back(pick(moves, np.isin(moves.kind, (MoveKind.DROP.code, MoveKind.JUMP.code))))
+        source, target = np.append(self._source, back.source), np.append(self._target, back.target)
+        heights = np.append(np.where(self._damage > 0, np.inf, 0), back.jump_height)
+        return self._dearest(self._ends, target, source, heights)
 
 
 def _rounded_up(metres: float) -> float | None:

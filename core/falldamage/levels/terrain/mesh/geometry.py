@@ -11,7 +11,15 @@ from falldamage.levels.level import STOOD_ON, Floats
 from falldamage.levels.mesh_level import MeshLevel
 from falldamage.levels.placing import PartBoxes
 from falldamage.levels.results import ROLES, NothingSolidError
-from falldamage.levels.terrain.heightfield import CLOSED_VOLUME, ONE_WAY, OPEN_SURFACE, SOFT, STEEP, TOUCH, WALKABLE
+from falldamage.levels.terrain.heightfield import (
+    CLOSED_VOLUME,
+    ONE_WAY,
+    OPEN_SURFACE,
+    SOFT,
+    STEEP,
+    TOUCH_TICKS,
+    WALKABLE,
+)
 from falldamage.levels.terrain.mesh.raster import Faces
 from falldamage.levels.terrain.terrain import SLOPE_TOLERANCE, STEEPEST_LANDING
 from falldamage.levels.triangles import by_axis, find_meshes, normals
@@ -83,7 +91,7 @@ class Geometry(NamedTuple):
             solids.take(kept).corners,
             flags[kept].astype(np.uint8),
             ((solids.shell != 0) & ~one_way)[kept],
-            np.where(one_way, TOUCH, headroom).astype(np.int32)[kept],
+            np.where(one_way, TOUCH_TICKS, headroom).astype(np.int32)[kept],
             solids.part[kept],
         )
 

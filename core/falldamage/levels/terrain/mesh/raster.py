@@ -21,7 +21,7 @@ from falldamage.levels.terrain.heightfield import (
     SKY,
     STEEP,
     TICKS_PER_METRE,
-    TOUCH,
+    TOUCH_TICKS,
     WALKABLE,
     Heightfield,
 )
@@ -93,7 +93,7 @@ def tilted(solid: Heightfield, grid: Grid, headroom: int) -> Heightfield:
     tilt[:, spans] = slopes.gradient[face].T * TICKS_PER_METRE
     # The bottom of a span stays level, so it must be under the lowest corner, or a body would pass through there.
     descent = np.abs(tilt[:, spans]).sum(axis=0) * grid.squares(column)[2] * grid.cell / 2
-    low[spans] = np.where(descent > TOUCH, np.minimum(low[spans], top - descent - headroom), low[spans])
+    low[spans] = np.where(descent > TOUCH_TICKS, np.minimum(low[spans], top - descent - headroom), low[spans])
     return replace(solid, low=low, tilt=tilt)
 
 

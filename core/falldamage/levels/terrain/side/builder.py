@@ -1,13 +1,14 @@
-"""A side view's columns as a terrain of one row, which is what the moves are found in."""
+"""The terrain of a side view: one row of columns."""
 
+import math
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
-from falldamage.levels.arrays import Ints
+from falldamage.levels.arrays import Ints, Mask, pick, stacked
 from falldamage.levels.graph import NO_PART
 from falldamage.levels.level import Floats
+from falldamage.levels.results import LandsOn
 from falldamage.levels.terrain.grid import Grid
 from falldamage.levels.terrain.heightfield import (
     CLOSED_VOLUME,
@@ -17,86 +18,116 @@ from falldamage.levels.terrain.heightfield import (
     SOFT,
     STEEP,
     TICKS_PER_METRE,
-    TOUCH,
+    TOUCH_TICKS,
     WALKABLE,
     Heightfield,
 )
-from falldamage.levels.terrain.side.columns import Columns
-from falldamage.levels.terrain.terrain import COMPASS, Takeoffs, Terrain
+from falldamage.levels.terrain.side.columns import ROOM_WALL, Columns
+from falldamage.levels.terrain.side.pieces import RolePieces
+from falldamage.levels.terrain.terrain import (
+    COMPASS,
+    PIT_DEPTH,
+    SLOPE_TOLERANCE,
+    STEEPEST_LANDING,
+    Edges,
+    GroundBelow,
+    Outline,
+    Terrain,
+)
+from falldamage.model.components import CharacterMotor
 from falldamage.model.levels import Role
 
-_FLAGS = {Role.ONE_WAY: ONE_WAY, Role.NO_FALL_DAMAGE: SOFT}
+_EAST, _WEST = 0, 2
 _SLACK = TICKS_PER_METRE // 1000
-"""Ticks by which the body may overlap a ceiling, or exceed its Step Height."""
-_PAST_THE_CUT = 5e-5
-"""Metres; less than the thinnest column."""
+"""Ticks by which a step may exceed Step Height."""
 
 
-class ColumnTerrain(Terrain):
-    """A span's top is the height at the middle of its column. Only walking goes by the exact heights at its sides."""
+class SideTerrain(Terrain):
+    """A span's top is the height at the middle of its column. Edges and landings go by its exact slope.
 
-    def __init__(self, columns: Columns, step_height: float, size: Floats) -> None:
-        self.grid = grid = Grid.side_view(np.array(columns.cuts), columns.pit, size)
-        self.radius, self.bottom = columns.radius, 0
-        self.height, self.step = (round(min(each, 1000) * TICKS_PER_METRE) for each in (columns.height, step_height))
-        self.step += _SLACK
-        rows: list[tuple[float, ...]] = []
-        for column, floors in enumerate(columns.floors):
-            if not columns.rooms[column]:  # beside every room there is only wall
-                rows.append((column, -np.inf, np.inf, np.inf, np.inf, 0, NO_PART))
-                continue
-            rows += [
-                (column, below.ceiling, left, right, slope, _FLAGS.get(role or Role.SOLID, 0), part)
-                for below, (left, right, slope, _, role, part) in pairwise(floors)
-            ]
-        owner, bottom, left, right, slope, flags, part = np.reshape(rows, (-1, 7)).T
-        top, kind = grid.ticks((left + right) / 2), flags.astype(np.uint8)
-        kind[np.abs(slope) <= columns.wall_slope] |= STEEP
-        kind[np.abs(slope) <= columns.floor_slope] ^= STEEP | WALKABLE
-        low = np.where(kind & ONE_WAY, top - TOUCH, grid.ticks(bottom) + _SLACK)
-        self._ends = [np.append(grid.ticks(side), np.int32(-SKY)) for side in (right, left)]
-        self._part = np.append(part.astype(np.intp), NO_PART)
-        solid = self._heightfield(owner, low, top, kind)
+    Its `edges` are sorted from left to right.
+    """
+
+    def __init__(
+        self, pieces: RolePieces, rooms: Floats, markers: Floats, has_modifier: Mask, motor: CharacterMotor
+    ) -> None:
+        """Rooms are left, right, bottom, top. `markers` are boxes, and `has_modifier` has one element a part."""
+        columns = Columns(pieces, rooms, markers[..., 0].ravel(), motor)
+        self.radius, self.pit = columns.radius, columns.lowest - columns.height - PIT_DEPTH
+        self.grid = grid = Grid.side_view(columns.cuts, self.pit)
+        self.bottom, self.top = grid.ticks(np.array([columns.lowest, rooms[:, 3].max() if len(rooms) else np.inf]))
+        self.height = round(min(columns.height, 1000) * TICKS_PER_METRE)
+        self.step = round(min(motor.step_height, 1000) * TICKS_PER_METRE) + _SLACK
+        self._steepest_floor = math.tan(math.radians(min(motor.slope_limit + SLOPE_TOLERANCE, 89)))
+
+        spans, is_one_way = columns.solids(has_modifier)
+        slope = (spans.right - spans.left) / np.diff(columns.cuts)[spans.column]
+        steepness = np.where(spans.piece == ROOM_WALL, np.inf, np.abs(slope))
+        is_floor, ends_a_fall = steepness <= self._steepest_floor, steepness <= math.tan(math.radians(STEEPEST_LANDING))
+        flags = np.select([is_floor, ends_a_fall], [WALKABLE, STEEP], 0) | is_one_way * ONE_WAY
+        flags |= np.isin(spans.piece, pieces.parts[Role.NO_FALL_DAMAGE]) * SOFT
+        top = grid.ticks(spans.middle)
+        low = np.where(is_one_way, top - TOUCH_TICKS, grid.ticks(spans.bottom))
+        self._slope, self._part = np.append(slope, 0), np.append(spans.piece, NO_PART)
+        self._ends = {
+            direction: np.append(grid.ticks(side), np.int32(-SKY))
+            for direction, side in ((_EAST, spans.right), (_WEST, spans.left))
+        }
+        solid = Heightfield.of(grid.width, spans.column, low, top, flags)
         super().__init__(solid, self._volumes(columns, Role.WATER), self._volumes(columns, Role.KILL))
 
-    def _heightfield(self, column: Floats, low: Ints, top: Ints, flags: Ints) -> Heightfield:
-        return Heightfield.of(self.grid.width, column.astype(np.int32), low, top, flags)
+        self.neighbours = np.full((4, len(solid.top)), NO_SPAN, dtype=np.int32)
+        edges = stacked([self._find_neighbours(_EAST), self._find_neighbours(_WEST)])
+        self.edges = pick(edges, np.lexsort((edges.span, -edges.direction, solid.column[edges.span])))
 
     def _volumes(self, columns: Columns, role: Role) -> Heightfield | None:
-        rows = [(at, *each[:2]) for at, volumes in enumerate(columns.volumes) for each in volumes if each.role is role]
-        if not rows:
+        spans, grid = columns.volumes(role), self.grid
+        if not len(spans.column):
             return None
-        column, low, top = np.transpose(rows)
-        flags = np.full(len(rows), CLOSED_VOLUME)
-        return self._heightfield(
-            column, self.grid.ticks(low) - TOUCH * (role is Role.WATER), self.grid.ticks(top), flags
-        )
+        low, top = grid.ticks(spans.bottom), grid.ticks(np.maximum(spans.left, spans.right))
+        flags = np.full(len(top), CLOSED_VOLUME)
+        return Heightfield.of(grid.width, spans.column, low - TOUCH_TICKS * (role is Role.WATER), top, flags)
 
     def parts_of(self, spans: Ints) -> Ints:
         return self._part[spans]
 
-    def find_borders(self) -> tuple[Ints, Takeoffs]:
-        """Where each side of every walkable span leads, as in 3D. Returns the table of neighbours, and the edges of
-        the floor, which have their span in the place of their node.
-        """
-        grid, solid = self.grid, self.solid
-        neighbours = np.full((4, len(solid.top)), NO_SPAN, dtype=np.int32)
+    def outline(self, spans: Ints, direction: Ints) -> Outline:
+        """A column ends a radius past the corner that the body stands on."""
+        outward, is_east = COMPASS[direction], direction == _EAST
+        x = self.grid.outlines[0][self.solid.column[spans] + is_east] - outward[:, 0] * self.radius
+        height = self.grid.metres(np.where(is_east, self._ends[_EAST][spans], self._ends[_WEST][spans]))
+        return Outline(np.column_stack([x.round(5), 0 * x, height]), outward, np.zeros(len(x), dtype=np.bool_))
+
+    def landing_points(self, column: Ints, places: Floats, below: GroundBelow) -> Floats:
+        places = self.grid.inside(column, places)
+        on_floor = (below.lands_on != LandsOn.WATER) & (below.lands_on != LandsOn.KILL)
+        rise = self._slope[below.floor] * (places[:, 0] - self.grid.xs[column]) * on_floor
+        return np.column_stack([places, self.grid.metres(below.stop) + rise])
+
+    def _find_neighbours(self, direction: int) -> Edges:
+        """Fill in `neighbours` for one side of every walkable span. Returns the edges on that side."""
+        grid, solid, facing = self.grid, self.solid, self._ends[2 - direction]
         spans = np.flatnonzero(self.walkable[:-1] & (solid.column[:-1] % (grid.width - 1) > 0))
-        ceiling = self.ceiling[solid.around(solid.column[spans], solid.top[spans])[1]]
-        found = []
-        right, left = self._ends
-        for direction, own_end, facing_end in ((0, right, left), (2, left, right)):
-            column, feet = solid.column[spans] + grid.steps[direction], own_end[spans]
-            floor, roof = replace(solid, top=facing_end).around(column, feet + self.step)
-            passes = (self.ceiling[roof] >= feet) & (ceiling >= facing_end[floor])
-            walked = passes & self.walkable[floor] & (facing_end[floor] >= feet - self.step)
-            neighbours[2 - direction, floor[walked]] = spans[walked]
-            neighbours[direction, spans[walked]] = floor[walked]
-            leaves = passes & ~walked
-            found.append((spans[leaves], column[leaves], np.maximum(feet, solid.top[floor])[leaves]))
-        span, column, feet = np.concatenate(found, axis=1)
-        heading = COMPASS[np.where(column > solid.column[span], 0, 2)]
-        cut = np.column_stack([grid.sides[0][np.minimum(column, solid.column[span])], np.zeros(len(span))])
-        stand, beyond = self.standing_at(span), cut + heading * _PAST_THE_CUT
-        stand[:, :2] = grid.near_axis(solid.column[span], cut)
-        return neighbours, Takeoffs(span, stand, beyond, beyond, column, feet.astype(np.int32), heading, span >= 0)
+        column, feet = solid.column[spans] + grid.steps[direction], self._ends[direction][spans]
+        at_the_cut = replace(solid, top=facing)
+        floor, roof = at_the_cut.around(column, feet + self.step)
+        passes = (self.ceiling[roof] >= feet) & (solid.top[spans] + self.headroom[spans] >= facing[floor])
+        floor_goes_on = facing[floor] >= feet - self.step
+        walked = passes & self.walkable[floor] & floor_goes_on
+        self.neighbours[2 - direction, floor[walked]] = spans[walked]
+        self.neighbours[direction, spans[walked]] = floor[walked]
+
+        # Where a one-way line turns uphill, the front of the body has already carried the feet up it.
+        width = 2 * self.radius * TICKS_PER_METRE
+        ramp = at_the_cut.around(column, feet + round(min(width * self._steepest_floor, SKY / 4)) + self.step)[0]
+        lift = facing[ramp].astype(np.int64) - feet
+        is_lifted = (solid.flags[ramp] & ONE_WAY > 0) & (lift > 0) & (lift <= width * abs(self._slope[ramp]) + _SLACK)
+        leaves = np.flatnonzero(passes & ~walked & ~(is_lifted & ~floor_goes_on) & ~self.wedged[spans])
+
+        span, column, floor, directions = spans[leaves], column[leaves], floor[leaves], np.full(len(leaves), direction)
+        outline, stand = self.outline(span, directions), self.standing_at(span)
+        leave = grid.inside(column, stand[:, :2])
+        stand[:, :2] = grid.near_axis(solid.column[span], leave)
+        onto_steep = floor_goes_on[leaves] & self.steep[floor] & ~self.wall[floor]
+        feet = np.maximum(feet[leaves], solid.top[floor])
+        return Edges(span, directions, stand, leave, outline.outward, column, feet, onto_steep, outline)

@@ -1,7 +1,8 @@
 """Water that is deep enough to swim in, cut into nodes as the floor is.
 
 A cell of water is the stretch of one column from a floor up to the surface, or to a roof that is under water. The body
-swims from cell to cell wherever the two overlap, so it gets under walls and up flooded shafts.
+swims from cell to cell wherever the two overlap, so it gets under walls and up flooded shafts. It dives through no
+kill volume. The jump out of the water is found like any other on to a ledge.
 """
 
 from itertools import product
@@ -40,7 +41,9 @@ class Pools:
         self._node = np.append(node + first, NO_NODE)
 
         bed = patches.of_span[below.floor]
-        dives = np.flatnonzero((bed != NO_NODE) & (below.stop - below.depth <= terrain.solid.top[below.floor]))
+        ground = terrain.solid.top[below.floor]
+        dives = np.flatnonzero((bed != NO_NODE) & (below.stop - below.depth <= ground))
+        dives = dives[terrain.is_clear(column[dives], ground[dives], below.stop[dives])]
         one, other = one[~within], other[~within]
         self.joins = joins_once(self._node[np.append(one, dives)], np.append(self._node[other], bed[dives]))
 
@@ -86,6 +89,7 @@ class Pools:
             there = terrain.below(beside, feet)
             other = self._cell_at(beside, there)
             passes = (other >= 0) & (terrain.ceiling[there.roof] >= feet) & (there.stop >= feet - terrain.step)
+            passes &= there.hazard > np.append(below.stop, 0)[other]
             pairs.append(np.array([some.start + np.flatnonzero(passes), other[passes]], dtype=np.int32))
         one, other = np.concatenate(pairs, axis=1)
         return one, other

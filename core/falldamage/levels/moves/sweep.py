@@ -1,0 +1,332 @@
+"""The one sweep, for ledges, moves and cures: many bodies flown through the terrain together, a column at a time.
+
+It flies stretches. A stretch begins with a rise, or from rest, and goes straight on at one speed:
+
+              . o .     sink
+           o         o -----            o  passes: a floor or a fixture is under the body
+    rise .             . end            |  a wall
+    ####o        ###          |###
+    ####         ###          |###
+
+A ceiling ends the rise, and a kill volume that is touched ends the flight. A wall holds a rising body until it is over
+it. A player who steers also waits to get under a wall, or over or under a kill volume, and can stop anywhere and fall
+straight. So every floor that such a body passes is within reach.
+"""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from falldamage.levels.arrays import Ints, Mask, pick, put, stacked
+from falldamage.levels.level import Floats
+from falldamage.levels.progress import Progress
+from falldamage.levels.results import LandsOn
+from falldamage.levels.terrain.heightfield import SKY, TICKS_PER_METRE, TOUCH_TICKS
+from falldamage.levels.terrain.terrain import GroundBelow, Terrain
+from falldamage.simulation.flight import Flight
+
+MAX_RANGE = 200.0
+"""Metres."""
+SLACK_TICKS = 2
+"""Added to a rise, so that a jump reaches a ledge of exactly its height."""
+NO_HEIGHT = -SKY // 2
+"""As a height that a body must keep to: any will do."""
+_WELL_INSIDE = 3
+"""Beside the first column of a floor, which the body only just reaches, the one this far in is reported."""
+_SLOWEST = 1e-3  # metres a second
+
+
+class Stretches(NamedTuple):
+    """One row a body, as its stretch begins. Heights are ticks, and lengths are metres."""
+
+    place: Floats
+    """East and north."""
+    column: Ints
+    feet: Ints
+    heading: Floats
+    """A unit vector (east, north)."""
+    speed: Floats
+    rise: Floats
+    sink: Floats
+    """The stretch ends this far under its peak, if nothing has ended it before."""
+    range: Floats
+    """It goes no further across than this."""
+    lowest: Ints
+    """Under this height it is of no more interest."""
+    turn_after: Floats
+    """The body first goes this far against its heading, to get out from under a ledge."""
+    clears: Ints
+    """The height of the floor that it is meant for. Once it has turned, it passes under nothing lower than that."""
+
+    @classmethod
+    def falling(cls, place: Floats, column: Ints, feet: Ints, heading: Floats, speed: float) -> Self:
+        """With no rise, and no limits."""
+
+        def each(value: float) -> Floats:
+            return np.full(len(column), value, dtype=np.float64)
+
+        anywhere = np.full(len(column), NO_HEIGHT)
+        limits = each(np.inf), each(MAX_RANGE), anywhere, each(0), anywhere.copy()
+        return cls(place, column, feet, heading, each(speed), each(0), *limits)
+
+
+class Reached(NamedTuple):
+    """One row for a place that a stretch gets to alive, or at which it dies. Heights are ticks."""
+
+    stretch: Ints
+    place: Floats
+    column: Ints
+    feet: Ints
+    """The highest that they can be there."""
+    peak: Ints
+    flown: Floats
+    """Metres across."""
+    is_killed: Mask
+    """It rises into a kill volume there."""
+
+
+class Swept(NamedTuple):
+    """What the bodies met."""
+
+    passes: Reached
+    """Where a player who steers may stop and fall straight, on to another floor or fixture than just before."""
+    at_rim: Mask
+    """For each of those, whether its floor is only just reached."""
+    walls: Reached
+    """In front of each wall that is too high to get over."""
+    wall_top: Ints
+    ends: Reached
+    """One row a stretch, in order. The feet are as far down as its sink and the ground allow."""
+
+
+class Lookout(NamedTuple):
+    """What a player who steers is looking for."""
+
+    landing_of_span: Ints
+    """A number for each span, which differs where another node or surface is landed on. It is below 0 for none."""
+    has_fixture: Mask
+    """For each column."""
+    lowest: int
+    """Under this height there is nothing left to land on or to be caught by."""
+
+
+class _Bodies(NamedTuple):
+    """The bodies that are still in the air. Heights are ticks."""
+
+    stretch: Ints
+    x: Floats
+    y: Floats
+    column: Ints
+    feet: Ints
+    peak: Floats
+    since_peak: Floats
+    """Seconds, and negative on the way up."""
+    flown: Floats
+    ground: Ints
+    """Where a fall from here would end."""
+    ceiling: Ints
+    hazard: Ints
+    """As in GroundBelow."""
+    landing: Ints
+    """As in Lookout, for the column that it is in."""
+    columns_over_it: Ints
+
+
+def sweep(terrain: Terrain, flight: Flight, stretches: Stretches, lookout: Lookout | None, progress: Progress) -> Swept:
+    """With no `lookout`, nobody steers."""
+    return _Sweep(terrain, flight, stretches, lookout).run(progress)
+
+
+class _Sweep:
+    def __init__(self, terrain: Terrain, flight: Flight, stretches: Stretches, lookout: Lookout | None) -> None:
+        self._terrain, self._flight, self._stretches, self._lookout = terrain, flight, stretches, lookout
+        self._east, self._north = stretches.heading.T.copy()
+        self._speed, self._sink = np.maximum(stretches.speed, _SLOWEST), stretches.sink * TICKS_PER_METRE
+        self._lowest = np.maximum(stretches.lowest, lookout.lowest if lookout else terrain.bottom - TICKS_PER_METRE)
+        self._any_turn, self._any_clear = stretches.turn_after.any(), (stretches.clears > NO_HEIGHT).any()
+        self._rise = np.rint(np.minimum(stretches.rise * TICKS_PER_METRE, SKY / 4)).astype(np.int32)
+        self._walls: list[tuple[_Bodies, Ints]] = []
+
+    def run(self, progress: Progress) -> Swept:
+        terrain, stretches, lookout = self._terrain, self._stretches, self._lookout
+        count, below = len(stretches.column), terrain.below(stretches.column, stretches.feet)
+        rise = self._rise + SLACK_TICKS * (self._rise > 0)
+        bodies = _Bodies(
+            stretch=np.arange(count),
+            x=stretches.place[:, 0],
+            y=stretches.place[:, 1],
+            column=stretches.column,
+            feet=stretches.feet,
+            peak=(stretches.feet + rise).astype(np.float64),
+            since_peak=-self._rise_time(rise),
+            flown=np.zeros(count),
+            ground=below.stop,
+            ceiling=terrain.ceiling[below.roof],
+            hazard=below.hazard,
+            landing=np.full(count, -1),
+            columns_over_it=np.zeros(count, dtype=np.int32),
+        )
+        nobody = pick(bodies, bodies.stretch[:0])
+        seen, ended = [pick(bodies, lookout.has_fixture[bodies.column]) if lookout else nobody], [nobody]
+        self._walls.append((nobody, nobody.feet))
+        while len(bodies.stretch):
+            progress(1 - len(bodies.stretch) / count)
+            moved, goes_on = self._advance(bodies)
+            ended.append(pick(bodies, ~goes_on))
+            bodies = pick(moved, goes_on)
+            if lookout:
+                is_new = (bodies.columns_over_it == 1) | (bodies.columns_over_it == _WELL_INSIDE)
+                seen.append(pick(bodies, is_new & (bodies.landing >= 0) | lookout.has_fixture[bodies.column]))
+        last = stacked(ended)
+        last = pick(last, np.argsort(last.stretch))
+        # The last place counts whatever is under it, since a body slides on from a steep face. So does the first, for
+        # a body that may have risen through a one-way floor.
+        passed = stacked([*seen, pick(last, (last.flown > 0) | (last.since_peak < 0)) if lookout else nobody])
+        passed = pick(passed, ~self._rises_into_hazard(passed))
+        return Swept(
+            passes=self._reached(passed),
+            at_rim=passed.columns_over_it < _WELL_INSIDE,
+            walls=self._reached(stacked([held for held, _ in self._walls])),
+            wall_top=np.concatenate([top for _, top in self._walls]),
+            ends=self._ends(last),
+        )
+
+    def _rise_time(self, ticks: Floats | Ints) -> Floats:
+        """The seconds that the last `ticks` of the way up take."""
+        seconds: Floats = self._flight.rise_time(1 / TICKS_PER_METRE) * np.sqrt(np.maximum(ticks, 0))
+        return seconds
+
+    def _fall_time(self, ticks: Floats) -> Floats:
+        seconds: Floats = self._flight.fall_time(np.maximum(ticks, 0) / TICKS_PER_METRE, np)
+        return seconds
+
+    def _heading(self, bodies: _Bodies) -> tuple[Floats, Floats]:
+        east, north = self._east.take(bodies.stretch), self._north.take(bodies.stretch)
+        if not self._any_turn:
+            return east, north
+        sign = np.where(bodies.flown < self._stretches.turn_after.take(bodies.stretch), -1, 1)
+        return east * sign, north * sign
+
+    def _advance(self, bodies: _Bodies) -> tuple[_Bodies, Mask]:
+        """Move each body on by one column. Also returns which of them got there."""
+        terrain, grid, stretch = self._terrain, self._terrain.grid, bodies.stretch
+        east, north = self._heading(bodies)
+        stride = grid.stride(bodies.column, bodies.x, east)
+        peak, since, ground = bodies.peak.copy(), bodies.since_peak + stride / self._speed.take(stretch), bodies.ground
+
+        # Up or down within the column. A ceiling becomes the peak.
+        bumped = np.flatnonzero((bodies.since_peak < 0) & (peak > bodies.ceiling))
+        under_peak = self._rise_time(peak[bumped] - bodies.ceiling[bumped])
+        has_hit = since[bumped] > -under_peak
+        peak[bumped[has_hit]] = bodies.ceiling[bumped[has_hit]]
+        since[bumped] += under_peak * has_hit
+        sunk = self._flight.below_peak(since, np) * TICKS_PER_METRE
+        feet = np.maximum(peak - sunk, -SKY).astype(np.int32)
+        has_peaked = (bodies.since_peak < 0) & (since >= 0)
+        if terrain.has_one_way_floors:  # the body may have risen through one
+            ground = ground.copy()
+            ground[has_peaked] = terrain.below(bodies.column[has_peaked], peak[has_peaked].astype(np.int32)).stop
+        goes_on = (since <= 0) | (feet >= ground) & (sunk <= self._sink.take(stretch))
+        goes_on &= np.where(has_peaked, peak, feet) < bodies.hazard
+
+        # Forward into the next column.
+        x, y, flown = bodies.x + east * stride, bodies.y + north * stride, bodies.flown + stride
+        goes_on &= (flown <= self._stretches.range.take(stretch)) & grid.holds(x, y)
+        column = grid.column_at(x, y)
+        below = terrain.below(column, feet)
+        moved = _Bodies(
+            *(stretch, x, y, column, feet, peak, since, flown, below.stop, terrain.ceiling.take(below.roof)),
+            *(below.hazard, bodies.landing, bodies.columns_over_it),
+        )
+        blocked = np.flatnonzero(goes_on & self._is_blocked(bodies, moved.ceiling, feet, below))
+        if len(blocked):
+            self._wait(bodies._replace(ground=ground), moved, below, blocked, goes_on)
+        goes_on &= feet >= self._lowest.take(stretch)
+        if self._lookout:
+            landing = np.maximum(self._lookout.landing_of_span.take(below.floor), (below.lands_on == LandsOn.WATER) - 1)
+            landing = landing << 2 | below.lands_on
+            over_it = np.where(landing == bodies.landing, bodies.columns_over_it + 1, 1)
+            moved = moved._replace(landing=landing, columns_over_it=over_it)
+        return moved, goes_on
+
+    def _least_room(self, bodies: _Bodies) -> Ints | int:
+        """The height up to which the next column must be open."""
+        if not self._any_clear:
+            return NO_HEIGHT
+        has_turned = bodies.flown >= self._stretches.turn_after.take(bodies.stretch)
+        return np.where(has_turned, self._stretches.clears.take(bodies.stretch) - SLACK_TICKS, NO_HEIGHT)
+
+    def _is_blocked(self, bodies: _Bodies, ceiling: Ints, feet: Ints, below: GroundBelow) -> Mask:
+        """`ceiling` and `below` are those of the next column. Only a player who steers keeps out of a kill volume."""
+        blocked: Mask = ceiling < np.maximum(feet, self._least_room(bodies))
+        if self._lookout and self._terrain.kill is not None:
+            blocked |= (below.lands_on == LandsOn.KILL) & (below.stop >= feet - TOUCH_TICKS)
+        return blocked
+
+    def _wait(self, before: _Bodies, moved: _Bodies, below: GroundBelow, rows: Ints, goes_on: Mask) -> None:
+        """Those `rows` stay in their column until they are over what is in the way, or else under it. This changes
+        `moved`, `below` and `goes_on` to what then holds.
+        """
+        terrain = self._terrain
+        while len(rows):
+            held, peak, since = pick(before, rows), moved.peak[rows], moved.since_peak[rows]
+            low, top = self._obstacle(moved.column[rows], moved.feet[rows], self._least_room(held))
+            highest = np.where(since < 0, np.minimum(peak, held.ceiling), peak)
+            over = (since < 0) & (top <= highest) & (top < held.hazard)
+            self._walls.append((pick(held, ~over), top[~over]))
+            under = ~over & (self._lookout is not None) & ((since >= 0) | (highest < held.hazard))
+            feet = np.where(over, top, np.minimum(low, moved.feet[rows]))
+            under &= feet >= np.maximum(held.ground, highest - self._sink[held.stretch])
+            moved.since_peak[rows] = np.where(over, -self._rise_time(peak - feet), self._fall_time(highest - feet))
+            moved.peak[rows], moved.feet[rows] = np.where(over, peak, highest), feet
+            goes_on[rows] = over | under & (feet > NO_HEIGHT)
+            held, rows = pick(held, goes_on[rows]), rows[goes_on[rows]]
+            there = terrain.below(moved.column[rows], moved.feet[rows])
+            put(below, rows, there)
+            moved.ceiling[rows] = terrain.ceiling[there.roof]
+            rows = rows[self._is_blocked(held, moved.ceiling[rows], moved.feet[rows], there)]
+
+    def _obstacle(self, column: Ints, feet: Ints, least_room: Ints | int) -> tuple[Ints, Ints]:
+        """The heights at which the feet would be under what blocks them, and over it."""
+        terrain, kill = self._terrain, self._terrain.kill
+        roof = terrain.solid.around(column, feet)[1]
+        roof = terrain.blocking[roof] if terrain.has_one_way_floors else roof
+        low, top = terrain.ceiling[roof], terrain.solid.top_at(roof, column)
+        is_solid = low < np.maximum(feet, least_room)
+        low = np.where(low < least_room, NO_HEIGHT, low)
+        if kill is None:
+            return low, top
+        deadly = kill.around(column, feet - TOUCH_TICKS - 1)[1]
+        under_it, over_it = kill.low[deadly] - 1, kill.top[deadly] + TOUCH_TICKS + 1
+        return np.where(is_solid, low, under_it), np.where(is_solid, top, over_it)
+
+    @staticmethod
+    def _rises_into_hazard(bodies: _Bodies) -> Mask:
+        return (bodies.since_peak < 0) & (np.minimum(bodies.peak, bodies.ceiling) >= bodies.hazard)
+
+    def _reached(self, bodies: _Bodies) -> Reached:
+        """Where each body gets to if it stops in its column, and finishes its rise there."""
+        rising, limit = bodies.since_peak < 0, np.minimum(bodies.ceiling, bodies.hazard)
+        peak = np.where(rising, np.maximum(np.minimum(bodies.peak, limit), bodies.feet), bodies.peak).astype(np.int32)
+        place, feet = np.column_stack([bodies.x, bodies.y]), np.where(rising, peak, bodies.feet)
+        peak = np.minimum(peak, (self._stretches.feet + self._rise).take(bodies.stretch))  # less the slack
+        return Reached(bodies.stretch, place, bodies.column, feet, peak, bodies.flown, self._rises_into_hazard(bodies))
+
+    def _ends(self, bodies: _Bodies) -> Reached:
+        """Each body goes on within its last column, for as long as it is in the air."""
+        terrain, grid, stretches, ends = self._terrain, self._terrain.grid, self._stretches, self._reached(bodies)
+        peak = np.maximum(ends.peak, ends.feet)
+        ground = np.maximum(terrain.below(ends.column, ends.feet).stop, self._lowest - 1)
+        feet = np.minimum(np.maximum(peak - self._sink, ground), ends.feet).astype(np.int32)
+        seconds = self._fall_time(peak - feet) - bodies.since_peak - self._rise_time(bodies.peak - peak)
+        across = np.clip(seconds * stretches.speed, 0, stretches.range - bodies.flown)
+        heading = np.column_stack(self._heading(bodies))
+        place, column = ends.place + heading * across[:, None], ends.column.copy()
+        # In 3D the last part of a stride may lead into the next column, and a further stretch should not lose it.
+        rows = np.flatnonzero(np.isfinite(self._sink) & (across < grid.stride(column, bodies.x, heading[:, 0])))
+        ahead = grid.column_at(place[rows, 0], place[rows, 1])
+        column[rows] = np.where(terrain.is_clear(ahead, feet[rows], ends.feet[rows]), ahead, column[rows])
+        place = grid.inside(column, place)
+        return ends._replace(
+            place=place, column=column, feet=feet, flown=bodies.flown + np.hypot(*(place - ends.place).T)
+        )
