@@ -201,7 +201,7 @@ class TestSurfaces:
         found = surveyed(level(Floor=FLOOR, Tower=TOWER, Sea=sheet(-15, 15, -15, 15, -3), **upstairs))
         assert (eastward(found).fall_height, eastward(found).surface) == (6, LandsOn.GROUND)
 
-    @pytest.mark.parametrize(("top", "fall"), [(0, 2), (1, 1), (2, 0)])
+    @pytest.mark.parametrize(("top", "fall"), [(0, 2), (1, 1), (2, 2)])
     def test_a_kill_volume_kills_from_any_height(self, level, top, fall):
         found = surveyed(level(Floor=FLOOR, Low=box(-5, 5, -5, 5, 0, 2), Lava=box(5.1, 15, -9, 9, -0.5, top)))
         ledges, prices = found.ledges, price(found, PresetJudge(preset()))

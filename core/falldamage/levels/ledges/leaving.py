@@ -53,8 +53,10 @@ def _land(
     first = terrain.below(column, feet)
     touch = terrain.landing_points(column, places, first)
     column, height, below = terrain.come_to_rest(column, feet, first, slippery)
-    # A pit that is filled to the brim with a kill volume is still a drop, so there the floor is what counts.
-    bottom = np.where(below.lands_on == LandsOn.KILL, terrain.solid.top_at(below.floor, column), below.stop)
+    # A pit that is filled to the brim with a kill volume is still a drop. In 3D it is also measured to its floor.
+    is_brimful = (below.lands_on == LandsOn.KILL) & (below.stop >= peak - terrain.step)
+    bottom = np.where(is_brimful, np.maximum(terrain.solid.top_at(below.floor, column), terrain.bottom), below.stop)
+    below = below if terrain.grid.is_side_view else below._replace(stop=bottom)
     landing, ledge = terrain.landing_points(column, touch[:, :2], below), pick(ledge, np.arange(len(column)))
     return EdgeFalls(ledge, peak.copy(), touch, column, height, below, landing, bottom < peak - terrain.step)
 

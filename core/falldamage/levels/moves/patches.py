@@ -17,6 +17,7 @@ from falldamage.levels.terrain.terrain import Terrain
 
 _TILE = 8
 """Cells, which makes 2 m as a rule."""
+_WEDGE_AREA = 1.0
 
 
 class Patches(NamedTuple):
@@ -59,6 +60,8 @@ def find_patches(terrain: Terrain) -> Patches:
     nodes, middle = measure(grid, NodeKind.FLOOR, solid.column[spans], solid.top[spans], of_span[spans], count)
     middle = spans[middle]
     depth = terrain.below(solid.column[middle], solid.top[middle]).depth / TICKS_PER_METRE
+    # A wedged body has no room to move, but the faces funnel it in. So such a place counts as more than a crack.
+    nodes.area[of_span[terrain.wedged & terrain.walkable]] += _WEDGE_AREA
     return Patches(nodes._replace(water_depth=depth, part=terrain.parts_of(middle)), joins_once(one, other), of_span)
 
 

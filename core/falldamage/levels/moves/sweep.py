@@ -238,67 +238,66 @@ class _Sweep:
             *(stretch, x, y, column, feet, peak, since, flown, below.stop, terrain.ceiling.take(below.roof)),
             *(below.hazard, bodies.landing, bodies.columns_over_it),
         )
-        blocked = np.flatnonzero(goes_on & self._is_blocked(bodies, moved.ceiling, feet, below))
+        room = self._least_room(bodies)
+        blocked = np.flatnonzero(goes_on & self._is_blocked(moved.ceiling, np.maximum(feet, room), feet, below))
         if len(blocked):
-            self._wait(bodies._replace(ground=ground), moved, below, blocked, goes_on)
+            self._wait(bodies._replace(ground=ground), moved, below, room, blocked, goes_on)
         goes_on &= feet >= self._lowest.take(stretch)
         if self._lookout:
             landing = np.maximum(self._lookout.landing_of_span.take(below.floor), (below.lands_on == LandsOn.WATER) - 1)
             landing = landing << 2 | below.lands_on
-            over_it = np.where(landing == bodies.landing, bodies.columns_over_it + 1, 1)
+            over_it = bodies.columns_over_it * (landing == bodies.landing) + 1
             moved = moved._replace(landing=landing, columns_over_it=over_it)
         return moved, goes_on
 
-    def _least_room(self, bodies: _Bodies) -> Ints | int:
+    def _least_room(self, bodies: _Bodies) -> Ints:
         """The height up to which the next column must be open."""
         if not self._any_clear:
-            return NO_HEIGHT
+            return np.broadcast_to(np.int32(NO_HEIGHT), len(bodies.stretch))
         has_turned = bodies.flown >= self._stretches.turn_after.take(bodies.stretch)
         return np.where(has_turned, self._stretches.clears.take(bodies.stretch) - SLACK_TICKS, NO_HEIGHT)
 
-    def _is_blocked(self, bodies: _Bodies, ceiling: Ints, feet: Ints, below: GroundBelow) -> Mask:
+    def _is_blocked(self, ceiling: Ints, needed: Ints, feet: Ints, below: GroundBelow) -> Mask:
         """`ceiling` and `below` are those of the next column. Only a player who steers keeps out of a kill volume."""
-        blocked: Mask = ceiling < np.maximum(feet, self._least_room(bodies))
+        blocked: Mask = ceiling < needed
         if self._lookout and self._terrain.kill is not None:
             blocked |= (below.lands_on == LandsOn.KILL) & (below.stop >= feet - TOUCH_TICKS)
         return blocked
 
-    def _wait(self, before: _Bodies, moved: _Bodies, below: GroundBelow, rows: Ints, goes_on: Mask) -> None:
+    def _wait(self, before: _Bodies, moved: _Bodies, below: GroundBelow, room: Ints, rows: Ints, goes_on: Mask) -> None:
         """Those `rows` stay in their column until they are over what is in the way, or else under it. This changes
         `moved`, `below` and `goes_on` to what then holds.
         """
         terrain = self._terrain
         while len(rows):
-            held, peak, since = pick(before, rows), moved.peak[rows], moved.since_peak[rows]
-            low, top = self._obstacle(moved.column[rows], moved.feet[rows], self._least_room(held))
-            highest = np.where(since < 0, np.minimum(peak, held.ceiling), peak)
-            over = (since < 0) & (top <= highest) & (top < held.hazard)
-            self._walls.append((pick(held, ~over), top[~over]))
-            under = ~over & (self._lookout is not None) & ((since >= 0) | (highest < held.hazard))
+            peak, rising, hazard = moved.peak[rows], moved.since_peak[rows] < 0, before.hazard[rows]
+            low, top = self._obstacle(moved.column[rows], moved.feet[rows], below.roof[rows], room[rows])
+            highest = np.where(rising, np.minimum(peak, before.ceiling[rows]), peak)
+            over = rising & (top <= highest) & (top < hazard)
+            self._walls.append((pick(before, rows[~over]), top[~over]))
             feet = np.where(over, top, np.minimum(low, moved.feet[rows]))
-            under &= feet >= np.maximum(held.ground, highest - self._sink[held.stretch])
-            moved.since_peak[rows] = np.where(over, -self._rise_time(peak - feet), self._fall_time(highest - feet))
-            moved.peak[rows], moved.feet[rows] = np.where(over, peak, highest), feet
-            goes_on[rows] = over | under & (feet > NO_HEIGHT)
-            held, rows = pick(held, goes_on[rows]), rows[goes_on[rows]]
-            there = terrain.below(moved.column[rows], moved.feet[rows])
+            lowest = np.maximum(before.ground[rows], highest - self._sink[before.stretch[rows]])
+            under = (feet >= lowest) & (feet > NO_HEIGHT) & ~(rising & (highest >= hazard))
+            goes_on[rows] = passes = over | under & (self._lookout is not None)
+            rows, over, feet, peak = rows[passes], over[passes], feet[passes], np.where(over, peak, highest)[passes]
+            moved.since_peak[rows] = np.where(over, -self._rise_time(peak - feet), self._fall_time(peak - feet))
+            moved.peak[rows], moved.feet[rows] = peak, feet
+            there = terrain.below(moved.column[rows], feet)
             put(below, rows, there)
-            moved.ceiling[rows] = terrain.ceiling[there.roof]
-            rows = rows[self._is_blocked(held, moved.ceiling[rows], moved.feet[rows], there)]
+            moved.ceiling[rows] = ceiling = terrain.ceiling[there.roof]
+            rows = rows[self._is_blocked(ceiling, np.maximum(feet, room[rows]), feet, there)]
 
-    def _obstacle(self, column: Ints, feet: Ints, least_room: Ints | int) -> tuple[Ints, Ints]:
+    def _obstacle(self, column: Ints, feet: Ints, roof: Ints, room: Ints) -> tuple[Ints, Ints]:
         """The heights at which the feet would be under what blocks them, and over it."""
         terrain, kill = self._terrain, self._terrain.kill
-        roof = terrain.solid.around(column, feet)[1]
         roof = terrain.blocking[roof] if terrain.has_one_way_floors else roof
         low, top = terrain.ceiling[roof], terrain.solid.top_at(roof, column)
-        is_solid = low < np.maximum(feet, least_room)
-        low = np.where(low < least_room, NO_HEIGHT, low)
-        if kill is None:
-            return low, top
-        deadly = kill.around(column, feet - TOUCH_TICKS - 1)[1]
-        under_it, over_it = kill.low[deadly] - 1, kill.top[deadly] + TOUCH_TICKS + 1
-        return np.where(is_solid, low, under_it), np.where(is_solid, top, over_it)
+        in_hazard = np.flatnonzero(low >= np.maximum(feet, room))
+        low[low < room] = NO_HEIGHT
+        if kill is not None and len(in_hazard):
+            deadly = kill.around(column[in_hazard], feet[in_hazard] - TOUCH_TICKS - 1)[1]
+            low[in_hazard], top[in_hazard] = kill.low[deadly] - 1, kill.top[deadly] + TOUCH_TICKS + 1
+        return low, top
 
     @staticmethod
     def _rises_into_hazard(bodies: _Bodies) -> Mask:
@@ -315,7 +314,7 @@ class _Sweep:
     def _ends(self, bodies: _Bodies) -> Reached:
         """Each body goes on within its last column, for as long as it is in the air."""
         terrain, grid, stretches, ends = self._terrain, self._terrain.grid, self._stretches, self._reached(bodies)
-        peak = np.maximum(ends.peak, ends.feet)
+        peak = np.where(bodies.since_peak < 0, ends.feet, bodies.peak)
         ground = np.maximum(terrain.below(ends.column, ends.feet).stop, self._lowest - 1)
         feet = np.minimum(np.maximum(peak - self._sink, ground), ends.feet).astype(np.int32)
         seconds = self._fall_time(peak - feet) - bodies.since_peak - self._rise_time(bodies.peak - peak)

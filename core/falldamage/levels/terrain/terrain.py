@@ -135,6 +135,7 @@ class Terrain(ABC):
     def __init__(self, solid: Heightfield, water: Heightfield | None, kill: Heightfield | None) -> None:
         self.solid, self.water, self.kill = solid, water, kill
         self.wedged = self._hollows(solid.flags < WALKABLE)
+        self._deepen(np.flatnonzero(self.wedged))
         self.walkable: Mask = (solid.flags >= WALKABLE) | self.wedged
         self.steep: Mask = ~self.walkable
         self.steep[NO_SPAN] = False
@@ -171,6 +172,19 @@ class Terrain(ABC):
         hollow = np.zeros(len(steep), dtype=np.bool_)
         hollow[spans[is_leant_on]] = True
         return hollow
+
+    def _deepen(self, hollows: Ints) -> None:
+        """The very bottom of a V lies between two columns. One neighbour is on the same face and gives its slope, and
+        the other shows where the two faces cross.
+        """
+        solid, deeper = self.solid, np.zeros(len(hollows), dtype=np.int32)
+        for step in () if self.grid.is_side_view else self.grid.steps[:2]:
+            feet, column = solid.top[hollows], solid.column[hollows]
+            one, other = (solid.around(column + side, feet - 1)[1] for side in (step, -step))
+            between_faces = (solid.flags[one] & STEEP > 0) & (solid.flags[other] & STEEP > 0)
+            between_faces &= np.maximum(solid.low[one], solid.low[other]) < feet
+            deeper = np.maximum(deeper, np.abs(solid.top[one] - solid.top[other]) // 2 * between_faces)
+        solid.top[hollows] -= np.minimum(deeper, TICKS_PER_METRE // 2)
 
     @cached_property
     def headroom(self) -> Ints:

@@ -92,7 +92,8 @@ class World(Terrain):
         return rasterise(self.grid, faces, radius, progress=progress)
 
     def landing_points(self, column: Ints, places: Floats, below: GroundBelow) -> Floats:
-        return np.column_stack([self.grid.near_axis(column, places), self.grid.metres(below.stop)])
+        grid = self.grid
+        return np.column_stack([grid.near_axis(column, grid.inside(column, places)), grid.metres(below.stop)])
 
     def supports(self, spans: Ints) -> tuple[Ints, Ints]:
         """The triangles under each span, end to end: an index into `spans`, and an index into `Heightfield.support`."""

@@ -22,7 +22,7 @@ from falldamage.levels.terrain.heightfield import (
     WALKABLE,
     Heightfield,
 )
-from falldamage.levels.terrain.side.columns import ROOM_WALL, Columns
+from falldamage.levels.terrain.side.columns import Columns
 from falldamage.levels.terrain.side.pieces import RolePieces
 from falldamage.levels.terrain.terrain import (
     COMPASS,
@@ -61,8 +61,7 @@ class SideTerrain(Terrain):
         self._steepest_floor = math.tan(math.radians(min(motor.slope_limit + SLOPE_TOLERANCE, 89)))
 
         spans, is_one_way = columns.solids(has_modifier)
-        slope = (spans.right - spans.left) / np.diff(columns.cuts)[spans.column]
-        steepness = np.where(spans.piece == ROOM_WALL, np.inf, np.abs(slope))
+        slope, steepness = np.array([spans.right - spans.left, spans.rise]) / np.diff(columns.cuts)[spans.column]
         is_floor, ends_a_fall = steepness <= self._steepest_floor, steepness <= math.tan(math.radians(STEEPEST_LANDING))
         flags = np.select([is_floor, ends_a_fall], [WALKABLE, STEEP], 0) | is_one_way * ONE_WAY
         flags |= np.isin(spans.piece, pieces.parts[Role.NO_FALL_DAMAGE]) * SOFT
@@ -78,6 +77,7 @@ class SideTerrain(Terrain):
 
         self.neighbours = np.full((4, len(solid.top)), NO_SPAN, dtype=np.int32)
         edges = stacked([self._find_neighbours(_EAST), self._find_neighbours(_WEST)])
+        edges = pick(edges, columns.in_room(edges.column, edges.outline.point[:, 2]))
         self.edges = pick(edges, np.lexsort((edges.span, -edges.direction, solid.column[edges.span])))
 
     def _volumes(self, columns: Columns, role: Role) -> Heightfield | None:

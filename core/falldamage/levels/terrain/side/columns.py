@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from falldamage.errors import InputError
 from falldamage.levels import trapezoids
 from falldamage.levels.arrays import Ints, Mask, changes, pick, stacked
+from falldamage.levels.graph import NO_PART
 from falldamage.levels.level import Floats
 from falldamage.levels.terrain.side.pieces import RolePieces
 from falldamage.levels.trapezoids import HIGH_LEFT, LEFT, LOW_LEFT, RIGHT
@@ -26,8 +27,6 @@ TOUCH_METRES = 0.001
 """Two things that are this close touch."""
 MAX_EXTENT = 100_000
 MAX_HEIGHT = 20_000
-ROOM_WALL = -1
-"""In place of a piece: the unseen wall at the side of a room."""
 _ENDLESS = 20.0 * MAX_EXTENT
 _WIDEST_COLUMN = 1.0  # metres, so that a walk can be measured
 _MAX_SPANS = 4_000_000
@@ -43,6 +42,8 @@ class Spans(NamedTuple):
     bottom: Floats
     left: Floats
     right: Floats
+    rise: Floats
+    """How much the faces at its top rise or sink across the column. In a V that is more than its two ends differ."""
     piece: Ints
     """Which trapezoid it is. Of those that lie flush, the last is the one that is landed on."""
 
@@ -70,14 +71,17 @@ def _merged(spans: Spans) -> Spans:
     if not len(spans.column):
         return spans
     order = np.argsort(_sort_keys(spans.column, spans.bottom), kind="stable")
-    column, bottom, left, right, piece = Spans._make(values[order] for values in spans)
+    column, bottom, left, right, rise, piece = pick(spans, order)
     top = np.maximum(left, right)
     reached = np.maximum.accumulate(_sort_keys(column, top))
     firsts = np.flatnonzero(np.r_[True, _sort_keys(column, bottom)[1:] > reached[:-1] + 1])
-    highest = np.repeat(np.maximum.reduceat(top, firsts), np.diff(np.r_[firsts, len(top)]))
-    on_top = np.maximum.reduceat(np.where(top >= highest - TOUCH_METRES, piece, -1), firsts)
-    tops = (np.maximum.reduceat(side, firsts) for side in (left, right))
-    return Spans(column[firsts], bottom[firsts], next(tops), next(tops), on_top)
+    span = np.repeat(np.arange(len(firsts)), np.diff(np.r_[firsts, len(top)]))
+    top_left, top_right = np.maximum.reduceat(left, firsts), np.maximum.reduceat(right, firsts)
+    is_on_top = top >= np.maximum(top_left, top_right)[span] - TOUCH_METRES
+    is_seen = (left >= top_left[span]) | (right >= top_right[span])
+    gentlest = np.maximum(np.minimum.reduceat(np.where(is_seen, rise, np.inf), firsts), np.abs(top_right - top_left))
+    on_top = np.maximum.reduceat(np.where(is_on_top, piece, -1), firsts)
+    return Spans(column[firsts], bottom[firsts], top_left, top_right, gentlest, on_top)
 
 
 class Columns:
@@ -142,7 +146,7 @@ class Columns:
 
         bottom = np.min(under_body(LOW_LEFT, column) + under_body(LOW_LEFT, column + 1), axis=0) - height
         left, right = (np.maximum(*under_body(HIGH_LEFT, cut)) for cut in (column, column + 1))
-        return Spans(column, bottom, left, right, index)
+        return Spans(column, bottom, left, right, np.abs(right - left), index)
 
     def volumes(self, role: Role) -> Spans:
         """Water is entered by the middle of the body, and a kill volume by any part of it."""
@@ -157,7 +161,7 @@ class Columns:
         # A mat that lies flush in the ground still cushions it, so what softens a landing comes last.
         order = np.argsort(has_modifier[parts[Role.SOLID]], kind="stable")
         solids = np.r_[shapes[Role.SOLID][order], shapes[Role.NO_FALL_DAMAGE]]
-        part_of = np.r_[parts[Role.SOLID][order], parts[Role.NO_FALL_DAMAGE], ROOM_WALL]
+        part_of = np.r_[parts[Role.SOLID][order], parts[Role.NO_FALL_DAMAGE], NO_PART]
         blocks = _merged(stacked([self._widened(solids, self.radius, self.height), self._room_walls()]))
         platforms = _in_gaps(self._widened(shapes[Role.ONE_WAY], self.radius, 0), blocks)
         both = stacked(
@@ -168,6 +172,13 @@ class Columns:
         )
         order = np.argsort(_sort_keys(both.column, both.middle), kind="stable")
         return pick(both, order), order >= len(blocks.column)
+
+    def in_room(self, column: Ints, height: Floats) -> Mask:
+        """A level with no rooms is all one."""
+        (left, right, bottom, top), x = self._rooms.T[:, :, None], self._middles[column]
+        inside = (left < x) & (x < right) & (bottom - TOUCH_METRES <= height) & (height <= top + TOUCH_METRES)
+        found: Mask = inside.any(axis=0) | (not len(self._rooms))
+        return found
 
     def _room_walls(self) -> Spans:
         """A column with no room is all wall. Any other has a thin one beside each room, but where a room adjoins."""
@@ -183,7 +194,9 @@ class Columns:
                         rows.append((column, begin, min(low, top)))
                     begin = max(begin, high)
         columns, bottoms, tops = np.reshape(rows, (-1, 3)).T
-        return Spans(columns.astype(np.intp), bottoms, tops, tops, np.full(len(rows), ROOM_WALL))
+        return Spans(
+            columns.astype(np.intp), bottoms, tops, tops, np.full(len(rows), np.inf), np.full(len(rows), NO_PART)
+        )
 
 
 def _in_gaps(platforms: Spans, blocks: Spans) -> Spans:
