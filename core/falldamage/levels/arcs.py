@@ -1,7 +1,10 @@
 """The line that the feet follow through the air, for drawing. No cost is worked out from it."""
 
+from collections.abc import Callable
+
 import numpy as np
 
+from falldamage.levels.arrays import Mask
 from falldamage.levels.level import Floats
 from falldamage.simulation.flight import Arc, Flight
 
@@ -29,6 +32,30 @@ def steered_arc(flight: Flight, start: Floats, turn: Floats, end: Floats, peak: 
     else:
         across = start + _share(flight, start, end, peak, speed, True) * (end - start)
     return _in_flight(flight, start, end, peak, across)
+
+
+def kept_clear(arc: Floats, has_room: Callable[[Floats], Mask]) -> Floats:
+    """The same heights along the same track, but held back or hurried on where the body would cut through something."""
+    if has_room(arc[1:-1]).all():
+        return arc
+    count = len(arc)
+    everywhere = np.tile(arc, (count, 1, 1))  # each place on the track, at the height of each moment
+    everywhere[..., -1] = arc[:, -1:]
+    leads_on = has_room(everywhere.reshape(count * count, -1)).reshape(count, count).tolist()
+    leads_on[0][0], leads_on[-1] = True, [False] * (count - 1) + [True]
+    for moment in reversed(range(count - 1)):
+        now, then = leads_on[moment], leads_on[moment + 1]
+        for place in reversed(range(count)):
+            now[place] &= then[place] or (place + 1 < count and now[place + 1]) or moment == count - 2
+    if not leads_on[0][0]:
+        return arc
+    places = [0]
+    for moment in range(1, count - 1):
+        before, now, place = leads_on[moment - 1], leads_on[moment], places[-1]
+        while not now[place] or (place < moment and now[place + 1] and before[place + 1]):
+            place += 1
+        places.append(place)
+    return everywhere[np.arange(count), [*places, count - 1]]
 
 
 def _arc(flight: Flight, start: Floats, end: Floats, peak: float) -> Arc:

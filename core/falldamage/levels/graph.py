@@ -158,5 +158,7 @@ class Graph:
     """Likewise, from the true starts alone."""
     straighten: Callable[[Floats], Floats]
     """Pulls a walk through some points taut, as far as the floor allows."""
-    climbs_back: Callable[[Moves], Climbs]
-    """Sweeps for the jumps that would lead back along some moves."""
+    has_room: Callable[[Floats], Mask]
+    """Whether the feet can be at each point."""
+    climbs_back: Callable[[Moves, float | None], Climbs]
+    """Sweeps for the jumps that would lead back along some moves: those of one height, or else the least for each."""

@@ -65,7 +65,7 @@ def _past_low_hazards(terrain: Terrain, edges: Edges) -> Ints:
     """The column that each body falls in. A kill volume may stick out of its pit a little, which ends the floor a
     body's width before the rim. The fall is then looked for past the rim.
     """
-    grid, feet, there = terrain.grid, edges.feet, edges.leave + edges.heading * (2 * terrain.radius + 0.01)
+    grid, feet, there = terrain.grid, edges.feet, edges.leave + edges.outline.outward * (2 * terrain.radius + 0.01)
     if terrain.kill is None:
         return edges.column
     hazard = terrain.kill.around(edges.column, feet)[1]
@@ -76,7 +76,7 @@ def _past_low_hazards(terrain: Terrain, edges: Edges) -> Ints:
 
 def _leap(terrain: Terrain, player: Player, edges: Edges, move: Move, slippery: Mask, progress: Progress) -> EdgeFalls:
     """The rise counts from the ledge itself, though a kerb may have lifted the feet already."""
-    stretches = Stretches.falling(edges.leave, edges.column, edges.feet, edges.heading, player.run_speed)
+    stretches = Stretches.falling(edges.leave, edges.column, edges.feet, edges.outline.outward, player.run_speed)
     level = terrain.grid.ticks(edges.outline.point[:, 2])
     peak = level + round(min(player.flight.jump_height, 1e4) * TICKS_PER_METRE) * (move is Move.JUMP)
     rise = np.maximum(peak - edges.feet, 0) / TICKS_PER_METRE

@@ -49,6 +49,7 @@ class GraphBuilder(NamedTuple):
             reached=reached,
             in_play=in_play,
             straighten=Walker(layout.terrain).straighten,
+            has_room=layout.terrain.has_room,
             climbs_back=partial(climbs_back, layout, self.player),
         )
 

@@ -25,16 +25,18 @@ _USUAL_TRIES, _MOST_TRIES = 8, 24
 """Each try explores the whole level, so after the most a height that is known to be enough has to do."""
 
 
-def climbs_back(layout: Layout, player: Player, moves: Moves) -> Climbs:
-    """The jumps that lead back along these moves of the graph."""
+def climbs_back(layout: Layout, player: Player, moves: Moves, jump_height: float | None) -> Climbs:
+    """The jumps that lead back along these moves of the graph: those of one height, or else the least for each."""
     moves = moves._replace(start=in_space(moves.start), turn=in_space(moves.turn), end=in_space(moves.end))
     takeoffs, rows = back_along(layout, player, moves)
     rise, distance = (moves.start - moves.end)[rows, 2], np.hypot(*(moves.turn - moves.end)[rows].T[:2])
-    least = np.outer(_least_in_open_air(player, rise, distance), _MARGINS).ravel()
-    heights = np.ceil(np.maximum(least, player.flight.jump_height) * 100 - 0.01) / 100
-    tried = np.flatnonzero(heights < _HIGHEST_OUT_OF_A_TRAP)
-    flyer = Flyer(layout, player, quietly)
-    takeoffs = pick(takeoffs, tried // len(_MARGINS)).departing(jump_height=heights[tried])
+    least = np.maximum(_least_in_open_air(player, rise, distance), player.flight.jump_height)[:, None]
+    if jump_height is None:
+        heights = np.ceil(least * _MARGINS * 100 - 0.01) / 100
+    else:
+        heights = np.where(least <= jump_height + 0.001, jump_height, np.inf)
+    row, nth = np.nonzero(heights < _HIGHEST_OUT_OF_A_TRAP)
+    flyer, takeoffs = Flyer(layout, player, quietly), pick(takeoffs, row).departing(jump_height=heights[row, nth])
     arrivals = flyer.arrivals(flyer.varied(takeoffs))
     arrival, target = layout.landings.targets(arrivals)
     return Climbs(arrivals.departure.source[arrival], target, arrivals.departure.jump_height[arrival])

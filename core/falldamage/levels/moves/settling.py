@@ -34,7 +34,9 @@ def _settle(layout: Layout, kind: PointKind, points: Floats, is_own: bool) -> It
     footing = layout.footing(points)
     in_solid, falls_from = _way_out(terrain, points)
     column, feet = grid.column_at(falls_from[:, 0], falls_from[:, 1]), grid.ticks(points[:, 2])
-    below = terrain.below(column, feet + terrain.step)
+    # A point may be sunk a little into its floor.
+    floor = terrain.solid.around(column, feet + terrain.step)[0]
+    below = terrain.below(column, np.maximum(feet, terrain.solid.top_at(floor, column)))
     fall_height = np.where(below.stop == -SKY, np.nan, np.maximum(feet - below.stop, 0) / TICKS_PER_METRE)
     caught = np.any([layout.fixtures.meets(each, column, below.stop, feet) for each in _CATCHERS], axis=0)
     on_ground = (below.lands_on == LandsOn.GROUND) & (below.floor != NO_SPAN)

@@ -48,7 +48,7 @@ class Stretches(NamedTuple):
     speed: Floats
     rise: Floats
     sink: Floats
-    """The stretch ends this far under its peak, if nothing has ended it before."""
+    """The stretch ends this far under its peak, or under a lower ceiling, if nothing has ended it before."""
     range: Floats
     """It goes no further across than this."""
     lowest: Ints
@@ -220,13 +220,13 @@ class _Sweep:
         has_hit = since[bumped] > -under_peak
         peak[bumped[has_hit]] = bodies.ceiling[bumped[has_hit]]
         since[bumped] += under_peak * has_hit
-        sunk = self._flight.below_peak(since, np) * TICKS_PER_METRE
-        feet = np.maximum(peak - sunk, -SKY).astype(np.int32)
+        feet = np.maximum(peak - self._flight.below_peak(since, np) * TICKS_PER_METRE, -SKY).astype(np.int32)
         has_peaked = (bodies.since_peak < 0) & (since >= 0)
         if terrain.has_one_way_floors:  # the body may have risen through one
             ground = ground.copy()
             ground[has_peaked] = terrain.below(bodies.column[has_peaked], peak[has_peaked].astype(np.int32)).stop
-        goes_on = (since <= 0) | (feet >= ground) & (sunk <= self._sink.take(stretch))
+        lowest = np.maximum(ground, np.minimum(peak, bodies.ceiling) - self._sink.take(stretch))
+        goes_on = (since <= 0) | (feet >= lowest)
         goes_on &= np.where(has_peaked, peak, feet) < bodies.hazard
 
         # Forward into the next column.
@@ -276,8 +276,8 @@ class _Sweep:
             over = rising & (top <= highest) & (top < hazard)
             self._walls.append((pick(before, rows[~over]), top[~over]))
             feet = np.where(over, top, np.minimum(low, moved.feet[rows]))
-            lowest = np.maximum(before.ground[rows], highest - self._sink[before.stretch[rows]])
-            under = (feet >= lowest) & (feet > NO_HEIGHT) & ~(rising & (highest >= hazard))
+            under = (feet >= before.ground[rows]) & (feet > NO_HEIGHT) & (self._sink[before.stretch[rows]] > 0)
+            under &= ~rising | (highest < hazard)
             goes_on[rows] = passes = over | under & (self._lookout is not None)
             rows, over, feet, peak = rows[passes], over[passes], feet[passes], np.where(over, peak, highest)[passes]
             moved.since_peak[rows] = np.where(over, -self._rise_time(peak - feet), self._fall_time(peak - feet))
@@ -316,7 +316,7 @@ class _Sweep:
         terrain, grid, stretches, ends = self._terrain, self._terrain.grid, self._stretches, self._reached(bodies)
         peak = np.where(bodies.since_peak < 0, ends.feet, bodies.peak)
         ground = np.maximum(terrain.below(ends.column, ends.feet).stop, self._lowest - 1)
-        feet = np.minimum(np.maximum(peak - self._sink, ground), ends.feet).astype(np.int32)
+        feet = np.minimum(np.maximum(np.minimum(peak, bodies.ceiling) - self._sink, ground), ends.feet).astype(np.int32)
         seconds = self._fall_time(peak - feet) - bodies.since_peak - self._rise_time(bodies.peak - peak)
         across = np.clip(seconds * stretches.speed, 0, stretches.range - bodies.flown)
         heading = np.column_stack(self._heading(bodies))

@@ -17,11 +17,11 @@ PAST_THE_TARGET = 1.0
 def off_edges(layout: Layout, player: Player) -> Flights:
     """One for each of the terrain's edges. Where a kill volume ends the floor, the body leaves before it is in that."""
     terrain, edges = layout.terrain, layout.terrain.edges
-    node = layout.node_of_span[edges.span]
-    flights = Flights.running(player, node, edges.stand, edges.leave, edges.column, edges.feet, edges.heading)
+    node, heading = layout.node_of_span[edges.span], edges.outline.outward
+    flights = Flights.running(player, node, edges.stand, edges.leave, edges.column, edges.feet, heading)
     rows = np.flatnonzero(terrain.below(edges.column, edges.feet).hazard <= edges.feet)
     flights = pick(flights, np.arange(flights.size))  # a copy, since the terrain keeps its edges
-    put(flights, rows, Flights.on_the_spot(terrain, player, node[rows], edges.stand[rows], edges.heading[rows]))
+    put(flights, rows, Flights.on_the_spot(terrain, player, node[rows], edges.stand[rows], heading[rows]))
     return flights
 
 

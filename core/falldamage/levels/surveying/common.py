@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from falldamage.levels.arcs import ledge_arc
+from falldamage.levels.arcs import kept_clear, ledge_arc
 from falldamage.levels.arrays import pick
 from falldamage.levels.graph import Graph
 from falldamage.levels.ledges.leaving import EdgeFalls, follow_falls
@@ -71,4 +71,5 @@ def _arc(terrain: Terrain, brief: Brief, ledges: Ledges, falls: EdgeFalls, ledge
     touch[-1] = max(touch[-1], landing[-1])
     speed = None if brief.settings.move is Move.STEP else brief.motor.run_speed
     arc = ledge_arc(brief.flight, start, touch, float(grid.metres(falls.peak[ledge])), speed)
+    arc = arc if speed is None else kept_clear(arc, terrain.has_room)
     return arc if np.array_equal(touch, landing) else np.vstack([arc, landing])

@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 
 from falldamage.levels.arrays import Ints, Mask, pick, put
 from falldamage.levels.level import Floats
+from falldamage.levels.placing import in_space
 from falldamage.levels.results import LandsOn
 from falldamage.levels.terrain.grid import Grid
 from falldamage.levels.terrain.heightfield import (
@@ -90,8 +91,6 @@ class Edges(NamedTuple):
     """A point on the span."""
     leave: Floats
     """Exactly where the middle of the body is as its feet lose the floor."""
-    heading: Floats
-    """A unit vector, square to the edge."""
     column: Ints
     """The first from which the body falls."""
     feet: Ints
@@ -124,8 +123,6 @@ class Terrain(ABC):
     step: int
     bottom: int
     """The lowest that anything is."""
-    top: int = SKY
-    """The height at which the level ends, if its file says so."""
     pit: float
     """The height in metres at which a bottomless fall is drawn to end."""
     neighbours: Ints
@@ -272,6 +269,13 @@ class Terrain(ABC):
         below = self.below(column, low)
         clear: Mask = (self.ceiling[below.roof] >= high) & (below.hazard > high)
         return clear
+
+    def has_room(self, points: Floats) -> Mask:
+        """Whether the feet can be at each point of a survey's results, give or take what a slope rises in a column."""
+        x, y, z = in_space(points).T
+        column, feet = self.grid.column_at(x, y), self.grid.ticks(z)
+        lifted = feet + round(self.grid.cell / 2 * TICKS_PER_METRE)
+        return self.is_clear(column, feet, feet) | self.is_clear(column, lifted, lifted)
 
     def _enter_water(self, water: Heightfield, below: GroundBelow, rows: Ints, column: Ints, height: Ints) -> None:
         """Change those `rows` of `below` whose fall ends in water."""

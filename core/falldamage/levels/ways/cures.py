@@ -1,7 +1,7 @@
 """The least Jump Height or Safe Height that would open a way from a place to where the player should get."""
 
 import math
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -20,14 +20,17 @@ class Cures:
         """`ends` are the nodes to get to."""
         self._survey, self._network, self._judge, self._ends = survey, network, judge, ends
         self._source, self._target, _, self._move, self._damage = network.crossings
+        self._jumps = cache(self._highest_jumps)
 
     def safe_height(self, nodes: Ints | int) -> float | None:
         """A classic game has none to change."""
         return _rounded_up(self._falls[nodes].min()) if isinstance(self._judge, PresetJudge) else None
 
     def jump_height(self, node: int) -> float | None:
-        height = _rounded_up(self._jumps[node])
-        return height if height and height > self._survey.flight.jump_height else None
+        """The highest jump on the way out must do for the others too. It may end in spikes that a lower one does not."""
+        height = _rounded_up(self._jumps(None)[node])
+        is_a_cure = height and height > self._survey.flight.jump_height and self._jumps(height)[node] < math.inf
+        return height if is_a_cure else None
 
     def worst_fall(self, starts: Ints) -> int | None:
         """The move with the longest fall on the gentlest way. None where every way leads through water that drowns."""
@@ -61,12 +64,13 @@ class Cures:
         """For each node, the longest fall on its gentlest way on. The search goes backward, from the ends."""
         return self._dearest(self._ends, self._target, self._source, self._heights)
 
-    @cached_property
-    def _jumps(self) -> Floats:
+    def _highest_jumps(self, jump_height: float | None) -> Floats:
         """Likewise the highest jump. One that is high enough may lead back along a drop or a jump."""
         graph = self._survey.graph
         moves = pick(graph.moves, self._move[self._move != NO_MOVE])
-        back = graph.climbs_back(pick(moves, np.isin(moves.kind, (MoveKind.DROP.code, MoveKind.JUMP.code))))
+        back = graph.climbs_back(
+            pick(moves, np.isin(moves.kind, (MoveKind.DROP.code, MoveKind.JUMP.code))), jump_height
+        )
         source, target = np.append(self._source, back.source), np.append(self._target, back.target)
         heights = np.append(np.where(self._damage > 0, np.inf, 0), back.jump_height)
         return self._dearest(self._ends, target, source, heights)

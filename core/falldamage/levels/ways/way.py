@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from falldamage.levels.arcs import steered_arc
+from falldamage.levels.arcs import kept_clear, steered_arc
 from falldamage.levels.arrays import Ints
 from falldamage.levels.graph import MOVE_KINDS, MoveKind, NodeKind
 from falldamage.levels.level import Floats
@@ -121,7 +121,7 @@ def _through_the_air(survey: Survey, row: int, start: Floats, damage: float, hea
     if kind not in (MoveKind.TELEPORT, MoveKind.LINK):
         speed = 0 if kind is MoveKind.LAUNCH or end[-1] > start[-1] else survey.run_speed
         turn = start if kind is MoveKind.LAUNCH else moves.turn[row]
-        points = steered_arc(survey.flight, start, turn, end, end[-1] + fall, speed)
+        points = kept_clear(steered_arc(survey.flight, start, turn, end, end[-1] + fall, speed), survey.graph.has_room)
     surface = LandsOn(moves.surface[row]).surface or Surface.GROUND
     modifier = survey.modifier_of(part) if surface is Surface.GROUND else ""
     return WayMove(

@@ -46,18 +46,20 @@ class Ladders(Ability):
         return Catchers.touched(self.terrain, NodeKind.LADDER, boxes, part, 0 if grid.is_side_view else grid.cell)
 
     def _top(self, ladder: Floats) -> float:
-        """Its own, or that of the floor that it ends in or against. A ladder that serves another floor in its upper
-        half merely runs on to the ceiling, and one that ends in the top of the map leads to no roof.
-        """
-        terrain, solid, (foot, top) = self.terrain, self.terrain.solid, self.terrain.grid.ticks(ladder[:, 2])
-        middle = ladder.mean(axis=0, keepdims=True)
-        column = self._around(ladder[None], 0).column
-        floors = solid.spans_in(column)
-        heights = solid.top[floors[terrain.walkable[floors]]]
-        over = solid.around(terrain.grid.column_at(middle[:, 0], middle[:, 1]), np.array([top]))[1]
-        ends_in_floor = terrain.walkable[over] & (solid.low[over] + terrain.height <= top + 4 * TOUCH_TICKS)
-        ends_in_floor &= solid.top[over] <= min(top + _THICKEST_FLOOR * TICKS_PER_METRE, terrain.top - TOUCH_TICKS)
+        """Its own, or that of the floor that it ends in or against."""
+        terrain, grid, solid, markers = self.terrain, self.terrain.grid, self.terrain.solid, self.markers
+        (foot, top), column = grid.ticks(ladder[:, 2]), self._around(ladder[None], 0).column
+        over = solid.around(column, np.full(len(column), top))[1]
+        over = over[solid.low[over] >= foot]  # not the wall that it leans on
+        if not len(over) or (solid.low[over] + terrain.height > top + 4 * TOUCH_TICKS).any():
+            return float(ladder[1, 2])
+        floor = over[solid.top[over].argmin()]
+        is_floor = terrain.walkable[floor] and solid.top[floor] <= top + _THICKEST_FLOOR * TICKS_PER_METRE
+        # A ladder that serves another floor in its upper half merely runs on to the ceiling.
+        others = solid.spans_in(column)
+        heights = solid.top[others[terrain.walkable[others]]]
         serves_another = ((heights > (foot + top) / 2) & (heights <= top)).any()
-        if ends_in_floor[0] and not serves_another:
-            return float(terrain.grid.metres(solid.top[over])[0])
-        return float(ladder[1, 2])
+        # A floor under the open sky is the roof of the level, unless play begins or ends as high up as that.
+        played = grid.ticks(np.append(markers.starts[:, 2], markers.goals[:, 1, 2])).max(initial=0)
+        is_roof = played + terrain.step < solid.top[floor] and solid.column[floor + 1] != solid.column[floor]
+        return float(grid.metres(solid.top[floor]) if is_floor and not (serves_another or is_roof) else ladder[1, 2])

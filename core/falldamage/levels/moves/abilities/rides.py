@@ -65,5 +65,5 @@ class Rides(Ability):
         places = grid.inside(column, middle[:, :2])
         nearest = least_by_key(np.hypot(*(places - middle[:, :2]).T), node)
         nodes, top = pick(stops.nodes, stop[nearest]), stops.top[stop[nearest]]
-        nodes.point[:, :2] = places[nearest]
+        nodes.point[:] = np.column_stack([places[nearest], grid.metres(feet[nearest])])
         return Catchers(nodes, top, top, node, column, joins_once(node[now[carried]], node[then[carried]]))

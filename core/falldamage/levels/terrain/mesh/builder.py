@@ -136,6 +136,9 @@ def _edges(world: World, span: Ints, direction: Ints, floor: Ints, column: Ints,
     floor_goes_on = ~world.walkable[floor] & ~world.steep[floor] & (solid.top[floor] >= height - world.step)
     span, direction, column, floor_goes_on = span[kept], direction[kept], column[kept], floor_goes_on[kept]
     outline, beyond = _outline(world, span, direction, progress), np.stack(world.grid.place(column), axis=1)
+    ahead = COMPASS[direction[floor_goes_on]]
+    outline.point[floor_goes_on, :2] = beyond[floor_goes_on] + ahead * (world.radius - world.grid.cell / 2)
+    outline.outward[floor_goes_on], outline.at_corner[floor_goes_on] = ahead, False
     leave = outline.point[:, :2] + outline.outward * world.radius
     past_kerb = np.hypot(*(beyond - leave).T) > 1.5 * world.grid.cell
     return Edges(
@@ -143,7 +146,6 @@ def _edges(world: World, span: Ints, direction: Ints, floor: Ints, column: Ints,
         direction=direction,
         stand=world.standing_at(span),
         leave=np.where((past_kerb | floor_goes_on)[:, None], beyond, leave),
-        heading=np.where(floor_goes_on[:, None], COMPASS[direction], outline.outward),
         column=column,
         feet=height[kept],
         onto_steep=onto_steep[kept],

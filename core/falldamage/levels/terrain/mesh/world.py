@@ -11,6 +11,7 @@ from falldamage.levels.level import Floats
 from falldamage.levels.progress import Progress, stage
 from falldamage.levels.terrain.heightfield import (
     NO_SPAN,
+    ONE_WAY,
     TICKS_PER_METRE,
     TOUCH_TICKS,
     Heightfield,
@@ -76,6 +77,8 @@ class World(Terrain):
         self.bottom, self.pit = int(self.grid.ticks(self.bounds[:, 2])[0]), float(self.bounds[0, 2]) - PIT_DEPTH
         self.faces, self._has_modifier = geometry.solid_faces(self.height, motor.slope_limit), has_modifier
         solid = rasterise(self.grid, self.faces, self.radius, self.max_stair_drop, stage(progress, 0, 0.9))
+        # A one-way floor that lies on something solid is no way through that.
+        solid.flags[solid.top - solid.low.astype(np.int64) >= self.height] &= ~np.uint8(ONE_WAY)
         super().__init__(
             tilted(solid, self.grid, self.height),
             self._volumes(geometry, Role.WATER, cell / 100, TOUCH_TICKS, stage(progress, 0.9, 0.95)),

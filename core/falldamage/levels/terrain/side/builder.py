@@ -55,7 +55,7 @@ class SideTerrain(Terrain):
         columns = Columns(pieces, rooms, markers[..., 0].ravel(), motor)
         self.radius, self.pit = columns.radius, columns.lowest - columns.height - PIT_DEPTH
         self.grid = grid = Grid.side_view(columns.cuts, self.pit)
-        self.bottom, self.top = grid.ticks(np.array([columns.lowest, rooms[:, 3].max() if len(rooms) else np.inf]))
+        self.bottom = int(grid.ticks(np.array(columns.lowest)))
         self.height = round(min(columns.height, 1000) * TICKS_PER_METRE)
         self.step = round(min(motor.step_height, 1000) * TICKS_PER_METRE) + _SLACK
         self._steepest_floor = math.tan(math.radians(min(motor.slope_limit + SLOPE_TOLERANCE, 89)))
@@ -128,6 +128,8 @@ class SideTerrain(Terrain):
         outline, stand = self.outline(span, directions), self.standing_at(span)
         leave = grid.inside(column, stand[:, :2])
         stand[:, :2] = grid.near_axis(solid.column[span], leave)
+        # A kill volume ends the floor a radius before its own side, where a corner does so a radius after.
+        outline.point[floor_goes_on[leaves] & ~self.steep[floor], :2] += 2 * self.radius * COMPASS[direction]
         onto_steep = floor_goes_on[leaves] & self.steep[floor] & ~self.wall[floor]
         feet = np.maximum(feet[leaves], solid.top[floor])
-        return Edges(span, directions, stand, leave, outline.outward, column, feet, onto_steep, outline)
+        return Edges(span, directions, stand, leave, column, feet, onto_steep, outline)
