@@ -27,7 +27,7 @@ class Cures:
         return _rounded_up(self._falls[nodes].min()) if isinstance(self._judge, PresetJudge) else None
 
     def jump_height(self, node: int) -> float | None:
-        """The highest jump on the way out must do for the others too. It may end in spikes that a lower one does not."""
+        """The highest jump on the way out must do for the others too. It may hit spikes that a lower one misses."""
         height = _rounded_up(self._jumps(None)[node])
         is_a_cure = height and height > self._survey.flight.jump_height and self._jumps(height)[node] < math.inf
         return height if is_a_cure else None
