@@ -1,7 +1,9 @@
-"""The colours of a level: of each outcome, finding, role and height."""
+"""The colours of a level: of each outcome, finding, role and height. And the pens, fonts and sheets to draw with."""
+
+from math import ceil
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QImage, QPen
+from PySide6.QtGui import QColor, QFont, QImage, QPen, QPixmap
 
 from falldamage.model.levels import Role
 from falldamage_editor.state.level.priced import PricedLevel
@@ -77,3 +79,16 @@ def blank_image(width: int, height: int, ratio: float, color: str) -> QImage:
     image.setDevicePixelRatio(ratio)
     image.fill(QColor(color))
     return image
+
+
+def clear_pixmap(width: float, height: float, ratio: float) -> QPixmap:
+    pixmap = QPixmap(ceil(width * ratio), ceil(height * ratio))
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    return pixmap
+
+
+def sized(font: QFont, pixels: int) -> QFont:
+    font = QFont(font)
+    font.setPixelSize(pixels)
+    return font

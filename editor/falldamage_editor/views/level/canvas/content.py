@@ -1,7 +1,10 @@
 """All that a picture of the level is given to draw. Points are in metres."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
+
+import numpy as np
 
 from falldamage.levels.drawing.uncovered import Uncovered
 from falldamage.levels.level import Floats
@@ -50,7 +53,7 @@ class Flag(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Annotations:
-    """What is drawn besides the level and its ledges. The same object is used for as long as nothing in it changes."""
+    """What is drawn besides the level and its ledges."""
 
     strokes: list[Stroke] = field(default_factory=list)
     tints: list[FloorTint] = field(default_factory=list)
@@ -59,6 +62,15 @@ class Annotations:
     """The most important first: one that finds no room is left out."""
     fall: ShownFall | None = None
     """The figure stands where it begins."""
+
+    @cached_property
+    def _values(self) -> list[list[object]]:
+        items = (*self.strokes, *self.tints, *self.flags, *self.tags, self.fall or ())
+        return [[each.tobytes() if isinstance(each, np.ndarray) else each for each in item] for item in items]
+
+    def __eq__(self, other: object) -> bool:
+        """A new assessment mostly has the same ways and findings as the last, and then nothing is drawn again."""
+        return isinstance(other, Annotations) and self._values == other._values
 
 
 class LevelContent(NamedTuple):

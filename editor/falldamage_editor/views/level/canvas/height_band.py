@@ -9,7 +9,7 @@ from falldamage.model.fields import Quantity
 from falldamage.model.units import METRES, round_step
 from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.priced import WHOLE, HeightBand, PricedLevel, same_level
-from falldamage_editor.views.level.palette import hairline, height_colors
+from falldamage_editor.views.level.palette import clear_pixmap, hairline, height_colors, sized
 from falldamage_editor.widgets.basics import tip
 from falldamage_editor.widgets.colors import colors, tint
 
@@ -99,9 +99,7 @@ class BandSlider(QWidget):
             painter.drawPixmap(0, 0, picture)
 
     def _picture(self, is_active: bool, ratio: float) -> QPixmap:
-        picture = QPixmap(self.size() * ratio)
-        picture.setDevicePixelRatio(ratio)
-        picture.fill(Qt.GlobalColor.transparent)
+        picture = clear_pixmap(self.width(), self.height(), ratio)
         shades, x, (low, high) = colors(), self.width() - 13, self._heights()
         ramp = QLinearGradient(0, self._y(self._shaded[0]), 0, self._y(self._shaded[1]))
         ramp.setStops([(float(at), QColor(color)) for at, color in enumerate(height_colors())])
@@ -112,9 +110,7 @@ class BandSlider(QWidget):
             painter.drawRoundedRect(self.rect(), 6, 6)
             painter.fillRect(QRectF(x - 1, _END, 2, self.height() - 2 * _END), QColor(shades.border))
             painter.fillRect(QRectF(QPointF(x - 4, self._y(high)), QPointF(x + 4, self._y(low))), ramp)
-            font = self.font()
-            font.setPixelSize(11)
-            painter.setFont(font)
+            painter.setFont(sized(self.font(), 11))
             step = round_step(np.ptp(self._ends) * self._units.per_metre * 45 / self.height()) / self._units.per_metre
             for height in np.arange(np.ceil(self._ends[0] / step) * step, self._ends[1], step).tolist():
                 if min(abs(self._y(height) - self._y(handle)) for handle in (low, high)) > 15:

@@ -1,11 +1,14 @@
 """What is drawn over any picture of the level, always facing the designer: flags, tags, the figure and bubbles."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate, pairwise
+from math import copysign
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPixmap
 
 from falldamage.levels.level import Floats
 from falldamage.model.units import points
@@ -13,8 +16,8 @@ from falldamage_editor.state.level.targets import MarkerKind, MarkerTarget, Targ
 from falldamage_editor.state.level.walk import WalkMoment
 from falldamage_editor.views.level.canvas.content import Flag, LevelContent, Tag
 from falldamage_editor.views.level.canvas.picture import Camera
-from falldamage_editor.views.level.palette import hairline
-from falldamage_editor.widgets.colors import colors, tint
+from falldamage_editor.views.level.palette import clear_pixmap, hairline, sized
+from falldamage_editor.widgets.colors import Colors, colors, tint
 from falldamage_editor.widgets.figure import FALLING, KNEELING, LYING, STANDING, draw_figure, limp
 
 _POLE = 24  # pixels
@@ -28,12 +31,19 @@ def pixel_of(camera: Camera, point: Floats) -> QPointF | None:
     return QPointF(x, y) if 0 <= x <= camera.width and 0 <= y <= camera.height else None
 
 
+class PlacedTag(NamedTuple):
+    tag: Tag
+    picture: QPixmap
+    leader: QLineF
+    """The line from its point."""
+    box: QRectF
+
+
 class Arrangement(NamedTuple):
     """Where the flags and the tags go in one picture."""
 
     flags: list[tuple[Flag, QPointF]]
-    tags: list[tuple[Tag, QLineF, QRectF]]
-    """Each with the line from its point, and its box."""
+    tags: list[PlacedTag]
     taken: list[QRectF]
     """All the room that is no longer free."""
 
@@ -41,39 +51,45 @@ class Arrangement(NamedTuple):
         boxes: list[tuple[QRectF, Target | None]] = [
             (_flag_box(flag, at), flag.target) for flag, at in self.flags[::-1]
         ]
-        boxes += [(box, tag.target) for tag, _, box in self.tags]
+        boxes += [(placed.box, placed.tag.target) for placed in self.tags]
         return next((target for box, target in boxes if target and box.contains(pixel)), None)
 
 
-def _tag_font(font: QFont) -> QFont:
-    sized = QFont(font)
-    sized.setPixelSize(12)
-    return sized
-
-
-def arrange(content: LevelContent, camera: Camera, font: QFont, covered: Sequence[QRectF]) -> Arrangement:
+def arrange(content: LevelContent, camera: Camera, font: QFont, ratio: float, covered: Sequence[QRectF]) -> Arrangement:
     """No tag is put in a `covered` area."""
-    in_band = [flag for flag in content.annotations.flags if content.band.holds(flag.point[-1])]
-    flags = [(flag, at) for flag in in_band if (at := pixel_of(camera, flag.point)) is not None]
-    taken, metrics = [*covered, *(_flag_box(*each) for each in flags)], QFontMetrics(_tag_font(font))
-    tags = [
-        (tag, *place) for tag in content.annotations.tags if (place := _place_tag(metrics, content, camera, tag, taken))
-    ]
+    drawn = content.annotations
+    places = _lowest_pixels(content, camera, [each.point for each in drawn.flags] + [each.point for each in drawn.tags])
+    flags = [(flag, at) for flag, at in zip(drawn.flags, places, strict=False) if at is not None]
+    taken, tags = [*covered, *(_flag_box(*each) for each in flags)], []
+    for tag, at in zip(drawn.tags, places[len(drawn.flags) :], strict=True):
+        picture = _tag_picture(tag.text, tag.color, tag.chosen, font, ratio, colors())
+        if at is not None and (placed := _place_tag(camera, tag, picture, at, taken)):
+            tags.append(placed)
+            taken.append(placed.box.adjusted(-3, -3, 3, 3))
     return Arrangement(flags, tags, taken)
 
 
+def _lowest_pixels(content: LevelContent, camera: Camera, groups: list[Floats]) -> list[QPointF | None]:
+    """For each group of points, the lowest that is in the picture. All are projected at once, which is far quicker."""
+    if not groups:
+        return []
+    groups = [np.atleast_2d(group) for group in groups]
+    points = np.concatenate(groups)
+    pixels = camera.pixels(points)
+    seen = content.band.holds(points[:, -1]) & ((pixels >= 0) & (pixels <= (camera.width, camera.height))).all(axis=1)
+    down = np.where(seen, pixels[:, 1], -1)
+    rows = [first + down[first:end].argmax() for first, end in pairwise([0, *accumulate(map(len, groups))])]
+    return [QPointF(*pixels[row].tolist()) if seen[row] else None for row in rows]
+
+
 def draw_arranged(painter: QPainter, arranged: Arrangement) -> None:
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setFont(_tag_font(painter.font()))
     for flag, at in arranged.flags:
         draw_flag(painter, at, flag)
-    for tag, leader, _ in arranged.tags:  # all the leaders first, so that none crosses another tag's words
-        painter.setPen(hairline(tag.color))
-        painter.drawLine(leader)
-    for tag, _, box in arranged.tags:
-        _draw_tag(painter, tag, box)
-    painter.restore()
+    for placed in arranged.tags:  # all the leaders first, so that none crosses another tag's words
+        painter.setPen(hairline(placed.tag.color))
+        painter.drawLine(placed.leader)
+    for placed in arranged.tags:
+        painter.drawPixmap(placed.box.topLeft().toPoint(), placed.picture)
 
 
 def _flag_box(flag: Flag, at: QPointF) -> QRectF:
@@ -102,33 +118,34 @@ def draw_flag(painter: QPainter, at: QPointF, flag: Flag) -> None:
             painter.fillRect(QRectF(top.x() + 4 * column, top.y() + 4 * row, 4, 4), QColor(shades.canvas))
 
 
-def _place_tag(
-    metrics: QFontMetrics, content: LevelContent, camera: Camera, tag: Tag, taken: list[QRectF]
-) -> tuple[QLineF, QRectF] | None:
-    """The line from its point, and its box, which is added to `taken`. The side away from the middle is tried first."""
-    points = np.atleast_2d(tag.point)
-    seen = camera.pixels(points[content.band.holds(points[:, -1])])
-    if not len(seen := seen[((seen >= 0) & (seen <= (camera.width, camera.height))).all(axis=1)]):
-        return None
-    at = QPointF(*seen[seen[:, 1].argmax()].tolist())
-    width, height = metrics.horizontalAdvance(tag.text) + 16, metrics.height() + 6
+def _place_tag(camera: Camera, tag: Tag, picture: QPixmap, at: QPointF, taken: list[QRectF]) -> PlacedTag | None:
+    """The side away from the middle is tried first."""
+    size = picture.deviceIndependentSize()
     area, outer = QRectF(2, 2, camera.width - 4, camera.height - 4), 1 if at.x() > camera.width / 2 else -1
     beside_flag = [(16, -12), (-16, -12)] if isinstance(tag.target, MarkerTarget) else []
     for right, down in beside_flag + [(14 * side, down) for down in _TAG_RISES for side in (outer, -outer)]:
         corner = at + QPointF(right, down)
-        box = QRectF(corner.x() - width * (right < 0), corner.y() - height * (down < 0), width, height)
-        if area.contains(box) and not any(box.intersects(other) for other in taken):
-            taken.append(box.adjusted(-3, -3, 3, 3))
-            return QLineF(at, corner + QPointF(np.sign(right), np.sign(down)) * 2), box
+        box = QRectF(corner - QPointF(size.width() * (right < 0), size.height() * (down < 0)), size)
+        if area.contains(box) and not any(map(box.intersects, taken)):
+            return PlacedTag(tag, picture, QLineF(at, corner + QPointF(copysign(2, right), copysign(2, down))), box)
     return None
 
 
-def _draw_tag(painter: QPainter, tag: Tag, box: QRectF) -> None:
-    painter.setPen(hairline(tag.color))
-    painter.setBrush(QColor(tag.color if tag.chosen else colors().canvas))
-    painter.drawRoundedRect(QRectF(box.toRect()).translated(0.5, 0.5), 5, 5)
-    painter.setPen(QColor(colors().canvas if tag.chosen else tag.color))
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, tag.text)
+@lru_cache(maxsize=128)  # writing text is slow, and every frame of an orbit shows the same tags
+def _tag_picture(text: str, color: str, chosen: bool, font: QFont, ratio: float, shades: Colors) -> QPixmap:
+    font = sized(font, 12)
+    metrics = QFontMetrics(font)
+    box = QRectF(0.5, 0.5, metrics.horizontalAdvance(text) + 16, metrics.height() + 6)
+    picture = clear_pixmap(box.width() + 1, box.height() + 1, ratio)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(font)
+        painter.setPen(hairline(color))
+        painter.setBrush(QColor(color if chosen else shades.canvas))
+        painter.drawRoundedRect(box, 5, 5)
+        painter.setPen(QColor(shades.canvas if chosen else color))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+    return picture
 
 
 def draw_walker(painter: QPainter, content: LevelContent, camera: Camera, moment: WalkMoment) -> None:
@@ -155,7 +172,7 @@ def draw_walker(painter: QPainter, content: LevelContent, camera: Camera, moment
 
 def draw_standing(painter: QPainter, camera: Camera, feet: Floats, height: float, smallest: float) -> None:
     """The character at its true size, if that is at least `smallest` pixels."""
-    if (at := pixel_of(camera, feet)) is not None and smallest <= (tall := height * camera.scale_at(feet)) <= 400:
+    if smallest <= (tall := height * camera.scale_at(feet)) <= 400 and (at := pixel_of(camera, feet)) is not None:
         draw_figure(painter, at, tall, STANDING, colors().text)
 
 

@@ -238,8 +238,8 @@ class Viewport(QWidget):
                 if content.band.holds(feet[-1]):
                     overlay.draw_standing(painter, camera, feet, priced.body_height, 12 if on_ledge else 22)
         covered = covered + self.picture.written_areas()
-        key = (content.annotations, content.band, camera, covered)
-        arranged = self._cache.get("tags", key, lambda: overlay.arrange(content, camera, self.font(), covered))
+        key = (content.annotations, content.band, camera, ratio, covered, colors())
+        arranged = self._cache.get("tags", key, lambda: overlay.arrange(content, camera, self.font(), ratio, covered))
         overlay.draw_arranged(painter, arranged)
         self.picture.paint_captions(painter, content, camera, arranged.taken)
         return arranged

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QWidget
 
 from falldamage_editor.state.level.open_level import OpenLevel
 from falldamage_editor.state.level.phases import OpeningAnother, Reading, Stopped, Unreadable
+from falldamage_editor.views.level.palette import sized
 from falldamage_editor.widgets.basics import STRETCH, LineLabel, button, column, icon_button, label, row, tip
 
 
@@ -17,9 +18,7 @@ class Welcome(QWidget):
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         title = label("Find out what is wrong with your level")
-        font = title.font()
-        font.setPixelSize(17)
-        title.setFont(font)
+        title.setFont(sized(title.font(), 17))
         about = label("Drop a level or a scene on this window. It is only ever read.", "muted", wrap=True)
         formats = label("Godot · Unity · Tiled · LDtk · TrenchBroom · Hammer · glTF · FBX · OBJ", "muted", wrap=True)
         for text in (title, about, formats):

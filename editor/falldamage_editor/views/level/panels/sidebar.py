@@ -155,7 +155,10 @@ class LevelSidebar(View):
         open_level = self.state.open_level
         self.notes.show_texts(open_level.notes)
         self._fold(self.notes, "NOTES", len(open_level.notes))
-        guessed = guesses(open_level.survey, open_level.settings) if open_level.survey and open_level.settings else []
+        survey, settings = open_level.survey, open_level.settings
+        guessed = self._cache.get(
+            "guesses", (survey, settings), lambda: guesses(survey, settings) if survey and settings else []
+        )
         self.guesses.show_texts(guessed)
         self._fold(self._guessed, "GUESSED FROM THE FILE", len(guessed))
 

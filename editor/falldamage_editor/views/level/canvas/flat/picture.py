@@ -21,9 +21,10 @@ from falldamage_editor.views.level.canvas.flat.camera import FlatCamera
 from falldamage_editor.views.level.canvas.flat.marks import MOST_SIGNS, Lines, Signs, pixels_of
 from falldamage_editor.views.level.canvas.flat.terrain import PlanTerrain, SideTerrain, paint_pieces
 from falldamage_editor.views.level.canvas.picture import LevelPicture
-from falldamage_editor.views.level.palette import blank_image, hairline, ledge_color, surface_color
+from falldamage_editor.views.level.palette import blank_image, hairline, ledge_color, sized, surface_color
 from falldamage_editor.widgets.colors import colors, mixed, tint
 
+_FONT_PIXELS = 11
 _SKY_METRES = 4  # of an open room that are drawn above the level
 
 
@@ -43,7 +44,7 @@ class FlatPicture(LevelPicture[FlatCamera]):
         self._painted: _Backdrop | None = None
 
     def paint(self, painter: QPainter, content: LevelContent, camera: FlatCamera, ratio: float, hurried: bool) -> bool:
-        priced, font = content.priced, _small_font(painter)
+        priced, font = content.priced, sized(painter.font(), _FONT_PIXELS)
         shown = (priced.survey, priced.listed.tobytes(), content.band, content.roofs_off, content.part)
         view = (shown, camera, ratio, colors(), priced.units)
         self._painted = backdrop = self._cache.get(
@@ -72,7 +73,7 @@ class FlatPicture(LevelPicture[FlatCamera]):
         if self._painted is None or not isinstance(signs := self._painted.marks, Signs):
             return
         painter.save()
-        painter.setFont(_small_font(painter))
+        painter.setFont(sized(painter.font(), _FONT_PIXELS))
         captions = self._cache.get(
             "captions",
             (signs, content.annotations, taken),
@@ -152,12 +153,6 @@ class FlatPicture(LevelPicture[FlatCamera]):
         if tile := tile_metres(survey):
             rulers.draw_tile_grid(painter, camera, tile, rooms or [QRectF(0, 0, camera.width, camera.height)])
         return rulers.draw_rooms(painter, rooms, getattr(survey.level, "room_names", ()))
-
-
-def _small_font(painter: QPainter) -> QFont:
-    font = QFont(painter.font())
-    font.setPixelSize(11)
-    return font
 
 
 def _outline(content: LevelContent, camera: FlatCamera) -> QPainterPath:

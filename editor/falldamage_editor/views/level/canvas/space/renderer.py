@@ -1,5 +1,6 @@
 """Draws one level's faces, ledges and strokes with OpenGL. Each is sent to the graphics card only when it changes."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -62,9 +63,13 @@ class Renderer:
         device, cache, survey = self.device, self._cache, content.priced.survey
         device.begin()
         # Everything is counted from the middle of the level, where the card's short numbers are exact enough.
-        origin, size = survey.bounds.mean(axis=0), (round(camera.width * ratio), round(camera.height * ratio))
-        far = float(np.linalg.norm(corners(*survey.bounds) - camera.eye, axis=1).max()) * 1.2 + camera.distance
-        band = np.clip(np.subtract(content.band, origin[2]), -1e9, 1e9)
+        origin, size = (
+            (survey.bounds[0] + survey.bounds[1]) / 2,
+            (round(camera.width * ratio), round(camera.height * ratio)),
+        )
+        eye = camera.eye
+        far = math.hypot(*np.abs(survey.bounds - eye).max(axis=0)) * 1.2 + camera.distance
+        band = [min(max(height - origin[2], -1e9), 1e9) for height in content.band]
         shot = _Shot(
             origin, () if content.band == WHOLE else ("CUT",), {"band": band, "matrix": camera.matrix(origin, far)}
         )
@@ -83,7 +88,7 @@ class Renderer:
         else:
             self._draw_faces(content, shot, target, fine=False)
         screen = (camera.width / 2, camera.height / 2, camera.near)
-        lens = {"eye": camera.eye - origin, "focal": camera.focal, "screen": screen, "ratio": ratio}
+        lens = {"eye": eye - origin, "focal": camera.focal, "screen": screen, "ratio": ratio}
         self._draw_marks(content, shot._replace(uniforms={**shot.uniforms, **lens}), fine)
         image = device.image(target)
         image.setDevicePixelRatio(ratio)
@@ -114,6 +119,7 @@ class Renderer:
         device.clear(target, *_rgb(colors().canvas))
         device.cull(opengl.BACK)
         device.draw(shaders.FACES, (*shot.cut, "FINE") if fine else shot.cut, {**shot.uniforms, **look}, faces.solids)
+        gl.glFlush()  # so that the faces are drawn while the rest is being prepared
         if shot.cut:  # looking into a solid that is cut open, one sees the backs of its far faces
             device.cull(opengl.FRONT)
             gl.glEnable(opengl.POLYGON_OFFSET)
