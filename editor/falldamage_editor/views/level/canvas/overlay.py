@@ -18,9 +18,11 @@ from falldamage_editor.views.level.canvas.content import Flag, LevelContent, Tag
 from falldamage_editor.views.level.canvas.picture import Camera
 from falldamage_editor.views.level.palette import clear_pixmap, hairline, sized
 from falldamage_editor.widgets.colors import Colors, colors, tint
-from falldamage_editor.widgets.figure import FALLING, KNEELING, LYING, STANDING, draw_figure, limp
+from falldamage_editor.widgets.figure import FALLING, KNEELING, LYING, draw_figure, limp
 
 _POLE = 24  # pixels
+_FLAG_FOOT = QPointF(9, _POLE + 3)  # in its own picture
+_BESIDE_FLAG = np.array([0.6, 0, 0])  # metres
 _TAG_RISES = (14, -26, 40, -52)
 """Pixels down from its point at which a tag is tried. Just above a ledge, its height is written."""
 
@@ -99,23 +101,31 @@ def _flag_box(flag: Flag, at: QPointF) -> QRectF:
 
 
 def draw_flag(painter: QPainter, at: QPointF, flag: Flag) -> None:
+    ratio = painter.device().devicePixelRatioF()
+    picture = _flag_picture(flag.target.kind, flag.target.end, flag.color, flag.chosen, ratio, colors())
+    painter.drawPixmap(at - _FLAG_FOOT, picture)
+
+
+@lru_cache(maxsize=64)  # smooth lines and text are slow, and every frame of an orbit shows the same flags and tags
+def _flag_picture(kind: MarkerKind, end: int, color: str, chosen: bool, ratio: float, shades: Colors) -> QPixmap:
     """A start has a pennant, a goal a chequered flag, and a link a ring at each end."""
-    shades, top = colors(), at - QPointF(0, _POLE)
-    painter.setPen(hairline(shades.text if flag.chosen else flag.color, 2))
-    painter.setBrush(
-        QColor(shades.canvas if flag.target.kind is MarkerKind.LINK and not flag.target.end else flag.color)
-    )
-    if flag.target.kind is MarkerKind.LINK:
-        painter.drawEllipse(at, 5, 5)
-        return
-    painter.drawEllipse(at, 2.5, 1.2)
-    painter.drawLine(at, top)
-    if flag.target.kind is MarkerKind.START:
-        painter.drawPolygon([top, top + QPointF(12, 5), top + QPointF(0, 10)])
-    else:
-        painter.drawRect(QRectF(top.x(), top.y(), 12, 8))
-        for column, row in ((0, 1), (1, 0), (2, 1)):
-            painter.fillRect(QRectF(top.x() + 4 * column, top.y() + 4 * row, 4, 4), QColor(shades.canvas))
+    picture, top = clear_pixmap(_POLE, _POLE + 12, ratio), _FLAG_FOOT - QPointF(0, _POLE)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(hairline(shades.text if chosen else color, 2))
+        painter.setBrush(QColor(shades.canvas if kind is MarkerKind.LINK and not end else color))
+        if kind is MarkerKind.LINK:
+            painter.drawEllipse(_FLAG_FOOT, 5, 5)
+            return picture
+        painter.drawEllipse(_FLAG_FOOT, 2.5, 1.2)
+        painter.drawLine(_FLAG_FOOT, top)
+        if kind is MarkerKind.START:
+            painter.drawPolygon([top, top + QPointF(12, 5), top + QPointF(0, 10)])
+        else:
+            painter.drawRect(QRectF(top.x(), top.y(), 12, 8))
+            for column, row in ((0, 1), (1, 0), (2, 1)):
+                painter.fillRect(QRectF(top.x() + 4 * column, top.y() + 4 * row, 4, 4), QColor(shades.canvas))
+    return picture
 
 
 def _place_tag(camera: Camera, tag: Tag, picture: QPixmap, at: QPointF, taken: list[QRectF]) -> PlacedTag | None:
@@ -131,7 +141,7 @@ def _place_tag(camera: Camera, tag: Tag, picture: QPixmap, at: QPointF, taken: l
     return None
 
 
-@lru_cache(maxsize=128)  # writing text is slow, and every frame of an orbit shows the same tags
+@lru_cache(maxsize=128)
 def _tag_picture(text: str, color: str, chosen: bool, font: QFont, ratio: float, shades: Colors) -> QPixmap:
     font = sized(font, 12)
     metrics = QFontMetrics(font)
@@ -170,10 +180,17 @@ def draw_walker(painter: QPainter, content: LevelContent, camera: Camera, moment
     painter.drawText(plate.adjusted(60, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, text)
 
 
-def draw_standing(painter: QPainter, camera: Camera, feet: Floats, height: float, smallest: float) -> None:
-    """The character at its true size, if that is at least `smallest` pixels."""
-    if smallest <= (tall := height * camera.scale_at(feet)) <= 400 and (at := pixel_of(camera, feet)) is not None:
-        draw_figure(painter, at, tall, STANDING, colors().text)
+def standing_figure(content: LevelContent, camera: Camera) -> tuple[QPointF, float] | None:
+    """The feet and the height in pixels of the character at its true size: on the selected ledge, or at the start."""
+    if fall := content.annotations.fall:
+        feet, smallest = fall.arc[0] - fall.outward * 0.4, 12
+    elif len(starts := content.priced.survey.starts):
+        feet, smallest = starts[0] - _BESIDE_FLAG[: starts.shape[1]], 22
+    else:
+        return None
+    tall = content.priced.body_height * camera.scale_at(feet)
+    at = pixel_of(camera, feet) if smallest <= tall <= 400 and content.band.holds(feet[-1]) else None
+    return None if at is None else (at, tall)
 
 
 def draw_bubble(painter: QPainter, area: QRectF, at: QPointF, lines: list[str], color: str) -> None:

@@ -20,10 +20,10 @@ from falldamage_editor.views.level.canvas.content import Flag, LevelContent
 from falldamage_editor.views.level.canvas.picture import Camera, LevelPicture
 from falldamage_editor.views.level.palette import blank_image, hairline, ledge_color
 from falldamage_editor.widgets.colors import colors
+from falldamage_editor.widgets.figure import STANDING, draw_figure
 
 _FLIGHT_MILLISECONDS = 380
 _REST_MILLISECONDS = 180  # without a change, after which a hurried picture is drawn in full
-_BESIDE_FLAG = np.array([0.6, 0, 0])
 _SURROUNDINGS = 4  # body heights that are shown around a place
 
 
@@ -229,17 +229,16 @@ class Viewport(QWidget):
         hurried: bool,
         covered: list[QRectF],
     ) -> overlay.Arrangement:
-        self._is_rough = self.picture.paint(painter, content, camera, ratio, hurried)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        priced, fall = content.priced, content.annotations.fall
-        if (self.picture.has_depth or not priced.survey.level.is_3d) and not self.walker:
-            on_ledge = [] if fall is None else [fall.arc[0] - fall.outward * 0.4]
-            for feet in on_ledge or priced.survey.starts[:1] - _BESIDE_FLAG[: len(priced.survey.bounds[0])]:
-                if content.band.holds(feet[-1]):
-                    overlay.draw_standing(painter, camera, feet, priced.body_height, 12 if on_ledge else 22)
-        covered = covered + self.picture.written_areas()
+        font = self.font()
+        covered = covered + self.picture.start(content, camera, font, ratio, hurried)
         key = (content.annotations, content.band, camera, ratio, covered, colors())
-        arranged = self._cache.get("tags", key, lambda: overlay.arrange(content, camera, self.font(), ratio, covered))
+        arranged = self._cache.get("tags", key, lambda: overlay.arrange(content, camera, font, ratio, covered))
+        is_plan = content.priced.survey.level.is_3d and not self.picture.has_depth
+        figure = None if is_plan or self.walker else overlay.standing_figure(content, camera)
+        self._is_rough = self.picture.paint(painter, content, camera)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if figure:
+            draw_figure(painter, *figure, STANDING, colors().text)
         overlay.draw_arranged(painter, arranged)
         self.picture.paint_captions(painter, content, camera, arranged.taken)
         return arranged

@@ -1,8 +1,8 @@
 """A 2D level from the side, or a 3D level as a plan."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -28,7 +28,8 @@ _FONT_PIXELS = 11
 _SKY_METRES = 4  # of an open room that are drawn above the level
 
 
-class _Backdrop(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class _Backdrop:
     image: QImage
     marks: Signs | Lines
     names: list[QRectF]
@@ -41,36 +42,37 @@ class FlatPicture(LevelPicture[FlatCamera]):
     def __init__(self) -> None:
         self.camera = FlatCamera()
         self._cache = Cache()
-        self._painted: _Backdrop | None = None
+        self._started: _Backdrop
 
-    def paint(self, painter: QPainter, content: LevelContent, camera: FlatCamera, ratio: float, hurried: bool) -> bool:
-        priced, font = content.priced, sized(painter.font(), _FONT_PIXELS)
+    def start(
+        self, content: LevelContent, camera: FlatCamera, font: QFont, ratio: float, hurried: bool
+    ) -> list[QRectF]:
+        priced = content.priced
         shown = (priced.survey, priced.listed.tobytes(), content.band, content.roofs_off, content.part)
-        view = (shown, camera, ratio, colors(), priced.units)
-        self._painted = backdrop = self._cache.get(
-            "backdrop", view, lambda: self._backdrop(content, camera, ratio, font)
-        )
+        key = (shown, camera, ratio, colors(), priced.units)
+        self._started = self._cache.get("backdrop", key, lambda: self._backdrop(content, camera, ratio, font))
+        return self._started.names
+
+    def paint(self, painter: QPainter, content: LevelContent, camera: FlatCamera) -> bool:
+        priced, backdrop = content.priced, self._started
 
         def with_ledges() -> QImage:
             pixels_of(backdrop.sheet)[:] = pixels_of(backdrop.image)
             backdrop.marks.paint(backdrop.sheet, priced)
             return backdrop.sheet
 
-        key = (view, priced.prices.outcome.tobytes(), priced.changed.tobytes())
+        key = (backdrop, priced.prices.outcome.tobytes(), priced.changed.tobytes())
         painter.drawImage(0, 0, self._cache.get("with ledges", key, with_ledges))
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         _draw_annotations(painter, content, camera)
-        painter.setFont(font)
+        painter.setFont(sized(painter.font(), _FONT_PIXELS))
         rulers.draw_scale(painter, camera, priced.units)
         painter.restore()
         return False
 
-    def written_areas(self) -> list[QRectF]:
-        return self._painted.names if self._painted else []
-
     def paint_captions(self, painter: QPainter, content: LevelContent, camera: FlatCamera, taken: list[QRectF]) -> None:
-        if self._painted is None or not isinstance(signs := self._painted.marks, Signs):
+        if not isinstance(signs := self._started.marks, Signs):
             return
         painter.save()
         painter.setFont(sized(painter.font(), _FONT_PIXELS))
@@ -123,7 +125,7 @@ class FlatPicture(LevelPicture[FlatCamera]):
         marks: Signs | Lines
         names: list[QRectF] = []
         with QPainter(image) as painter:
-            painter.setFont(font)
+            painter.setFont(sized(font, _FONT_PIXELS))
             if isinstance(survey, SideSurvey):
                 names = self._paint_side_view(painter, camera, survey, content.part)
             else:

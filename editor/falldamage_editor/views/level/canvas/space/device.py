@@ -4,7 +4,7 @@ Drawing off screen keeps the window itself an ordinary one. It does not flicker 
 the same without OpenGL, and a report can have pictures of any size.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 import numpy as np
@@ -19,6 +19,7 @@ from PySide6.QtOpenGL import (
     QOpenGLShaderProgram,
 )
 
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.views.level.canvas.space.shaders import FRAGMENT_START, Shader
 
 # OpenGL's own constants, which Qt does not name in Python.
@@ -29,7 +30,8 @@ SOURCE_ALPHA, ONE_MINUS_SOURCE_ALPHA, NEAREST = 0x0302, 0x0303, 0x2600
 _WHOLE_TARGET = COLOR_AND_DEPTH | STENCIL
 """The stencil is unused, but it shares its memory with the depths, so to leave it out of a copy is far slower."""
 
-Uniforms = Mapping[str, ArrayLike]
+Uniforms = Mapping[str, Sequence[float]]
+"""By name: one to four numbers, or the sixteen of a matrix."""
 
 
 class NoOpenGLError(Exception):
@@ -65,7 +67,7 @@ class Device:
         self.begin()
         if not (QOpenGLShaderProgram.hasOpenGLShaderPrograms() and QOpenGLFramebufferObject.hasOpenGLFramebufferBlit()):
             raise NoOpenGLError("this computer's OpenGL is too old")
-        self._programs: dict[tuple[Shader, tuple[str, ...]], QOpenGLShaderProgram] = {}
+        self._program = cache(self._compile)
 
     def begin(self) -> QOpenGLFunctions:
         """Call this before anything else that touches OpenGL."""
@@ -123,11 +125,11 @@ class Device:
         """Draw triangles. Uniforms and arrays that the shader does not name are passed over."""
         if not (count := arrays[0].count if count is None else count):
             return
-        program, enabled = self._program(shader, switches), []
+        (program, sent), enabled = self._program(shader, switches), []
         program.bind()
-        for name, value in uniforms.items():
-            if (location := program.uniformLocation(name)) >= 0:
-                self._set_uniform(program, location, value)
+        for name, numbers in uniforms.items():
+            if sent.is_new(name, numbers):
+                self._set_uniform(program, program.uniformLocation(name), numbers)
         for vertices in arrays:
             vertices.buffer.bind()
             offset, stride = 0, sum(vertices.widths.values())
@@ -147,23 +149,21 @@ class Device:
         image.reinterpretAsFormat(opaque.get(image.format(), QImage.Format.Format_RGB32))  # quicker to paint
         return image
 
-    def _set_uniform(self, program: QOpenGLShaderProgram, location: int, value: ArrayLike) -> None:
-        numbers, gl = np.ravel(value).tolist(), self.gl
+    def _set_uniform(self, program: QOpenGLShaderProgram, location: int, numbers: Sequence[float]) -> None:
         if len(numbers) == 16:
             program.setUniformValue(location, QMatrix4x4(*numbers))
         else:
-            getattr(gl, f"glUniform{len(numbers)}f")(location, *numbers)
+            getattr(self.gl, f"glUniform{len(numbers)}f")(location, *numbers)
 
-    def _program(self, shader: Shader, switches: tuple[str, ...]) -> QOpenGLShaderProgram:
-        if (shader, switches) not in self._programs:
-            program, kind = QOpenGLShaderProgram(self._context), QOpenGLShader.ShaderTypeBit
-            defines = "".join(f"#define {name}\n" for name in switches)
-            program.addShaderFromSourceCode(kind.Vertex, defines + shader.vertex)
-            program.addShaderFromSourceCode(kind.Fragment, FRAGMENT_START + defines + shader.fragment)
-            if not (len(program.shaders()) == 2 and program.link()):
-                raise NoOpenGLError("the graphics driver refuses the programs that draw in 3D")
-            self._programs[shader, switches] = program
-        return self._programs[shader, switches]
+    def _compile(self, shader: Shader, switches: tuple[str, ...]) -> tuple[QOpenGLShaderProgram, Cache]:
+        """The program, and the uniforms that it was last sent, which it keeps."""
+        program, kind = QOpenGLShaderProgram(self._context), QOpenGLShader.ShaderTypeBit
+        defines = "".join(f"#define {name}\n" for name in switches)
+        program.addShaderFromSourceCode(kind.Vertex, defines + shader.vertex)
+        program.addShaderFromSourceCode(kind.Fragment, FRAGMENT_START + defines + shader.fragment)
+        if not (len(program.shaders()) == 2 and program.link()):
+            raise NoOpenGLError("the graphics driver refuses the programs that draw in 3D")
+        return program, Cache()
 
 
 @cache

@@ -17,12 +17,13 @@ _CENTRING = 0.9  # less than all the way, since near points move further than th
 
 
 @lru_cache(maxsize=4)  # one frame asks for them many times
-def _axes(yaw: float, pitch: float) -> Floats:
+def _axes_and_eye(x: float, y: float, z: float, distance: float, yaw: float, pitch: float) -> tuple[Floats, Floats]:
     east, north = math.sin(math.radians(yaw)), math.cos(math.radians(yaw))
     down, level = math.sin(math.radians(pitch)), math.cos(math.radians(pitch))
     axes = np.array([[north, -east, 0], [east * down, north * down, level], [east * level, north * level, -down]])
-    axes.flags.writeable = False
-    return axes
+    eye = np.array([x - east * level * distance, y - north * level * distance, z + down * distance])
+    axes.flags.writeable = eye.flags.writeable = False
+    return axes, eye
 
 
 class Orbit(NamedTuple):
@@ -42,11 +43,11 @@ class Orbit(NamedTuple):
     @property
     def axes(self) -> Floats:
         """Unit vectors to the right, upward and forward."""
-        return _axes(self.yaw, self.pitch)
+        return _axes_and_eye(*self[:6])[0]
 
     @property
     def eye(self) -> Floats:
-        return np.asarray(self[:3] - self.axes[2] * self.distance)
+        return _axes_and_eye(*self[:6])[1]
 
     @property
     def near(self) -> float:

@@ -4,7 +4,6 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtOpenGL import QOpenGLFramebufferObject
 
@@ -40,6 +39,23 @@ def _faces_key(content: LevelContent, camera: Orbit, ratio: float) -> tuple[obje
     return priced.survey, priced.units, content.part, content.band, content.uncovered, camera, ratio, colors()
 
 
+def _look(content: LevelContent, origin: Floats) -> Uniforms:
+    """How the faces are coloured, from wherever they are seen."""
+    per_metre, (low, high) = content.priced.units.scale(Quantity.LENGTH), height_colors()
+    grid = round_step(0.8 * per_metre) / per_metre
+    return {
+        "sun": (-_SUN[2]).tolist(),
+        "low_color": _rgb(low),
+        "high_color": _rgb(high),
+        "heights": [height - origin[2] for height in content.priced.surveyed.shaded_heights],
+        "accent": _rgb(colors().accent),
+        "chosen_part": [-1 if content.part is None else content.part],
+        "grid": [grid],
+        "grid_origin": (origin % grid).tolist(),
+        "shadow_strength": [0],
+    }
+
+
 class _Shot(NamedTuple):
     """What every pass of one picture shares."""
 
@@ -53,26 +69,23 @@ class Renderer:
     def __init__(self, device: Device) -> None:
         self.device = device
         self._cache = Cache()
+        self._drawn: tuple[QOpenGLFramebufferObject, float]
 
     def has_fine_faces(self, content: LevelContent, camera: Orbit, ratio: float) -> bool:
         """Whether a fine picture needs only its ledges and strokes drawn again, as after a damage edit."""
         return self._cache.holds("fine faces", _faces_key(content, camera, ratio))
 
-    def render(self, content: LevelContent, camera: Orbit, ratio: float, fine: bool) -> QImage:
+    def draw(self, content: LevelContent, camera: Orbit, ratio: float, fine: bool) -> None:
         """Without `fine` there are no shadows, no grid and no smooth edges. Raises NoOpenGLError."""
         device, cache, survey = self.device, self._cache, content.priced.survey
         device.begin()
         # Everything is counted from the middle of the level, where the card's short numbers are exact enough.
-        origin, size = (
-            (survey.bounds[0] + survey.bounds[1]) / 2,
-            (round(camera.width * ratio), round(camera.height * ratio)),
-        )
-        eye = camera.eye
-        far = math.hypot(*np.abs(survey.bounds - eye).max(axis=0)) * 1.2 + camera.distance
+        origin = cache.get("origin", survey, lambda: survey.bounds.mean(axis=0))
+        far = math.hypot(*np.abs(survey.bounds - camera.eye).max(axis=0)) * 1.2 + camera.distance
         band = [min(max(height - origin[2], -1e9), 1e9) for height in content.band]
-        shot = _Shot(
-            origin, () if content.band == WHOLE else ("CUT",), {"band": band, "matrix": camera.matrix(origin, far)}
-        )
+        matrix = camera.matrix(origin, far).ravel().tolist()
+        shot = _Shot(origin, () if content.band == WHOLE else ("CUT",), {"band": band, "matrix": matrix})
+        size = (round(camera.width * ratio), round(camera.height * ratio))
         target = cache.get("target", size, lambda: device.target(*size))
 
         def fine_faces() -> QOpenGLFramebufferObject:
@@ -88,34 +101,28 @@ class Renderer:
         else:
             self._draw_faces(content, shot, target, fine=False)
         screen = (camera.width / 2, camera.height / 2, camera.near)
-        lens = {"eye": eye - origin, "focal": camera.focal, "screen": screen, "ratio": ratio}
+        lens = {"eye": (camera.eye - origin).tolist(), "focal": [camera.focal], "screen": screen, "ratio": [ratio]}
         self._draw_marks(content, shot._replace(uniforms={**shot.uniforms, **lens}), fine)
-        image = device.image(target)
+        device.gl.glFlush()
+        self._drawn = (target, ratio)
+
+    def image(self) -> QImage:
+        """Of the last `draw`. This waits until the card has finished."""
+        target, ratio = self._drawn
+        image = self.device.image(target)
         image.setDevicePixelRatio(ratio)
         return image
 
     def _draw_faces(self, content: LevelContent, shot: _Shot, target: QOpenGLFramebufferObject, fine: bool) -> None:
-        device, gl, survey, (low, high) = self.device, self.device.gl, content.priced.survey, height_colors()
+        device, gl, survey = self.device, self.device.gl, content.priced.survey
         key = (survey, content.uncovered, colors())
         faces = self._cache.get("faces", key, lambda: arrays.faces(content.priced, content.uncovered, shot.origin))
-        per_metre = content.priced.units.scale(Quantity.LENGTH)
-        grid = round_step(0.8 * per_metre) / per_metre
-        look: dict[str, ArrayLike] = {
-            "sun": -_SUN[2],
-            "low_color": _rgb(low),
-            "high_color": _rgb(high),
-            "heights": np.subtract(content.priced.surveyed.shaded_heights, shot.origin[2]),
-            "accent": _rgb(colors().accent),
-            "chosen_part": -1 if content.part is None else content.part,
-            "grid": grid,
-            "grid_origin": shot.origin % grid,
-            "shadow_strength": 0,
-        }
+        look = self._cache.get("look", (key, content.priced.units, content.part), lambda: _look(content, shot.origin))
         # With the roofs off, the sun would only fill a building with the shadows of its walls.
         if fine and not (content.roofs_off and content.priced.scenery.indoor):
             shadows, sun = self._cache.get("shadows", (key, content.band), lambda: self._shadows(content, shot, faces))
             gl.glBindTexture(opengl.TEXTURE_2D, shadows.texture())
-            look |= sun
+            look = {**look, **sun}
         device.clear(target, *_rgb(colors().canvas))
         device.cull(opengl.BACK)
         device.draw(shaders.FACES, (*shot.cut, "FINE") if fine else shot.cut, {**shot.uniforms, **look}, faces.solids)
@@ -124,11 +131,11 @@ class Renderer:
             device.cull(opengl.FRONT)
             gl.glEnable(opengl.POLYGON_OFFSET)
             gl.glPolygonOffset(-1, -2)
-            cover = {**shot.uniforms, "cover": arrays.rgba(mixed(colors().canvas, low, 0.55))}
+            cover = {**shot.uniforms, "cover": arrays.rgba(mixed(colors().canvas, height_colors()[0], 0.55))}
             device.draw(shaders.UNLIT, shot.cut, cover, faces.solids, count=faces.closed_vertices)
             gl.glDisable(opengl.POLYGON_OFFSET)
         device.begin_see_through()
-        device.draw(shaders.UNLIT, shot.cut, {**shot.uniforms, "cover": (0, 0, 0, 0), "strength": 1}, faces.volumes)
+        device.draw(shaders.UNLIT, shot.cut, {**shot.uniforms, "cover": (0, 0, 0, 0), "strength": [1]}, faces.volumes)
 
     def _draw_marks(self, content: LevelContent, shot: _Shot, fine: bool) -> None:
         priced, drawn, cache, origin = content.priced, content.annotations, self._cache, shot.origin
@@ -151,7 +158,7 @@ class Renderer:
         for depth_test, strength, shader, vertices in passes:
             if strength:
                 self.device.gl.glDepthFunc(depth_test)
-                self.device.draw(shader, shot.cut, {**uniforms, "strength": strength}, *vertices)
+                self.device.draw(shader, shot.cut, {**uniforms, "strength": [strength]}, *vertices)
 
     def _shadows(
         self, content: LevelContent, shot: _Shot, faces: arrays.FaceArrays
@@ -166,6 +173,12 @@ class Renderer:
         matrix[:3, :3], matrix[:3, 3] = _SUN * (2 / (high - low))[:, None], -(high + low) / (high - low)
         target = self._cache.get("shadow map", None, lambda: self.device.target(_SHADOW_SIZE, _SHADOW_SIZE))
         self.device.clear(target, 1, 1, 1)
-        self.device.draw(shaders.DEPTH, shot.cut, {**shot.uniforms, "matrix": matrix}, faces.solids)
+        numbers = matrix.ravel().tolist()
+        self.device.draw(shaders.DEPTH, shot.cut, {**shot.uniforms, "matrix": numbers}, faces.solids)
         texel = float((high - low)[:2].max()) / _SHADOW_SIZE
-        return target, {"sun_matrix": matrix, "texel": texel, "shadow_size": _SHADOW_SIZE, "shadow_strength": 0.8}
+        return target, {
+            "sun_matrix": numbers,
+            "texel": [texel],
+            "shadow_size": [_SHADOW_SIZE],
+            "shadow_strength": [0.8],
+        }

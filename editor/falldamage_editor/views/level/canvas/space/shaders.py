@@ -169,7 +169,7 @@ uniform vec3 screen;  // half the width and the height in pixels, and the neares
 uniform float focal;
 varying vec4 color;
 varying vec3 look;
-varying vec4 spot;  // pixels along the line and across it, its length, and the pixels of line before it
+varying vec4 spot;  // pixels from the start, across the line, and from the end; and the pattern's repeats so far
 varying float height;
 
 // A line lies on a face, so it is drawn a little nearer than it is.
@@ -201,7 +201,9 @@ void main() {
     look = style;
     // Teeth and dots are spaced by their place in the picture, so that they stay even along a row of short ledges.
     float before = style.y > 2.5 ? corner.z * focal / a.w : dot(a.xy / a.w * screen.xy, along);
-    spot = vec4(corner.x * pixels + offset.x, offset.y, pixels, before);
+    float at = corner.x * pixels + offset.x;
+    float period = style.y > 2.5 ? 12.0 : 7.0;
+    spot = vec4(at, offset.y, at - pixels, (at + before) / period + (style.y == 2.0 ? 0.5 : 0.0));
     height = mix(start.z, end.z, corner.x);
 }
 """,
@@ -221,19 +223,17 @@ float within(float distance, float radius) {
 
 void main() {
     keep_in_band(height);
-    float beyond = max(max(-spot.x, spot.x - spot.z), 0.0);
-    float away = length(vec2(beyond, spot.y));
-    float along = spot.x + spot.w;
+    float beyond = max(max(-spot.x, spot.z), 0.0);
+    float from_mark = abs(fract(spot.w) - 0.5) * (look.y > 2.5 ? 12.0 : 7.0);  // the nearest tooth, dot or dash
+    float along = abs(look.y - 2.0) < 0.5 ? max(from_mark, beyond) : beyond;  // a dot is a line of no length
+    float away = length(vec2(along, spot.y));
     float ink = within(away, look.x / 2.0);
     if (abs(look.y - 1.0) < 0.5) {  // teeth
-        float tooth = within(abs(mod(along, 7.0) - 3.5), 0.8) * within(abs(spot.y - 2.5), 2.5);
-        ink = max(ink, tooth * step(beyond, 0.0));
-    } else if (abs(look.y - 2.0) < 0.5) {  // dots
-        ink *= within(length(vec2(mod(along + 3.5, 7.0) - 3.5, spot.y)), look.x / 2.0);
+        ink = max(ink, within(from_mark, 0.8) * within(abs(spot.y - 2.5), 2.5) * step(beyond, 0.0));
     } else if (look.y > 2.5) {  // dashes
-        ink *= within(abs(mod(along, 12.0) - 6.0), 4.0);
+        ink *= within(from_mark, 4.0);
     }
-    float halo = look.z * within(abs(away - look.x / 2.0 - 2.5), 0.8) * step(beyond, 0.0);
+    float halo = look.z * within(abs(abs(spot.y) - look.x / 2.0 - 2.5), 0.8) * step(beyond, 0.0);
     gl_FragColor = vec4(halo > ink ? halo_color : color.rgb, max(ink, halo) * color.a * strength);
 }
 """,
