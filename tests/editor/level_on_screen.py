@@ -74,6 +74,15 @@ def test_a_damage_edit_recolours_and_uploads_no_geometry(window, view, monkeypat
     assert {"paint", "style"} in uploaded and not any("normal" in arrays for arrays in uploaded)
 
 
+def test_an_edit_that_changes_no_ledge_and_no_way_draws_nothing_again(window, view, monkeypatch):
+    answered, drawn = finish(view).state.assessing.answered, []
+    monkeypatch.setattr(device.Device, "draw", lambda *arguments, **options: drawn.append(arguments))
+    type_into(row_of(window, "fall_damage", "safe_height").field, "4.5")  # the loft's 6 m still hurt
+    finish(view).viewport.repaint()
+    assert view.state.assessing.answered is not answered
+    assert not drawn
+
+
 def test_orbit_pan_zoom_and_frame(window, view):
     viewport, first = view.viewport, view.viewport.camera
     drag(viewport, QPoint(100, 300), QPoint(200, 280))

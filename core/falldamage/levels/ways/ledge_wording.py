@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from falldamage.levels.pricing import LedgeOutcome, Prices
+from falldamage.levels.pricing import LedgeOutcome, Prices, totals
 from falldamage.levels.results import LandsOn, Ledges, Survey
 from falldamage.model.drops import Surface
 from falldamage.model.fields import Quantity
@@ -116,6 +116,15 @@ class PricedLedges:
         if before := self.outcome_before(ledge):
             text += f" Before: {before.lower()}."
         return text
+
+    def summary(self) -> str:
+        """A line for each outcome: how many ledges have it, how long they are, and how many of them are reached."""
+        every, reached = totals(self.ledges, self.prices), totals(self.ledges, self.prices, self.ledges.reachable)
+        lines = []
+        for outcome, total in every.items():
+            length = f", {self.units.length(round(total.length, 1))} long" * self.survey.level.is_3d
+            lines.append(f"{outcome.label}: {total.ledges}{length}; {reached[outcome].ledges} reached")
+        return "\n".join(lines)
 
     def _damage(self, ledge: int) -> str:
         return points(float(self.prices.damage[ledge]), self.full_health)

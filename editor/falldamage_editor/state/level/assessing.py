@@ -19,14 +19,14 @@ from falldamage.model.units import Units
 from falldamage.simulation.judge import Judge, PresetJudge
 from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.open_level import OpenLevel
-from falldamage_editor.state.level.priced import level_units, same_level
+from falldamage_editor.state.level.priced import level_identity, level_units
 from falldamage_editor.state.worker import Worker
 from falldamage_editor.state.workspace import Workspace
 
 if TYPE_CHECKING:
     from falldamage.levels.ways.assessment import Assessment
 
-_REST_MILLISECONDS = 120  # between two assessments during a drag, so that the picture has the processor
+_GAP_MILLISECONDS = 120  # between two assessments during a drag, so that the picture has the processor
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +79,7 @@ class Assessing(QObject):
         self.worker = Worker(self)
         self.worker.found.connect(self._found)
         self.worker.finished.connect(self._finished)
-        self._rest = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
+        self._rest = QTimer(self, singleShot=True, interval=_GAP_MILLISECONDS)
         self._rest.timeout.connect(self._ask)
 
     @property
@@ -101,7 +101,7 @@ class Assessing(QObject):
         if self._cache.is_new("question", (survey, settings, workspace.preset, game, workspace.scales.get(game or ""))):
             judge = workspace.game_judge(game) if game else None
             self.question = Question(survey, workspace.preset, settings, judge) if survey and settings else None
-        if self._asked and not (survey and same_level(survey, self._asked.survey)):
+        if self._asked and level_identity(survey) != level_identity(self._asked.survey):
             self.worker.cancel()
             self._asked = self.answered = self.assessment = None
         # During a drag, the work in hand is left to finish. Cancelling it at every step would never give an answer.

@@ -39,7 +39,7 @@ class Baseline:
     since: str
     """Ends the words "Since …"."""
     keeps_class: bool = False
-    """Otherwise the chosen class is compared with itself as it was."""
+    """Whether it stays with the class that it was taken for. Otherwise it follows the chosen class."""
 
 
 class WhatChanged(QObject):

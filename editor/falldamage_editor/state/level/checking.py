@@ -27,7 +27,7 @@ from falldamage_editor.state.measured_pins import MeasuredPin, moved_pins_note
 from falldamage_editor.state.worker import Worker
 from falldamage_editor.state.workspace import Coverage, Workspace
 
-_REST_MILLISECONDS = 100  # after an edit, so that the picture and the open level's answer come first
+_DELAY_MILLISECONDS = 100  # after an edit, so that the picture and the open level's answer come first
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ class _Check:
 
     @property
     def pin_inputs(self) -> object:
-        """While this stays equal, its pins need no measuring."""
+        """All that the measures of this file's pins depend on."""
         preset, path = self.preset, self.file.path
         return self.file, [(row, preset.drops[row]) for row in pins_in(preset, path)], inputs_for_pins(preset, path)
 
@@ -78,12 +78,12 @@ class LevelChecks(QObject):
         self.worker = Worker(self, held=lambda: self.workspace.in_gesture)
         self.worker.found.connect(self._found)
         self.worker.finished.connect(self._finished)
-        self._rest = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
+        self._rest = QTimer(self, singleShot=True, interval=_DELAY_MILLISECONDS)
         self._rest.timeout.connect(self._check_next)
 
     @property
     def busy(self) -> bool:
-        """Not during a drag, which it sits out."""
+        """False during a drag, since no check runs then."""
         return (self.worker.busy or self._rest.isActive()) and not self.workspace.in_gesture
 
     def check_all(self) -> None:
@@ -220,8 +220,8 @@ class LevelChecks(QObject):
 
 
 def _run(check: _Check, shown: SurveyInputs | None, progress: Progress) -> Iterator[_Pins | _Findings]:
-    """On the worker's thread. `shown` is what the open level is surveyed with, which may be for no class that plays."""
-    from falldamage.analysis.level_checks import level_problems, measure_pins_in  # as above
+    """On the worker's thread. `shown` names the survey on show, which is kept even if no class needs it."""
+    from falldamage.analysis.level_checks import level_problems, measure_pins_in  # SciPy loads only with a level
 
     preset, file = check.preset, check.file
     file.keep_only([*inputs_for_checks(preset, file.path), *filter(None, [shown])])

@@ -69,7 +69,7 @@ class OpenLevel(QObject):
         joins, so that Undo does not close it.
         """
         self._just_opened: Preset | None = None
-        """The document as Open Level left it, until that level is surveyed."""
+        """The document just after Open Level, so that the step can be taken back if the level cannot be read."""
         self._cache = Cache()
         self.worker = Worker(self, held=self._results_must_wait)
         self.worker.found.connect(self._found)
@@ -211,7 +211,7 @@ class OpenLevel(QObject):
         return path == self.path or (isinstance(self.phase, OpeningAnother) and path == self.phase.request.path)
 
     def file_changed(self, path: str) -> None:
-        """For a file that it `shows`."""
+        """Only for a file that is open, or is being opened."""
         phase = self.phase
         self.workspace.message.emit(f"{Path(path).name} changed, and is read again.")
         if not isinstance(phase, OpeningAnother):
@@ -220,7 +220,7 @@ class OpenLevel(QObject):
         self.store.renew(path)
         if path == phase.request.path:
             self._start(phase)
-        elif settings := self.settings:  # it is read if the other level does not take its place
+        elif settings := self.settings:  # the open level is read again if the other one fails to open
             self.phase = replace(phase, shown=Reading(self._request(settings), self.level, self.surveyed))
 
     def edit(self, label: str, **values: object) -> None:
@@ -228,7 +228,7 @@ class OpenLevel(QObject):
         self.edit_within(self.workspace.preset, label, **values)
 
     def edit_within(self, preset: Preset, label: str, **values: object) -> None:
-        """As `edit`, where the same step also replaces the rest of the document with `preset`."""
+        """As `edit`, but starting from `preset`, so that other changes join the same undo step."""
         if (row := self.row) is not None:
             levels = (*preset.levels[:row], changed(self.entries[row], **values), *preset.levels[row + 1 :])
             self.workspace.document.apply(with_value(preset, ("levels",), levels), label)
@@ -333,7 +333,7 @@ class OpenLevel(QObject):
     def _start(self, phase: Reading | Surveying | OpeningAnother) -> None:
         """Enter a phase that has work to do. Any work in progress is cancelled."""
         request, file = phase.request, self.store.file(phase.request.path)
-        if isinstance(phase, Surveying) and file.level is not phase.level:  # the last that could be read is on show
+        if isinstance(phase, Surveying) and file.level is not phase.level:  # an earlier reading is on show
             file = SurveyedFile(request.path, phase.level)
         file.keep_only([request.inputs, *inputs_for_checks(self.preset, request.path)])
         self.worker.start(lambda progress: file.prepare_to_show(request.inputs, progress))

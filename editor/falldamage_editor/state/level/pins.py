@@ -1,12 +1,11 @@
 """Pinning a ledge as a named drop, and going to a pin. checking.py keeps the pins measured."""
 
-from PySide6.QtCore import QObject
+from dataclasses import dataclass
 
 from falldamage import InputError
 from falldamage.analysis.pins import pin_for, pinned_ledge, pins_in
 from falldamage.export.positions import position_text
 from falldamage.levels.pricing import LedgeOutcome, price
-from falldamage.levels.results import Survey
 from falldamage.model.building import changed
 from falldamage.model.drops import PinnedLedge
 from falldamage.model.edit import with_value
@@ -23,19 +22,14 @@ from falldamage_editor.state.workspace import Workspace
 _NO_DROP = "This fall kills whatever its height, so there is no drop to pin."
 
 
-class Pins(QObject):
-    def __init__(
-        self,
-        workspace: Workspace,
-        open_level: OpenLevel,
-        assessing: Assessing,
-        pricing: LedgePricing,
-        selection: Selection,
-    ) -> None:
-        super().__init__(open_level)
-        self.workspace, self.open_level, self.assessing = workspace, open_level, assessing
-        self.pricing, self.selection = pricing, selection
-        self._to_show: PinnedLedge | None = None
+@dataclass(eq=False)
+class Pins:
+    workspace: Workspace
+    open_level: OpenLevel
+    assessing: Assessing
+    pricing: LedgePricing
+    selection: Selection
+    _to_show: PinnedLedge | None = None
 
     def pin_selected(self) -> None:
         """The drop expects what it does today, so that a later change to the rule or to the level is flagged."""
@@ -85,13 +79,12 @@ class Pins(QObject):
             self.follow()
 
     def follow(self) -> None:
-        if self._to_show and isinstance(phase := self.open_level.phase, Ready):
-            self._go_to_pin(phase.surveyed.survey)
-
-    def _go_to_pin(self, survey: Survey) -> None:
+        if self._to_show is None or not isinstance(phase := self.open_level.phase, Ready):
+            return
+        survey = phase.surveyed.survey
         pin, self._to_show = self._to_show, None
         drop = next((each for each in self.workspace.preset.drops if each.ledge == pin), None)
-        if drop is None or pin is None or pin.level != self.open_level.path:
+        if drop is None or pin.level != self.open_level.path:
             return
         if (ledge := pinned_ledge(survey, drop)) is None:
             self.workspace.message.emit(f"There is no ledge any more where “{drop.name}” was pinned.")

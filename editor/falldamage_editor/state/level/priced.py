@@ -34,9 +34,9 @@ WHOLE = HeightBand()
 _MOST_ARCS = 250
 
 
-def same_level(first: Survey, second: Survey) -> bool:
-    """Whether a place in one is the same place in the other: they share their file, scale and up axis."""
-    return (first.level.path, first.frame) == (second.level.path, second.frame)
+def level_identity(survey: Survey | None) -> object:
+    """Equal where a place in one survey is the same place in another: they share their file, scale and up axis."""
+    return survey and (survey.level.path, survey.frame)
 
 
 def tile_metres(survey: Survey) -> float | None:

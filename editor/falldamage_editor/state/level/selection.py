@@ -15,7 +15,7 @@ from falldamage.model.drops import Drop
 from falldamage_editor.state.level.assessing import Assessing
 from falldamage_editor.state.level.open_level import OpenLevel
 from falldamage_editor.state.level.placing import Placing
-from falldamage_editor.state.level.priced import WHOLE, HeightBand, PricedLevel, same_level
+from falldamage_editor.state.level.priced import WHOLE, HeightBand, PricedLevel, level_identity
 from falldamage_editor.state.level.pricing import LedgePricing
 from falldamage_editor.state.level.shown_fall import WAY_OF_FINDING, ShownFall, fall_of, ledge_of
 from falldamage_editor.state.level.targets import (
@@ -154,7 +154,7 @@ class Selection(QObject):
         self._survey = new
         if self.target is None:
             return
-        if new is not old and not (old and new and same_level(old, new)):
+        if level_identity(old) != level_identity(new):
             self.target = None
         elif old and new and new is not old and isinstance(self.target, LedgeTarget):
             self.target = _matching_ledge(old, self.target.ledge, new)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from falldamage.levels.ways.way import WayMove
 
 WAY_OF_FINDING = {"forced-damage": "cheapest", "shortcut": "shortest"}
-_SAME_HEIGHT = 0.3  # metres
+_SAME_FLOOR_METRES = 0.3
 
 
 class ShownFall(NamedTuple):
@@ -44,9 +44,9 @@ def ledge_of(finding: Finding, assessment: Assessment, survey: Survey) -> int | 
     rows = finding.ledges
     landing = survey.ledges.landing[rows, -1]
     if move := _worst_move(finding, assessment):
-        rows = rows[:1][np.abs(landing[:1] - move.end[-1]) < _SAME_HEIGHT]
+        rows = rows[:1][np.abs(landing[:1] - move.end[-1]) < _SAME_FLOOR_METRES]
     elif finding.floor is not None:
-        rows = rows[np.abs(landing - finding.at[-1]) < _SAME_HEIGHT]
+        rows = rows[np.abs(landing - finding.at[-1]) < _SAME_FLOOR_METRES]
     return int(rows[0]) if len(rows) else None
 
 

@@ -16,14 +16,14 @@ from falldamage_editor.state.level.entries import rows_of_file
 from falldamage_editor.state.level.surveyed import Surveyed
 
 MOST_NODES = 60_000
-"""In the surveys of the levels that are not open. A real level's survey takes 2 to 20 kB for each node of its graph."""
+"""How many graph nodes are kept for the levels that are not open. Each takes 2 to 20 kB in a real level."""
 _READING_SHARE, _PICTURES_SHARE = 0.25, 0.2  # of the progress
 
 
 class SurveyedFile:
     """One reading of a level file, which workers fill in. It touches no Qt object.
 
-    When the file changes, a new one takes its place, so work that ends late adds only to one that nobody asks any more.
+    When the file changes, a new SurveyedFile replaces this one, so a late worker cannot spoil the new results.
     """
 
     def __init__(self, path: str, level: Level | None = None) -> None:
@@ -43,7 +43,7 @@ class SurveyedFile:
     def read(self, progress: Progress) -> Level:
         if (level := self.level) is None:
             self.level = level = read_level(self.path, progress)
-            self.uses, self._results = level.files, []  # they can only be earlier failures to read it
+            self.uses, self._results = level.files, []  # forget any earlier failures to read it
         return level
 
     def prepare_to_show(self, inputs: SurveyInputs, progress: Progress) -> Iterator[Level | Surveyed]:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from falldamage.levels.drawing.scenery import Scenery
 
 _MOST_FLOOR_POINTS = 1000
-_VAST = 5  # times the size of what stands on it
+_VAST_GROUND = 5  # times the size of what stands on it
 
 
 @dataclass(eq=False)
@@ -52,7 +52,7 @@ class Surveyed:
         floors = nodes.point[survey.graph.reached & (nodes.kind == NodeKind.FLOOR)]
         whole = np.vstack([inner, reached.start, reached.end, floors[:: len(floors) // _MOST_FLOOR_POINTS + 1]])
         # A ground that reaches to the horizon would leave what stands on it too small to see.
-        is_vast = len(drops) > 0 and np.ptp(whole, axis=0).max() > max(_VAST * np.ptp(inner, axis=0).max(), 100)
+        is_vast = len(drops) > 0 and np.ptp(whole, axis=0).max() > max(_VAST_GROUND * np.ptp(inner, axis=0).max(), 100)
         return inner if is_vast else whole
 
     @cached_property

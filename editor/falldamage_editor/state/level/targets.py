@@ -25,7 +25,7 @@ class FindingTarget:
     id: str
     at: tuple[float, ...]
     about: str = ""
-    """What tells it from others of its kind, where it has no place of its own."""
+    """For a finding with no place, such as a missing file: the words that tell it from others of its kind."""
 
     @classmethod
     def of(cls, finding: Finding) -> "FindingTarget":

@@ -14,9 +14,9 @@ if TYPE_CHECKING:
     from falldamage.levels.ways.way import Way
 
 _AIRBORNE = ("drop", "jump", "launch")
-_SPEED = 7  # metres a second
-_LONGEST_WALKING = 15  # seconds; a long way is walked faster, while its falls keep their pace
-_PAUSE = 0.6  # seconds, after a landing that hurts and at the end
+_WALKING_SPEED = 7  # metres a second
+_MOST_WALKING_SECONDS = 15  # a long way is walked faster, while its falls keep their pace
+_PAUSE_SECONDS = 0.6  # after a landing that hurts and at the end
 
 
 class WalkMoment(NamedTuple):
@@ -46,22 +46,22 @@ class Walk:
     @classmethod
     def along(cls, way: Way, full_health: float) -> Self:
         walked = sum(move.length for move in way.moves if move.kind not in _AIRBORNE)
-        speed, health, legs = max(_SPEED, walked / _LONGEST_WALKING), 1.0, []
+        speed, health, legs = max(_WALKING_SPEED, walked / _MOST_WALKING_SECONDS), 1.0, []
         for move in way.moves:
             airborne = move.kind in _AIRBORNE
             seconds = _seconds_in_air(move.length) if airborne else max(move.length / speed, 0.01)
             legs.append(_Leg(move.points, seconds, airborne, health))
             health = move.health / full_health
             if move.damage:
-                legs.append(_Leg(move.points[-1:], _PAUSE, False, health, move.damage / full_health))
-        return cls([*legs, _Leg(way.moves[-1].points[-1:], _PAUSE, False, health)])
+                legs.append(_Leg(move.points[-1:], _PAUSE_SECONDS, False, health, move.damage / full_health))
+        return cls([*legs, _Leg(way.moves[-1].points[-1:], _PAUSE_SECONDS, False, health)])
 
     @classmethod
     def off(cls, priced: PricedLevel, ledge: int) -> Self:
         arc, lost = priced.survey.arc(ledge), min(float(priced.prices.damage[ledge]) / priced.full_health, 1)
         run_up = np.array([arc[0] - priced.ledges.outward[ledge] * 0.6, arc[0]])
         fall = _Leg(arc, _seconds_in_air(float(np.ptp(arc[:, -1]))), True, 1)
-        return cls([_Leg(run_up, 0.4, False, 1), fall, _Leg(arc[-1:], 2 * _PAUSE, False, 1 - lost, lost)])
+        return cls([_Leg(run_up, 0.4, False, 1), fall, _Leg(arc[-1:], 2 * _PAUSE_SECONDS, False, 1 - lost, lost)])
 
     def at(self, seconds: float) -> WalkMoment:
         index = min(int(np.searchsorted(self._ends, seconds)), len(self._legs) - 1)

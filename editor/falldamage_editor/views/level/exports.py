@@ -81,7 +81,9 @@ class LevelExports:
             return
         priced = content.priced
         content = LevelContent(priced, annotate(state, priced), uncovered=content.uncovered)
-        overview = viewport.image(content, viewport.overview(content, *_OVERVIEW), 1)
+        overview = viewport.image(
+            content, viewport.framing(viewport.camera.resized(*_OVERVIEW), priced.overview_points), 1
+        )
         since = state.changes.sentence(priced)
         # What each picture shows is settled first, since the level may be read again while they are drawn.
         subjects = [_finding_content(state, content, assessment, finding) for finding in assessment.findings]
@@ -93,11 +95,8 @@ class LevelExports:
                 break
             subject = self.stage.subject(priced, finding, its_content.ledge, its_content.annotations.fall)
             assert subject
-            pictures.append(
-                png_bytes(
-                    viewport.image(*self.stage.view_of(its_content, subject, QRectF(0, 0, *_FINDING), *_FINDING), 1)
-                )
-            )
+            view = self.stage.view_of(its_content, subject, viewport.camera.resized(*_FINDING), QRectF(0, 0, *_FINDING))
+            pictures.append(png_bytes(viewport.image(*view, 1)))
             progress.setValue(len(pictures))
         progress.close()
         progress.deleteLater()

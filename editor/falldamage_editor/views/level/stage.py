@@ -186,9 +186,8 @@ class LevelStage(QObject):
         self.roofs.move(width - self.roofs.width() - _GAP, _GAP - 4)
         top = self.roofs.geometry().bottom() + 5
         bottom = height if card.isHidden() else card.y()
-        self.band.setGeometry(
-            width - self.band.width() - _GAP, top, self.band.width(), min(max(bottom - top - 6, 60), _TALLEST_BAND)
-        )
+        tall = min(max(bottom - top - 6, 60), _TALLEST_BAND)
+        self.band.setGeometry(width - self.band.width() - _GAP, top, self.band.width(), tall)
         self.viewport.update()
 
     # Showing a place
@@ -210,9 +209,8 @@ class LevelStage(QObject):
         low, high = float(subject.points[:, -1].min()), float(subject.points[:, -1].max())
         self.band.make_room_for(low, high)
         assert viewport.content
-        uncovered, camera = self.view_of(
-            viewport.content, subject, self._free_area(), viewport.width(), viewport.height()
-        )
+        camera = viewport.camera.resized(viewport.width(), viewport.height())  # a hidden widget hears of no resize
+        uncovered, camera = self.view_of(viewport.content, subject, camera, self._free_area())
         if uncovered.band != viewport.content.band:
             self.band.make_room_for(low, high, uncovered.band.high)
         viewport.fly_to(camera, at_once)
@@ -221,24 +219,21 @@ class LevelStage(QObject):
     def _keep_selection_in_sight(self) -> None:
         """When a panel opens or the window is resized, unless the designer has moved the camera since the flight."""
         (target, camera), viewport = self._flown_to, self.viewport
-        if (
-            camera
-            and target == self.state.selection.target
-            and camera.resized(viewport.width(), viewport.height()) == viewport.camera
-        ):
+        is_unmoved = camera and camera.resized(viewport.width(), viewport.height()) == viewport.camera
+        if is_unmoved and target == self.state.selection.target:
             self.show_selection(at_once=True)
 
     def view_of(
-        self, content: LevelContent, subject: Subject, area: QRectF, width: int, height: int
+        self, content: LevelContent, subject: Subject, camera: Camera, area: QRectF
     ) -> tuple[LevelContent, Camera]:
         """A camera on the subject, and the content with whatever hides it cut away."""
         viewport = self.viewport
-        camera = viewport.camera_on(content, subject, area, width, height)
-        if subject.point is not None and viewport.picture.covers(content, camera, subject.point):
+        aimed = viewport.camera_on(content, subject, camera, area)
+        if subject.point is not None and viewport.picture.covers(content, aimed, subject.point):
             over_head = float(subject.point[-1]) + content.priced.body_height
             content = content._replace(band=content.band._replace(high=over_head))
-            camera = viewport.camera_on(content, subject, area, width, height)
-        return content, camera
+            aimed = viewport.camera_on(content, subject, camera, area)
+        return content, aimed
 
     @staticmethod
     def subject(

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from falldamage.levels.ways.way import Way
 
 _MOST_FINDING_TAGS = 12
-_UNSEEN_MOVES = ("teleport", "link")
+_INSTANT_MOVES = ("teleport", "link")
 _FINDINGS_WITH_A_PLACE = ("point-lost", "bad-spawn", "trap", "goal-unreached", "deadly", "bottomless")
 
 
@@ -94,11 +94,11 @@ def _add_markers(drawn: Annotations, state: LevelState, target: Target | None) -
 def _add_way(drawn: Annotations, name: str, way: Way, chosen: bool) -> None:
     color, width, run = way_color(name), 3.5 if chosen else 2.5, []
     for move in way.moves:
-        if move.kind in _UNSEEN_MOVES:
+        if move.kind in _INSTANT_MOVES:
             drawn.strokes.append(Stroke(move.points, color, 1.2, dashed=True))
         else:
             run.append(move.points)
-        if run and (move.kind in _UNSEEN_MOVES or move is way.moves[-1]):
+        if run and (move.kind in _INSTANT_MOVES or move is way.moves[-1]):
             drawn.strokes.insert(0, Stroke(np.vstack(run), color, width, dashed=name == "shortest"))
             run = []
 

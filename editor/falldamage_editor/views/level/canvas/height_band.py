@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QWidget
 from falldamage.model.fields import Quantity
 from falldamage.model.units import METRES, round_step
 from falldamage_editor.state.cache import Cache
-from falldamage_editor.state.level.priced import WHOLE, HeightBand, PricedLevel, same_level
+from falldamage_editor.state.level.priced import WHOLE, HeightBand, PricedLevel, level_identity
 from falldamage_editor.views.level.palette import clear_pixmap, hairline, height_colors, sized
 from falldamage_editor.widgets.basics import tip
 from falldamage_editor.widgets.colors import colors, tint
 
 Key = Qt.Key
 _STEP, _STOREY = 0.5, 3  # metres
-_THINNEST = 0.5  # metres
-_END = 12  # pixels above and below the strip
+_THINNEST_METRES = 0.5
+_END_PIXELS = 12  # above and below the strip
 _LOW, _HIGH = 0, 1
 
 
@@ -41,12 +41,10 @@ class BandSlider(QWidget):
         self._chosen = WHOLE
         """The designer's own band, which `make_room_for` departs from."""
         self._handle, self._cache = _HIGH, Cache()
-        self._priced: PricedLevel | None = None
         self._units, self._shaded, self._ends = METRES, (0.0, 1.0), (0.0, 1.0)
 
     def show_level(self, priced: PricedLevel) -> None:
-        old, self._priced = self._priced, priced
-        if old is None or not same_level(old.survey, priced.survey):
+        if self._cache.is_new("level", level_identity(priced.survey)):
             self.band = self._chosen = WHOLE
         if self._cache.is_new("scale", (priced.survey, priced.units)):
             self._units, self._shaded = priced.units, priced.surveyed.shaded_heights
@@ -56,11 +54,8 @@ class BandSlider(QWidget):
 
     def make_room_for(self, low: float, high: float, under: float | None = None) -> None:
         """Widen the designer's band to hold these heights, and cut it `under` a height. The next call starts afresh."""
-        self._set(
-            HeightBand(
-                min(self._chosen.low, low - 0.25), max(self._chosen.high, high + 0.25) if under is None else under
-            )
-        )
+        top = max(self._chosen.high, high + 0.25) if under is None else under
+        self._set(HeightBand(min(self._chosen.low, low - 0.25), top))
 
     def restore(self) -> None:
         self._set(self._chosen)
@@ -75,9 +70,11 @@ class BandSlider(QWidget):
     def _move_handle(self, height: float) -> None:
         (low, high), (bottom, top) = self._heights(), self._ends
         if self._handle == _HIGH:
-            self._chosen = self.band._replace(high=WHOLE.high if height >= top else max(height, low + _THINNEST))
+            self._chosen = self.band._replace(high=WHOLE.high if height >= top else max(height, low + _THINNEST_METRES))
         else:
-            self._chosen = self.band._replace(low=WHOLE.low if height <= bottom else min(height, high - _THINNEST))
+            self._chosen = self.band._replace(
+                low=WHOLE.low if height <= bottom else min(height, high - _THINNEST_METRES)
+            )
         self.restore()
 
     def _heights(self) -> list[float]:
@@ -85,7 +82,7 @@ class BandSlider(QWidget):
         return list(np.clip(self.band, *self._ends).tolist())
 
     def _y(self, height: float) -> float:
-        return float(np.interp(height, self._ends, (self.height() - _END, _END)))
+        return float(np.interp(height, self._ends, (self.height() - _END_PIXELS, _END_PIXELS)))
 
     def _text(self, height: float) -> str:
         return self._units.show(round(height, 2), Quantity.LENGTH, 1).replace("-", "−")
@@ -108,7 +105,7 @@ class BandSlider(QWidget):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(tint(shades.canvas, 0.8))
             painter.drawRoundedRect(self.rect(), 6, 6)
-            painter.fillRect(QRectF(x - 1, _END, 2, self.height() - 2 * _END), QColor(shades.border))
+            painter.fillRect(QRectF(x - 1, _END_PIXELS, 2, self.height() - 2 * _END_PIXELS), QColor(shades.border))
             painter.fillRect(QRectF(QPointF(x - 4, self._y(high)), QPointF(x + 4, self._y(low))), ramp)
             painter.setFont(sized(self.font(), 11))
             step = round_step(np.ptp(self._ends) * self._units.per_metre * 45 / self.height()) / self._units.per_metre
@@ -136,7 +133,9 @@ class BandSlider(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.dragging:
-            self._move_handle(float(np.interp(event.position().y(), (_END, self.height() - _END), self._ends[::-1])))
+            self._move_handle(
+                float(np.interp(event.position().y(), (_END_PIXELS, self.height() - _END_PIXELS), self._ends[::-1]))
+            )
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.dragging = False

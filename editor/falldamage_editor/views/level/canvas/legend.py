@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from falldamage.levels.pricing import LedgeOutcome, totals
+from falldamage.levels.pricing import LedgeOutcome
 from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.priced import PricedLevel
 from falldamage_editor.views.level.canvas.flat.camera import FlatCamera
@@ -51,16 +51,6 @@ def draw_legend(painter: QPainter, area: QRectF, priced: PricedLevel, ratio: flo
         left += _SAMPLE_WIDTH + metrics.horizontalAdvance(text) + 2
 
 
-def summary(priced: PricedLevel) -> str:
-    every = totals(priced.ledges, priced.prices)
-    reached = totals(priced.ledges, priced.prices, priced.ledges.reachable)
-    lines = []
-    for outcome in LedgeOutcome:
-        length = f", {priced.units.length(round(every[outcome].length, 1))} long" * priced.survey.level.is_3d
-        lines.append(f"{outcome.label}: {every[outcome].ledges}{length}; {reached[outcome].ledges} reached")
-    return "\n".join(lines)
-
-
 class Legend(QWidget):
     def __init__(self) -> None:
         super().__init__()
@@ -86,5 +76,5 @@ class Legend(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ToolTip:
-            self.setToolTip(tip(summary(self._priced)) if self._priced else "")
+            self.setToolTip(tip(self._priced.summary()) if self._priced else "")
         return super().event(event)

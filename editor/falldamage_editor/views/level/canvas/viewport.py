@@ -9,9 +9,8 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from falldamage.levels.level import Floats
-from falldamage.levels.results import Survey
 from falldamage_editor.state.cache import Cache
-from falldamage_editor.state.level.priced import same_level
+from falldamage_editor.state.level.priced import level_identity
 from falldamage_editor.state.level.surveyed import corners
 from falldamage_editor.state.level.targets import LedgeTarget, PartTarget, Target
 from falldamage_editor.state.level.walk import WalkMoment
@@ -23,7 +22,7 @@ from falldamage_editor.widgets.colors import colors
 from falldamage_editor.widgets.figure import STANDING, draw_figure
 
 _FLIGHT_MILLISECONDS = 380
-_REST_MILLISECONDS = 180  # without a change, after which a hurried picture is drawn in full
+_STILL_MILLISECONDS = 180  # without a change, after which a hurried picture is drawn in full
 _SURROUNDINGS = 4  # body heights that are shown around a place
 
 
@@ -72,9 +71,7 @@ class Viewport(QWidget):
         self._cache = Cache()
         self._framed: Floats | None = None
         """What a resize keeps in view: the whole level as it was when it was framed, until the designer moves away."""
-        self._aimed_at: tuple[LevelPicture[Any], Survey] | None = None
-        """The picture and the survey that the camera was last set for."""
-        self._hurry = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
+        self._hurry = QTimer(self, singleShot=True, interval=_STILL_MILLISECONDS)
         self._hurry.timeout.connect(self._finish_picture)
         self._is_rough = False
         self._flight = QVariantAnimation(self, startValue=0.0, endValue=1.0)
@@ -85,6 +82,9 @@ class Viewport(QWidget):
     @property
     def camera(self) -> Any:
         return self.picture.camera
+
+    def _fitted(self, camera: Camera) -> Camera:
+        return camera.resized(self.width(), self.height())
 
     @property
     def middle(self) -> QPointF:
@@ -105,27 +105,17 @@ class Viewport(QWidget):
         old, new = before and before.priced.survey, content and content.priced.survey
         if new is not old:
             self.hovered, self.arranged = None, overlay.Arrangement([], [], [])
-            if not (old and new and same_level(old, new)):
-                self._leave_level()
-            if content:
-                self._aim_at(content)
+            if level_identity(old) != level_identity(new):
+                self._flight.stop()  # a flight or a drag that went on would move the next level's camera or flags
+                self.level_left.emit()
+            # Only another level or another picture is framed. A new survey leaves the camera where it is.
+            if content and self._cache.is_new("framed", (self.picture, level_identity(new))):
+                self.picture.camera = self.picture.first_camera(content, self._fitted(self.camera))
+                self.frame(fly=False)
         if self._cache.is_new("looks", content and (content.looks, colors())) or self.hovered:
             if hurried:
                 self._hurry.start()
             self.update()
-
-    def _leave_level(self) -> None:
-        """A flight or a drag that went on would move the next level's camera or flags."""
-        self._flight.stop()
-        self.level_left.emit()
-
-    def _aim_at(self, content: LevelContent) -> None:
-        """Only another level or another picture is framed. A new survey leaves the camera where it is."""
-        last, survey = self._aimed_at, content.priced.survey
-        self._aimed_at = (self.picture, survey)
-        if last is None or last[0] is not self.picture or not same_level(last[1], survey):
-            self.picture.camera = self.picture.first_camera(content, self.camera.resized(self.width(), self.height()))
-            self.frame(fly=False)
 
     def target_at(self, pixel: QPointF, parts: bool = True) -> Target | None:
         if spot := self.arranged.target_at(pixel):
@@ -149,28 +139,24 @@ class Viewport(QWidget):
         """Show the whole level."""
         if self.content:
             self._framed = self.content.priced.overview_points
-            self._go(self._framing(self._framed, self.width(), self.height()), fly)
+            self._go(self.framing(self._fitted(self.camera), self._framed), fly)
 
-    def overview(self, content: LevelContent, width: int, height: int) -> Camera:
-        return self._framing(content.priced.overview_points, width, height)
-
-    def _framing(self, points: Floats, width: int, height: int) -> Camera:
+    def framing(self, camera: Camera, points: Floats) -> Camera:
         """The level is made narrower only if it would otherwise lie under the height band."""
-        camera, is_3d = self.camera.resized(width, height), points.shape[1] == 3
-        area = _inset(QRectF(0, 0, width, height))
-        wide: Camera = camera.framing(points, area)
+        width, is_3d = camera.width, points.shape[1] == 3
+        area = _inset(QRectF(0, 0, width, camera.height))
+        wide = camera.framing(points, area)
         x, y = wide.pixels(points).T
         if is_3d and ((x > width - self.band_room.width()) & (y < self.band_room.height())).any():
             area.setRight(max(width - self.band_room.width(), area.center().x()))
             wide = camera.framing(points, area)
         return wide
 
-    def camera_on(self, content: LevelContent, subject: Subject, area: QRectF, width: int, height: int) -> Camera:
-        """A camera of this size that shows the subject, and a little around it, within `area`."""
+    def camera_on(self, content: LevelContent, subject: Subject, camera: Camera, area: QRectF) -> Camera:
+        """The camera, moved so that it shows the subject, and a little around it, within `area`."""
         middle = (subject.points.min(axis=0) + subject.points.max(axis=0)) / 2
         around = np.full(len(middle), _SURROUNDINGS * content.priced.body_height)
         points, area = np.vstack([subject.points, corners(middle - around, middle + around)]), _inset(area)
-        camera = self.camera.resized(width, height)
         if subject.point is None:
             camera = self.picture.first_camera(content, camera)
         else:
@@ -198,14 +184,14 @@ class Viewport(QWidget):
             self._look_through(self._flight_path(share))
 
     def _look_through(self, camera: Camera) -> None:
-        self.picture.camera, self.hovered = camera.resized(self.width(), self.height()), None
+        self.picture.camera, self.hovered = self._fitted(camera), None
         self._hurry.start()
         self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.picture.camera = self.camera.resized(self.width(), self.height())
+        self.picture.camera = self._fitted(self.camera)
         if self.content and self._framed is not None:
-            self._go(self._framing(self._framed, self.width(), self.height()), fly=False)
+            self._go(self.framing(self.camera, self._framed), fly=False)
         if self.content and event.oldSize().isValid():
             self._hurry.start()
         self.resized.emit()
@@ -217,19 +203,13 @@ class Viewport(QWidget):
         image = blank_image(camera.width, camera.height, ratio, colors().canvas)
         with QPainter(image) as painter:
             painter.setFont(self.font())
-            self._paint_content(painter, content, camera, ratio, False, [])
+            self._paint_content(painter, content, camera, False, [])
         return image
 
     def _paint_content(
-        self,
-        painter: QPainter,
-        content: LevelContent,
-        camera: Camera,
-        ratio: float,
-        hurried: bool,
-        covered: list[QRectF],
+        self, painter: QPainter, content: LevelContent, camera: Camera, hurried: bool, covered: list[QRectF]
     ) -> overlay.Arrangement:
-        font = self.font()
+        font, ratio = self.font(), painter.device().devicePixelRatioF()
         covered = covered + self.picture.start(content, camera, font, ratio, hurried)
         key = (content.annotations, content.band, camera, ratio, covered, colors())
         arranged = self._cache.get("tags", key, lambda: overlay.arrange(content, camera, font, ratio, covered))
@@ -251,8 +231,7 @@ class Viewport(QWidget):
                 return
             children = self.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
             covered = [QRectF(child.geometry()) for child in children if child.isVisible() and not child.isWindow()]
-            ratio, hurried = self.devicePixelRatioF(), self._hurry.isActive()
-            self.arranged = self._paint_content(painter, content, self.camera, ratio, hurried, covered)
+            self.arranged = self._paint_content(painter, content, self.camera, self._hurry.isActive(), covered)
             if self.walker:
                 overlay.draw_walker(painter, content, self.camera, self.walker)
             if self.carried:

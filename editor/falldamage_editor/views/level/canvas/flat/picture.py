@@ -13,13 +13,14 @@ from falldamage.levels.drawing.uncovered import Uncovered
 from falldamage.levels.level import Floats
 from falldamage.levels.results import SpaceSurvey
 from falldamage.levels.surveying.side_view import SideSurvey
+from falldamage.model.levels import Role
 from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.priced import tile_metres
 from falldamage_editor.views.level.canvas.content import LevelContent
 from falldamage_editor.views.level.canvas.flat import rulers
 from falldamage_editor.views.level.canvas.flat.camera import FlatCamera
 from falldamage_editor.views.level.canvas.flat.marks import MOST_SIGNS, Lines, Signs, pixels_of
-from falldamage_editor.views.level.canvas.flat.terrain import PlanTerrain, SideTerrain, paint_pieces
+from falldamage_editor.views.level.canvas.flat.terrain import PlanTerrain, SideTerrain
 from falldamage_editor.views.level.canvas.picture import LevelPicture
 from falldamage_editor.views.level.palette import blank_image, hairline, ledge_color, sized, surface_color
 from falldamage_editor.widgets.colors import colors, mixed, tint
@@ -148,10 +149,13 @@ class FlatPicture(LevelPicture[FlatCamera]):
         for room in rooms:
             painter.fillRect(room, tint(colors().rock, 0.14))
         self._cache.get("side", survey, lambda: SideTerrain(survey.pieces)).paint(painter, camera)
+        part_terrain: Callable[[int], SideTerrain] = self._cache.get(
+            "parts", survey, lambda: cache(lambda part: SideTerrain({Role.SOLID: part_pieces(survey, part)}))
+        )
         for part, modifier in enumerate(survey.modifiers):
             if modifier or part == chosen:
                 color = mixed(colors().rock, colors().accent, 0.55) if part == chosen else QColor(surface_color())
-                paint_pieces(painter, camera, part_pieces(survey, part), color)
+                part_terrain(part).paint(painter, camera, color)
         if tile := tile_metres(survey):
             rulers.draw_tile_grid(painter, camera, tile, rooms or [QRectF(0, 0, camera.width, camera.height)])
         return rulers.draw_rooms(painter, rooms, getattr(survey.level, "room_names", ()))

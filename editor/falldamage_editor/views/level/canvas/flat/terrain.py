@@ -12,7 +12,6 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPolygonF
 from falldamage.levels.arrays import Mask
 from falldamage.levels.level import Floats
 from falldamage.levels.results import ROLES, Plan
-from falldamage.levels.trapezoids import HIGH_LEFT, LEFT, LOW_LEFT, LOW_RIGHT, RIGHT
 from falldamage.model.levels import Role
 from falldamage_editor.views.level.canvas.flat.camera import FlatCamera
 from falldamage_editor.views.level.palette import hairline, height_colors, role_color
@@ -35,13 +34,13 @@ class SideTerrain:
             high = np.column_stack([rows[:, 1], rows[:, 2:].max(axis=1)])
             self._roles.append((role, low, high, [_shape(*row) for row in rows.tolist()]))
 
-    def paint(self, painter: QPainter, camera: FlatCamera) -> None:
+    def paint(self, painter: QPainter, camera: FlatCamera, own_color: QColor | None = None) -> None:
         painter.save()
         painter.setTransform(camera.transform, combine=True)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # it would show seams between pieces
         for role, low, high, shapes in self._roles:
             seen = list(compress(shapes, camera.sees(low, high).tolist()))
-            color = role_color(role)
+            color = role_color(role) if own_color is None else own_color
             if role is Role.LADDER:
                 _paint(painter, seen, QBrush(color, Qt.BrushStyle.HorPattern), color)
                 continue
@@ -52,27 +51,11 @@ class SideTerrain:
         painter.restore()
 
 
-def paint_pieces(painter: QPainter, camera: FlatCamera, pieces: Floats, color: QColor) -> None:
-    """Some trapezoids in one colour, over the terrain."""
-    seen = pieces[
-        camera.sees(pieces[:, [LEFT, LOW_LEFT]], pieces[:, [RIGHT, HIGH_LEFT]])
-        | (pieces[:, LOW_LEFT] != pieces[:, LOW_RIGHT])
-    ]
-    painter.save()
-    painter.setTransform(camera.transform, combine=True)
-    _paint(painter, [_shape(*row) for row in seen.tolist()], QBrush(color), color)
-    painter.restore()
-
-
-def _rect(left: float, right: float, bottom: float, top: float) -> QRectF:
-    return QRectF(left, bottom, right - left, top - bottom)
-
-
 def _shape(left: float, right: float, low_left: float, low_right: float, high_left: float, high_right: float) -> Any:
     if left == right or (low_left, low_right) == (high_left, high_right):
         return QLineF(left, low_left, right, high_right)
     if (low_left, high_left) == (low_right, high_right):
-        return _rect(left, right, low_left, high_left)
+        return QRectF(left, low_left, right - left, high_left - low_left)
     corners = ((left, low_left), (right, low_right), (right, high_right), (left, high_left))
     return QPolygonF([QPointF(x, y) for x, y in corners])
 

@@ -22,7 +22,7 @@ _LEDGE_STYLES = np.array([(1.6, _PLAIN), (2.2, _TEETH), (3.6, _PLAIN), (3.6, _DO
 """The width and the pattern of each LedgeOutcome."""
 _RIBBON = np.array([(0, -1), (1, -1), (1, 1), (0, -1), (1, 1), (0, 1)])
 """The corners of the two triangles that make a line: along it, and across it."""
-_LIFT = 0.04  # metres by which a tint lies above its floor
+_LIFT_METRES = 0.04  # by which a tint lies above its floor
 
 
 class FaceArrays(NamedTuple):
@@ -108,6 +108,6 @@ def tints(drawn: Annotations, origin: Floats) -> Vertices:
     positions, paints = [np.empty((0, 3))], [np.empty((0, 4))]
     for boxes, color in drawn.tints:
         east, north = boxes[:, _RIBBON[:, 0], 0], boxes[:, (_RIBBON[:, 1] + 1) // 2, 1]
-        positions.append(np.stack([east, north, boxes[:, [1] * 6, 2] + _LIFT], axis=2).reshape(-1, 3) - origin)
+        positions.append(np.stack([east, north, boxes[:, [1] * 6, 2] + _LIFT_METRES], axis=2).reshape(-1, 3) - origin)
         paints.append(np.tile(rgba(color, 0.55), (east.size, 1)))
     return Vertices(position=np.concatenate(positions), paint=np.concatenate(paints))

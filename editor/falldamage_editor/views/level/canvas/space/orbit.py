@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from falldamage.levels.level import Floats
 
-_LENS = 1 / math.tan(math.radians(17))  # a long lens keeps upright walls nearly upright
+_FOCAL_RATIO = 1 / math.tan(math.radians(17))  # a long lens keeps upright walls nearly upright
 _NEAREST, _FARTHEST = 1.5, 50_000  # metres from the point
 _DEGREES_A_PIXEL = 0.35
 _CENTRING = 0.9  # less than all the way, since near points move further than the middle does
@@ -57,7 +57,7 @@ class Orbit(NamedTuple):
     @property
     def focal(self) -> float:
         """The pixels that one metre takes at a distance of one metre."""
-        return _LENS * self.height / 2
+        return _FOCAL_RATIO * self.height / 2
 
     def pixels(self, points: ArrayLike) -> Floats:
         """NaN for a point behind the camera."""
@@ -78,7 +78,7 @@ class Orbit(NamedTuple):
         view = np.eye(4)
         view[:3, :3], view[:3, 3] = self.axes, self.axes @ (origin - self.eye)
         stretch = (far + self.near) / (far - self.near)
-        lens = np.diag([_LENS * self.height / self.width, -_LENS, stretch, 0])
+        lens = np.diag([_FOCAL_RATIO * self.height / self.width, -_FOCAL_RATIO, stretch, 0])
         lens[2, 3], lens[3, 2] = -self.near * (stretch + 1), 1
         return lens @ view
 

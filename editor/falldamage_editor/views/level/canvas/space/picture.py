@@ -26,9 +26,12 @@ if TYPE_CHECKING:
 
 _SMOOTH_SECONDS = 1 / 45
 """A graphics card that takes longer than this over a fine picture draws rough ones while things move."""
-_FILLED = 0.55  # of the height of the picture
-_NUDGE = 0.4  # metres
-_NUDGES = sorted(product((0, _NUDGE, -_NUDGE, 2 * _NUDGE, -2 * _NUDGE), repeat=2), key=lambda nudge: math.hypot(*nudge))
+_FILLED_SHARE = 0.55  # of the height of the picture
+_NUDGE_METRES = 0.4
+_NUDGES = sorted(
+    product((0, _NUDGE_METRES, -_NUDGE_METRES, 2 * _NUDGE_METRES, -2 * _NUDGE_METRES), repeat=2),
+    key=lambda nudge: math.hypot(*nudge),
+)
 _TURNS = [(turn, pitch) for pitch in (35, 55, 75) for turn in (0, 35, -35, 70, -70, 110, -110, 180)]
 """The directions from which a hidden place is tried, as a change of yaw and a pitch."""
 
@@ -73,11 +76,11 @@ class SpacePicture(LevelPicture[Orbit]):
         if hit is None or not isinstance(survey, SpaceSurvey):
             return None
         east, north, height = (hit.point + hit.normal * (0.5, 0.5, 0) * (hit.normal[2] < 0.6)).tolist()
-        around = (survey.floor_at(east + right, north + ahead, height + _NUDGE) for right, ahead in _NUDGES)
+        around = (survey.floor_at(east + right, north + ahead, height + _NUDGE_METRES) for right, ahead in _NUDGES)
         floors = [floor for floor in around if floor is not None]
         if hit.normal[2] < 0.6:
             return floors[0] if floors else None
-        return next((floor for floor in floors if floor[2] > height - _NUDGE), None)
+        return next((floor for floor in floors if floor[2] > height - _NUDGE_METRES), None)
 
     def part_at(self, content: LevelContent, pixel: QPointF) -> tuple[int, Floats] | None:
         hit = self._hit(content, self.camera.eye, self.camera.ray(pixel), volumes=True)
@@ -103,7 +106,7 @@ class SpacePicture(LevelPicture[Orbit]):
         pitches, points = (58,) if content.priced.scenery.indoor else (30, 45, 58), content.priced.overview_points
         cameras = [Orbit(pitch=pitch).resized(camera.width, camera.height).framing(points, area) for pitch in pitches]
         clear = [each for each in cameras if not any(self.covers(content, each, start) for start in survey.starts[:1])]
-        filling = (each for each in clear if np.ptp(each.pixels(points)[:, 1]) > _FILLED * camera.height)
+        filling = (each for each in clear if np.ptp(each.pixels(points)[:, 1]) > _FILLED_SHARE * camera.height)
         return next(filling, clear[-1] if clear else cameras[-1])
 
     def pivoted(self, content: LevelContent, pixel: QPointF) -> Orbit:

@@ -56,7 +56,7 @@ def _look(content: LevelContent, origin: Floats) -> Uniforms:
     }
 
 
-class _Shot(NamedTuple):
+class _Frame(NamedTuple):
     """What every pass of one picture shares."""
 
     origin: Floats
@@ -84,7 +84,7 @@ class Renderer:
         far = math.hypot(*np.abs(survey.bounds - camera.eye).max(axis=0)) * 1.2 + camera.distance
         band = [min(max(height - origin[2], -1e9), 1e9) for height in content.band]
         matrix = camera.matrix(origin, far).ravel().tolist()
-        shot = _Shot(origin, () if content.band == WHOLE else ("CUT",), {"band": band, "matrix": matrix})
+        frame = _Frame(origin, () if content.band == WHOLE else ("CUT",), {"band": band, "matrix": matrix})
         size = (round(camera.width * ratio), round(camera.height * ratio))
         target = cache.get("target", size, lambda: device.target(*size))
 
@@ -92,17 +92,17 @@ class Renderer:
             smooth, kept = cache.get(
                 "fine targets", size, lambda: (device.target(*size, _SAMPLES), device.target(*size))
             )
-            self._draw_faces(content, shot, smooth, fine=True)
+            self._draw_faces(content, frame, smooth, fine=True)
             device.copy(smooth, kept)
             return kept
 
         if fine:
             device.copy(cache.get("fine faces", _faces_key(content, camera, ratio), fine_faces), target)
         else:
-            self._draw_faces(content, shot, target, fine=False)
+            self._draw_faces(content, frame, target, fine=False)
         screen = (camera.width / 2, camera.height / 2, camera.near)
         lens = {"eye": (camera.eye - origin).tolist(), "focal": [camera.focal], "screen": screen, "ratio": [ratio]}
-        self._draw_marks(content, shot._replace(uniforms={**shot.uniforms, **lens}), fine)
+        self._draw_marks(content, frame._replace(uniforms={**frame.uniforms, **lens}), fine)
         device.gl.glFlush()
         self._drawn = (target, ratio)
 
@@ -113,33 +113,35 @@ class Renderer:
         image.setDevicePixelRatio(ratio)
         return image
 
-    def _draw_faces(self, content: LevelContent, shot: _Shot, target: QOpenGLFramebufferObject, fine: bool) -> None:
+    def _draw_faces(self, content: LevelContent, frame: _Frame, target: QOpenGLFramebufferObject, fine: bool) -> None:
         device, gl, survey = self.device, self.device.gl, content.priced.survey
         key = (survey, content.uncovered, colors())
-        faces = self._cache.get("faces", key, lambda: arrays.faces(content.priced, content.uncovered, shot.origin))
-        look = self._cache.get("look", (key, content.priced.units, content.part), lambda: _look(content, shot.origin))
+        faces = self._cache.get("faces", key, lambda: arrays.faces(content.priced, content.uncovered, frame.origin))
+        look = self._cache.get("look", (key, content.priced.units, content.part), lambda: _look(content, frame.origin))
         # With the roofs off, the sun would only fill a building with the shadows of its walls.
         if fine and not (content.roofs_off and content.priced.scenery.indoor):
-            shadows, sun = self._cache.get("shadows", (key, content.band), lambda: self._shadows(content, shot, faces))
+            shadows, sun = self._cache.get("shadows", (key, content.band), lambda: self._shadows(content, frame, faces))
             gl.glBindTexture(opengl.TEXTURE_2D, shadows.texture())
             look = {**look, **sun}
         device.clear(target, *_rgb(colors().canvas))
         device.cull(opengl.BACK)
-        device.draw(shaders.FACES, (*shot.cut, "FINE") if fine else shot.cut, {**shot.uniforms, **look}, faces.solids)
+        device.draw(
+            shaders.FACES, (*frame.cut, "FINE") if fine else frame.cut, {**frame.uniforms, **look}, faces.solids
+        )
         gl.glFlush()  # so that the faces are drawn while the rest is being prepared
-        if shot.cut:  # looking into a solid that is cut open, one sees the backs of its far faces
+        if frame.cut:  # looking into a solid that is cut open, one sees the backs of its far faces
             device.cull(opengl.FRONT)
             gl.glEnable(opengl.POLYGON_OFFSET)
             gl.glPolygonOffset(-1, -2)
-            cover = {**shot.uniforms, "cover": arrays.rgba(mixed(colors().canvas, height_colors()[0], 0.55))}
-            device.draw(shaders.UNLIT, shot.cut, cover, faces.solids, count=faces.closed_vertices)
+            cover = {**frame.uniforms, "cover": arrays.rgba(mixed(colors().canvas, height_colors()[0], 0.55))}
+            device.draw(shaders.UNLIT, frame.cut, cover, faces.solids, count=faces.closed_vertices)
             gl.glDisable(opengl.POLYGON_OFFSET)
         device.begin_see_through()
-        device.draw(shaders.UNLIT, shot.cut, {**shot.uniforms, "cover": (0, 0, 0, 0), "strength": [1]}, faces.volumes)
+        device.draw(shaders.UNLIT, frame.cut, {**frame.uniforms, "cover": (0, 0, 0, 0), "strength": [1]}, faces.volumes)
 
-    def _draw_marks(self, content: LevelContent, shot: _Shot, fine: bool) -> None:
-        priced, drawn, cache, origin = content.priced, content.annotations, self._cache, shot.origin
-        uniforms = {**shot.uniforms, "cover": (0, 0, 0, 0), "halo_color": _rgb(colors().text)}
+    def _draw_marks(self, content: LevelContent, frame: _Frame, fine: bool) -> None:
+        priced, drawn, cache, origin = content.priced, content.annotations, self._cache, frame.origin
+        uniforms = {**frame.uniforms, "cover": (0, 0, 0, 0), "halo_color": _rgb(colors().text)}
         self.device.begin_see_through()
         tints = cache.get("tints", drawn, lambda: arrays.tints(drawn, origin))
         listed = (priced.survey, priced.listed.tobytes())
@@ -158,14 +160,14 @@ class Renderer:
         for depth_test, strength, shader, vertices in passes:
             if strength:
                 self.device.gl.glDepthFunc(depth_test)
-                self.device.draw(shader, shot.cut, {**uniforms, "strength": [strength]}, *vertices)
+                self.device.draw(shader, frame.cut, {**uniforms, "strength": [strength]}, *vertices)
 
     def _shadows(
-        self, content: LevelContent, shot: _Shot, faces: arrays.FaceArrays
+        self, content: LevelContent, frame: _Frame, faces: arrays.FaceArrays
     ) -> tuple[QOpenGLFramebufferObject, Uniforms]:
         """The level as the sun sees it, and the uniforms with which to look a point up in that."""
-        played = (content.priced.overview_points - shot.origin) @ _SUN.T
-        depths = (corners(*content.priced.survey.bounds) - shot.origin) @ _SUN[2]
+        played = (content.priced.overview_points - frame.origin) @ _SUN.T
+        depths = (corners(*content.priced.survey.bounds) - frame.origin) @ _SUN[2]
         low, high = played.min(axis=0), played.max(axis=0)
         low, high = low - (high - low) / 5 - 1, high + (high - low) / 5 + 1
         low[2], high[2] = max(depths.min(), low[2] - 200) - 1, min(depths.max(), high[2] + 200) + 1
@@ -174,7 +176,7 @@ class Renderer:
         target = self._cache.get("shadow map", None, lambda: self.device.target(_SHADOW_SIZE, _SHADOW_SIZE))
         self.device.clear(target, 1, 1, 1)
         numbers = matrix.ravel().tolist()
-        self.device.draw(shaders.DEPTH, shot.cut, {**shot.uniforms, "matrix": numbers}, faces.solids)
+        self.device.draw(shaders.DEPTH, frame.cut, {**frame.uniforms, "matrix": numbers}, faces.solids)
         texel = float((high - low)[:2].max()) / _SHADOW_SIZE
         return target, {
             "sun_matrix": numbers,
