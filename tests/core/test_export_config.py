@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 
 from falldamage import InputError, load_preset
-from falldamage.export.config import config_text
+from falldamage.export.config import plain_config
 from falldamage.export.stamps import stamped
 from falldamage.files.library import sample_level
 from falldamage.files.presets import parse_preset
@@ -54,9 +54,9 @@ def test_a_variants_own_resistance_is_named_as_not_carried(export):
 @settings(max_examples=40)
 @given(strategies.shaped_presets())
 def test_a_config_opens_as_the_same_rule(document):
-    text = config_text(document)
-    opened, imported = parse_preset(text.encode(), "config.json")
-    assert imported and config_text(opened) == text
+    text = plain_config(document)
+    opened, imported = parse_preset(text, "config.json")
+    assert imported and plain_config(opened) == text
     for variant in (None, "Scout"):
         assert compile_rule(as_played(opened, variant)) == compile_rule(as_played(document, variant))
 
@@ -74,7 +74,7 @@ def test_a_config_opens_as_the_same_rule(document):
 )
 def test_a_broken_config_names_the_key_and_the_cause(change, cause):
     with pytest.raises(InputError, match=cause):
-        parse_preset(json.dumps(json.loads(config_text(ACTION_GAME)) | change).encode(), "config.json")
+        parse_preset(json.dumps(json.loads(plain_config(ACTION_GAME)) | change).encode(), "config.json")
 
 
 def scale_in(export, document):

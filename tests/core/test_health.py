@@ -22,7 +22,7 @@ from falldamage import (
     unpack_flags,
     unpack_types,
 )
-from falldamage.analysis.route_wording import last_checkpoint, route_events
+from falldamage.analysis.route_text import last_checkpoint, route_events
 from falldamage.model.building import changed
 from falldamage.model.routes import CheckpointStep, DropStep, ExplosionStep, HitStep, PickupStep, Route, WaitStep
 from falldamage.simulation.routes import health_trace, simulate_routes

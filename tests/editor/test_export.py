@@ -18,7 +18,7 @@ from editor.export_support import (
     type_safe_height,
 )
 from falldamage import load_preset, save_preset
-from falldamage.export.config import config_text
+from falldamage.export.config import plain_config
 from falldamage.export.stamps import stamped
 from falldamage.model.levels import LevelSettings
 from support import command, preset
@@ -261,7 +261,7 @@ def test_keeping_an_old_script_says_what_it_ignores_and_mixes_in_no_new_one(wind
     kit = tmp_path / "FallDamage"
     kit.mkdir()
     (kit / "FallDamage.cs").write_text("// mine")
-    (kit / "FallDamage.json").write_text(config_text(preset()))
+    (kit / "FallDamage.json").write_bytes(plain_config(preset()))
     (kit / "FallRule.cs").write_bytes(old := stamped("// from an earlier release", ".cs"))
     asked.answers = ["Keep Mine"]
     export(window, "unity")

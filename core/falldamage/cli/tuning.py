@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from falldamage.analysis.named_drops import title_of
-from falldamage.analysis.route_wording import (
+from falldamage.analysis.route_text import (
     describe_end,
     describe_least_start,
     describe_state,

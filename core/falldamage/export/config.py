@@ -1,4 +1,4 @@
-"""The flat config that an engine loads, as text."""
+"""The flat config that an engine loads, as a file's bytes."""
 
 from pathlib import Path
 
@@ -18,12 +18,12 @@ def has_pixel_scale(config: Path) -> bool:
         return False
 
 
-def config_text(preset: Preset) -> str:
+def plain_config(preset: Preset) -> bytes:
     """Exactly the six settings for a preset that needs no more, since games count on that."""
-    return scripts_config_text(preset) if beyond_six_keys(preset) else dump_json(config_keys(preset))
+    return scripts_config(preset) if beyond_six_keys(preset) else dump_json(config_keys(preset)).encode()
 
 
-def scripts_config_text(preset: Preset) -> str:
+def scripts_config(preset: Preset) -> bytes:
     """The config in a folder of scripts. It has the pixel scale whenever one is known."""
     scales = pixel_scales(preset)
-    return dump_json(config_keys(preset, scales[0].per_metre if scales else None))
+    return dump_json(config_keys(preset, scales[0].per_metre if scales else None)).encode()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from falldamage.errors import InputError, quote
-from falldamage.export.config import config_text, scripts_config_text
+from falldamage.export.config import plain_config, scripts_config
 from falldamage.export.notes import config_notes, curve_table_notes, godot_notes, script_notes
 from falldamage.export.stamps import stamped
 from falldamage.files.presets import preset_bytes
@@ -44,14 +44,6 @@ class Format:
         return self.is_folder or self.id in ("unreal", "config")
 
 
-def _config(preset: Preset) -> bytes:
-    return config_text(preset).encode()
-
-
-def _scripts_config(preset: Preset) -> bytes:
-    return scripts_config_text(preset).encode()
-
-
 # The writers that need NumPy are imported on use, so that the other formats do not wait for it.
 def _curve_table(preset: Preset) -> bytes:
     from falldamage.export.unreal import curve_table
@@ -79,7 +71,7 @@ _ALL = (
         "Unity",
         "A component for your character",
         "FallDamage",
-        _scripts_config,
+        scripts_config,
         script_notes,
         config_name="FallDamage.json",
     ),
@@ -88,7 +80,7 @@ _ALL = (
         "Godot",
         "A node for your 2D or 3D character",
         "addons/fall_damage",
-        _scripts_config,
+        scripts_config,
         godot_notes,
         config_name="fall_damage.json",
     ),
@@ -100,7 +92,7 @@ _ALL = (
         _curve_table,
         curve_table_notes,
     ),
-    Format("config", "Config (JSON)", "The rule alone, for any engine", "{}.config.json", _config, config_notes),
+    Format("config", "Config (JSON)", "The rule alone, for any engine", "{}.config.json", plain_config, config_notes),
     Format(
         "preset",
         "Preset (JSON)",

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from falldamage.errors import InputError
-from falldamage.export.config import has_pixel_scale, scripts_config_text
+from falldamage.export.config import has_pixel_scale, scripts_config
 from falldamage.export.formats import Format
 from falldamage.export.godot_warnings import opening_lines
 from falldamage.export.pixel_scale import pixel_scales
@@ -46,7 +46,7 @@ class Export:
         if self.format.id == "preset":
             return bytes_for(self.preset, self.data_file, remarks_of(self.source) if self.source else Remarks())
         if self.format.id == "config" and not self._is_stream and has_pixel_scale(self.data_file):
-            return scripts_config_text(self.preset).encode()  # new numbers must not cost a 2D game its scale
+            return scripts_config(self.preset)  # new numbers must not cost a 2D game its scale
         return self.format.content(self.preset)
 
     @property

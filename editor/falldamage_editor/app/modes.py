@@ -30,14 +30,8 @@ class Modes(QObject):
         level: Callable[[], "LevelView"],
     ) -> None:
         super().__init__(main)
-        self._main, self._bottom, self._columns, self._sidebars, self._drop, self._level = (
-            main,
-            bottom,
-            columns,
-            sidebars,
-            drop,
-            level,
-        )
+        self._main, self._bottom, self._columns = main, bottom, columns
+        self._sidebars, self._drop, self._level = sidebars, drop, level
         self.in_level = False
         self._other_panel = ""
         self._curve_widths: list[int] = []

@@ -1,11 +1,11 @@
 """Remembers which file is open, to open it again at the next start."""
 
-import os
 from pathlib import Path
 
 from PySide6.QtCore import QObject
 
 from falldamage import InputError
+from falldamage.files.text import exists
 from falldamage_editor.storage.files import Files
 
 _KEY = "lastDocument"
@@ -35,7 +35,7 @@ class LastDocument(QObject):
         try:
             self.files.load(path)
         except InputError as error:
-            if os.path.exists(path):  # noqa: PTH110 - Path.exists raises for a folder that may not be read
+            if exists(path):
                 workspace.notice.emit(f"Your last document could not be opened, so this is a new one. {error}")
             else:
                 workspace.message.emit(f"{path.name} is no longer in {path.parent}, so this is a new document.")

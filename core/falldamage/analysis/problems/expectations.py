@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from falldamage.analysis.named_drops import expectation, judge_drops, title_of
 from falldamage.analysis.problems.problem import Problem
-from falldamage.analysis.route_wording import describe_end, route_title
+from falldamage.analysis.route_text import describe_end, route_title
 from falldamage.model.preset import Preset
 from falldamage.model.routes import Fate
 from falldamage.simulation.routes import simulate_routes

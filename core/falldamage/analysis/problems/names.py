@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from falldamage.analysis.named_drops import title_of
 from falldamage.analysis.problems.problem import Fix, Problem, setting
-from falldamage.analysis.route_wording import route_title
+from falldamage.analysis.route_text import route_title
 from falldamage.errors import Place
 from falldamage.model.building import build, changed
 from falldamage.model.damage_types import CustomType

@@ -4,6 +4,7 @@ from falldamage.analysis.solver.solving import Solution
 from falldamage.model.building import changed
 from falldamage.model.components import FallDamage
 from falldamage.model.fields import spec_of
+from falldamage.model.names import listed
 from falldamage.model.preset import Preset
 from falldamage.model.units import points, short
 from falldamage.model.varying import overridden
@@ -12,14 +13,8 @@ from falldamage.model.varying import overridden
 def explain_conflict(preset: Preset, solution: Solution) -> str:
     names = [f'"{name}"' for name in solution.conflict]
     if len(names) > 1:
-        shape = (
-            "any rising curve"
-            if solution.tried_curve
-            else "two steps"
-            if preset.fall_damage.steps
-            else "a straight line"
-        )
-        cause = f"{', '.join(names[:-1])} and {names[-1]} cannot hold together with {shape}."
+        straight = "two steps" if preset.fall_damage.steps else "a straight line"
+        cause = f"{listed(names)} cannot hold together with {'any rising curve' if solution.tried_curve else straight}."
         advice = "Change one of them."
     else:
         cause = f"No heights or {'curve' if solution.tried_curve else 'steps'} can make {names[0]} what it should be."

@@ -14,7 +14,7 @@ from falldamage.files.pasted_drops.rows import PastedRow, is_number, split_rows
 from falldamage.model.building import build
 from falldamage.model.drops import NamedDrop, Outcome
 from falldamage.model.fields import spec_of
-from falldamage.model.names import unknown_name
+from falldamage.model.names import listed, unknown_name
 from falldamage.model.preset import Preset
 
 _SEARCHED_FOR_HEADER = 50
@@ -208,4 +208,4 @@ def _listed(noun: str, items: Sequence[object]) -> str:
     shown = [str(item) for item in items[:_MOST_LISTED]]
     if len(items) > _MOST_LISTED:
         shown.append(f"{len(items) - _MOST_LISTED} more")
-    return f"{noun} {shown[0]}" if len(shown) == 1 else f"{noun}s {', '.join(shown[:-1])} and {shown[-1]}"
+    return f"{noun}{'s' * (len(shown) > 1)} {listed(shown)}"

@@ -57,10 +57,8 @@ class Overlays(PixelLayer):
         taken = [read_out_box(painter, text, pixel(x, y), area, [pixel(*each) for each in scene.obstacles])]
         taken += [read_out_box(painter, text, pixel(x, y), area) for text, x, y in others]
         labels = Labels(painter, area, taken)
-        own, ends = (
-            _along(curve_line(scene.own, scene.per_metre, scene.full, area, pixel), area),
-            (pixel(0, 0).y(), pixel(0, scene.full).y()),
-        )
+        own = _along(curve_line(scene.own, scene.per_metre, scene.full, area, pixel), area)
+        ends = (pixel(0, 0).y(), pixel(0, scene.full).y())
         for overlay, line in zip(scene.overlays, lines, strict=True):
             spots = _along(line, area)
             # Every curve runs along no damage and full damage, so a label there is the last choice.

@@ -61,11 +61,8 @@ def related_lines(workspace: Workspace, curves: list[RelatedCurve]) -> list[Rela
         lines.append(RelatedLine(entry, curve, full_health))
     if workspace.offered:
         offered = PresetResults(workspace.offered).judge(workspace.variant)
-        lines.append(
-            RelatedLine(
-                LegendEntry("The solver's curve", colors().accent, width=2), offered.curve(), offered.full_health
-            )
-        )
+        entry = LegendEntry("The solver's curve", colors().accent, width=2)
+        lines.append(RelatedLine(entry, offered.curve(), offered.full_health))
     return lines
 
 

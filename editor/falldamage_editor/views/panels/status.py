@@ -65,9 +65,8 @@ class StatusView(View):
     def _show_units(self) -> None:
         preset = self.workspace.preset
         self.units_button.setText(menu_text(f"Units: {_NAMED.get(preset.units, '').lower() or preset.units.name} ▾"))
-        self._actions.get(preset.units, self._pixels if preset.units.name in PIXEL_NAMES else self._other).setChecked(
-            True
-        )
+        unnamed = self._pixels if preset.units.name in PIXEL_NAMES else self._other
+        self._actions.get(preset.units, unnamed).setChecked(True)
 
     def _remark(self, text: str) -> None:
         self.text.setText(" ".join(text.split()))

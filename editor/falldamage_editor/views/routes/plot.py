@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPix
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from falldamage import Health, RouteResult
-from falldamage.analysis.route_wording import route_events
+from falldamage.analysis.route_text import route_events
 from falldamage.model.units import points, short
 from falldamage.simulation.routes import health_trace
 from falldamage_editor.widgets.colors import Colors, colors, tint

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from falldamage import RouteResult, Surface
-from falldamage.analysis.route_wording import describe_state, describe_step
+from falldamage.analysis.route_text import describe_state, describe_step
 from falldamage.model.damage_types import BLUDGEONING, CRUSHING, PIERCING
 from falldamage.model.routes import CheckpointStep, DropStep, ExplosionStep, HitStep, PickupStep, Step, WaitStep
 from falldamage_editor.state.bindings import DocumentBinding

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from falldamage import MissingModuleError, RouteResult
-from falldamage.analysis.route_wording import describe_end, describe_least_start, last_checkpoint, route_title
+from falldamage.analysis.route_text import describe_end, describe_least_start, last_checkpoint, route_title
 from falldamage.errors import Place
 from falldamage.model.fields import FieldSpec
 from falldamage.model.routes import DropStep, Fate, Route
