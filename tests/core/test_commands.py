@@ -175,3 +175,9 @@ def test_a_misspelt_config_is_not_told_to_nest_its_key(capsys, tmp_path):
 )
 def test_a_reason_does_not_round_onto_the_threshold_that_was_missed(capsys, saved, rule, height, words):
     assert words in command(capsys, "drop", saved(preset(**rule)), "--height", height).out
+
+
+def test_an_empty_file_gets_one_message_and_no_librarys_warning(tmp_path):
+    (file := tmp_path / "empty.json").touch()
+    run = subprocess.run([sys.executable, "-m", "falldamage", "check", file], capture_output=True, text=True)
+    assert (run.returncode, run.stderr) == (2, f"{file}: The file is empty.\n")

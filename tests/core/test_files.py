@@ -74,7 +74,9 @@ def test_saving_and_opening_keeps_every_value(document):
 @pytest.mark.parametrize(
     "saved",
     [
-        *(CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")),
+        *(CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-32", "cp1252")),
+        *(f"\ufeff{CLEAN}".encode(name) for name in ("utf-16-be", "utf-32-be")),
+        b"\xef\xbb\xbf" + CLEAN.encode("cp1252"),
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", " // note\r"),
         '/* it\'s "ours" */' + CLEAN.replace("true}", "true, /* last */ }").replace("{}", "{},"),
@@ -152,6 +154,8 @@ def rule(text):
             ["damageTypes.custom[0].parent", "loop: 200 → 201 → 200"],
         ),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", ["not a text file"]),
+        (CLEAN.encode("utf-16-le"), ["save it as UTF-8"]),
+        (CLEAN.encode("utf-16")[:-1], ["cut off"]),
     ],
     ids=lambda value: repr(value)[:40],
 )

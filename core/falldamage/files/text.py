@@ -1,23 +1,24 @@
 """Files as text: read in whatever encoding they were saved, and written whole or not at all."""
 
-import codecs
 import contextlib
 import errno
-import math
+import logging
 import os
 import shutil
 import sys
 import time
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from falldamage.errors import InputError
 
-_ENCODINGS = ["utf_8", "cp1252", "latin_1", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_ENCODINGS = ("utf-8", "windows-1252", "latin-1")
 """Latin-1 takes the five bytes that Windows-1252 lacks, so that a stray one in a comment refuses no level."""
 _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
 """Seconds between tries at a file that another program holds."""
+
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # it would print a warning for an empty file
 
 
 def exists(path: str | Path) -> bool:
@@ -49,16 +50,11 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    """UTF-8, UTF-16, UTF-32 or Windows-1252, with or without a byte order mark. Lines end in a plain newline."""
-    # The library rates how much each reading looks like prose, which a name such as "½ ¼ §" fails. Then it takes a file
-    # that we saved ourselves for UTF-16. So no reading is dropped for its looks, and the plainest encoding goes first.
-    readings = from_bytes(
-        data.removeprefix(codecs.BOM_UTF8), cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    )
-    for reading in sorted(readings, key=lambda each: min(3, *map(_ENCODINGS.index, each.could_be_from_charset))):
-        if "\0" not in (text := str(reading).rstrip("\0")):
-            return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    raise InputError("This is not a text file, or it is cut off.")
+    """By its byte order mark, or else as the first of `_ENCODINGS` that fits. Lines end in a plain newline."""
+    text = (UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or "").lstrip("\ufeff").rstrip("\0")
+    if "\0" in text:
+        raise InputError("This is not a text file, or it is cut off. If it is text, save it as UTF-8.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def open_stream(path: Path) -> int | None:

@@ -171,7 +171,7 @@ l 1 2
     assert level.triangles.tolist() == [[[0, 0, 0], [1.5, 0, 0], [0, 0, 1]], [[0, 0, 0], [1.5, 0, 0], [0, 2, 0]]]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("name", ["a.obj", "a.gltf", "a.json"])
 def test_text_is_read_as_people_save_it(tmp_path, name, encoding):
     gltf = json.dumps(json.loads(Document({"mesh": 0, "name": "Château"}).gltf()), indent=1, ensure_ascii=False)

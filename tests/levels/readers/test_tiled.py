@@ -60,7 +60,7 @@ def test_tiles_as_xml_elements_under_an_old_doctype_are_read(tmp_path):
     assert drops(surveyed(save(tmp_path / "a.tmx", tmx(data, head='<!DOCTYPE map SYSTEM "map.dtd">')))) == DROPS
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("suffix", [".tmx", ".TMJ", ".json"])
 def test_files_are_read_as_people_save_them(tmp_path, encoding, suffix):
     folder, link = tmp_path / "Mes niveaux été", "jeu de tuiles\\pavé.tsx"

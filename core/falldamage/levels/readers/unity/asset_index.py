@@ -12,10 +12,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from falldamage.errors import InputError
 from falldamage.files.letter_case import as_on_disk
+from falldamage.files.text import decode
 from falldamage.levels.progress import Progress
 
-_GUID = re.compile(rb"guid: *['\"]?([0-9a-fA-F]{32})")
+_GUID = re.compile(r"guid: *['\"]?([0-9a-fA-F]{32})")
 _HEAD_BYTES = 512
 _COARSEST_CLOCK = 2 * 10**9  # nanoseconds, on a FAT drive
 _MOST_FOLDERS = 100_000
@@ -107,10 +109,10 @@ def _list(path: str, changed: int, known: _Folder | None) -> _Folder:
 def _read_guid(path: str) -> str:
     try:
         with open(path, "rb", buffering=0) as file:  # noqa: PTH123
-            found = _GUID.search(file.read(_HEAD_BYTES).replace(b"\0", b""))  # UTF-16 reads as ASCII without them
-    except OSError:
+            found = _GUID.search(decode(file.read(_HEAD_BYTES)))
+    except (OSError, InputError):
         return ""
-    return found[1].decode().lower() if found else ""
+    return found[1].lower() if found else ""
 
 
 @lru_cache(maxsize=8)
