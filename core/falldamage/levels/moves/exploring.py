@@ -9,7 +9,6 @@ from falldamage.levels.graph import MoveKind, Moves, NodeKind
 from falldamage.levels.moves.aiming import Aim
 from falldamage.levels.moves.flights import Flights, Player
 from falldamage.levels.moves.flying import Flyer
-from falldamage.levels.moves.landing import Arrivals
 from falldamage.levels.moves.layout import Layout
 from falldamage.levels.moves.sweep import MAX_RANGE, SLACK_TICKS
 from falldamage.levels.moves.takeoffs import (
@@ -50,7 +49,7 @@ class Exploration:
         offered = stacked([each for ability in flyer.abilities for each in ability.takeoffs(layout.fixtures)])
         is_at_will = offered.are(MoveKind.DROP)
         steps = stacked([once_clear(edges, terrain), pick(offered, is_at_will), through_one_way_floors(layout, player)])
-        drops = self._add(layout.landings.land(Arrivals.falling(steps)))
+        drops = self._add(layout.landings.drop(steps))
 
         is_flown = every_second(terrain, terrain.edges.column, terrain.edges.direction)
         outward = stacked([pick(edges, is_flown), pick(offered, is_at_will)])
@@ -99,8 +98,10 @@ class Exploration:
         """On to floors just in under each ledge. The rim of one is the best place to jump out and back from."""
         if self._highest < self._terrain.height:
             return []
-        arrivals = self._flyer.arrivals(self._scouting(once_clear(takeoffs, self._terrain), _AROUND_AN_EDGE))
-        return [self._layout.landings.land(pick(arrivals, arrivals.at_rim))]
+        departures, arrivals = self._flyer.arrivals(
+            self._scouting(once_clear(takeoffs, self._terrain), _AROUND_AN_EDGE)
+        )
+        return [self._layout.landings.land(departures, pick(arrivals, arrivals.at_rim))]
 
     def _run_ups(self, takeoffs: Flights, climbs: Moves) -> list[Flights]:
         """Places in the middle of a floor, such as on a slope, from which a jump might get to the edge of another."""

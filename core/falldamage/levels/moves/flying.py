@@ -5,7 +5,7 @@ import numpy as np
 from falldamage.levels.arrays import batches, pick, stacked
 from falldamage.levels.graph import Moves
 from falldamage.levels.moves.abilities.ability import Ability
-from falldamage.levels.moves.flights import Flights, Player
+from falldamage.levels.moves.flights import Departures, Flights, Player
 from falldamage.levels.moves.landing import Arrivals
 from falldamage.levels.moves.layout import Layout
 from falldamage.levels.moves.sweep import sweep
@@ -28,15 +28,17 @@ class Flyer:
         peak = stretch.feet + (stretch.rise + 0.001) * TICKS_PER_METRE
         return pick(takeoffs, (peak >= stretch.clears) | np.isfinite(stretch.sink))
 
-    def arrivals(self, flights: Flights) -> Arrivals:
+    def arrivals(self, flights: Flights) -> tuple[Departures, Arrivals]:
         """Every place at which one of these flights can be stopped, in any of its stretches."""
-        layout, terrain, found = self._layout, self._layout.terrain, []
+        layout, terrain, flown, found, count = self._layout, self._layout.terrain, [], [], 0
         while True:
             swept = sweep(terrain, self._player.flight, flights.stretch, layout.lookout, self._progress)
-            passes, departure = swept.passes, pick(flights.departure, swept.passes.stretch)
+            passes = swept.passes
+            flown.append(flights.departure)
             found.append(
                 Arrivals(
-                    departure=departure._replace(peak=np.maximum(departure.peak, passes.peak)),
+                    flight=passes.stretch + count,
+                    peak=np.maximum(flights.departure.peak[passes.stretch], passes.peak),
                     place=terrain.grid.near_axis(passes.column, passes.place),
                     column=passes.column,
                     feet=passes.feet,
@@ -46,11 +48,11 @@ class Flyer:
             )
             further = [more for ability in self.abilities for more in ability.follow(flights, swept) if more.size]
             if not further:
-                return stacked(found) if len(found) > 1 else found[0]
-            flights = stacked(further)
+                return stacked(flown), stacked(found)
+            flights, count = stacked(further), count + flights.size
 
     def moves(self, flights: Flights) -> Moves:
         """The gentlest that these flights make between each two nodes."""
         rows = np.arange(flights.size)
         some = [pick(flights, rows[each]) for each in batches(flights.size, _BATCH)] or [flights]
-        return stacked([self._layout.landings.land(self.arrivals(each)) for each in some])
+        return stacked([self._layout.landings.land(*self.arrivals(each)) for each in some])

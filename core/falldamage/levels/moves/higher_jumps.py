@@ -37,9 +37,10 @@ def climbs_back(layout: Layout, player: Player, moves: Moves, jump_height: float
         heights = np.where(least <= jump_height + 0.001, jump_height, np.inf)
     row, nth = np.nonzero(heights < _HIGHEST_OUT_OF_A_TRAP)
     flyer, takeoffs = Flyer(layout, player, quietly), pick(takeoffs, row).departing(jump_height=heights[row, nth])
-    arrivals = flyer.arrivals(flyer.varied(takeoffs))
-    arrival, target = layout.landings.targets(arrivals)
-    return Climbs(arrivals.departure.source[arrival], target, arrivals.departure.jump_height[arrival])
+    departures, arrivals = flyer.arrivals(flyer.varied(takeoffs))
+    ends = layout.landings.ends(departures, arrivals)
+    flight = arrivals.flight[ends.arrival]
+    return Climbs(departures.source[flight], ends.target, departures.jump_height[flight])
 
 
 def _least_in_open_air(player: Player, rise: Floats, distance: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """From places in the air to moves: what the body lands on or is caught by, and the gentlest way to each."""
 
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +24,10 @@ _RIM_PENALTY = 2.0
 class Arrivals(NamedTuple):
     """One row for each body that is about to fall straight down. Heights are ticks."""
 
-    departure: Departures
+    flight: Ints
+    """A row of the departures that come with these."""
+    peak: Ints
+    """The highest that the feet have been."""
     place: Floats
     """East and north."""
     column: Ints
@@ -34,14 +37,8 @@ class Arrivals(NamedTuple):
     """A landing under this is not the one that was meant, and is passed over."""
     at_rim: Mask
 
-    @classmethod
-    def falling(cls, flights: Flights) -> Self:
-        """From where those flights begin."""
-        (departure, stretch), at_rim = flights, np.zeros(flights.size, dtype=np.bool_)
-        return cls(departure, stretch.place, stretch.column, stretch.feet, stretch.lowest, at_rim)
 
-
-class _Ends(NamedTuple):
+class Ends(NamedTuple):
     """One row for each way that an arrival can end."""
 
     arrival: Ints
@@ -71,17 +68,20 @@ class Landings:
         self.catches: Mask = np.ones(len(nodes.kind), dtype=np.bool_)
         """False for a fixture that is only to be reached on foot."""
 
-    def land(self, arrivals: Arrivals) -> Moves:
+    def land(self, departures: Departures, arrivals: Arrivals) -> Moves:
         """The gentlest move between each two nodes, for each kind of landing."""
-        ends = self._ends(arrivals)
-        ends = pick(ends, self._gentlest(arrivals, ends))
-        return self._moves(pick(arrivals.departure, ends.arrival), ends)
+        ends = self.ends(departures, arrivals)
+        ends = pick(ends, self._gentlest(departures, arrivals, ends))
+        return self._moves(pick(departures, arrivals.flight[ends.arrival]), arrivals.peak[ends.arrival], ends)
 
-    def targets(self, arrivals: Arrivals) -> tuple[Ints, Ints]:
-        """Every way that they can end: an index into `arrivals`, and the node."""
-        return self._ends(arrivals)[:2]
+    def drop(self, flights: Flights) -> Moves:
+        """Straight down from where those flights begin."""
+        (departures, stretch), count = flights, flights.size
+        where = stretch.place, stretch.column, stretch.feet
+        arrivals = Arrivals(np.arange(count), departures.peak, *where, stretch.lowest, np.zeros(count, dtype=np.bool_))
+        return self.land(departures, arrivals)
 
-    def _ends(self, arrivals: Arrivals) -> _Ends:
+    def ends(self, departures: Departures, arrivals: Arrivals) -> Ends:
         below = self._terrain.below(arrivals.column, arrivals.feet)
         caught = self._caught(arrivals, below)
         # A teleporter or a goal in the air takes every body that falls through it.
@@ -90,12 +90,12 @@ class Landings:
         )
         falls_on = np.bincount(caught.arrival[taken], minlength=len(below.stop)) == 0
         ends = stacked([self._landed(arrivals, below, falls_on), caught])
-        is_elsewhere = (ends.target != NO_NODE) & (ends.target != arrivals.departure.source[ends.arrival])
+        is_elsewhere = (ends.target != NO_NODE) & (ends.target != departures.source[arrivals.flight[ends.arrival]])
         return pick(ends, is_elsewhere & (ends.height >= arrivals.lowest[ends.arrival]))
 
-    def _landed(self, arrivals: Arrivals, first: GroundBelow, wanted: Mask) -> _Ends:
+    def _landed(self, arrivals: Arrivals, first: GroundBelow, wanted: Mask) -> Ends:
         """On a floor or in water, after sliding down whatever is too steep."""
-        terrain, peak = self._terrain, arrivals.departure.peak.astype(np.int64)
+        terrain, peak = self._terrain, arrivals.peak.astype(np.int64)
         column, height, below = terrain.come_to_rest(arrivals.column, arrivals.feet, first, terrain.steep)
         place, slid = arrivals.place.copy(), np.flatnonzero(column != arrivals.column)
         place[slid] = np.stack(terrain.grid.place(column[slid]), axis=1)
@@ -106,9 +106,9 @@ class Landings:
         pool = self._pools.node_at(column, below)
         target = np.where(pool == NO_NODE, self._node_of_span[below.floor], pool)
         target[~wanted | (below.lands_on == LandsOn.KILL) | (below.stop == -SKY)] = NO_NODE
-        return _Ends(np.arange(len(column)), target, place, below.stop, fall, below.lands_on, below.depth, below.floor)
+        return Ends(np.arange(len(column)), target, place, below.stop, fall, below.lands_on, below.depth, below.floor)
 
-    def _caught(self, arrivals: Arrivals, below: GroundBelow) -> _Ends:
+    def _caught(self, arrivals: Arrivals, below: GroundBelow) -> Ends:
         """By a fixture. Only a platform is landed on; the others end the fall unharmed."""
         fixtures = self._fixtures
         arrival, fixture = fixtures.touching(arrivals.column, below.stop, arrivals.feet)
@@ -116,33 +116,34 @@ class Landings:
         arrival, fixture = arrival[kept], fixture[kept]
         height = np.maximum(np.minimum(fixtures.top[fixture], arrivals.feet[arrival]), below.stop[arrival])
         is_platform = fixtures.nodes.kind[fixture] == NodeKind.PLATFORM
-        return _Ends(
+        return Ends(
             arrival=arrival,
             target=fixture + fixtures.first,
             place=arrivals.place[arrival],
             height=height,
-            fall=np.maximum(arrivals.departure.peak[arrival] - height, 0),
+            fall=np.maximum(arrivals.peak[arrival] - height, 0),
             surface=np.where(is_platform, LandsOn.GROUND, LandsOn.NO_FALL_DAMAGE).astype(np.uint8),
             depth=np.zeros_like(height),
             floor=np.full(len(height), NO_SPAN),
         )
 
-    def _gentlest(self, arrivals: Arrivals, ends: _Ends) -> Ints:
-        x, y, _ = self._nodes.point.T
-        source, start = arrivals.departure.source[ends.arrival], arrivals.departure.start[ends.arrival]
-        (start_x, start_y, _), (end_x, end_y) = start.T, ends.place.T
-        way = np.hypot(start_x - x[source], start_y - y[source]) + np.hypot(end_x - start_x, end_y - start_y)
-        way += np.hypot(x[ends.target] - end_x, y[ends.target] - end_y)
+    def _gentlest(self, departures: Departures, arrivals: Arrivals, ends: Ends) -> Ints:
+        x, y, _ = self._nodes.point.T.copy()
+        flight, (start_x, start_y, _), (end_x, end_y) = arrivals.flight[ends.arrival], departures.start.T, ends.place.T
+        source = departures.source[flight]
+        way = _apart(start_x - x[departures.source], start_y - y[departures.source])[flight]
+        way += _apart(end_x - start_x[flight], end_y - start_y[flight])
+        way += _apart(x[ends.target] - end_x, y[ends.target] - end_y)
         rank = way + ends.fall * (_FALL_WEIGHT / TICKS_PER_METRE) + arrivals.at_rim[ends.arrival] * _RIM_PENALTY
         landing = self._modifier_of_span[ends.floor] * len(LandsOn) + ends.surface
         pair = source.astype(np.int64) * len(x) + ends.target
         return least_by_key(rank, pair * (int(landing.max(initial=0)) + 1) + landing)
 
-    def _moves(self, departure: Departures, ends: _Ends) -> Moves:
+    def _moves(self, departure: Departures, peak_ticks: Ints, ends: Ends) -> Moves:
         terrain, nodes = self._terrain, self._nodes
         start, turn = departure.start, departure.turn
         end = np.column_stack([ends.place, terrain.grid.metres(ends.height)])
-        peak = np.maximum(terrain.grid.metres(departure.peak), np.maximum(start[:, 2], end[:, 2]))
+        peak = np.maximum(terrain.grid.metres(peak_ticks), np.maximum(start[:, 2], end[:, 2]))
         across = np.hypot(*(turn - start).T[:2]) + np.hypot(*(end - turn).T[:2])
         kind, fall = departure.kind.copy(), ends.fall / TICKS_PER_METRE
         is_drop = kind == MoveKind.DROP.code
@@ -164,3 +165,8 @@ class Landings:
             part=np.where(ends.floor == NO_SPAN, nodes.part[ends.target], terrain.parts_of(ends.floor)),
             length=np.where(kind == MoveKind.TELEPORT.code, fall, length),
         )
+
+
+def _apart(east: Floats, north: Floats) -> Floats:
+    """Several times quicker than `np.hypot`, which guards against an overflow that no level comes near."""
+    return np.sqrt(east * east + north * north)

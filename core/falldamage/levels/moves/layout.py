@@ -12,7 +12,7 @@ from falldamage.levels.moves.abilities.known import ABILITIES
 from falldamage.levels.moves.abilities.swimming import Pools
 from falldamage.levels.moves.fixtures import FOOTINGS, Catchers, Fixtures
 from falldamage.levels.moves.flights import Departures, Flights, Player
-from falldamage.levels.moves.landing import Arrivals, Landings
+from falldamage.levels.moves.landing import Landings
 from falldamage.levels.moves.patches import find_patches
 from falldamage.levels.moves.sweep import Lookout
 from falldamage.levels.placing import PlacedMarkers
@@ -151,7 +151,7 @@ class Layout:
         points[:, 2] = np.maximum(points[:, 2], self.markers.destinations[:, 2])
         flights, entrance = Flights.on_the_spot(terrain, player, sources, points, 0 * points[:, :2]), self.nodes.point
         departure = Departures.of(MoveKind.TELEPORT, sources, entrance[sources], flights.stretch.feet)
-        return self.landings.land(Arrivals.falling(flights._replace(departure=departure)))
+        return self.landings.drop(flights._replace(departure=departure))
 
     def _links(self) -> Moves:
         start, end = (self.footing(self.markers.links[:, at]) for at in (0, 1))

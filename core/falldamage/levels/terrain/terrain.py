@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from falldamage.levels.arrays import Ints, Mask, pick, put
+from falldamage.levels.arrays import Ints, Mask, put
 from falldamage.levels.level import Floats
 from falldamage.levels.placing import in_space
 from falldamage.levels.results import LandsOn
@@ -304,8 +304,8 @@ class Terrain(ABC):
         """Where each fall goes on after any slide: its last column, the height from which it falls there, and what ends
         it. `below` is what the bodies meet first.
         """
-        sliding, everyone = np.flatnonzero(slippery[below.floor]), np.arange(len(column))
-        column, height, below = column.copy(), height.copy(), pick(below, everyone)
+        sliding = np.flatnonzero(slippery[below.floor])
+        column, height, below = column.copy(), height.copy(), GroundBelow._make(each.copy() for each in below)
         _, _, column[sliding], height[sliding] = self.slide(column[sliding], height[sliding], slippery)
         put(below, sliding, self.below(column[sliding], height[sliding]))
         return column, height, below

@@ -109,7 +109,8 @@ class _Rasteriser:
         self.facing = normals(faces.corners)[2]
         self.winding = (-np.sign(self.facing) * faces.closed).astype(np.int8)
         lowerings = np.where(faces.flags < STEEP, 2, faces.flags < WALKABLE)
-        self.flags_and_offset = faces.flags - lowerings.astype(np.int32) * (_LOWERED_BY << FLAG_BITS)
+        self.lowest = self.low - faces.headroom
+        self.top_and_flags = (self.top - lowerings.astype(np.int32) * _LOWERED_BY << FLAG_BITS) + faces.flags
         stands_for_both, self.redundant = _wall_halves(faces)
         self.sloped = (self.low != self.top) & ~stands_for_both & ~self.redundant
         self.contacts = Contacts(faces.corners.compress(self.sloped, axis=2), radius)
@@ -164,42 +165,42 @@ class _Rasteriser:
         # A strip is one triangle in one row. Find the columns that it touches, and those whose axis passes through it.
         owner, row = expand(first, np.minimum(self.end_row[active], end) - first)
         strip = active[owner]
-        left, right, inner_left, inner_right = limits = np.empty((4, len(strip)), dtype=np.int32)
+        left, inner_left, inner_right, right = limits = np.empty((4, len(strip)), dtype=np.int32)
         for some in batches(len(strip)):
             x, y = self.x.take(strip[some], axis=1), self.y.take(strip[some], axis=1) - row[some]
-            limits[:2, some] = self._within(*row_reach(x, y, self.reach), 0, grid.width)
-            limits[2:, some] = self._within(*row_inside(x, y), 0, grid.width)
+            left[some], right[some] = self._within(*row_reach(x, y, self.reach), 0, grid.width)
+            inner_left[some] = inner_right[some] = left[some]
+            closed = np.flatnonzero(self.winding.take(strip[some]))
+            inner = self._within(*row_inside(x.take(closed, axis=1), y.take(closed, axis=1)), 0, grid.width)
+            limits[1:3, some.start + closed] = np.clip(inner, left[some][closed], right[some][closed])
         # One fragment for each column of each strip, at first with the height of its whole triangle.
-        if grid.wide is None:
-            owner, across = expand(left, right - left)
-        else:
-            left[:], right[:] = np.searchsorted(grid.wide.kept, row * grid.width + limits[:2])
-            owner, kept = expand(left, right - left)
-            across = grid.wide.kept.take(kept) % grid.width
-        triangle = strip.take(owner)
-        inside = (across >= inner_left.take(owner)) & (across < inner_right.take(owner))
-        low, top = self.low.take(triangle), self.top.take(triangle)
-        # A sloped triangle fills only the heights at which it passes through the cylinder.
-        first_sloped = int((right - left)[~self.sloped[strip]].sum())
-        missed = []
-        for some in batches(len(owner), start=first_sloped):
-            x, y = grid.xs.take(across[some]), grid.ys.take(row.take(owner[some]))
-            lowest, highest = self.contacts.heights(self.contact.take(triangle[some]), x, y)
-            missed.append(some.start + np.flatnonzero(np.isnan(lowest + highest)))
-            corner = self.corner_height.take(triangle[some])
-            floor, roof = low[some].copy(), top[some].copy()
-            for heights, exact in ((low, lowest), (top, highest)):
-                ticks = np.rint(np.fmax(np.fmin(exact * np.float32(TICKS_PER_METRE), SKY / 2), -SKY / 2)).astype(
-                    np.int32
-                )
-                np.minimum(np.maximum(ticks + corner, floor), roof, out=heights[some])
+        limits = limits + row * grid.width
+        if grid.wide is not None:
+            limits = np.searchsorted(grid.wide.kept, limits)
+        count = limits[3] - limits[0]
+        column = np.arange(count.sum()) + np.repeat(limits[3] - np.cumsum(count), count)
+        if grid.wide is not None:
+            column = grid.wide.kept.take(column).astype(np.int64)
+        winding = np.zeros((len(strip), 3), dtype=np.int8)
+        winding[:, 1] = self.winding.take(strip)
         fragments = Fragments(
-            across + ((row - begin) * grid.width).take(owner),
-            low - self.faces.headroom.take(triangle),
-            (top << FLAG_BITS) + self.flags_and_offset.take(triangle),
-            self.winding.take(triangle) * inside,
-            triangle,
+            column=column - begin * grid.width,
+            low=np.repeat(self.lowest.take(strip), count),
+            top_and_flags=np.repeat(self.top_and_flags.take(strip), count),
+            winding=np.repeat(winding.ravel(), np.diff(limits, axis=0).T.ravel()),
+            triangle=np.repeat(strip, count),
         )
+        # A sloped triangle fills only the heights at which it passes through the cylinder.
+        missed = []
+        for some in batches(len(column), start=int(count[~self.sloped[strip]].sum())):
+            triangle = fragments.triangle[some]
+            lowest, highest = self.contacts.heights(self.contact.take(triangle), *grid.place(column[some]))
+            missed.append(some.start + np.flatnonzero(np.isnan(lowest + highest)))
+            corner, floor, roof = self.corner_height.take(triangle), self.low.take(triangle), self.top.take(triangle)
+            ticks = np.rint(np.fmax(np.fmin(np.array([lowest, highest]) * TICKS_PER_METRE, SKY / 2), -SKY / 2))
+            low, top = np.minimum(np.maximum(ticks.astype(np.int32) + corner, floor), roof)
+            fragments.low[some] += low - floor
+            fragments.top_and_flags[some] += (top - roof) << FLAG_BITS
         if any(map(len, missed)):  # a triangle that barely touches in float64 may miss in float32
             return Fragments(*(np.delete(values, np.concatenate(missed)) for values in fragments))
         return fragments
