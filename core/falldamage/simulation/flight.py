@@ -1,4 +1,4 @@
-"""Flight in closed form, so that no result depends on a frame rate. Drops, routes and both level surveys fly by it."""
+"""Flight in closed form, so that no result depends on a frame rate. Drops, routes and the sweep fly by it."""
 
 import math
 from typing import NamedTuple, Self
@@ -52,7 +52,7 @@ class Flight(NamedTuple):
 
     def fall_time(self, distance: Values, maths: Maths = FLOATS) -> Values:
         """The seconds that a fall of `distance` from rest takes."""
-        speeding_up = maths.minimum(distance, self.distance_for_speed(self.terminal_speed))
+        speeding_up = maths.minimum(distance, self.terminal_speed**2 / (2 * self.fall_gravity))
         return maths.sqrt(2 * speeding_up / self.fall_gravity) + (distance - speeding_up) / self.terminal_speed
 
     def below_peak(self, since_peak: Values, maths: Maths = FLOATS) -> Values:

@@ -148,16 +148,29 @@ def test_each_floor_knows_its_headroom(tmp_path):
     assert in_tunnel == pytest.approx(0.3, abs=0.002) and outside > 1000
 
 
-def test_a_new_ability_needs_only_its_own_module(build, monkeypatch):
-    class KickOffWalls(Ability):
-        """Once in a flight, back the other way and up by 3 m."""
+class KickOffWalls(Ability):
+    """Once after a jump, back the other way and up by 3 m."""
 
-        def follow(self, flights, swept):
-            kicked = flights.carried_on(pick(swept.walls, flights.departure.jumps[swept.walls.stretch] == 1))
-            rise, heading = np.full(kicked.size, 3.0), -kicked.stretch.heading
-            yield kicked.departing(jumps=kicked.departure.jumps + 1).flying(rise=rise, heading=heading)
+    def follow(self, flights, swept):
+        kicked = flights.carried_on(pick(swept.walls, flights.departure.jumps[swept.walls.stretch] == 1))
+        rise, heading = np.full(kicked.size, 3.0), -kicked.stretch.heading
+        yield kicked.departing(jumps=kicked.departure.jumps + 1).flying(rise=rise, heading=heading)
 
-    blocks = [("Ground", 0, 10, -1, 0), ("Ground", 13, 14, -9, 30), ("Ground", 0, 9, 3.5, 3.7)]
-    assert build(blocks, (1, 0), (1, 3.7)).result.cheapest is None
-    monkeypatch.setattr("falldamage.levels.moves.layout.ABILITIES", [*known.ABILITIES, KickOffWalls])
-    assert build(blocks, (1, 0), (1, 3.7)).result.cheapest
+
+class Parachute(Ability):
+    def vary(self, flights):
+        yield flights.flying(terminal_speed=np.full(flights.size, 0.5))
+
+
+@pytest.mark.parametrize(
+    ("ability", "blocks", "goal"),
+    [
+        (KickOffWalls, [("Ground", 13, 14, -9, 30), ("Ground", 0, 9, 3.5, 3.7)], (1, 3.7)),
+        (Parachute, [("Ground", 25, 40, -1, 0)], (39, 0)),  # 0.49 s up and 2.43 s down carry 17.5 m
+    ],
+)
+def test_a_new_ability_needs_only_its_own_module(build, monkeypatch, ability, blocks, goal):
+    blocks = [("Ground", 0, 10, -1, 0), *blocks]
+    assert build(blocks, (1, 0), goal).result.cheapest is None
+    monkeypatch.setattr("falldamage.levels.moves.layout.ABILITIES", [*known.ABILITIES, ability])
+    assert build(blocks, (1, 0), goal).result.cheapest

@@ -76,7 +76,8 @@ def _past_low_hazards(terrain: Terrain, edges: Edges) -> Ints:
 
 def _leap(terrain: Terrain, player: Player, edges: Edges, move: Move, slippery: Mask, progress: Progress) -> EdgeFalls:
     """The rise counts from the ledge itself, though a kerb may have lifted the feet already."""
-    stretches = Stretches.falling(edges.leave, edges.column, edges.feet, edges.outline.outward, player.run_speed)
+    outward = edges.outline.outward
+    stretches = Stretches.falling(edges.leave, edges.column, edges.feet, outward, player.run_speed, player.flight)
     level = terrain.grid.ticks(edges.outline.point[:, 2])
     peak = level + round(min(player.flight.jump_height, 1e4) * TICKS_PER_METRE) * (move is Move.JUMP)
     rise = np.maximum(peak - edges.feet, 0) / TICKS_PER_METRE

@@ -1,14 +1,12 @@
-"""From a level's columns to its graph of moves. Both surveys come here, so a side view and 3D have the same moves.
+"""From a terrain to its graph of moves.
 
-    grid, heightfield   columns, and the spans of solid height in each; a side view is a grid of one row
-    wide_columns        over the open ground of a large level, one column stands for many
-    terrain             what a body meets below itself, and how it slides
-    patches, swimming   floors and water, cut into nodes
-    fixtures            ladders, platforms, pads, teleporters and goals, as boxes that catch the body
-    takeoffs, aiming    where a body leaves the floor, and which way
-    steering            its flight; `landing` turns what it passes over into moves
-    builder             calls these in order, outward from the start points
-    walking             pulls a walk taut, to measure and to draw it
-
-In here a point is always (east, north, up), and a side view lies at north 0.
+sweep               flies bodies through the terrain, and reports what they meet
+flights             the bodies that are flown, each with the move that it would become
+abilities/          one module for each thing that the player can do
+patches, fixtures   the nodes: floors, and the boxes that catch a body; `layout` gathers them
+takeoffs, aiming    where a body leaves the floor, and which way
+flying, landing     take-offs -> the abilities' stretches -> the sweep -> moves
+exploring           all of that, outward from the start points; `builder` makes the graph of it
+higher_jumps        the same sweep with other Jump Heights, for the cures
+settling, walking   where each marker comes to rest; a walk pulled taut
 """

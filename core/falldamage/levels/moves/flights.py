@@ -68,7 +68,7 @@ class Flights(NamedTuple):
         departure = Departures.of(MoveKind.DROP, node, stand, feet)._replace(
             turn=np.column_stack([place, stand[:, 2]]), jump_height=np.full(len(node), player.flight.jump_height)
         )
-        return cls(departure, Stretches.falling(place, column, feet, heading, player.run_speed))
+        return cls(departure, Stretches.falling(place, column, feet, heading, player.run_speed, player.flight))
 
     @classmethod
     def on_the_spot(cls, terrain: Terrain, player: Player, node: Ints, stand: Floats, heading: Floats) -> Self:

@@ -13,7 +13,7 @@ it. A player who steers also waits to get under a wall, or over or under a kill 
 straight. So every floor that such a body passes is within reach.
 """
 
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, cast
 
 import numpy as np
 
@@ -46,6 +46,8 @@ class Stretches(NamedTuple):
     heading: Floats
     """A unit vector (east, north)."""
     speed: Floats
+    terminal_speed: Floats
+    """The fastest that it falls, in metres a second like `speed`."""
     rise: Floats
     sink: Floats
     """The stretch ends this far under its peak, or under a lower ceiling, if nothing has ended it before."""
@@ -59,7 +61,7 @@ class Stretches(NamedTuple):
     """The height of the floor that it is meant for. Once it has turned, it passes under nothing lower than that."""
 
     @classmethod
-    def falling(cls, place: Floats, column: Ints, feet: Ints, heading: Floats, speed: float) -> Self:
+    def falling(cls, place: Floats, column: Ints, feet: Ints, heading: Floats, speed: float, flight: Flight) -> Self:
         """With no rise, and no limits."""
 
         def each(value: float) -> Floats:
@@ -67,7 +69,7 @@ class Stretches(NamedTuple):
 
         anywhere = np.full(len(column), NO_HEIGHT)
         limits = each(np.inf), each(MAX_RANGE), anywhere, each(0), anywhere.copy()
-        return cls(place, column, feet, heading, each(speed), each(0), *limits)
+        return cls(place, column, feet, heading, each(speed), each(flight.terminal_speed), each(0), *limits)
 
 
 class Reached(NamedTuple):
@@ -196,8 +198,12 @@ class _Sweep:
         seconds: Floats = self._flight.rise_time(1 / TICKS_PER_METRE) * np.sqrt(np.maximum(ticks, 0))
         return seconds
 
-    def _fall_time(self, ticks: Floats) -> Floats:
-        seconds: Floats = self._flight.fall_time(np.maximum(ticks, 0) / TICKS_PER_METRE, np)
+    def _flight_of(self, stretch: Ints) -> Flight:
+        """Its formulas work on a Terminal Speed for each body as they do on one."""
+        return self._flight._replace(terminal_speed=cast(float, self._stretches.terminal_speed.take(stretch)))
+
+    def _fall_time(self, stretch: Ints, ticks: Floats) -> Floats:
+        seconds: Floats = self._flight_of(stretch).fall_time(np.maximum(ticks, 0) / TICKS_PER_METRE, np)
         return seconds
 
     def _heading(self, bodies: _Bodies) -> tuple[Floats, Floats]:
@@ -220,7 +226,9 @@ class _Sweep:
         has_hit = since[bumped] > -under_peak
         peak[bumped[has_hit]] = bodies.ceiling[bumped[has_hit]]
         since[bumped] += under_peak * has_hit
-        feet = np.maximum(peak - self._flight.below_peak(since, np) * TICKS_PER_METRE, -SKY).astype(np.int32)
+        feet = np.maximum(peak - self._flight_of(stretch).below_peak(since, np) * TICKS_PER_METRE, -SKY).astype(
+            np.int32
+        )
         has_peaked = (bodies.since_peak < 0) & (since >= 0)
         if terrain.has_one_way_floors:  # the body may have risen through one
             ground = ground.copy()
@@ -280,7 +288,8 @@ class _Sweep:
             under &= ~rising | (highest < hazard)
             goes_on[rows] = passes = over | under & (self._lookout is not None)
             rows, over, feet, peak = rows[passes], over[passes], feet[passes], np.where(over, peak, highest)[passes]
-            moved.since_peak[rows] = np.where(over, -self._rise_time(peak - feet), self._fall_time(peak - feet))
+            falling = self._fall_time(before.stretch[rows], peak - feet)
+            moved.since_peak[rows] = np.where(over, -self._rise_time(peak - feet), falling)
             moved.peak[rows], moved.feet[rows] = peak, feet
             there = terrain.below(moved.column[rows], feet)
             put(below, rows, there)
@@ -317,7 +326,7 @@ class _Sweep:
         peak = np.where(bodies.since_peak < 0, ends.feet, bodies.peak)
         ground = np.maximum(terrain.below(ends.column, ends.feet).stop, self._lowest - 1)
         feet = np.minimum(np.maximum(np.minimum(peak, bodies.ceiling) - self._sink, ground), ends.feet).astype(np.int32)
-        seconds = self._fall_time(peak - feet) - bodies.since_peak - self._rise_time(bodies.peak - peak)
+        seconds = self._fall_time(ends.stretch, peak - feet) - bodies.since_peak - self._rise_time(bodies.peak - peak)
         across = np.clip(seconds * stretches.speed, 0, stretches.range - bodies.flown)
         heading = np.column_stack(self._heading(bodies))
         place, column = ends.place + heading * across[:, None], ends.column.copy()
