@@ -12,14 +12,14 @@ from falldamage.levels.moves.sweep import Stretches, sweep
 from falldamage.levels.progress import Progress
 from falldamage.levels.results import LandsOn
 from falldamage.levels.terrain.heightfield import NO_SPAN, TICKS_PER_METRE
-from falldamage.levels.terrain.terrain import STEEPEST_LANDING, Edges, GroundBelow, Outline, Terrain
+from falldamage.levels.terrain.terrain import STEEPEST_LANDING, EdgePoints, FloorEdges, GroundBelow, Terrain
 from falldamage.model.levels import Move
 
 
 class EdgeFalls(NamedTuple):
     """One row an edge. Points are metres, and heights are ticks."""
 
-    ledge: Outline
+    ledge: EdgePoints
     """Where the fall begins. That is the edge, or the foot of a bevel."""
     peak: Ints
     first_touch: Floats
@@ -47,7 +47,7 @@ def follow_falls(terrain: Terrain, player: Player, move: Move, steep_lands: bool
 
 
 def _land(
-    terrain: Terrain, ledge: Outline, places: Floats, column: Ints, feet: Ints, peak: Ints, slippery: Mask
+    terrain: Terrain, ledge: EdgePoints, places: Floats, column: Ints, feet: Ints, peak: Ints, slippery: Mask
 ) -> EdgeFalls:
     """Drop each body straight down, and let it slide down the spans marked in `slippery`."""
     first = terrain.below(column, feet)
@@ -61,7 +61,7 @@ def _land(
     return EdgeFalls(ledge, peak.copy(), touch, column, height, below, landing, bottom < peak - terrain.step)
 
 
-def _past_low_hazards(terrain: Terrain, edges: Edges) -> Ints:
+def _past_low_hazards(terrain: Terrain, edges: FloorEdges) -> Ints:
     """The column that each body falls in. A kill volume may stick out of its pit a little, which ends the floor a
     body's width before the rim. The fall is then looked for past the rim.
     """
@@ -74,7 +74,9 @@ def _past_low_hazards(terrain: Terrain, edges: Edges) -> Ints:
     return np.where(is_low & (terrain.below(past_rim, feet).hazard <= feet), past_rim, edges.column)
 
 
-def _leap(terrain: Terrain, player: Player, edges: Edges, move: Move, slippery: Mask, progress: Progress) -> EdgeFalls:
+def _leap(
+    terrain: Terrain, player: Player, edges: FloorEdges, move: Move, slippery: Mask, progress: Progress
+) -> EdgeFalls:
     """The rise counts from the ledge itself, though a kerb may have lifted the feet already."""
     outward = edges.outline.outward
     stretches = Stretches.falling(edges.leave, edges.column, edges.feet, outward, player.run_speed, player.flight)

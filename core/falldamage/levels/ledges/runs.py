@@ -1,6 +1,6 @@
 """Merge the edges, which are one cell long, into straight runs of ledge that share one fall.
 
-Edges are chained along the border. A chain is cut where its direction or its fall changes, and again where it
+FloorEdges are chained along the border. A chain is cut where its direction or its fall changes, and again where it
 bends.
 """
 
@@ -11,7 +11,7 @@ import numpy as np
 from falldamage.levels.arrays import Ints, Mask, changes, first_least, islands
 from falldamage.levels.level import Floats
 from falldamage.levels.terrain.heightfield import NO_SPAN, TICKS_PER_METRE
-from falldamage.levels.terrain.terrain import Edges, Outline, Terrain
+from falldamage.levels.terrain.terrain import EdgePoints, FloorEdges, Terrain
 
 FALL_BAND = TICKS_PER_METRE // 5
 """Along a slope a run ends each time the fall has changed by this much."""
@@ -30,7 +30,7 @@ class LedgeRuns(NamedTuple):
     """The edge whose fall is reported for the whole run."""
 
 
-def merge_runs(terrain: Terrain, edges: Edges, outline: Outline, fall: Ints, traits: Ints) -> LedgeRuns:
+def merge_runs(terrain: Terrain, edges: FloorEdges, outline: EdgePoints, fall: Ints, traits: Ints) -> LedgeRuns:
     """`fall` (in ticks) and `traits` have a row for each edge, and edges share a run only if all their traits
     are equal. From its start to its end, a run has the drop on its right.
     """
@@ -74,7 +74,7 @@ def merge_runs(terrain: Terrain, edges: Edges, outline: Outline, fall: Ints, tra
     return LedgeRuns(start[kept], end[kept], middle[kept])
 
 
-def _next_along_border(neighbours: Ints, edges: Edges) -> Ints:
+def _next_along_border(neighbours: Ints, edges: FloorEdges) -> Ints:
     """For each edge the next one, or NO_SPAN: round an inner corner, straight on, or round an outer corner."""
     # An edge is looked up by its flat index into the (direction, span) table. The edges are sorted by that index.
     keys = edges.direction * neighbours.shape[1] + edges.span
@@ -113,7 +113,7 @@ def _straighten(points: Floats, begins: Mask) -> Mask:
     return begins
 
 
-def _extend(outline: Outline, tip: Ints, adjacent: Ints, along: Floats, cell: float) -> Floats:
+def _extend(outline: EdgePoints, tip: Ints, adjacent: Ints, along: Floats, cell: float) -> Floats:
     """The end point of each run, a little past its last edge `tip`: at a corner, halfway to the next run, or a
     quarter of a cell on at a wall or an inner corner. `adjacent` gives the edge that comes after each edge in the
     direction `along`.

@@ -14,7 +14,7 @@ from falldamage.levels.surveying.brief import Brief
 from falldamage.levels.surveying.common import Explored
 from falldamage.levels.surveying.fit import notes_on_fit
 from falldamage.levels.terrain.heightfield import NO_SPAN
-from falldamage.levels.terrain.side.builder import SideTerrain
+from falldamage.levels.terrain.side.builder import SideViewTerrain
 from falldamage.levels.terrain.side.columns import TOUCH_METRES
 from falldamage.levels.terrain.side.pieces import RolePieces
 from falldamage.model.levels import Role
@@ -27,7 +27,7 @@ class SideSurvey(Survey):
     rooms: Floats
     """Rows of left, right, bottom, top."""
     room_names: tuple[str, ...]
-    terrain: SideTerrain
+    terrain: SideViewTerrain
 
     def floor_at(self, x: float, y: float) -> Floats | None:
         """Where a click puts a start point."""
@@ -56,7 +56,7 @@ def survey(brief: Brief, cell: float, progress: Progress) -> SideSurvey:
         rooms[0, :2] = min(rooms[0, 0], solid_bounds[0, 0]), max(rooms[0, 1], solid_bounds[1, 0])
     markers = place_markers(level, settings, surfaces.roles, pieces.boxes(Role.LADDER), pieces.boxes(Role.MOVING))
     progress(0)
-    terrain = SideTerrain(pieces, rooms, markers.boxes(), surfaces.has_modifier, motor)
+    terrain = SideViewTerrain(pieces, rooms, markers.boxes(), surfaces.has_modifier, motor)
     builder, graph = explored = Explored.of(terrain, markers, brief, stage(progress, 0.2, 0.5))
     walls = np.concatenate([pieces.shapes[Role.SOLID], pieces.shapes[Role.NO_FALL_DAMAGE]])
     return SideSurvey(

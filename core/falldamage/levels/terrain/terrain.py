@@ -66,7 +66,7 @@ class GroundBelow(NamedTuple):
     """The height at which a rising body would touch a kill volume; SKY if it never would."""
 
 
-class Outline(NamedTuple):
+class EdgePoints(NamedTuple):
     """One row for a side of a span: exactly where the level's own geometry ends there, in metres."""
 
     point: Floats
@@ -76,7 +76,7 @@ class Outline(NamedTuple):
     """The point is a corner of its triangle, where `outward` is not square to any side."""
 
 
-class Edges(NamedTuple):
+class FloorEdges(NamedTuple):
     """One row for each side of a walkable span where the body can leave the floor. Places are (east, north).
 
     stand  leave
@@ -97,7 +97,7 @@ class Edges(NamedTuple):
     """Their height there, in ticks."""
     onto_steep: Mask
     """The floor goes on as a steep face, so the body does not fall at once."""
-    outline: Outline
+    outline: EdgePoints
 
 
 class Slides(NamedTuple):
@@ -127,7 +127,7 @@ class Terrain(ABC):
     """The height in metres at which a bottomless fall is drawn to end."""
     neighbours: Ints
     """A (direction, span) table of the span that the body walks on to, or NO_SPAN."""
-    edges: Edges
+    edges: FloorEdges
 
     def __init__(self, solid: Heightfield, water: Heightfield | None, kill: Heightfield | None) -> None:
         self.solid, self.water, self.kill = solid, water, kill
@@ -148,7 +148,7 @@ class Terrain(ABC):
         """The part at the top of each span, or NO_PART. Where two lie flush, one with a landing modifier wins."""
 
     @abstractmethod
-    def outline(self, spans: Ints, direction: Ints) -> Outline:
+    def outline(self, spans: Ints, direction: Ints) -> EdgePoints:
         """Where each span ends on one side."""
 
     @abstractmethod

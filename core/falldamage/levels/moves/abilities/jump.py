@@ -10,7 +10,7 @@ from falldamage.levels.moves.abilities.ability import Ability
 from falldamage.levels.moves.flights import Flights
 
 
-class Jump(Ability):
+class GroundJump(Ability):
     def vary(self, flights: Flights) -> Iterator[Flights]:
         flights = pick(flights, flights.are(MoveKind.DROP, MoveKind.SWIM) & (flights.departure.jump_height > 0))
         kind = np.where(flights.are(MoveKind.DROP), np.uint8(MoveKind.JUMP.code), flights.departure.kind)

@@ -19,7 +19,7 @@ from falldamage.levels.progress import Progress, quietly, stage
 from falldamage.levels.terrain.heightfield import NO_SPAN, SKY, TICKS_PER_METRE, WALKABLE
 from falldamage.levels.terrain.mesh.contact import Contacts, nearest_on_outline
 from falldamage.levels.terrain.mesh.world import World
-from falldamage.levels.terrain.terrain import COMPASS, Edges, Outline
+from falldamage.levels.terrain.terrain import COMPASS, EdgePoints, FloorEdges
 from falldamage.levels.triangles import normals
 
 _STAIR_PROBES = 4
@@ -33,7 +33,7 @@ class MeshTerrain(World):
         self.edges = _edges(self, span, direction, floor, column, stage(progress, 0.5, 1))
         return self
 
-    def outline(self, spans: Ints, direction: Ints) -> Outline:
+    def outline(self, spans: Ints, direction: Ints) -> EdgePoints:
         return _outline(self, spans, direction, quietly)
 
 
@@ -115,7 +115,7 @@ def _are_stairs(world: World, upper: Ints, lower: Ints, direction: Ints) -> Mask
     return stairs
 
 
-def _edges(world: World, span: Ints, direction: Ints, floor: Ints, column: Ints, progress: Progress) -> Edges:
+def _edges(world: World, span: Ints, direction: Ints, floor: Ints, column: Ints, progress: Progress) -> FloorEdges:
     """A bevel or a thin kerb cannot be stood on, but is within a step of the floor, so the body is moved on across it
     before it falls. Where a wall blocks that, there is no edge.
     """
@@ -141,7 +141,7 @@ def _edges(world: World, span: Ints, direction: Ints, floor: Ints, column: Ints,
     outline.outward[floor_goes_on], outline.at_corner[floor_goes_on] = ahead, False
     leave = outline.point[:, :2] + outline.outward * world.radius
     past_kerb = np.hypot(*(beyond - leave).T) > 1.5 * world.grid.cell
-    return Edges(
+    return FloorEdges(
         span=span,
         direction=direction,
         stand=world.standing_at(span),
@@ -153,7 +153,7 @@ def _edges(world: World, span: Ints, direction: Ints, floor: Ints, column: Ints,
     )
 
 
-def _outline(world: World, spans: Ints, direction: Ints, progress: Progress) -> Outline:
+def _outline(world: World, spans: Ints, direction: Ints, progress: Progress) -> EdgePoints:
     """Find each edge on the triangles underfoot, since the grid says only between which columns it is.
 
     A probe is put just beyond each edge, and the nearest point on the outline of those triangles is taken.
@@ -182,4 +182,4 @@ def _outline(world: World, spans: Ints, direction: Ints, progress: Progress) -> 
     outward /= np.maximum(np.hypot(*outward.T), 1e-12)[:, None]
     points_back = (outward * ahead).sum(axis=1) < -0.5  # as where the floor goes on under a kerb
     outward[points_back], point[points_back, :2] = ahead[points_back], probe[points_back]
-    return Outline(point, outward, at_corner & ~points_back)
+    return EdgePoints(point, outward, at_corner & ~points_back)

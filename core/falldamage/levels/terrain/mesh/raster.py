@@ -174,20 +174,21 @@ class _Rasteriser:
             inner = self._within(*row_inside(x.take(closed, axis=1), y.take(closed, axis=1)), 0, grid.width)
             limits[1:3, some.start + closed] = np.clip(inner, left[some][closed], right[some][closed])
         # One fragment for each column of each strip, at first with the height of its whole triangle.
-        limits = limits + row * grid.width
+        ends: Ints = limits + row * grid.width
         if grid.wide is not None:
-            limits = np.searchsorted(grid.wide.kept, limits)
-        count = limits[3] - limits[0]
-        column = np.arange(count.sum()) + np.repeat(limits[3] - np.cumsum(count), count)
+            ends = np.searchsorted(grid.wide.kept, ends)
+        count = ends[3] - ends[0]
+        column = np.arange(count.sum()) + np.repeat(ends[3] - np.cumsum(count), count)
         if grid.wide is not None:
             column = grid.wide.kept.take(column).astype(np.int64)
+        # Only the middle of the three parts of a strip is inside its triangle.
         winding = np.zeros((len(strip), 3), dtype=np.int8)
         winding[:, 1] = self.winding.take(strip)
         fragments = Fragments(
             column=column - begin * grid.width,
             low=np.repeat(self.lowest.take(strip), count),
             top_and_flags=np.repeat(self.top_and_flags.take(strip), count),
-            winding=np.repeat(winding.ravel(), np.diff(limits, axis=0).T.ravel()),
+            winding=np.repeat(winding.ravel(), np.diff(ends, axis=0).T.ravel()),
             triangle=np.repeat(strip, count),
         )
         # A sloped triangle fills only the heights at which it passes through the cylinder.

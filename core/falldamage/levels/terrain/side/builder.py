@@ -29,9 +29,9 @@ from falldamage.levels.terrain.terrain import (
     PIT_DEPTH,
     SLOPE_TOLERANCE,
     STEEPEST_LANDING,
-    Edges,
+    EdgePoints,
+    FloorEdges,
     GroundBelow,
-    Outline,
     Terrain,
 )
 from falldamage.model.components import CharacterMotor
@@ -42,7 +42,7 @@ _SLACK = TICKS_PER_METRE // 1000
 """Ticks by which a step may exceed Step Height."""
 
 
-class SideTerrain(Terrain):
+class SideViewTerrain(Terrain):
     """A span's top is the height at the middle of its column. Edges and landings go by its exact slope.
 
     Its `edges` are sorted from left to right.
@@ -91,12 +91,12 @@ class SideTerrain(Terrain):
     def parts_of(self, spans: Ints) -> Ints:
         return self._part[spans]
 
-    def outline(self, spans: Ints, direction: Ints) -> Outline:
+    def outline(self, spans: Ints, direction: Ints) -> EdgePoints:
         """A column ends a radius past the corner that the body stands on."""
         outward, is_east = COMPASS[direction], direction == _EAST
         x = self.grid.outlines[0][self.solid.column[spans] + is_east] - outward[:, 0] * self.radius
         height = self.grid.metres(np.where(is_east, self._ends[_EAST][spans], self._ends[_WEST][spans]))
-        return Outline(np.column_stack([x.round(5), 0 * x, height]), outward, np.zeros(len(x), dtype=np.bool_))
+        return EdgePoints(np.column_stack([x.round(5), 0 * x, height]), outward, np.zeros(len(x), dtype=np.bool_))
 
     def landing_points(self, column: Ints, places: Floats, below: GroundBelow) -> Floats:
         places = self.grid.inside(column, places)
@@ -104,7 +104,7 @@ class SideTerrain(Terrain):
         rise = self._slope[below.floor] * (places[:, 0] - self.grid.xs[column]) * on_floor
         return np.column_stack([places, self.grid.metres(below.stop) + rise])
 
-    def _find_neighbours(self, direction: int) -> Edges:
+    def _find_neighbours(self, direction: int) -> FloorEdges:
         """Fill in `neighbours` for one side of every walkable span. Returns the edges on that side."""
         grid, solid, facing = self.grid, self.solid, self._ends[2 - direction]
         spans = np.flatnonzero(self.walkable[:-1] & (solid.column[:-1] % (grid.width - 1) > 0))
@@ -132,4 +132,4 @@ class SideTerrain(Terrain):
         outline.point[floor_goes_on[leaves] & ~self.steep[floor], :2] += 2 * self.radius * COMPASS[direction]
         onto_steep = floor_goes_on[leaves] & self.steep[floor] & ~self.wall[floor]
         feet = np.maximum(feet[leaves], solid.top[floor])
-        return Edges(span, directions, stand, leave, column, feet, onto_steep, outline)
+        return FloorEdges(span, directions, stand, leave, column, feet, onto_steep, outline)
