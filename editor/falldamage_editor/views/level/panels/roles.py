@@ -17,10 +17,11 @@ from falldamage_editor.state.bindings import Binding
 from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.views.level.panels.choice_table import ChoiceTable
-from falldamage_editor.widgets.basics import column
+from falldamage_editor.widgets.basics import Paragraph, column
 from falldamage_editor.widgets.choice import Choice, Options
 from falldamage_editor.widgets.colors import colors
 from falldamage_editor.widgets.form import Form
+from falldamage_editor.widgets.keys import with_key_names
 from falldamage_editor.widgets.table import Column
 from falldamage_editor.widgets.view import View
 
@@ -41,7 +42,7 @@ _SURFACE = FieldSpec(
     "Surface", "What softens a fall onto it. Its numbers are under Landing Modifiers in the Inspector."
 )
 _NO_SURFACE = "None"
-_WIDTH_FOR_ALL_COLUMNS = 1000
+_MOST_FOR_NAMES = 0.36  # of the width
 
 
 class _InUse(NamedTuple):
@@ -68,6 +69,10 @@ def _parts(state: LevelState) -> tuple[Part, ...]:
     return state.open_level.level.parts if state.open_level.level and state.open_level.settings else ()
 
 
+def _kind(part: Part) -> str:
+    return _KINDS.get(part.kind, part.kind) or "part"
+
+
 def _is_corrected(state: LevelState, part: Part) -> bool:
     return part.saved_in(getattr(state.open_level.settings, "roles", {})) is not None
 
@@ -82,8 +87,8 @@ def _why(state: LevelState, part: Part, role: Role) -> str:
 
 def origin_of_role(state: LevelState, part: Part) -> str:
     """For a part's card."""
-    kind, role = _KINDS.get(part.kind, part.kind) or "part", _in_use(state).get(part.key, _InUse(part.role, "")).role
-    text = f"This {kind} has the role {NAMES[role]}, because {_why(state, part, role)}."
+    role = _in_use(state).get(part.key, _InUse(part.role, "")).role
+    text = f"This {_kind(part)} has the role {NAMES[role]}, because {_why(state, part, role)}."
     row = next((row for row in shared_rows(_parts(state)) if part in row.parts), None)
     if row and len(row.parts) > 1:
         text += f" To change all {row.copies:,} copies, use the row {row.name} under Roles."
@@ -166,21 +171,18 @@ class RolesPanel(View):
         self._in_use: dict[str, _InUse] = {}
         self._cache = Cache()
 
-        def muted(row: int) -> str:
-            return colors().muted
-
         columns = [
-            Column("Name", lambda row: "    ↳ " * self.rows[row].is_odd_copy + self.rows[row].name),
+            Column("Name", self._name, "Name"),
             Column("Copies", lambda row: f"{count:,}" if (count := self.rows[row].copies) > 1 else "", "8,888"),
-            Column("Kind", lambda row: _KINDS.get(kind := self._part(row).kind, kind), "IntGrid value", muted),
-            Column("Pieces", lambda row: f"{self.rows[row].count:,}", "888,888", muted),
             Column("Role", self._role_text, "Solid ▾", self._role_color, lambda row: self._editor(row, 0)),
             Column("Surface", self._surface_text, "None ▾", editor=lambda row: self._editor(row, 1)),
-            Column("Why", lambda row: _why(state, self._part(row), self._now(row).role), color=muted),
+            Column("Why", lambda row: _why(state, self._part(row), self._now(row).role), color=lambda row: colors().muted),
         ]
         self.table = ChoiceTable("Roles", columns)
         self.table.refused.connect(self.workspace.message)
-        self.setLayout(column(self.table, margins=(8, 0, 8, 4)))
+        self.table.selectionModel().selectionChanged.connect(lambda *_: self._tell_of_row())
+        self.about = Paragraph()
+        self.setLayout(column(self.table, self.about, margins=(8, 0, 8, 4), spacing=4))
         state.changed.connect(self._changed)
 
     def refresh(self) -> None:
@@ -198,18 +200,35 @@ class RolesPanel(View):
             table.deselect()
             table.select_rows([row for row, key in enumerate(self._keys()) if key in selected], column)
         self._fit_columns()
+        self._tell_of_row()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_columns()
 
     def _fit_columns(self) -> None:
-        """Names and reasons get all the room that the other columns can spare."""
-        rows, is_wide = range(len(self.rows)), self.width() >= _WIDTH_FOR_ALL_COLUMNS
-        self.table.show_columns(
-            {"Copies": any(row.copies > 1 for row in self.rows), "Kind": is_wide, "Pieces": is_wide}
-        )
-        texts = {"Role": self._role_text, "Surface": self._surface_text}
-        self.table.fit_columns({title: max(map(text, rows), key=len, default="") for title, text in texts.items()})
+        """The reasons get all the room that the other columns can spare."""
+        rows, table = range(len(self.rows)), self.table
+        table.show_columns({"Copies": any(row.copies > 1 for row in self.rows)})
+        texts = {"Name": self._name, "Role": self._role_text, "Surface": self._surface_text}
+        width = table.fontMetrics().horizontalAdvance
+        table.fit_columns({title: max({*map(text, rows)}, key=width, default="") for title, text in texts.items()})
+        table.setColumnWidth(0, min(table.columnWidth(0), int(self.width() * _MOST_FOR_NAMES)))
+
+    def _tell_of_row(self) -> None:
+        """In full, since the table may have cut its name and its reason short."""
+        selected = [row for row in self.table.selected_rows() if row < len(self.rows)]
+        if len(selected) == 1:
+            row, part, role = self.rows[selected[0]], self._part(selected[0]), self._now(selected[0]).role
+            pieces = f"{row.count:,} {'piece' if row.count == 1 else 'pieces'}"
+            text = f"{row.key} ({_kind(part)}, {pieces}): {NAMES[role]}, because {_why(self.state, part, role)}."
+        elif selected:
+            text = f"Click the Role or Surface of one of these {len(selected):,} rows, or press Enter, to set them all."
+        else:
+            text = with_key_names("Select several rows with {Ctrl} or Shift to set them together.")
+        self.about.setText(text)
+
+    def _name(self, row: int) -> str:
+        return "    ↳ " * self.rows[row].is_odd_copy + self.rows[row].name
 
     def _keys(self) -> list[str]:
         return [row.key for row in self.rows]
