@@ -65,6 +65,15 @@ def test_copies_are_one_row_and_one_that_differs_stays_in_sight(table):
     assert dict(zip(names, texts(table, "Copies"), strict=True))["crate.tscn"] == "5"
 
 
+def test_copies_that_have_one_name_are_counted_too(window, tmp_path, path):
+    scene = Scene("Node2D")
+    for room in ("East", "West"):
+        scene.add("Crate", parent=scene.add(room, "Node2D"), instance=SHARED)
+    scene.add("Box", instance=SHARED)
+    opened(window, scene.save(tmp_path / "rooms.tscn"))
+    assert texts(panel(window, "Roles").table, "Copies") == ["3"]
+
+
 def test_setting_that_row_sets_every_copy_in_one_step(window, table):
     steps = window.workspace.document.history.count()
     click_cell(table, "crate.tscn", "Role")
@@ -121,6 +130,10 @@ def test_several_rows_are_set_at_once_by_keyboard(window, table):
 
 def test_the_reason_is_in_the_table_and_on_the_card_which_sets_one_copy(window, table):
     view = window.level
+    why = texts(table, "Why")[list(roles(table)).index("↳ Lava")]
+    assert "name" in why and "lava" in why.lower()
+    click_cell(table, "↳ Lava", "Name")
+    assert panel(window, "Roles").about.text().startswith(f"Lava: Kill, because {why}.")
     QTest.mouseClick(view.viewport, LEFT, pos=pixel_of(view, 8, -0.3))
     settle()
     card = view.stage.card

@@ -23,7 +23,7 @@ class PartRow(NamedTuple):
 
     @property
     def copies(self) -> int:
-        return len(self.parts)
+        return sum(max(part.copies, 1) for part in self.parts)
 
     @property
     def count(self) -> int:  # type: ignore[override]

@@ -176,10 +176,12 @@ class RolesPanel(View):
             Column("Copies", lambda row: f"{count:,}" if (count := self.rows[row].copies) > 1 else "", "8,888"),
             Column("Role", self._role_text, "Solid ▾", self._role_color, lambda row: self._editor(row, 0)),
             Column("Surface", self._surface_text, "None ▾", editor=lambda row: self._editor(row, 1)),
-            Column("Why", lambda row: _why(state, self._part(row), self._now(row).role), color=lambda row: colors().muted),
+            Column(
+                "Why", lambda row: _why(state, self._part(row), self._now(row).role), color=lambda row: colors().muted
+            ),
         ]
         self.table = ChoiceTable("Roles", columns)
-        self.table.refused.connect(self.workspace.message)
+        self.table.refused.connect(lambda cause: self.workspace.message.emit(cause) if cause else None)
         self.table.selectionModel().selectionChanged.connect(lambda *_: self._tell_of_row())
         self.about = Paragraph()
         self.setLayout(column(self.table, self.about, margins=(8, 0, 8, 4), spacing=4))
@@ -220,7 +222,9 @@ class RolesPanel(View):
         if len(selected) == 1:
             row, part, role = self.rows[selected[0]], self._part(selected[0]), self._now(selected[0]).role
             pieces = f"{row.count:,} {'piece' if row.count == 1 else 'pieces'}"
-            text = f"{row.key} ({_kind(part)}, {pieces}): {NAMES[role]}, because {_why(self.state, part, role)}."
+            source = "" if row.key == part.copy_of else f" of {part.copy_of}"
+            what = f"{row.copies:,} copies{source}" if row.copies > 1 else f"This {_kind(part)}"
+            text = f"{row.key}: {NAMES[role]}, because {_why(self.state, part, role)}. {what}: {pieces}."
         elif selected:
             text = f"Click the Role or Surface of one of these {len(selected):,} rows, or press Enter, to set them all."
         else:
