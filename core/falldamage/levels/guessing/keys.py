@@ -154,10 +154,11 @@ def is_collision(layer: Facts) -> bool:
     return mentioned(layer) is Role.SOLID and has(layer.label, v.COLLISION.in_keys)
 
 
-def is_a_spawn(facts: Facts) -> bool:
+def is_a_spawn(name: str, own: Facts, layer: Facts) -> bool:
     """An object that only says where something appears has no row of the roles table."""
-    name, layer = facts.full_name, facts.layer.label if facts.layer else ""
-    is_of_things = has(f"{name} {layer}", v.CREATURES.in_keys, v.ITEMS.in_keys, v.NOT_TERRAIN.in_keys - v.HOLDERS)
+    if not {mentioned(own), mentioned(layer)} <= {None, Role.IGNORE}:
+        return False
+    is_of_things = has(f"{name} {layer.name}", v.CREATURES.in_keys, v.ITEMS.in_keys, v.NOT_TERRAIN.in_keys - v.HOLDERS)
     return has(name, v.PLAYERS.in_keys, v.STARTS.in_keys, v.SPAWNS.in_keys) and not is_of_things
 
 

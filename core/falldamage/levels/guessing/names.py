@@ -3,6 +3,7 @@
 import re
 from collections.abc import Set
 from functools import lru_cache
+from itertools import pairwise
 
 from falldamage.levels.guessing import vocabulary as v
 from falldamage.model.levels import Role
@@ -49,19 +50,20 @@ def holds_words(text: str, name: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def role_of(name: str, may_be_climbed: bool = False) -> Role | None:
+def role_of(name: str, may_be_hollow: bool = False) -> Role | None:
     """A Lava Rock and a Spike Cave are only named after a danger, and are solid. Cave Lava is the lava itself."""
     role, telling = next(((role, each) for role, each in v.ROLES if has(name, each)), (None, v.CLIMBED))
-    if may_be_climbed and has(name, v.CLIMBED) and role in (None, Role.SOLID, Role.IGNORE):
+    if may_be_hollow and has(name, v.CLIMBED) and role in (None, Role.SOLID, Role.IGNORE):
         role, telling = Role.LADDER, v.CLIMBED
     if role not in VOLUME_ROLES:
         return role
     said = words(name) & telling
     if has(name, v.FITTINGS, v.ITEMS, v.DOORS, v.MANAGERS) or (said <= v.TRAPS and has(name, v.TRICKS)):
         return None
-    last = next((word for word in reversed(split(name)) if not has(word, v.FILLERS)), "")
-    is_namesake = has(name, v.BUILT) and said <= v.NAMESAKES
-    return Role.SOLID if is_namesake or has(last, v.PLACES) else role
+    # Where nothing says that it is solid, a Water Level is how high the water stands.
+    places = v.PLACES - v.LEVELS if may_be_hollow else v.PLACES
+    is_a_place = any(word in said and has(after, places) for word, after in pairwise(split(name)))
+    return Role.SOLID if is_a_place or (said <= v.NAMESAKES and has(name, v.BUILT)) else role
 
 
 @lru_cache(maxsize=4096)

@@ -75,7 +75,7 @@ def settled(guesses: Sequence[Guess]) -> Iterator[Guess]:
 
 
 def _by_name(name: str, nature: Nature) -> Role | None:
-    role = role_of(name, may_be_climbed=nature in (Nature.AREA, *SIDE_VIEW))
+    role = role_of(name, may_be_hollow=nature in (Nature.AREA, *SIDE_VIEW))
     if nature is Nature.AREA and role not in VOLUME_ROLES:
         more = (role for role, each in v.AREA_ROLES if has(name, each) and not has(name, v.FITTINGS, v.ITEMS))
         return Role.KILL if is_only(name, v.PITS) else next(more, None)
@@ -197,7 +197,7 @@ def _moving(facts: Facts) -> Guess | None:
         return Guess(Role.ONE_WAY if facts.one_way else Role.SOLID, "its animation only drops it")
     if facts.path:
         return Guess(Role.MOVING, "it has a path")
-    clues = [Clue("name", facts.label), Clue("layer", facts.layer.label)] if facts.layer else facts.clues[:1]
+    clues = [*facts.clues[:1], *([Clue("layer", facts.layer.label)] if facts.layer else [])]
     reasons = [str(clue) for clue in clues if is_moving(clue.text)]
     reasons += ["it is a body that is made to be moved"] * (facts.nature is Nature.MOVING)
     if not reasons:

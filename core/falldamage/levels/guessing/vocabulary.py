@@ -31,7 +31,7 @@ ROLES = [
     (Role.NO_FALL_DAMAGE, Words("nofalldamage nofalldmg nofall nodamage softlanding safelanding cushion haystack")),
     (Role.IGNORE, Words("nocollision nocollide nocol noclip nonsolid navmesh skybox skydome illusionary")),
     (Role.KILL, Words("kill killing killz killzone killbox killplane killvolume death deathzone deadly lethal")),
-    (Role.KILL, Words("instakill lava slime acid hazard spike donttouch outofbounds | trap danger magma")),
+    (Role.KILL, Words("instakill lava slime acid hazard spike donttouch outofbounds | trap magma")),
     (Role.WATER, Words("water waterfall liquid ocean sea lake river pond")),
     (Role.ONE_WAY, Words("oneway jumpthrough jumpthru passthrough dropthrough semisolid")),
     (Role.SOLID, SOLID),
@@ -45,7 +45,7 @@ TRICKS = Words("trigger moving falling floor platform")
 CLIMBED = Words("ladder climbable climb vine rope")
 """Only of what is not solid."""
 AREA_ROLES = [
-    (Role.KILL, Words("killer dead die void abyss bottomless gameover falldetector resetplayer")),
+    (Role.KILL, Words("killer dead die void abyss bottomless gameover falldetector resetplayer | danger")),
     (Role.WATER, Words("swim swimming pool underwater")),
 ]
 """An area does something to the player, so more words tell."""

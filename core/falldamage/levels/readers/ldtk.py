@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from falldamage.errors import InputError
 from falldamage.levels import trapezoids
 from falldamage.levels.guessing.facts import Clue, Facts, Nature, tidy
-from falldamage.levels.guessing.keys import labelled, mentioned
+from falldamage.levels.guessing.keys import is_a_spawn, labelled, mentioned
 from falldamage.levels.level import Floats, Part
 from falldamage.levels.limits import linked_path
 from falldamage.levels.progress import Progress
@@ -192,7 +192,8 @@ class _LdtkReader:
         stops = [
             np.add(pivot, (each.number("cx"), each.number("cy"))) * grid - place for each in values if "cx" in each
         ]
-        part = self.builder.add(facts, trapezoids.polygon(corners)) if width and height else None
+        has_a_row = width and height and not is_a_spawn(own.name, own, layer)
+        part = self.builder.add(facts, trapezoids.polygon(corners)) if has_a_row else None
         self.entities[entity.text("iid") or str(len(self.entities))] = _LdtkEntity(facts, corners, target, stops, part)
 
 

@@ -33,11 +33,9 @@ class SideLevelBuilder:
         self._counts: Counter[str] = Counter()
         self._total = 0
 
-    def add(self, facts: Facts, pieces: Floats, count: int = 1) -> Part | None:
-        """Add the trapezoids of `count` tiles, or of one object. Returns their part as guessed so far, if any."""
+    def add(self, facts: Facts, pieces: Floats, count: int = 1) -> Part:
+        """Add the trapezoids of `count` tiles, or of one object. Returns their part as guessed so far."""
         guess, is_object = guess_role(facts), facts.nature is Nature.OBJECT
-        if is_object and guess.role is Role.IGNORE and keys.is_a_spawn(facts):
-            return None
         part = Part(
             keys.side_key(facts),
             guess.role,

@@ -11,7 +11,7 @@ import numpy as np
 
 from falldamage.levels import trapezoids
 from falldamage.levels.guessing.facts import Clue, Facts, Nature
-from falldamage.levels.guessing.keys import known_as, mentioned
+from falldamage.levels.guessing.keys import is_a_spawn, known_as, mentioned
 from falldamage.levels.guessing.marks import links, next_level
 from falldamage.levels.guessing.roles import guess_role
 from falldamage.levels.level import Floats
@@ -73,6 +73,8 @@ class TiledObjects:
             outlines[at] = outline._replace(facts=best._replace(nature=Nature.OBJECT, layer=layer.facts, noun="class"))
         corners = [each.points for each in outlines] or [np.array([node.number(axis, 0) for axis in "xy"])]
         facts = facts._replace(nature=Nature.OBJECT, layer=layer.facts)
+        if is_a_spawn(facts.full_name, own, layer.facts):
+            outlines = []
         found = _PlacedObject(facts, outlines, np.vstack(corners) + np.array([layer.x, layer.y]), "polyline" in node)
         self._by_layer[id(layer)].append(found)
         for reference in (node.values.get("id"), node.text("name")):
