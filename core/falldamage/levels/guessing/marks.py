@@ -17,6 +17,9 @@ from falldamage.levels.markers import Box, Position
 
 _BESIDE_THE_START = 2  # metres
 _NOT_SOLID = (Nature.AREA, Nature.OBJECT, Nature.POINT, Nature.BRUSH)
+_PLAYER_STARTS, _SPAWNS = v.PLAYERS | v.STARTS, v.SPAWNS - v.SPAWNERS
+_TOUCHED_GOALS = v.GOALS | v.LEVEL_CHANGERS
+_NO_GOALS = (v.ENEMIES, v.ITEMS, v.FITTINGS, v.MANAGERS, v.NOT_MARKERS, v.NOT_GOALS, v.WAYS_BACK)
 
 
 class Mark(Enum):
@@ -54,22 +57,12 @@ class Candidate(NamedTuple):
 
 def guess_mark(facts: Facts) -> MarkGuess | None:
     """What a thing marks, if it points at no other object of this level."""
-    layer, clues = facts.layer, facts.clues
-    if layer and (not clues or facts.nature is not Nature.OBJECT):
-        clues.append(Clue("layer", layer.name))
-    if facts.nature is Nature.OBJECT:
-        clues += [
-            Clue("type", value) for key, value in facts.properties if key.lower() in v.KINDS and isinstance(value, str)
-        ]
-    # A class and a name tell only together, as in a Spawn that is called Enemy. A script may have any name.
-    whole = " ".join(clue.text for clue in (clues if layer else clues[:1]))
+    clues = _clues(facts)
+    # In a side view a class and a name tell only together, as in a Spawn that is called Enemy.
+    whole = " ".join(clue.text for clue in (clues if facts.layer else clues[:1]))
     if facts.is_route or has(whole, v.ENEMIES, v.FITTINGS, v.MANAGERS):
         return None
-    starts = list(_starts(facts, clues, whole))
-    if any(has(name, v.CHECKPOINTS) for name in (whole, *facts.parents[:1])):
-        starts = [guess._replace(kind=Mark.CHECKPOINT) for guess in starts]
-    found = [*starts, *_goals(facts, clues)]
-    return max(found, key=lambda guess: guess.rank, default=None)
+    return max((*_starts(facts, clues, whole), *_goals(facts, clues)), key=lambda guess: guess.rank, default=None)
 
 
 def is_teleporter(facts: Facts) -> bool:
@@ -89,82 +82,102 @@ def links(facts: Facts) -> list[str]:
 def next_level(facts: Facts) -> Clue | None:
     """The property that names the level which a thing leads to. A Goblin has a level too, but that is a number."""
     for key, value in facts.properties:
-        is_a_name = isinstance(value, str) and switch(value) is None and bool(split(value))
-        if is_only(key, v.LEVELS, v.ONWARD, v.REFERENCES) and (
-            value and value is not True if has(key, v.ONWARD) else is_a_name and not has(key, v.PIECES)
-        ):
+        if not is_only(key, v.LEVELS, v.ONWARD, v.REFERENCES) or not value or value is True:
+            continue
+        is_a_name = isinstance(value, str) and switch(value) is None and split(value)
+        if has(key, v.ONWARD) or (is_a_name and not is_only(key, v.PIECES)):
             return Clue(f"property {quote(key)}", file_stem(str(value)))
     return None
 
 
+def _clues(facts: Facts) -> list[Clue]:
+    """Tiles, and objects with no name, go by their layer's. Only an area or an object acts as its script says."""
+    clues = facts.clues
+    if facts.nature is Nature.OBJECT:
+        kinds = (value for key, value in facts.properties if key.lower() in v.KINDS)
+        clues += [Clue("type", value) for value in kinds if isinstance(value, str)]
+    elif facts.nature is not Nature.AREA:
+        clues = [clue for clue in clues if clue not in facts.hints]
+    if facts.layer and not (facts.name and facts.nature is Nature.OBJECT):
+        clues.append(Clue("layer", facts.layer.name))
+    return clues
+
+
 def _starts(facts: Facts, clues: list[Clue], whole: str) -> Iterator[MarkGuess]:
     holder = facts.layer.name if facts.layer else "".join(facts.parents[:1])
-    is_solid = facts.nature not in _NOT_SOLID
-    if (
-        (is_solid and facts.nature in BODIES)
-        or has(f"{whole} {holder}", v.CREATURES, v.ITEMS)
-        or has(whole, v.NOT_MARKERS)
-    ):
+    if has(f"{whole} {holder}", v.CREATURES, v.ITEMS) or has(whole, v.NOT_MARKERS) or not clues:
         return
-    names = [clue for clue in clues if facts.layer or clue not in facts.hints]
-    for clue in names:
-        name, reason = clue.text, str(clue)
-        if is_solid:  # it is a start only if its name says nothing else, unlike a Start Platform
-            if is_only(name, v.PLAYERS | v.STARTS | v.SPAWNS) and not has(name, v.SPAWNERS):
-                yield MarkGuess(Mark.START, Rank.LONE if clue.source == "layer" else Rank.SURE, reason)
-        elif has(name, v.CHECKPOINTS):
-            yield MarkGuess(Mark.CHECKPOINT, Rank.SURE, reason)
-        elif is_only(name, v.PLAYERS | v.STARTS, v.SPAWNS, v.QUALIFIERS):
-            yield MarkGuess(Mark.START, Rank.LIKELY if clue.source == "layer" else Rank.SURE, reason)
-        elif is_only(name, v.FIRST_DOORS, v.DOORS, v.ENTRANCES) and has(whole, v.DOORS, v.ENTRANCES):
-            yield MarkGuess(Mark.START, Rank.SURE, f"it is the door called {quote(name)}")
-    if is_solid or not names or _spawns_others(facts):
+    if facts.nature not in _NOT_SOLID:  # a mesh or a tile is one only if it says nothing else, unlike a Start Platform
+        for clue in clues if facts.nature not in BODIES else ():
+            if is_only(clue.text, _PLAYER_STARTS | _SPAWNS):
+                yield MarkGuess(Mark.START, Rank.LONE if clue.source == "layer" else Rank.SURE, str(clue))
         return
-    if is_only(whole, v.SPAWNS, v.QUALIFIERS) and not has(whole, v.SPAWNERS):
-        yield MarkGuess(Mark.START, Rank.LIKELY, str(names[0]))
-    elif facts.nature is not Nature.AREA and not has(whole, v.BUILT, v.PLACES, v.FLOORS, v.PORTALS, v.MOVING):
-        is_player, is_spawn = has(whole, v.PLAYERS), has(whole, v.SPAWNS - v.SPAWNERS, v.STARTS)
-        if is_player or is_spawn or is_only(whole, v.ENTRANCES, v.DOORS):  # as Mario Spawn and Player Knight are
-            yield MarkGuess(Mark.START, Rank.LIKELY if is_player and is_spawn else Rank.LONE, str(names[0]))
+    kind = Mark.CHECKPOINT if has(" ".join((whole, *facts.parents[:1])), v.CHECKPOINTS) else Mark.START
+    for clue in clues:
+        if not facts.layer and clue in facts.hints:  # the layer Player and the script Respawn are also a hazard's
+            continue
+        if has(clue.text, v.CHECKPOINTS):
+            yield MarkGuess(Mark.CHECKPOINT, Rank.SURE, str(clue))
+        elif is_only(clue.text, _PLAYER_STARTS, v.SPAWNS, v.QUALIFIERS):
+            yield MarkGuess(kind, Rank.LIKELY if clue.source == "layer" else Rank.SURE, str(clue))
+        elif is_only(clue.text, v.FIRST_DOORS, v.ENTRANCES) and has(whole, v.DOORS, v.ENTRANCES):
+            yield MarkGuess(kind, Rank.SURE, f"it is the door called {quote(clue.text)}")
+    if (rank := _as_a_spawn(facts, whole)) is not None:
+        yield MarkGuess(kind, rank, str(clues[0]))
 
 
-def _spawns_others(facts: Facts) -> bool:
-    said = [
-        f"{key if has(key, v.PLAYERS) else ''} {value}"
+def _as_a_spawn(facts: Facts, name: str) -> Rank | None:
+    """For a name that may as well be an enemy's or a coin's, such as Spawn, Mario Spawn or Player Knight."""
+    spawned = [
+        f"{key} {value}"
         for key, value in facts.properties
-        if has(key, v.SPAWNING, v.CREATURES, v.ITEMS)
+        if has(key, v.SPAWNING, v.CREATURES, v.ITEMS) and not is_only(str(value), v.SPAWNS)
     ]
-    return any(not has(each, v.PLAYERS, v.SPAWNS) for each in said) and not any(has(each, v.PLAYERS) for each in said)
+    if spawned and not has(" ".join(spawned), v.PLAYERS):
+        return None
+    if is_only(name, _SPAWNS, v.QUALIFIERS):
+        return Rank.LIKELY
+    if facts.nature is Nature.AREA or has(name, v.BUILT, v.PLACES, v.FLOORS, v.PORTALS, v.MOVING):
+        return None
+    if has(name, v.PLAYERS) and has(name, _SPAWNS, v.STARTS):
+        return Rank.LIKELY
+    return Rank.LONE if has(name, _PLAYER_STARTS, _SPAWNS) or is_only(name, v.ENTRANCES, v.DOORS) else None
 
 
 def _goals(facts: Facts, clues: list[Clue]) -> Iterator[MarkGuess]:
-    is_touched, is_solid = facts.nature is not Nature.POINT, facts.nature not in _NOT_SOLID
+    is_manager = (
+        facts.nature is Nature.POINT and facts.at_origin and any(each.source == "script" for each in facts.hints)
+    )
     is_way_back = any(is_only(name, v.WAYS_BACK | v.ENTRANCES, v.DOORS, v.LEVELS) for name in facts.names)
-    is_manager = not is_touched and facts.at_origin and any(clue.source == "script" for clue in facts.hints)
-    if is_way_back or is_manager or (facts.layer and (is_only(facts.layer.name, v.ART) or facts.layer.drifts)):
+    is_scenery = facts.layer and (facts.layer.drifts or is_only(facts.layer.name, v.ART))
+    if is_manager or is_way_back or is_scenery:
         return
-    if is_touched and not is_solid and (level := next_level(facts)):
+    if facts.nature in (Nature.AREA, Nature.OBJECT) and (level := next_level(facts)):
         yield MarkGuess(Mark.GOAL, Rank.SURE, str(level), leads_on=True)
-    goals = v.GOALS | v.LEVEL_CHANGERS if is_touched else v.GOALS
-    others = (v.ENEMIES, v.ITEMS, v.FITTINGS, v.MANAGERS, v.NOT_MARKERS, v.NOT_GOALS, v.WAYS_BACK)
     if facts.nature is Nature.AREA and facts.parents and is_only(facts.parents[0], v.GOALS, v.ENDS, v.DOORS):
         yield MarkGuess(Mark.GOAL, Rank.LIKELY, str(Clue("parent", facts.parents[0])))
     for clue in clues:
-        name, reason = clue.text, str(clue)
-        if clue in facts.hints and facts.nature not in (Nature.AREA, Nature.OBJECT):
-            continue
-        if is_only(name, goals, v.ENDS, v.DOORS, v.QUALIFIERS):
-            yield MarkGuess(Mark.GOAL, Rank.SURE, reason)
-        elif is_only(name, v.ENDS, v.DOORS):
-            yield MarkGuess(Mark.GOAL, Rank.LIKELY, reason)
-        elif is_solid:  # it is the goal only if its name says nothing else, unlike an Exit Corridor
-            yield from [MarkGuess(Mark.BARRIER, Rank.LONE)] * is_door(name)
-        elif has(name, goals) and not has(name, *others):
-            yield MarkGuess(Mark.GOAL, Rank.SURE if is_touched else Rank.LONE, reason)
-        elif is_only(name, v.PORTALS, goals, v.ENDS) and has(split(name)[0], goals, v.ENDS):  # unlike a Portal Exit
-            yield MarkGuess(Mark.GOAL, Rank.LIKELY, reason)
-        elif is_touched and is_only(name, v.WAYS_OUT) and not links(facts):
-            yield MarkGuess(Mark.GOAL, Rank.LONE, reason)
+        rank = _as_a_goal(clue.text, facts.nature)
+        if rank is None and facts.nature not in _NOT_SOLID and is_door(clue.text):
+            yield MarkGuess(Mark.BARRIER, Rank.LONE)
+        elif rank is not None and not (rank is Rank.LONE and links(facts)):
+            yield MarkGuess(Mark.GOAL, rank, str(clue))
+
+
+def _as_a_goal(name: str, nature: Nature) -> Rank | None:
+    is_touched = nature is not Nature.POINT
+    goals = _TOUCHED_GOALS if is_touched else v.GOALS
+    if is_only(name, goals, v.ENDS, v.DOORS, v.QUALIFIERS):
+        return Rank.SURE
+    if is_only(name, v.ENDS, v.DOORS):
+        return Rank.LIKELY
+    if nature not in _NOT_SOLID:  # it is the goal only if its name says nothing else, unlike an Exit Corridor
+        return None
+    if has(name, goals) and not has(name, *_NO_GOALS):
+        return Rank.SURE if is_touched else Rank.LONE
+    if is_only(name, v.PORTALS, goals, v.ENDS) and has(split(name)[0], goals, v.ENDS):  # an Exit Portal, no Portal Exit
+        return Rank.LIKELY
+    return Rank.LONE if is_touched and is_only(name, v.WAYS_OUT) else None
 
 
 def kept(candidates: Sequence[Candidate], units_per_metre: float) -> dict[Mark, list[Candidate]]:
@@ -180,8 +193,8 @@ def kept(candidates: Sequence[Candidate], units_per_metre: float) -> dict[Mark, 
         distances = np.linalg.norm(feet - np.clip(feet, *goal.box), axis=1)
         return bool((distances < _BESIDE_THE_START * units_per_metre).any())
 
-    doors = 0 if of[Mark.BARRIER] else max(1, len(starts))
-    goals = _best(of[Mark.GOAL], most_lone=doors)
+    # A file of several rooms may have a start and a door in each.
+    goals = _best(of[Mark.GOAL], most_lone=0 if of[Mark.BARRIER] else max(1, len(starts)))
     onward = [each for each in goals if not ((each.guess.leads_on or each.guess.rank is Rank.LONE) and is_way_in(each))]
     goals = onward or [each for each in goals if each.guess.rank > Rank.LONE]
     return {Mark.START: starts or others, Mark.CHECKPOINT: others if starts else [], Mark.GOAL: goals}

@@ -52,13 +52,13 @@ def holds_words(text: str, name: str) -> bool:
 @lru_cache(maxsize=4096)
 def role_of(name: str, may_be_hollow: bool = False) -> Role | None:
     """A Lava Rock and a Spike Cave are only named after a danger, and are solid. Cave Lava is the lava itself."""
-    role, telling = next(((role, each) for role, each in v.ROLES if has(name, each)), (None, v.CLIMBED))
+    found = words(name) - v.TRAPS if has(name, v.TRICKS) else words(name)
+    role, said = next(((role, found & each) for role, each in v.ROLES if found & each), (None, found))
     if may_be_hollow and has(name, v.CLIMBED) and role in (None, Role.SOLID, Role.IGNORE):
-        role, telling = Role.LADDER, v.CLIMBED
+        role, said = Role.LADDER, found & v.CLIMBED
     if role not in VOLUME_ROLES:
         return role
-    said = words(name) & telling
-    if has(name, v.FITTINGS, v.ITEMS, v.DOORS, v.MANAGERS) or (said <= v.TRAPS and has(name, v.TRICKS)):
+    if has(name, v.FITTINGS, v.ITEMS, v.DOORS, v.MANAGERS):
         return None
     # Where nothing says that it is solid, a Water Level is how high the water stands.
     places = v.PLACES - v.LEVELS if may_be_hollow else v.PLACES
@@ -71,8 +71,8 @@ def role_of_group(name: str) -> Role | None:
     """For a parent or a texture, whose name counts only if it says nothing else. Lava 2 and Spike Walls do.
     Lava Land does not, and nor does Lava Floor, which is a common name for the rock around it.
     """
-    beside = frozenset() if has(name, v.NAMESAKES, v.TRAPS) else v.FLOORS
-    return next((role for role, each in v.ROLES if is_only(name, each, beside)), None)
+    beside = frozenset() if has(name, v.NAMESAKES) else v.FLOORS
+    return role_of(name) if any(is_only(name, each, beside) for _, each in v.ROLES) else None
 
 
 def is_moving(name: str) -> bool:

@@ -161,11 +161,11 @@ LINKS = Words("target dest destination to link exit path line route track end te
 """The value is another object."""
 LEVELS = Words(f"{_LEVELS} room")
 PIECES = Words("scene room")
-"""With no word of `ONWARD`, these may as well name a piece of this level."""
+"""By itself, such a property may as well name a piece of this level."""
 ONWARD = Words("next target to load destination dest new goto connected")
-REFERENCES = Words("name path file id")
+REFERENCES = Words("name path file index")
 """A property names the next level by one of `LEVELS`, with nothing but these and `ONWARD` around it."""
-SPAWNING = Words("type kind entity prefab scene max count amount rate interval")
+SPAWNING = Words(f"type kind entity prefab scene max count amount rate interval {_joined(_ENEMIES, 'type id')}")
 """A spawn that has such a property makes something else than the player, unless the value says player."""
 
 # The settings of a script.

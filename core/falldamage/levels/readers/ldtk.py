@@ -1,5 +1,6 @@
 """LDtk projects. Rooms are stitched by world position, so that a fall can cross from one into the next."""
 
+import contextlib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from falldamage.levels.guessing.facts import Clue, Facts, Nature, tidy
 from falldamage.levels.guessing.keys import is_a_spawn, labelled, mentioned
 from falldamage.levels.level import Floats, Part
 from falldamage.levels.limits import linked_path
+from falldamage.levels.mesh_level import check_points
 from falldamage.levels.progress import Progress
 from falldamage.levels.readers.documents import JsonObject, read_document
 from falldamage.levels.readers.marker_list import some_names
@@ -21,6 +23,7 @@ from falldamage.model.levels import Role
 
 _GAP_TILES = 4
 _MAX_VALUES = 10_000
+_MOST_AUTO_TILES = 150_000
 _Placed = tuple[JsonObject, float, float]
 
 
@@ -78,6 +81,7 @@ class _LdtkReader:
         self.entities: dict[str, _LdtkEntity] = {}
         """By the ID that other entities refer to."""
         self.auto_layers: list[str] = []
+        self.auto_tiles = 0
         self.tile_size: float | None = None
 
     def _json(self, path: Path) -> JsonObject:
@@ -121,7 +125,6 @@ class _LdtkReader:
             self._add_layers(saved, x, y)
 
     def _add_layers(self, room: JsonObject, x: float, y: float) -> None:
-        """Auto-layers are art that is painted over other layers, and are left out."""
         for layer in room.children("layerInstances", "layer"):
             layer.what += f" of {room.what}"
             drifts = any(self._definition(layer).number(f"parallaxFactor{axis}", 0) for axis in "XY")
@@ -132,7 +135,7 @@ class _LdtkReader:
             elif layer.text("__type") == "Tiles":
                 self._add_tiles(layer, name, left, top)
             elif layer.text("__type") == "AutoLayer" and layer.values.get("autoLayerTiles"):
-                self.auto_layers.append(name.name)
+                self._add_auto_tiles(layer, name, left, top)
             for entity in layer.children("entityInstances", "entity"):
                 self._add_entity(entity, name, left, top, layer.number("__gridSize", 16, 1, 1e6))
 
@@ -168,6 +171,18 @@ class _LdtkReader:
             if not mentioned(own):
                 own = own._replace(label="")
             self.builder.add(own, trapezoids.boxes(left + x, top + y, size, size), len(found))
+
+    def _add_auto_tiles(self, layer: JsonObject, name: Facts, left: float, top: float) -> None:
+        """They are art that is painted over other layers. They are listed, so that they can be made solid by hand."""
+        self.auto_layers.append(name.name)
+        self.auto_tiles += len(layer.items("autoLayerTiles"))
+        if self.auto_tiles <= _MOST_AUTO_TILES:
+            with contextlib.suppress(InputError, LookupError, TypeError, ValueError):  # the level does not depend on it
+                x, y = np.array(list({tuple(tile["px"]) for tile in layer.values["autoLayerTiles"]}), dtype=float).T
+                grid = layer.number("__gridSize", low=1, high=1e6)
+                check_points(pieces := trapezoids.boxes(left + x, top + y, grid, grid))
+                key = f"{tidy(name.label)} (no collision)"
+                self.builder.add_part(Part(key, Role.IGNORE, len(x), "layer", reason="it is an auto-layer"), pieces)
 
     def _definition(self, layer: JsonObject) -> JsonObject:
         return self.layer_definitions.get(layer.whole("layerDefUid", 0)) or JsonObject({}, layer.what)

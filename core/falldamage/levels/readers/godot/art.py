@@ -52,6 +52,7 @@ def add_art(everything: list[PlacedNode], players: list[PlacedNode], project: Go
             elif is_csg(placed) and not node.get("use_collision") and not is_csg(placed.parent):
                 art.add(body, csg.triangles(placed), placed.transform)
             elif (node.kind == "MeshInstance" or csg.is_open(placed)) and is_affordable(node.get("mesh"), body.title):
+                body = body._replace(formerly=describe(placed) if node.get("use_collision") else None)
                 art.add(body, triangles_of(node.get("mesh")), placed.transform)
 
 

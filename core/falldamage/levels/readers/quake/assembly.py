@@ -26,7 +26,7 @@ from falldamage.levels.readers.quake.folders import Folders
 from falldamage.levels.readers.quake.games import BrushGame
 from falldamage.levels.readers.quake.movers import path_of
 from falldamage.levels.readers.quake.shapes import brush_triangles, planes_of
-from falldamage.levels.readers.quake.textures import texture_part
+from falldamage.levels.readers.quake.textures import tells_too_little_for_a_key, texture_part
 from falldamage.levels.readers.unread import Unread
 from falldamage.model.levels import Role, Up
 
@@ -116,7 +116,14 @@ class _Meanings:
         for start, textures, contents in entity.brushes:
             rises = self._rises[start : start + len(textures)] or [0]
             names = tuple(textures or ["none"])
-            by_texture = texture_part(names, names[rises.index(max(rises))], contents)
+            by_texture = texture_part(names, top := names[rises.index(max(rises))], contents)
+            if (
+                by_class
+                and by_texture.key == top
+                and by_texture.role is not Role.SOLID
+                and tells_too_little_for_a_key(top)
+            ):
+                by_texture = split_off(by_class, by_texture.role.value, by_texture.role, by_texture.reason)
             self.brush_parts.append(_deciding(by_class, by_texture, folder))
         for texture, _, is_solid in entity.patches:
             part = _deciding(by_class, texture_part((texture,), texture, 0), folder)

@@ -95,5 +95,10 @@ def _is_special(texture: str, hidden_only: bool) -> bool:
     role = texture_role(texture)
     if role is Role.IGNORE and _HIDES_A_FACE.search(texture.lower()) and "hint" not in texture.lower():
         return hidden_only
+    return role is not Role.SOLID and not tells_too_little_for_a_key(texture)
+
+
+def tells_too_little_for_a_key(texture: str) -> bool:
+    """Such a texture gives a brush its role, but leaves it under the key that it would have had without one."""
     name = texture.rpartition("/")[2]
-    return role is not Role.SOLID and (role is not role_of_group(name) or bool(keys.tells_alone(name)))
+    return texture_role(texture) is role_of_group(name) and not keys.tells_alone(name)

@@ -73,7 +73,7 @@ class TiledObjects:
             outlines[at] = outline._replace(facts=best._replace(nature=Nature.OBJECT, layer=layer.facts, noun="class"))
         corners = [each.points for each in outlines] or [np.array([node.number(axis, 0) for axis in "xy"])]
         facts = facts._replace(nature=Nature.OBJECT, layer=layer.facts)
-        if is_a_spawn(facts.full_name, own, layer.facts):
+        if (facts.name or not gid) and is_a_spawn(facts.full_name, own, layer.facts):
             outlines = []
         found = _PlacedObject(facts, outlines, np.vstack(corners) + np.array([layer.x, layer.y]), "polyline" in node)
         self._by_layer[id(layer)].append(found)
