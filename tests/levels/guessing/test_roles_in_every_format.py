@@ -122,6 +122,13 @@ def test_structure_outranks_names(capsys, file, verdict):
     assert command(capsys, "level", CASES / file, "--json").json["verdict"] == verdict
 
 
+def test_the_line_that_a_platform_follows_is_no_floor(tmp_path):
+    line = maps.through((0, 0), (9, 0), kind="polyline", name="platform 1")
+    lift = maps.box(0, 0, 2, 1, type="Lift", properties=[{"name": "line", "value": "platform 1"}])
+    path = maps.save(tmp_path / "a.tmj", maps.tiled(maps.object_layer(line, lift, name="Objects")))
+    assert maps.roles(path) == {"Objects: platform": "ignore", "Objects: Lift": "moving"}
+
+
 def art_in_ldtk(kind, tiles):
     room = maps.ldtk_room(".. .. .. ..")
     cells = [{"px": [0, 16]}, {"px": [0, 48]}, {"px": [16, 48]}]

@@ -83,12 +83,14 @@ class SceneBuilder:
         self.markers.add(MarkGuess(Mark.START, Rank.PLAYER), point)
         self.character = self.character or character
 
-    def note_about(self, name: str, note: str) -> None:
+    def note_about(self, name: str, note: str, copy_of: str = "") -> None:
         """One note for all the things that it is true of. Their names take the place of {} in it.
 
         A note is for a guess, or for what the engine leaves out too. What the game has and we lack goes to `unread`.
         """
         self._named_notes.setdefault(note, []).append(name)
+        if copy_of:
+            self._copy_of.setdefault(name, copy_of)
 
     def made_by_code(self, name: str) -> None:
         self.unread.add(name, "No script is run, so the collision that a script gives {} is left out.")

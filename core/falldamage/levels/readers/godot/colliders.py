@@ -74,7 +74,7 @@ def describe(placed: PlacedNode) -> Facts:
     for each in (placed, *placed.ancestors())[:-1]:
         if each.node.source_file:
             return body.in_copy(each.node.source_file, inner_names, each)
-        inner_names.append(each.node.name)
+        inner_names.append(name if each is placed else each.node.name)
     return body
 
 
@@ -149,7 +149,9 @@ class ColliderReader:
             if any("script" in each.node.values for each in (placed, *holders, *above)):
                 self._builder.made_by_code(blank.body.title)
             else:
-                self._builder.note_about(blank.body.title, "{} has no collision shape, so nothing stands on it.")
+                self._builder.note_about(
+                    blank.body.title, "{} has no collision shape, so nothing stands on it.", blank.body.copy_of
+                )
 
     def _solid(self, holder: PlacedNode, shape: Resource | None) -> Floats:
         if shape is None:
@@ -177,7 +179,9 @@ class ColliderReader:
             triangles = scene_tree.place(self._csg.triangles(placed), placed.transform)
             yield blank._replace(geometry=self._counted(triangles, 3))
         elif not any(each.node.kind in BODIES for each in (*placed.ancestors(), *placed.children.values())):
-            self._builder.note_about(blank.body.title, "Use Collision is off for {}, so nothing stands on it.")
+            self._builder.note_about(
+                blank.body.title, "Use Collision is off for {}, so nothing stands on it.", blank.body.copy_of
+            )
 
     def _grid(self, placed: PlacedNode, blank: GodotCollider) -> Iterator[GodotCollider]:
         for name, in_cell, transforms, *_ in grid_items(placed, self._project):

@@ -64,7 +64,7 @@ def read(path: Path, progress: Progress) -> Level:
         _add_markers(everything, builder)
         _add_colliders(colliders, players[0] if players else borrow_player(everything[0], project, fbx), builder)
         if not any(each.body.nature is Nature.STATIC or each.body.path for each in colliders):
-            builder.notes.append("Only collision is read: a StaticBody with a shape, CSG with Use Collision, or tiles.")
+            builder.notes.append("Nothing in it collides: no StaticBody with a shape, CSG with Use Collision, or tile.")
         add_art(everything, players, project)
         heights = reader.art_tile_heights if builder.is_empty else reader.tile_heights
         tile_size = next((height for height, _ in heights.most_common() if 0 < height < 1e6), None)
