@@ -136,3 +136,7 @@ class Level:
         size = 3 if self.is_3d else 2
         points = [point for point in settings.starts if len(point) == size] or self.starts
         return self.frame(settings).to_metres(np.reshape(points, (-1, size)))
+
+    def goals_for(self, settings: LevelSettings) -> tuple[Goal, ...]:
+        """Those of the file's goals that count from the designer's start points."""
+        return self.goals

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from falldamage.levels.readers.formats import read_level
-from levels.maps import box, object_layer, save, tile_layer, tiled
+from falldamage.model.levels import LevelSettings
+from levels.maps import box, ldtk, ldtk_room, object_layer, save, tile_layer, tiled
 from levels.readers.godot.scenes import Scene, at
 from levels.readers.unity import projects
 from support import shared
@@ -49,6 +50,15 @@ def test_an_exit_beside_the_start_is_the_way_back(tmp_path):
     doors = [box(x, 0, 1, 2) | thing("door", level=level) for x, level in ((0, "before"), (20, "after"))]
     objects = object_layer(*doors, box(1, 0, 1, 2, name="Start"), name="Objects")
     assert found(read_level(save(tmp_path / "a.tmj", tiled(tile_layer("#"), objects))), 320) == ([0], [1])
+
+
+def test_a_start_in_one_of_several_levels_leaves_out_the_goals_of_the_others(tmp_path):
+    size = {"__pivot": [0, 0], "width": 16, "height": 16}
+    entities = [{"__identifier": name, "px": [x, 0]} | size for name, x in (("Hero", 0), ("Exit", 48))]
+    rooms = [ldtk_room(".... 1111", x, entities=entities) for x in (0, 10)]
+    level = read_level(save(tmp_path / "a.ldtk", ldtk(*rooms)))
+    assert len(level.goals_for(LevelSettings(path="a"))) == 2
+    assert [goal.box[0] for goal in level.goals_for(LevelSettings(path="a", starts=[(170, 16)]))] == [(208, 0)]
 
 
 def test_an_area_that_names_the_next_scene_is_the_goal(tmp_path):
