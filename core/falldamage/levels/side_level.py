@@ -30,7 +30,7 @@ class SideLevel(Level):
         if not (is_a_level & is_chosen).any():
             return self.goals
         is_elsewhere = (of_goals & is_a_level).any(axis=1) & ~(of_goals & is_chosen).any(axis=1)
-        return tuple(goal for goal, elsewhere in zip(self.goals, is_elsewhere, strict=True) if not elsewhere)
+        return tuple(self.goals[index] for index in np.flatnonzero(~is_elsewhere))
 
     def _in_rooms(self, points: ArrayLike) -> Mask:
         """A row for each point, and a column for each room."""
