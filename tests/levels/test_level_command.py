@@ -49,6 +49,14 @@ def test_people_get_totals_and_the_worst_places(capsys, level):
     assert "8 ledges" in out and "4, 160 m" in out and "10 m at (0, 12, -4): a fall of 12 m costs 50" in out
 
 
+def test_a_listed_ledge_names_the_surface_that_softens_its_fall(capsys, level, tmp_path):
+    saved = {"path": f"Mes niveaux/{level.name}", "surfaces": {"Floor": "Hay"}}
+    hay = {"name": "Hay", "applies": "surface", "damageFactor": 0.5}
+    document = {"health": {}, "airMove": {}, "landingModifiers": {"modifiers": [hay]}, "levels": [saved]}
+    (preset := tmp_path / "farm.json").write_text(json.dumps(document))
+    assert "a fall of 12 m onto Hay costs 25 health" in command(capsys, "level", level, "--preset", preset).out
+
+
 def test_csv_has_a_row_a_ledge(capsys, level):
     rows = list(csv.DictReader(command(capsys, "level", level, "--csv").out.splitlines()))
     assert len(rows) == 8 and {row["fallHeight"] for row in rows} == {"12", "11", ""}

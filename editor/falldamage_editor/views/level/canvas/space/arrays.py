@@ -22,6 +22,7 @@ _LEDGE_STYLES = np.array([(1.6, _PLAIN), (2.2, _TEETH), (3.6, _PLAIN), (3.6, _DO
 """The width and the pattern of each LedgeOutcome."""
 _RIBBON = np.array([(0, -1), (1, -1), (1, 1), (0, -1), (1, 1), (0, 1)])
 """The corners of the two triangles that make a line: along it, and across it."""
+_SQUARE_METRES = 8
 _LIFT_METRES = 0.04  # by which a tint lies above its floor
 
 
@@ -60,10 +61,13 @@ def faces(priced: PricedLevel, uncovered: Uncovered, origin: Floats) -> FaceArra
         return Vertices(position=position, normal=sides.normal[corner], paint=paint, part=part)
 
     volume = scenery.see_through[sides.part]
-    closed = np.flatnonzero(~volume & sides.closed)
+    # Faces that lie together are quicker to draw together, so they are ordered by the square of the plan they are in.
+    square = (sides.triangles[:, 0, :2] - origin[:2]) // _SQUARE_METRES
+    solids = np.lexsort((*square.T, ~sides.closed))
+    solids = solids[~volume[solids]]
     # Only the top of a volume is drawn: one that is made of many blocks would show all their inner sides.
     tops = np.flatnonzero(volume & (sides.normal[:, 2] > 0.3))
-    return FaceArrays(vertices(np.r_[closed, np.flatnonzero(~volume & ~sides.closed)]), 3 * len(closed), vertices(tops))
+    return FaceArrays(vertices(solids), 3 * int(sides.closed[solids].sum()), vertices(tops))
 
 
 def _lines(start: Floats, end: Floats, before: Floats) -> Vertices:

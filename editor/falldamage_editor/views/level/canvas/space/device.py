@@ -26,7 +26,7 @@ from falldamage_editor.views.level.canvas.space.shaders import FRAGMENT_START, S
 TRIANGLES, FLOAT, TEXTURE_2D, COLOR_AND_DEPTH, STENCIL = 0x0004, 0x1406, 0x0DE1, 0x4100, 0x0400
 DEPTH_TEST, CULL_FACE, BLEND, POLYGON_OFFSET = 0x0B71, 0x0B44, 0x0BE2, 0x8037
 FRONT, BACK, CLOCKWISE, GREATER, LESS_OR_EQUAL = 0x0404, 0x0405, 0x0900, 0x0204, 0x0203
-SOURCE_ALPHA, ONE_MINUS_SOURCE_ALPHA, NEAREST = 0x0302, 0x0303, 0x2600
+SOURCE_ALPHA, ONE_MINUS_SOURCE_ALPHA, NEAREST, RGBA, UNSIGNED_BYTE = 0x0302, 0x0303, 0x2600, 0x1908, 0x1401
 _WHOLE_TARGET = COLOR_AND_DEPTH | STENCIL
 """The stencil is unused, but it shares its memory with the depths, so to leave it out of a copy is far slower."""
 
@@ -144,9 +144,9 @@ class Device:
             program.disableAttributeArray(location)
 
     def image(self, target: QOpenGLFramebufferObject) -> QImage:
-        image = target.toImage(False)
-        opaque = {QImage.Format.Format_RGBA8888_Premultiplied: QImage.Format.Format_RGBX8888}
-        image.reinterpretAsFormat(opaque.get(image.format(), QImage.Format.Format_RGB32))  # quicker to paint
+        """Of the target that was last drawn on. Qt's own `toImage` would reorder each pixel's bytes, which is slow."""
+        image = QImage(target.size(), QImage.Format.Format_RGBX8888)
+        self.gl.glReadPixels(0, 0, target.width(), target.height(), RGBA, UNSIGNED_BYTE, image.bits())
         return image
 
     def _set_uniform(self, program: QOpenGLShaderProgram, location: int, numbers: Sequence[float]) -> None:

@@ -80,8 +80,9 @@ class Renderer:
         device, cache, survey = self.device, self._cache, content.priced.survey
         device.begin()
         # Everything is counted from the middle of the level, where the card's short numbers are exact enough.
-        origin = cache.get("origin", survey, lambda: survey.bounds.mean(axis=0))
-        far = math.hypot(*np.abs(survey.bounds - camera.eye).max(axis=0)) * 1.2 + camera.distance
+        origin, across = cache.get("origin", survey, lambda: (survey.bounds.mean(axis=0), math.dist(*survey.bounds)))
+        eye = (camera.eye - origin).tolist()
+        far = (math.hypot(*eye) + across / 2) * 1.2 + camera.distance
         band = [min(max(height - origin[2], -1e9), 1e9) for height in content.band]
         matrix = camera.matrix(origin, far).ravel().tolist()
         frame = _Frame(origin, () if content.band == WHOLE else ("CUT",), {"band": band, "matrix": matrix})
@@ -101,7 +102,7 @@ class Renderer:
         else:
             self._draw_faces(content, frame, target, fine=False)
         screen = (camera.width / 2, camera.height / 2, camera.near)
-        lens = {"eye": (camera.eye - origin).tolist(), "focal": [camera.focal], "screen": screen, "ratio": [ratio]}
+        lens = {"eye": eye, "focal": [camera.focal], "screen": screen, "ratio": [ratio]}
         self._draw_marks(content, frame._replace(uniforms={**frame.uniforms, **lens}), fine)
         device.gl.glFlush()
         self._drawn = (target, ratio)
