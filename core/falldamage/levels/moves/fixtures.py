@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from falldamage.levels.arrays import Ints, Mask, expand, least_by_key, pick, stacked
+from falldamage.levels.arrays import Ints, Mask, changes, expand, find_in_sorted, least_by_key, stacked
 from falldamage.levels.graph import NO_PART, Joins, NodeKind, Nodes
 from falldamage.levels.level import Floats
 from falldamage.levels.moves.flights import Flights, Player
@@ -60,7 +60,7 @@ class Fixtures:
         )
         # A ladder or a platform is stepped on to, even where it ends a little under the floor.
         self._stepped_down = np.isin(self.nodes.kind, FOOTINGS) * terrain.step
-        order = np.argsort(column, kind="stable")
+        order = np.argsort(column.astype(np.int64) << 32 | fixture, kind="stable")
         self._fixture, self._column = fixture[order], column[order]
         self.in_column: Mask = np.zeros(terrain.grid.width * terrain.grid.rows, dtype=np.bool_)
         self.in_column[self._column] = True
@@ -87,7 +87,7 @@ class Fixtures:
 
     def floors_nearby(self) -> Ints:
         """The walkable spans of every column that has a fixture."""
-        spans = self._terrain.solid.spans_in(np.unique(self._column))
+        spans = self._terrain.solid.spans_in(self._column[changes(self._column)])
         return spans[self._terrain.walkable[spans]]
 
     def off_every_side(self, kind: NodeKind, player: Player) -> Flights:
@@ -96,15 +96,16 @@ class Fixtures:
         rows = np.flatnonzero(self.nodes.kind[self._fixture] == kind)
         rows = rows[terrain.is_clear(self._column[rows], *[self.top[self._fixture[rows]]] * 2)]
         fixture, column = self._fixture[rows], self._column[rows]
-        nodes, keys = pick(self.nodes, fixture), fixture.astype(np.int64) << 32 | column
+        nodes, keys = self.nodes, column.astype(np.int64) << 32 | fixture
         for direction in grid.directions:
             heading, along = COMPASS[direction], 1 - direction % 2
-            rim = np.flatnonzero(~np.isin(keys + grid.steps[direction], keys))
-            side = np.where(heading < 0, nodes.box[rim, 0, :2], nodes.box[rim, 1, :2]) + heading * terrain.radius
+            rim = np.delete(np.arange(len(keys)), find_in_sorted(keys, keys + (grid.steps[direction] << 32))[0])
+            at = fixture[rim]
+            side = np.where(heading < 0, nodes.box[at, 0, :2], nodes.box[at, 1, :2]) + heading * terrain.radius
             places = grid.inside(column[rim], np.where(heading == 0, np.stack(grid.place(column[rim]), axis=1), side))
-            nth, off = np.divmod((places - nodes.point[rim, :2])[:, along] / _BETWEEN_TAKEOFFS + 0.5, 1)
-            chosen = least_by_key(np.abs(off - 0.5), (fixture[rim].astype(np.int64) << 32) + nth.astype(np.int64))
-            stand = np.column_stack([places, nodes.point[rim, 2]])[chosen]
+            nth, off = np.divmod((places - nodes.point[at, :2])[:, along] / _BETWEEN_TAKEOFFS + 0.5, 1)
+            chosen = least_by_key(np.abs(off - 0.5), (at.astype(np.int64) << 32) + nth.astype(np.int64))
+            stand = np.column_stack([places, nodes.point[at, 2]])[chosen]
             headings = np.tile(heading, (len(chosen), 1))
-            found.append(Flights.on_the_spot(terrain, player, fixture[rim[chosen]] + self.first, stand, headings))
+            found.append(Flights.on_the_spot(terrain, player, at[chosen] + self.first, stand, headings))
         return stacked(found)

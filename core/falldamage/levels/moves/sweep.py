@@ -183,7 +183,9 @@ class _Sweep:
         last = pick(last, np.argsort(last.stretch))
         # The last place counts whatever is under it, since a body slides on from a steep face. So does the first, for
         # a body that may have risen through a one-way floor.
-        passed = stacked([*seen, pick(last, (last.flown > 0) | (last.since_peak < 0)) if lookout else nobody])
+        if lookout:
+            seen.append(pick(last, ((last.flown > 0) | (last.since_peak < 0)) & ~lookout.has_fixture[last.column]))
+        passed = stacked(seen)
         passed = pick(passed, ~self._rises_into_hazard(passed))
         return Swept(
             passes=self._reached(passed),

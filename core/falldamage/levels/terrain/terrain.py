@@ -156,16 +156,19 @@ class Terrain(ABC):
         """Where the falls in those columns end, as near to `places` as their heights are known exactly."""
 
     def _hollows(self, steep: Mask) -> Mask:
-        """The steep spans with nothing lower beside them and a steep face above them, unlike the crest of a ridge."""
+        """The steep spans with a steep face beside them, unlike the crest of a ridge, and nothing lower nearby. Along a
+        gully that runs askew to the grid, many a column is lower than those that it touches, so that is not enough.
+        """
         solid, grid = self.solid, self.grid
         spans = np.flatnonzero(steep[:-1] & (solid.top[:-1] < SKY // 2))
         is_leant_on = np.zeros(len(spans), dtype=np.bool_)
-        for step in grid.steps[grid.directions]:
-            feet, beside = solid.top[spans], np.clip(solid.column[spans] + step, 0, grid.width * grid.rows - 1)
-            floor, roof = solid.around(beside, feet)
-            is_blocked = solid.low[roof] < feet
-            stays = is_blocked | (solid.top[floor] == feet)
-            spans, is_leant_on = spans[stays], (is_leant_on | is_blocked & steep[roof])[stays]
+        for east, north in _NEARBY[1:5] if grid.is_side_view else _NEARBY[1:]:
+            beside = solid.column[spans] + east + north * grid.steps[1]
+            floor, roof = solid.around(np.clip(beside, 0, grid.width * grid.rows - 1), solid.top[spans])
+            is_blocked = solid.low[roof] < solid.top[spans]
+            is_leant_on |= is_blocked & steep[roof] & (abs(east) + abs(north) == 1)
+            stays = is_blocked | (solid.top[floor] == solid.top[spans])
+            spans, is_leant_on = spans[stays], is_leant_on[stays]
         hollow = np.zeros(len(steep), dtype=np.bool_)
         hollow[spans[is_leant_on]] = True
         return hollow
