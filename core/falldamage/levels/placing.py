@@ -82,7 +82,7 @@ def place_markers(
     return PlacedMarkers(
         starts=in_space(level.start_points(settings)),
         other_spawns=points(level.other_spawns),
-        goals=boxes(own_goals or [goal.box for goal in level.goals]),
+        goals=boxes(own_goals or [goal.box for goal in level.goals_for(settings)]),
         links=points(ends).reshape(-1, 2, 3),
         teleporters=boxes([each.box for each in level.teleports]),
         destinations=points([each.target for each in level.teleports]),

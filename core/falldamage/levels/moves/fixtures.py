@@ -62,8 +62,11 @@ class Fixtures:
         self._stepped_down = np.isin(self.nodes.kind, FOOTINGS) * terrain.step
         order = np.argsort(column.astype(np.int64) << 32 | fixture, kind="stable")
         self._fixture, self._column = fixture[order], column[order]
-        self.in_column: Mask = np.zeros(terrain.grid.width * terrain.grid.rows, dtype=np.bool_)
-        self.in_column[self._column] = True
+        self.in_column = np.zeros(terrain.grid.width * terrain.grid.rows, dtype=np.uint16)
+        """For each column a checksum of its fixtures, which is 0 only where it has none."""
+        begins = np.flatnonzero(changes(self._column))
+        if len(begins):
+            self.in_column[self._column[begins]] = np.add.reduceat((self._fixture + 1) ** 2, begins) % 0xFFFF + 1
 
     def of_kind(self, kind: NodeKind) -> Ints:
         """Their nodes, in the order in which they were given."""
@@ -90,8 +93,10 @@ class Fixtures:
         spans = self._terrain.solid.spans_in(self._column[changes(self._column)])
         return spans[self._terrain.walkable[spans]]
 
-    def off_every_side(self, kind: NodeKind, player: Player) -> Flights:
-        """Take-offs from the last column on each side of those fixtures in which the body has room."""
+    def off_every_side(self, kind: NodeKind, player: Player, at_walls: bool) -> Flights:
+        """Take-offs from the last column on each side of those fixtures in which the body has room. Unless `at_walls`,
+        it must have room in the next one too.
+        """
         terrain, grid, found = self._terrain, self._terrain.grid, []
         rows = np.flatnonzero(self.nodes.kind[self._fixture] == kind)
         rows = rows[terrain.is_clear(self._column[rows], *[self.top[self._fixture[rows]]] * 2)]
@@ -100,6 +105,11 @@ class Fixtures:
         for direction in grid.directions:
             heading, along = COMPASS[direction], 1 - direction % 2
             rim = np.delete(np.arange(len(keys)), find_in_sorted(keys, keys + (grid.steps[direction] << 32))[0])
+            feet, beside = (
+                self.top[fixture[rim]],
+                np.clip(column[rim] + grid.steps[direction], 0, len(self.in_column) - 1),
+            )
+            rim = rim[at_walls | (terrain.ceiling[terrain.solid.around(beside, feet)[1]] >= feet)]
             at = fixture[rim]
             side = np.where(heading < 0, nodes.box[at, 0, :2], nodes.box[at, 1, :2]) + heading * terrain.radius
             places = grid.inside(column[rim], np.where(heading == 0, np.stack(grid.place(column[rim]), axis=1), side))

@@ -65,7 +65,7 @@ class Layout:
         )
         self.lookout = Lookout(
             landing_of_span=self.node_of_span + self.modifier_of_span * len(self.nodes.kind),
-            has_fixture=self.fixtures.in_column,
+            fixtures=self.fixtures.in_column,
             lowest=self.fixtures.low.min(initial=terrain.bottom),
         )
         self.moves = stacked(

@@ -16,6 +16,7 @@ straight. So every floor that such a body passes is within reach.
 from typing import NamedTuple, Self, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from falldamage.levels.arrays import Ints, Mask, pick, put, stacked
 from falldamage.levels.level import Floats
@@ -105,9 +106,9 @@ class Lookout(NamedTuple):
     """What a player who steers is looking for."""
 
     landing_of_span: Ints
-    """A number for each span, which differs where another node or surface is landed on. It is below 0 for none."""
-    has_fixture: Mask
-    """For each column."""
+    """A number for each span, which differs where another node or surface is landed on. It is -1 for none."""
+    fixtures: NDArray[np.uint16]
+    """A number for each column, which differs where it has other fixtures. It is 0 for none."""
     lowest: int
     """Under this height there is nothing left to land on or to be caught by."""
 
@@ -130,7 +131,7 @@ class _Bodies(NamedTuple):
     hazard: Ints
     """As in GroundBelow."""
     landing: Ints
-    """As in Lookout, for the column that it is in."""
+    """A number that changes wherever a fall would end on something else. It is 0 where on nothing of use."""
     columns_over_it: Ints
 
 
@@ -165,11 +166,11 @@ class _Sweep:
             ground=below.stop,
             ceiling=terrain.ceiling[below.roof],
             hazard=below.hazard,
-            landing=np.full(count, -1),
+            landing=np.zeros(count, dtype=np.int64),
             columns_over_it=np.zeros(count, dtype=np.int32),
         )
         nobody = pick(bodies, bodies.stretch[:0])
-        seen, ended = [pick(bodies, lookout.has_fixture[bodies.column]) if lookout else nobody], [nobody]
+        seen, ended = [pick(bodies, lookout.fixtures[bodies.column] > 0) if lookout else nobody], [nobody]
         self._walls.append((nobody, nobody.feet))
         while len(bodies.stretch):
             progress(1 - len(bodies.stretch) / count)
@@ -178,13 +179,14 @@ class _Sweep:
             bodies = pick(moved, goes_on)
             if lookout:
                 is_new = (bodies.columns_over_it == 1) | (bodies.columns_over_it == _WELL_INSIDE)
-                seen.append(pick(bodies, is_new & (bodies.landing >= 0) | lookout.has_fixture[bodies.column]))
+                seen.append(pick(bodies, is_new & (bodies.landing > 0)))
         last = stacked(ended)
         last = pick(last, np.argsort(last.stretch))
         # The last place counts whatever is under it, since a body slides on from a steep face. So does the first, for
         # a body that may have risen through a one-way floor.
         if lookout:
-            seen.append(pick(last, ((last.flown > 0) | (last.since_peak < 0)) & ~lookout.has_fixture[last.column]))
+            has_risen = (last.since_peak < 0) & (lookout.fixtures[last.column] == 0)
+            seen.append(pick(last, (last.flown > 0) | has_risen))
         passed = stacked(seen)
         passed = pick(passed, ~self._rises_into_hazard(passed))
         return Swept(
@@ -254,8 +256,9 @@ class _Sweep:
             self._wait(bodies._replace(ground=ground), moved, below, room, blocked, goes_on)
         goes_on &= feet >= self._lowest.take(stretch)
         if self._lookout:
-            landing = np.maximum(self._lookout.landing_of_span.take(below.floor), (below.lands_on == LandsOn.WATER) - 1)
-            landing = landing << 2 | below.lands_on
+            floor = self._lookout.landing_of_span.take(below.floor).astype(np.int64) + 1
+            is_of_use = (floor > 0) & (below.lands_on != LandsOn.KILL) | (below.lands_on == LandsOn.WATER)
+            landing = (floor << 2 | below.lands_on) * is_of_use << 16 | self._lookout.fixtures.take(column)
             over_it = bodies.columns_over_it * (landing == bodies.landing) + 1
             moved = moved._replace(landing=landing, columns_over_it=over_it)
         return moved, goes_on

@@ -38,7 +38,8 @@ class Ladders(Ability):
             yield rungs._replace(joins=Joins(lower, lower + 1))
 
     def takeoffs(self, fixtures: Fixtures) -> Iterator[Flights]:
-        yield fixtures.off_every_side(NodeKind.LADDER, self.player)
+        """In a narrow shaft there is no room beside a ladder, but the body can let go of it."""
+        yield fixtures.off_every_side(NodeKind.LADDER, self.player, at_walls=True)
 
     def _around(self, boxes: Floats, part: int) -> Catchers:
         """In 3D a ladder is often flat against its wall, so it reaches one column further than other things do."""

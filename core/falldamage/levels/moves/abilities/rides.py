@@ -38,7 +38,7 @@ class Rides(Ability):
                 yield self._ridden(stops, stops.node[has_room], stops.column[has_room], feet[has_room])
 
     def takeoffs(self, fixtures: Fixtures) -> Iterator[Flights]:
-        yield fixtures.off_every_side(NodeKind.PLATFORM, self.player)
+        yield fixtures.off_every_side(NodeKind.PLATFORM, self.player, at_walls=False)
 
     def _stops(self, platform: Platform) -> Floats:
         """The platform's top at places along its path, close enough to step on to from any floor that it passes."""
