@@ -18,8 +18,8 @@ from falldamage.levels.moves.takeoffs import (
     every_second,
     off_edges,
     once_clear,
-    standing_on,
     through_one_way_floors,
+    under_fixtures,
 )
 from falldamage.levels.progress import Progress
 from falldamage.levels.terrain.heightfield import SKY, TICKS_PER_METRE
@@ -53,8 +53,10 @@ class Exploration:
 
         is_flown = every_second(terrain, terrain.edges.column, terrain.edges.direction)
         outward = stacked([pick(edges, is_flown), pick(offered, is_at_will)])
-        under_fixtures = standing_on(layout, player, layout.fixtures.floors_nearby())
-        upward = [back_up(layout, player, stacked([drops, *self._drops_under(outward)])), under_fixtures]
+        upward = [
+            back_up(layout, player, stacked([drops, *self._drops_under(outward)])),
+            under_fixtures(layout, player),
+        ]
         climbs = self._add(flyer.moves(flyer.varied(stacked([*upward, pick(offered, ~is_at_will)]))))
 
         others = [before_steep_faces(layout, player), *self._run_ups(outward, climbs)]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from falldamage.levels.arrays import Ints, Mask, pick, put, stacked, unit_vectors
+from falldamage.levels.arrays import Ints, Mask, least_by_key, pick, put, stacked, unit_vectors
 from falldamage.levels.graph import MoveKind, Moves, NodeKind
 from falldamage.levels.moves.fixtures import FOOTINGS
 from falldamage.levels.moves.flights import Flights, Player
@@ -40,16 +40,26 @@ def every_second(terrain: Terrain, column: Ints, direction: Ints) -> Mask:
     return chosen
 
 
-def standing_on(layout: Layout, player: Player, spans: Ints, direction: Ints | None = None) -> Flights:
+def _standing_on(layout: Layout, player: Player, spans: Ints, direction: Ints | None = None) -> Flights:
     terrain, heading = layout.terrain, np.zeros((len(spans), 2)) if direction is None else COMPASS[direction]
     return Flights.on_the_spot(terrain, player, layout.node_of_span[spans], terrain.standing_at(spans), heading)
+
+
+def under_fixtures(layout: Layout, player: Player) -> Flights:
+    """Straight up, to what hangs over the floor. Each patch tries each of them from where it gets highest."""
+    terrain, spans = layout.terrain, layout.fixtures.floors_nearby()
+    alike = layout.node_of_span[spans].astype(np.int64) << 16 | layout.fixtures.in_column[terrain.solid.column[spans]]
+    reach = terrain.solid.top[spans] + np.minimum(
+        terrain.headroom[spans], player.flight.highest_jump.rise * TICKS_PER_METRE
+    )
+    return _standing_on(layout, player, spans[least_by_key(-reach, alike)])
 
 
 def through_one_way_floors(layout: Layout, player: Player) -> Flights:
     """A one-way platform can be dropped through."""
     solid = layout.terrain.solid
     spans = np.flatnonzero(layout.terrain.walkable & (solid.flags & ONE_WAY > 0))
-    return standing_on(layout, player, spans).flying(feet=solid.top[spans] - 1)
+    return _standing_on(layout, player, spans).flying(feet=solid.top[spans] - 1)
 
 
 def before_steep_faces(layout: Layout, player: Player) -> Flights:
@@ -64,7 +74,7 @@ def before_steep_faces(layout: Layout, player: Player) -> Flights:
     ahead = solid.around(solid.column[span] + steps[direction], feet)[1]
     is_low = solid.top[ahead] - feet <= player.flight.highest_jump.rise * TICKS_PER_METRE
     kept = terrain.steep[ahead] & (solid.low[ahead] < feet) & is_low
-    return standing_on(layout, player, span[kept], direction[kept])
+    return _standing_on(layout, player, span[kept], direction[kept])
 
 
 def back_along(layout: Layout, player: Player, moves: Moves) -> tuple[Flights, Ints]:

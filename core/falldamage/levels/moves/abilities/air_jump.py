@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from falldamage.levels.arrays import pick
+from falldamage.levels.arrays import least_by_key, pick
 from falldamage.levels.level import Floats
 from falldamage.levels.moves.abilities.ability import Ability
 from falldamage.levels.moves.flights import Flights
@@ -17,6 +17,8 @@ from falldamage.levels.terrain.heightfield import TICKS_PER_METRE, TOUCH_TICKS
 
 _RHYTHMS = (0, 0.3, 1, 2.5, 6)
 """The sinks that are tried, in Jump Heights. The first climbs highest, and the last suits a landing far below."""
+_MANY_JUMPS = 8
+"""A player with more than this all but flies. From then on, each node keeps two flights in each of eight directions."""
 
 
 class AirJump(Ability):
@@ -50,16 +52,24 @@ class AirJump(Ability):
         left = np.where(np.isfinite(stretch.sink), 1 + self.player.flight.air_jumps - flights.departure.jumps, 0)
         if not left.any():
             return
-        # A flight that gets neither further nor higher is over, and so is one that has come down on a floor.
-        below = terrain.below(ends.column, ends.feet)
-        has_landed = (ends.feet <= below.stop) & terrain.walkable[below.floor] & (ends.feet < ends.peak)
-        climbs = (ends.feet > stretch.feet + TOUCH_TICKS) & (stretch.feet < self._highest)
-        goes_on = (climbs | (ends.column != stretch.column)) & (ends.feet >= stretch.lowest) & ~has_landed
-        yield self._jumps_at(flights, pick(ends, (left > 0) & goes_on), stretch.sink)
         # A wall that the remaining jumps would clear breaks the rhythm.
         highest = walls.feet + (left * flights.departure.jump_height * TICKS_PER_METRE)[walls.stretch]
-        is_cleared = (swept.wall_top <= highest) & (left > 0)[walls.stretch] & (stretch.sink > 0)[walls.stretch]
-        yield self._jumps_at(flights, pick(walls, is_cleared), np.zeros(flights.size))
+        may_break = (left > 0) & (stretch.sink > 0) & (flights.departure.jumps <= _MANY_JUMPS)
+        walls = pick(walls, (swept.wall_top <= highest) & may_break[walls.stretch])
+        yield self._jumps_at(flights, walls, np.zeros(flights.size))
+        # A flight is over if it gets neither further nor usefully higher, or has come down on a floor or at that wall.
+        below = terrain.below(ends.column, ends.feet)
+        goal = np.where(stretch.clears > NO_HEIGHT, stretch.clears, self._highest)
+        climbs = (ends.feet > stretch.feet + TOUCH_TICKS) & (stretch.feet < goal)
+        goes_on = (left > 0) & (climbs | (ends.column != stretch.column)) & (ends.feet >= stretch.lowest)
+        goes_on &= (ends.feet > below.stop) | ~terrain.walkable[below.floor] | (ends.feet >= ends.peak)
+        goes_on[walls.stretch[walls.column == ends.column[walls.stretch]]] = False
+        ends = pick(ends, goes_on)
+        if flights.departure.jumps.min() > _MANY_JUMPS:
+            east, north = np.rint(stretch.heading[ends.stretch].T).astype(np.int64) + 1
+            alike = flights.departure.source[ends.stretch].astype(np.int64) << 5 | east << 3 | north << 1
+            ends = pick(ends, least_by_key(-ends.feet, alike | (stretch.sink[ends.stretch] > 0)))
+        yield self._jumps_at(flights, ends, stretch.sink)
 
     def _jumps_at(self, flights: Flights, places: Reached, sink: Floats) -> Flights:
         places = pick(places, ~places.is_killed)
