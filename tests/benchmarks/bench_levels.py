@@ -12,8 +12,8 @@ import numpy as np
 from benchmarks.measuring import Result, milliseconds, process, processes
 from falldamage.files.library import data_path
 from falldamage.levels.readers.formats import read_level
-from falldamage.levels.results import FINE_CELL
 from falldamage.levels.survey import SurveyInputs
+from falldamage.levels.surveying.passages import FINE_CELL
 from falldamage.levels.terrain.mesh.geometry import SOLIDS, Geometry
 from falldamage.levels.ways.assessment import assess
 from falldamage.model.building import changed
@@ -138,7 +138,7 @@ def run():
         return
     with tempfile.TemporaryDirectory() as folder:
         if driver := build_driver(Path(folder)):
-            yield against_recast(QUAKE, QUAKE_BODY, 4, driver)
+            yield against_recast(QUAKE, QUAKE_BODY, 2.3, driver)
             yield against_recast(BLOCKOUT, DEFAULT, 5, driver)
         else:
             yield "skip Analysis against Recast: it needs a C++ compiler and librecast-dev."

@@ -3,11 +3,13 @@
 import base64
 import json
 import struct
+from unittest.mock import patch
 
 import numpy as np
 
+from falldamage.levels.progress import quietly
 from falldamage.levels.readers.formats import read_level
-from falldamage.levels.survey import survey
+from falldamage.levels.survey import SurveyInputs
 from falldamage.model.components import AirMove, CharacterMotor
 from falldamage.model.levels import LevelSettings
 
@@ -120,9 +122,11 @@ def opened(folder, name, content):
     return read_level(folder / name)
 
 
-def surveyed(level, motor=None, air=None, cell=0.25, progress=None, **settings):
-    body = CharacterMotor(**motor or {})
-    return survey(level, LevelSettings(path="level", **settings), body, AirMove(**air or {}), cell, progress)
+def surveyed(level, motor=None, air=None, cell=0.25, progress=quietly, **settings):
+    """A `cell` of 0.5 gives the grid that a vast level would get."""
+    inputs = SurveyInputs(LevelSettings(path="level", **settings), CharacterMotor(**motor or {}), AirMove(**air or {}))
+    with patch("falldamage.levels.surveying.passages.FINE_CELL", cell):
+        return inputs.survey(level, progress)
 
 
 def drops(found):

@@ -6,7 +6,7 @@ import math
 from falldamage import AirMove, CharacterMotor
 from falldamage.levels.readers.formats import read_level
 from falldamage.levels.results import LandsOn
-from falldamage.levels.survey import survey
+from falldamage.levels.survey import SurveyInputs
 from falldamage.model.levels import LevelSettings
 
 FLIP_X, FLIP_Y, FLIP_DIAGONAL = 1 << 31, 1 << 30, 1 << 29
@@ -67,9 +67,8 @@ def save(path, content):
 
 
 def surveyed(path, motor=None, air=None, **settings):
-    return survey(
-        read_level(path), LevelSettings(path=str(path), **settings), CharacterMotor(**motor or {}), AirMove(**air or {})
-    )
+    entry = LevelSettings(path=str(path), **settings)
+    return SurveyInputs(entry, CharacterMotor(**motor or {}), AirMove(**air or {})).survey(read_level(path))
 
 
 def drops(found):

@@ -19,8 +19,6 @@ from falldamage.simulation.flight import Flight
 
 ROLES = tuple(Role)
 """Arrays hold a role as its index in here."""
-FINE_CELL = 0.25
-"""Metres between the columns of a 3D level. A coarser grid cannot tell whether there is a way."""
 _FEW_LEDGES = 1 / 8
 
 

@@ -1,6 +1,6 @@
 """Find the ledges and the moves of any level, for one body and one way of leaving."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from importlib import import_module
 from typing import NamedTuple, Self
@@ -10,7 +10,7 @@ from falldamage.levels.errors import naming
 from falldamage.levels.level import Level
 from falldamage.levels.point_notes import moved_points
 from falldamage.levels.progress import Progress, quietly, stage
-from falldamage.levels.results import FINE_CELL, Survey
+from falldamage.levels.results import Survey
 from falldamage.levels.surfaces import find_surfaces
 from falldamage.levels.surveying.brief import Brief
 from falldamage.model.building import changed
@@ -36,7 +36,8 @@ class SurveyInputs(NamedTuple):
     settings: LevelSettings
     motor: CharacterMotor
     air: AirMove | None
-    surface_modifiers: tuple[str, ...]
+    surface_modifiers: tuple[str, ...] = ()
+    """A part whose name holds one of these has that modifier."""
 
     @classmethod
     def of(cls, preset: Preset, settings: LevelSettings) -> Self:
@@ -45,33 +46,22 @@ class SurveyInputs(NamedTuple):
         geometric = changed(settings, variant=None, not_played_by=(), modifiers=(), accepted=())
         return cls(geometric, changed(character.character_motor, name=""), character.air_move, names)
 
-    def survey(self, level: Level, cell: float = FINE_CELL, progress: Progress | None = None) -> Survey:
-        return survey(level, self.settings, self.motor, self.air, cell, progress, self.surface_modifiers)
+    def survey(self, level: Level, progress: Progress = quietly) -> Survey:
+        """A 3D level gives a SpaceSurvey."""
+        return _survey(level, self, progress)
 
 
-def survey(
-    level: Level,
-    settings: LevelSettings,
-    motor: CharacterMotor,
-    air: AirMove | None,
-    cell: float = FINE_CELL,
-    progress: Progress | None = None,
-    surface_modifiers: Sequence[str] = (),
-) -> Survey:
-    """A 3D level gives a SpaceSurvey; `cell` is the width of its grid's columns in metres.
-
-    A part whose name holds one of the `surface_modifiers` has that modifier.
-    """
+def _survey(level: Level, inputs: SurveyInputs, progress: Progress) -> Survey:
+    settings, motor, air, surface_modifiers = inputs
     if air is None and settings.move is not Move.STEP:
         raise MissingModuleError("Running and jumping off ledges need the Air Move module. Add it, or step off.")
     module = import_module(f"falldamage.levels.surveying.{'space' if level.is_3d else 'side_view'}")
     surfaces = find_surfaces(level, settings, surface_modifiers)
-    progress = progress or quietly
 
     def with_body(body: CharacterMotor, start: float, end: float) -> Survey:
         brief = Brief(level, settings, surfaces, body, air)
         with naming(level.path):
-            result: Survey = module.survey(brief, cell, stage(progress, start, end))
+            result: Survey = module.survey(brief, stage(progress, start, end))
         return result
 
     found = with_body(motor, 0, _MAIN_SHARE)

@@ -11,7 +11,7 @@ from falldamage.levels.pricing import LedgeOutcome, price
 from falldamage.levels.progress import Cancelled
 from falldamage.levels.readers.formats import read_level
 from falldamage.levels.results import NothingSolidError
-from falldamage.levels.survey import survey
+from falldamage.levels.survey import SurveyInputs
 from falldamage.model.levels import LevelSettings
 from falldamage.simulation.judge import PresetJudge
 from levels.maps import box, drops, object_layer, surveyed, through, tiled
@@ -167,7 +167,7 @@ def test_progress_can_cancel():
     with pytest.raises(Cancelled):
         read_level(SAMPLE, cancel)
     with pytest.raises(Cancelled):
-        survey(read_level(SAMPLE), LevelSettings(path=""), character.character_motor, None, progress=cancel)
+        SurveyInputs(LevelSettings(path=""), character.character_motor, None).survey(read_level(SAMPLE), cancel)
 
 
 def test_every_outcome_is_reached_in_the_sample():

@@ -11,7 +11,7 @@ from falldamage.errors import InputError, MissingModuleError
 from falldamage.levels.pricing import LedgeOutcome, price, totals
 from falldamage.levels.progress import Cancelled
 from falldamage.levels.results import ROLES, LandsOn, NothingSolidError
-from falldamage.levels.survey import survey
+from falldamage.levels.survey import SurveyInputs
 from falldamage.model.components import CharacterMotor
 from falldamage.model.levels import LevelSettings, Role
 from falldamage.simulation.judge import PresetJudge
@@ -269,9 +269,10 @@ class TestMoves:
 
     def test_only_stepping_works_without_air_move(self, level):
         tower = level(Floor=FLOOR, Tower=TOWER)
-        assert heights(survey(tower, LevelSettings(path="a", starts=((0, 6, 0),)), CharacterMotor(), None)) == [6]
+        stepping = SurveyInputs(LevelSettings(path="a", starts=((0, 6, 0),)), CharacterMotor(), None)
+        assert heights(stepping.survey(tower)) == [6]
         with pytest.raises(MissingModuleError, match="Air Move"):
-            survey(tower, LevelSettings(path="a", move="run"), CharacterMotor(), None)
+            SurveyInputs(LevelSettings(path="a", move="run"), CharacterMotor(), None).survey(tower)
 
 
 class TestReach:

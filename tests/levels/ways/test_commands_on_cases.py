@@ -142,13 +142,6 @@ def test_a_vast_level_that_is_not_flat_gets_wider_columns_and_a_doubt(tmp_path, 
     assert found.cell == 0.5 and "measured only every 0.5 m" in found.doubts[0] and "Ignore" in found.doubts[0]
 
 
-def test_a_quick_survey_is_in_doubt_and_a_fine_one_is_not(tmp_path):
-    (tmp_path / "level.obj").write_text(obj_text(Floor=FLOOR, Tower=box(0, 4, 0, 4, 0, 6)))
-    level = read_level(tmp_path / "level.obj")
-    assert "every 0.25 m to tell" in surveyed(level, cell=0.5).doubts[0]
-    assert surveyed(level).doubts == ()
-
-
 @pytest.mark.parametrize(
     ("flags", "words"),
     [

@@ -8,7 +8,8 @@ import numpy as np
 from falldamage.levels.arrays import Ints, Mask, pick, put
 from falldamage.levels.level import Floats
 from falldamage.levels.moves.flights import Player
-from falldamage.levels.moves.sweep import Stretches, sweep
+from falldamage.levels.moves.stretches import Stretches
+from falldamage.levels.moves.sweep import sweep
 from falldamage.levels.progress import Progress
 from falldamage.levels.results import LandsOn
 from falldamage.levels.terrain.heightfield import NO_SPAN, TICKS_PER_METRE

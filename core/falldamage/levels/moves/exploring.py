@@ -10,7 +10,7 @@ from falldamage.levels.moves.aiming import Aim
 from falldamage.levels.moves.flights import Flights, Player
 from falldamage.levels.moves.flying import Flyer
 from falldamage.levels.moves.layout import Layout
-from falldamage.levels.moves.sweep import MAX_RANGE, SLACK_TICKS
+from falldamage.levels.moves.stretches import MAX_RANGE, SLACK_TICKS
 from falldamage.levels.moves.takeoffs import (
     PAST_THE_TARGET,
     back_up,

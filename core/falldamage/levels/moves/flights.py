@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from falldamage.levels.arrays import Ints, Mask, pick
 from falldamage.levels.graph import MoveKind
 from falldamage.levels.level import Floats
-from falldamage.levels.moves.sweep import SLACK_TICKS, Reached, Stretches
+from falldamage.levels.moves.stretches import SLACK_TICKS, Reached, Stretches
 from falldamage.levels.terrain.heightfield import TICKS_PER_METRE
 from falldamage.levels.terrain.terrain import Terrain
 from falldamage.simulation.flight import Flight

@@ -1,105 +1,27 @@
 """The one sweep, for ledges, moves and cures: many bodies flown through the terrain together, a column at a time.
 
-It flies stretches. A stretch begins with a rise, or from rest, and goes straight on at one speed:
-
-              . o .     sink
-           o         o -----            o  passes: a floor or a fixture is under the body
-    rise .             . end            |  a wall
-    ####o        ###          |###
-    ####         ###          |###
-
 A ceiling ends the rise, and a kill volume that is touched ends the flight. A wall holds a rising body until it is over
 it. A player who steers also waits to get under a wall, or over or under a kill volume, and can stop anywhere and fall
 straight. So every floor that such a body passes is within reach.
 """
 
-from typing import NamedTuple, Self, cast
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from falldamage.levels.arrays import Ints, Mask, pick, put, stacked
 from falldamage.levels.level import Floats
+from falldamage.levels.moves.stretches import NO_HEIGHT, SLACK_TICKS, Reached, Stretches, Swept
 from falldamage.levels.progress import Progress
 from falldamage.levels.results import LandsOn
 from falldamage.levels.terrain.heightfield import SKY, TICKS_PER_METRE, TOUCH_TICKS
 from falldamage.levels.terrain.terrain import GroundBelow, Terrain
 from falldamage.simulation.flight import Flight
 
-MAX_RANGE = 200.0
-"""Metres."""
-SLACK_TICKS = 2
-"""Added to a rise, so that a jump reaches a ledge of exactly its height."""
-NO_HEIGHT = -SKY // 2
-"""As a height that a body must keep to: any will do."""
 _WELL_INSIDE = 3
 """Beside the first column of a floor, which the body only just reaches, the one this far in is reported."""
 _SLOWEST = 1e-3  # metres a second
-
-
-class Stretches(NamedTuple):
-    """One row a body, as its stretch begins. Heights are ticks, and lengths are metres."""
-
-    place: Floats
-    """East and north."""
-    column: Ints
-    feet: Ints
-    heading: Floats
-    """A unit vector (east, north)."""
-    speed: Floats
-    terminal_speed: Floats
-    """The fastest that it falls, in metres a second like `speed`."""
-    rise: Floats
-    sink: Floats
-    """The stretch ends this far under its peak, or under a lower ceiling, if nothing has ended it before."""
-    range: Floats
-    """It goes no further across than this."""
-    lowest: Ints
-    """Under this height it is of no more interest."""
-    turn_after: Floats
-    """The body first goes this far against its heading, to get out from under a ledge."""
-    clears: Ints
-    """The height of the floor that it is meant for. Once it has turned, it passes under nothing lower than that."""
-
-    @classmethod
-    def falling(cls, place: Floats, column: Ints, feet: Ints, heading: Floats, speed: float, flight: Flight) -> Self:
-        """With no rise, and no limits."""
-
-        def each(value: float) -> Floats:
-            return np.full(len(column), value, dtype=np.float64)
-
-        anywhere = np.full(len(column), NO_HEIGHT)
-        limits = each(np.inf), each(MAX_RANGE), anywhere, each(0), anywhere.copy()
-        return cls(place, column, feet, heading, each(speed), each(flight.terminal_speed), each(0), *limits)
-
-
-class Reached(NamedTuple):
-    """One row for a place that a stretch gets to alive, or at which it dies. Heights are ticks."""
-
-    stretch: Ints
-    place: Floats
-    column: Ints
-    feet: Ints
-    """The highest that they can be there."""
-    peak: Ints
-    flown: Floats
-    """Metres across."""
-    is_killed: Mask
-    """It rises into a kill volume there."""
-
-
-class Swept(NamedTuple):
-    """What the bodies met."""
-
-    passes: Reached
-    """Where a player who steers may stop and fall straight, on to another floor or fixture than just before."""
-    at_rim: Mask
-    """For each of those, whether its floor is only just reached."""
-    walls: Reached
-    """In front of each wall that is too high to get over."""
-    wall_top: Ints
-    ends: Reached
-    """One row a stretch, in order. The feet are as far down as its sink and the ground allow."""
 
 
 class Lookout(NamedTuple):
@@ -230,9 +152,8 @@ class _Sweep:
         has_hit = since[bumped] > -under_peak
         peak[bumped[has_hit]] = bodies.ceiling[bumped[has_hit]]
         since[bumped] += under_peak * has_hit
-        feet = np.maximum(peak - self._flight_of(stretch).below_peak(since, np) * TICKS_PER_METRE, -SKY).astype(
-            np.int32
-        )
+        below_peak = self._flight_of(stretch).below_peak(since, np) * TICKS_PER_METRE
+        feet = np.maximum(peak - below_peak, -SKY).astype(np.int32)
         has_peaked = (bodies.since_peak < 0) & (since >= 0)
         if terrain.has_one_way_floors:  # the body may have risen through one
             ground = ground.copy()
@@ -246,10 +167,8 @@ class _Sweep:
         goes_on &= (flown <= self._stretches.range.take(stretch)) & grid.holds(x, y)
         column = grid.column_at(x, y)
         below = terrain.below(column, feet)
-        moved = _Bodies(
-            *(stretch, x, y, column, feet, peak, since, flown, below.stop, terrain.ceiling.take(below.roof)),
-            *(below.hazard, bodies.landing, bodies.columns_over_it),
-        )
+        moved = bodies._replace(x=x, y=y, column=column, feet=feet, peak=peak, since_peak=since, flown=flown)
+        moved = moved._replace(ground=below.stop, ceiling=terrain.ceiling.take(below.roof), hazard=below.hazard)
         room = self._least_room(bodies)
         blocked = np.flatnonzero(goes_on & self._is_blocked(moved.ceiling, np.maximum(feet, room), feet, below))
         if len(blocked):
@@ -340,6 +259,5 @@ class _Sweep:
         ahead = grid.column_at(place[rows, 0], place[rows, 1])
         column[rows] = np.where(terrain.is_clear(ahead, feet[rows], ends.feet[rows]), ahead, column[rows])
         place = grid.inside(column, place)
-        return ends._replace(
-            place=place, column=column, feet=feet, flown=bodies.flown + np.hypot(*(place - ends.place).T)
-        )
+        flown = bodies.flown + np.hypot(*(place - ends.place).T)
+        return ends._replace(place=place, column=column, feet=feet, flown=flown)

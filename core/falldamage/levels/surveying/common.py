@@ -1,7 +1,7 @@
 """What every survey does once it has a terrain: find the moves, and then the ledges."""
 
 from functools import partial
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from falldamage.levels.moves.flights import Player
 from falldamage.levels.moves.layout import Layout
 from falldamage.levels.placing import PlacedMarkers
 from falldamage.levels.progress import Progress, stage
-from falldamage.levels.results import Ledges
+from falldamage.levels.results import Ledges, Survey
 from falldamage.levels.surveying.brief import Brief
 from falldamage.levels.terrain.terrain import Terrain
 from falldamage.model.levels import Move
@@ -41,28 +41,32 @@ class Explored(NamedTuple):
     def goals_reached(self) -> int:
         return int(self.graph.in_play[self.graph.goals].sum())
 
-    def results(self, brief: Brief, progress: Progress) -> tuple[dict[str, Any], EdgeFalls]:
-        """The fields that every Survey has, but for its bounds and notes. Also returns the fall from each edge."""
+    def survey(
+        self, brief: Brief, bounds: Floats, solid_bounds: Floats, progress: Progress
+    ) -> tuple[Survey, EdgeFalls]:
+        """What a side view and 3D have in common. Also returns the fall from each edge."""
         (builder, graph), (level, settings, surfaces, motor, _) = self, brief
         player = Player(brief.flight, motor.run_speed)
         falls = follow_falls(self.terrain, player, settings.move, settings.steep_lands, stage(progress, 0, 0.2))
         ledges, edge = find_ledges(builder.layout, graph, falls)
-        fields = {
-            "level": level,
-            "frame": level.frame(settings),
-            "ledges": ledges,
-            "graph": graph,
-            "flight": brief.flight,
-            "run_speed": motor.run_speed,
-            "radius": motor.radius,
-            "leaves_by_jump": settings.move is Move.JUMP,
-            "low_jump": builder.low_jump(graph, ledges.node, stage(progress, 0.2, 1)),
-            "goal_jumps": builder.goal_jumps(graph, stage(progress, 0.2, 1)),
-            "roles": surfaces.roles,
-            "modifiers": surfaces.modifiers,
-            "arc": partial(_arc, self.terrain, brief, ledges, pick(falls, edge)),
-        }
-        return fields, falls
+        return Survey(
+            level=level,
+            frame=level.frame(settings),
+            ledges=ledges,
+            arc=partial(_arc, self.terrain, brief, ledges, pick(falls, edge)),
+            graph=graph,
+            flight=brief.flight,
+            run_speed=motor.run_speed,
+            radius=motor.radius,
+            leaves_by_jump=settings.move is Move.JUMP,
+            low_jump=builder.low_jump(graph, ledges.node, stage(progress, 0.2, 1)),
+            goal_jumps=builder.goal_jumps(graph, stage(progress, 0.2, 1)),
+            roles=surfaces.roles,
+            modifiers=surfaces.modifiers,
+            bounds=bounds,
+            solid_bounds=solid_bounds,
+            notes=tuple(builder.notes(graph)),
+        ), falls
 
 
 def _arc(terrain: Terrain, brief: Brief, ledges: Ledges, falls: EdgeFalls, ledge: int) -> Floats:

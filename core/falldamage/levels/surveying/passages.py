@@ -8,23 +8,25 @@ with columns half as far apart.
 from collections.abc import Callable
 
 from falldamage.levels.progress import Progress, stage
-from falldamage.levels.results import FINE_CELL
 from falldamage.levels.surveying.common import Explored
 from falldamage.levels.terrain.mesh.spacing import HALF_DIAGONAL, widened
 from falldamage.model.units import short
 
+FINE_CELL = 0.25
+"""Metres between the columns of a 3D level. A coarser grid cannot tell whether there is a way."""
 _FINEST_CELL = FINE_CELL / 4
 _MOST_TO_REFINE = 1_200_000
 """Columns. A finer grid has up to four times as many."""
 
 
 def explore_finely_enough(
-    explore: Callable[[float, float, Progress], Explored], radius: float, cell: float, progress: Progress
+    explore: Callable[[float, float, Progress], Explored], radius: float, progress: Progress
 ) -> tuple[Explored, tuple[str, ...]]:
     """`explore` takes the grid's cell, and how much thinner to make the body. Also returns the doubts that are left."""
+    cell = FINE_CELL
     found = latest = explore(cell, 0, progress)
-    if found.terrain.grid.cell > FINE_CELL:
-        return found, (_too_coarse(found.terrain.grid.cell, cell),)
+    if found.terrain.grid.cell > cell:
+        return found, (_too_coarse(found.terrain.grid.cell),)
     once_more = stage(progress, 1, 1)
     while len(found.graph.starts) and found.goals_reached < len(found.graph.goals):
         error = cell * HALF_DIAGONAL
@@ -41,15 +43,13 @@ def explore_finely_enough(
     return found, ()
 
 
-def _too_coarse(cell: float, asked_cell: float) -> str:
+def _too_coarse(cell: float) -> str:
     """A coarse grid errs both ways: it closes doors, and it widens floors until a gap seems short enough to jump."""
-    coarse = f"measured only every {short(cell)} m: too coarse to tell if the body passes a door or a gap"
-    if cell > asked_cell:
-        return (
-            f"The level has so many walls, edges and steep slopes that it is {coarse}. "
-            "Set far scenery to Ignore under Roles, or check the level in smaller pieces."
-        )
-    return f"This is a quick survey, {coarse}. It takes one every {short(FINE_CELL)} m to tell."
+    return (
+        f"The level has so many walls, edges and steep slopes that it is measured only every {short(cell)} m: too "
+        "coarse to tell if the body passes a door or a gap. "
+        "Set far scenery to Ignore under Roles, or check the level in smaller pieces."
+    )
 
 
 def _too_tight(radius: float, error: float) -> str:

@@ -1,6 +1,6 @@
 """The survey of a side view."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -41,8 +41,7 @@ class SideSurvey(Survey):
         return self.room_names[inside[0]] if len(inside) and len(self.room_names) > 1 else ""
 
 
-def survey(brief: Brief, cell: float, progress: Progress) -> SideSurvey:
-    """Its columns are cut at the corners, so `cell` plays no part."""
+def survey(brief: Brief, progress: Progress) -> SideSurvey:
     level, settings, surfaces, motor, _ = brief
     assert isinstance(level, SideLevel)
     frame = level.frame(settings)
@@ -57,15 +56,10 @@ def survey(brief: Brief, cell: float, progress: Progress) -> SideSurvey:
     markers = place_markers(level, settings, surfaces.roles, pieces.boxes(Role.LADDER), pieces.boxes(Role.MOVING))
     progress(0)
     terrain = SideViewTerrain(pieces, rooms, markers.boxes(), surfaces.has_modifier, motor)
-    builder, graph = explored = Explored.of(terrain, markers, brief, stage(progress, 0.2, 0.5))
+    explored = Explored.of(terrain, markers, brief, stage(progress, 0.2, 0.5))
+    bounds = trapezoids.extent(np.concatenate([ground, pieces.shapes[Role.WATER]]))
+    common, _ = explored.survey(brief, bounds, solid_bounds, stage(progress, 0.5, 1))
     walls = np.concatenate([pieces.shapes[Role.SOLID], pieces.shapes[Role.NO_FALL_DAMAGE]])
-    return SideSurvey(
-        **explored.results(brief, stage(progress, 0.5, 1))[0],
-        bounds=trapezoids.extent(np.concatenate([ground, pieces.shapes[Role.WATER]])),
-        solid_bounds=solid_bounds,
-        notes=(*builder.notes(graph), *notes_on_fit(walls, graph.nodes.point[graph.reached], motor, frame)),
-        pieces=pieces.shapes,
-        rooms=rooms,
-        room_names=level.room_names,
-        terrain=terrain,
-    )
+    fit = notes_on_fit(walls, common.graph.nodes.point[common.graph.reached], motor, frame)
+    common = replace(common, notes=(*common.notes, *fit))
+    return SideSurvey(**vars(common), pieces=pieces.shapes, rooms=rooms, room_names=level.room_names, terrain=terrain)

@@ -1,7 +1,7 @@
 """The survey of a 3D level."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -48,7 +48,7 @@ class MeshSurvey(SpaceSurvey):
         return section_along(self.geometry, self.bounds, self.arc(ledge), self.ledges.outward[ledge])
 
 
-def survey(brief: Brief, cell: float, progress: Progress) -> MeshSurvey:
+def survey(brief: Brief, progress: Progress) -> MeshSurvey:
     level, settings, surfaces, motor, _ = brief
     assert isinstance(level, MeshLevel)
     progress(0)
@@ -62,18 +62,15 @@ def survey(brief: Brief, cell: float, progress: Progress) -> MeshSurvey:
         terrain = MeshTerrain(geometry, motor, cell, thinner_by, leap, boxes, has_modifier, stage(progress, 0, 0.55))
         return Explored.of(terrain.with_edges(stage(progress, 0.55, 0.65)), markers, brief, stage(progress, 0.75, 1))
 
-    explored, doubts = explore_finely_enough(explore, motor.radius, cell, stage(progress, 0, 0.75))
+    explored, doubts = explore_finely_enough(explore, motor.radius, stage(progress, 0, 0.75))
     (builder, graph), terrain = explored, explored.terrain
     assert isinstance(terrain, MeshTerrain)
-    fields, falls = explored.results(brief, stage(progress, 0.75, 1))
+    common, falls = explored.survey(brief, terrain.bounds, terrain.solid_bounds, stage(progress, 0.75, 1))
     reached = np.append(graph.reached, False)[builder.layout.node_of_span]
+    notes = (*common.notes, *_notes(terrain, falls, reached[terrain.edges.span], settings.steep_lands))
     progress(1)
     return MeshSurvey(
-        **fields,
-        bounds=terrain.bounds,
-        solid_bounds=terrain.solid_bounds,
-        notes=(*builder.notes(graph), *_notes(terrain, falls, reached[terrain.edges.span], settings.steep_lands)),
-        doubts=doubts,
+        **vars(replace(common, notes=notes, doubts=doubts)),
         cell=terrain.grid.cell,
         geometry=geometry,
         grid=terrain.grid,

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from falldamage.levels.moves.fixtures import Catchers, Fixtures
 from falldamage.levels.moves.flights import Flights, Player
-from falldamage.levels.moves.sweep import Swept
+from falldamage.levels.moves.stretches import Swept
 from falldamage.levels.placing import PlacedMarkers
 from falldamage.levels.terrain.terrain import Terrain
 

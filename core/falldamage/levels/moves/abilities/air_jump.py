@@ -12,7 +12,7 @@ from falldamage.levels.arrays import least_by_key, pick
 from falldamage.levels.level import Floats
 from falldamage.levels.moves.abilities.ability import Ability
 from falldamage.levels.moves.flights import Flights
-from falldamage.levels.moves.sweep import NO_HEIGHT, Reached, Swept
+from falldamage.levels.moves.stretches import NO_HEIGHT, Reached, Swept
 from falldamage.levels.terrain.heightfield import TICKS_PER_METRE, TOUCH_TICKS
 
 _RHYTHMS = (0, 0.3, 1, 2.5, 6)
