@@ -58,7 +58,7 @@ def body_part(facts: Facts, count: int = 0) -> Part:
     # The area and the floor of one prefab need a row each.
     state = Role.ONE_WAY.value if facts.one_way else "" if facts.nature in _SHARE_A_ROW else _STATES[facts.nature]
     copy_of = f"{facts.copy_of} ({state})" if facts.copy_of and state else facts.copy_of
-    return Part(key, guess.role, count, facts.noun, guess.assumed, (former,) * (former != key), guess.reason, copy_of)
+    return guess.part(key, count, facts.noun)._replace(former_keys=(former,) if former != key else (), copy_of=copy_of)
 
 
 def _body_key(facts: Facts) -> str:
@@ -78,13 +78,12 @@ def _body_key(facts: Facts) -> str:
     telling = telling or names_a_goal(facts)
     state = _STATES[facts.nature]
     if facts.nature in (Nature.STATIC, Nature.MOVING) and role in (None, *STOOD_ON) and not is_door(facts.title):
-        state = (
-            "falls"
-            if facts.falls
-            else "moving"
-            if facts.path or is_moving(facts.title)
-            else state or "one-way" * facts.one_way
-        )
+        if facts.falls:
+            state = "falls"
+        elif facts.path or is_moving(facts.title):
+            state = "moving"
+        elif facts.one_way:
+            state = state or "one-way"
     tags = [name for name in own[1:] if name.lower() not in _DEFAULT_TAGS][:_MOST_TAGS]
     key = " / ".join(dict.fromkeys(tidy(name) for name in (facts.title, *tags, telling) if name))
     return f"{key} ({state})" if state else key

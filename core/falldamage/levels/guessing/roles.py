@@ -13,7 +13,7 @@ from falldamage.levels.guessing import vocabulary as v
 from falldamage.levels.guessing.facts import BODIES, SIDE_VIEW, Clue, Facts, Nature, file_stem, switch
 from falldamage.levels.guessing.marks import Mark, Rank, guess_mark
 from falldamage.levels.guessing.names import VOLUME_ROLES, has, is_door, is_moving, is_only, role_of, role_of_group
-from falldamage.levels.level import STOOD_ON
+from falldamage.levels.level import STOOD_ON, Part
 from falldamage.model.levels import Role
 
 _NOTHING_SAID = "nothing says what it is"
@@ -37,6 +37,9 @@ class Guess(NamedTuple):
     evidence: Evidence = Evidence.NAMED
     assumed: bool = False
     """See `Part.assumed`."""
+
+    def part(self, key: str, count: int, kind: str) -> Part:
+        return Part(key, self.role, count, kind, self.assumed, reason=self.reason)
 
 
 def guess_role(facts: Facts) -> Guess:

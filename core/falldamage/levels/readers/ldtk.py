@@ -65,19 +65,14 @@ class _LdtkReader:
             one_room = "layerInstances" in self.project
             raise InputError("This is one LDtk level. Open its project." if one_room else "This is no LDtk project.")
         definitions = self.project.child("defs")
+        layers = list(definitions.children("layers", "layer"))
+        self.layer_definitions = {layer.whole("uid", -1): layer for layer in layers}
         self.value_names = {
-            key: _value_names(layer)
-            for layer in definitions.children("layers", "layer")
-            for key in (layer.whole("uid", -1), layer.text("identifier"))
+            key: _value_names(layer) for layer in layers for key in (layer.whole("uid", -1), layer.text("identifier"))
         }
-        self.tile_tags = {
-            each.whole("uid", 0): _tile_tags(each) for each in definitions.children("tilesets", "tileset")
-        }
-        self.tile_sizes = {
-            each.whole("uid", 0): each.number("tileGridSize", 0, 0, 1e6)
-            for each in definitions.children("tilesets", "tileset")
-        }
-        self.layer_definitions = {layer.whole("uid", -1): layer for layer in definitions.children("layers", "layer")}
+        tilesets = {each.whole("uid", 0): each for each in definitions.children("tilesets", "tileset")}
+        self.tile_tags = {uid: _tile_tags(each) for uid, each in tilesets.items()}
+        self.tile_sizes = {uid: each.number("tileGridSize", 0, 0, 1e6) for uid, each in tilesets.items()}
         self.entities: dict[str, _LdtkEntity] = {}
         """By the ID that other entities refer to."""
         self.auto_layers: list[str] = []
@@ -182,7 +177,9 @@ class _LdtkReader:
                 grid = layer.number("__gridSize", low=1, high=1e6)
                 check_points(pieces := trapezoids.boxes(left + x, top + y, grid, grid))
                 key = f"{tidy(name.label)} (no collision)"
-                self.builder.add_part(Part(key, Role.IGNORE, len(x), "layer", reason="it is an auto-layer"), pieces)
+                self.builder.add_trapezoids(
+                    Part(key, Role.IGNORE, len(x), "layer", reason="it is an auto-layer"), pieces
+                )
 
     def _definition(self, layer: JsonObject) -> JsonObject:
         return self.layer_definitions.get(layer.whole("layerDefUid", 0)) or JsonObject({}, layer.what)

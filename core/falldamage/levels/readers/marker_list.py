@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 from falldamage.errors import quote
 from falldamage.levels.guessing.facts import Facts
 from falldamage.levels.guessing.marks import Candidate, Mark, MarkGuess, Rank, guess_mark, kept
-from falldamage.levels.level import Floats
 from falldamage.levels.markers import Box, Goal, Launch, Position, Teleport, Travel
 from falldamage.levels.mesh_level import FARTHEST
 
@@ -28,24 +27,6 @@ def box_around(points: ArrayLike) -> Box:
     rows = np.asarray(points, dtype=np.float64)
     rows = rows.reshape(-1, rows.shape[-1])
     return position(rows.min(axis=0)), position(rows.max(axis=0))
-
-
-def standing_box(triangles: Floats, up: int) -> Box:
-    """The box of a platform, from its bottom to the floor that one stands on: not to its railing or its roof.
-
-    That floor is the lowest height that has over half as much open, level area as the best one. `up` is an axis.
-    """
-    low, high = map(np.array, box_around(triangles))
-    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
-    is_level = np.abs(normals[:, up]) > 0.99 * np.linalg.norm(normals, axis=1)
-    heights, height = np.unique(triangles[is_level, :, up].mean(axis=1).round(4), return_inverse=True)
-    # A face that points down cancels the one that it rests on.
-    areas = np.bincount(height, normals[is_level, up], len(heights))
-    if areas.max(initial=0) > np.prod(np.delete(high - low, up)) / 4:
-        bottom = low[up]
-        low, high = map(np.array, box_around(triangles[is_level][height == np.argmax(areas > areas.max() / 2)]))
-        low[up] = bottom
-    return position(low), position(high)
 
 
 def some_names(names: Iterable[str]) -> str:
@@ -96,7 +77,7 @@ class MarkerList:
         corners = tuple(map(position, path[:MOST_MARKERS])) if path.size else ((0.0,) * len(box[0]),)
         self.travels.append(Travel(part, box, corners))
 
-    def fields(self, axes: int, unread: Iterable[str], units_per_metre: float = 1) -> dict[str, Any]:
+    def fields(self, axes: int, unread: Iterable[str], units_per_metre: float) -> dict[str, Any]:
         """The arguments of `Level`, for a level with two or three axes.
 
         `unread` is what the reader could not read. Markers past the limit are added to it.

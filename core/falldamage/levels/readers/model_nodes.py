@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Protocol
+from dataclasses import dataclass, field
+from typing import Protocol, Self, TypeVar
+
+import numpy as np
 
 from falldamage.levels.guessing.facts import Clue, Facts, Nature, tidy
 from falldamage.levels.guessing.keys import tells
@@ -12,6 +15,7 @@ from falldamage.model.levels import Role
 
 NOT_IMPORTED = re.compile(r"[-_](noimp|occonly)[\d\s._]*$|\$(noimp|occonly)", re.IGNORECASE)
 """Godot's import hints for a node that is not to be there, or is only an occluder."""
+_MOST_PARENTS = 32
 
 
 class ModelMesh(Protocol):
@@ -26,16 +30,28 @@ class ModelMesh(Protocol):
     def triangles(self) -> Floats: ...
 
 
-class ModelNode(Protocol):
+@dataclass(eq=False, kw_only=True)
+class ModelNode:
     name: str
+    """Empty if it has none."""
     transform: Floats
-    """Relative to its parent."""
+    """Relative to its parent, in the file's units."""
+    mesh: ModelMesh | None = None
+    children: list[Self] = field(default_factory=list)
 
-    @property
-    def mesh(self) -> ModelMesh | None: ...
 
-    @property
-    def children(self) -> Sequence["ModelNode"]: ...
+Node = TypeVar("Node", bound=ModelNode)
+
+
+def walk(roots: Sequence[Node]) -> Iterator[tuple[Node, Floats, tuple[str, ...]]]:
+    """Each node in the file's order, with its transform in the world and the names of its nearest parents."""
+    waiting: list[tuple[Node, Floats, tuple[str, ...]]] = [(root, np.eye(4), ()) for root in reversed(roots)]
+    while waiting:
+        node, parent_transform, parents = waiting.pop()
+        transform = parent_transform @ node.transform
+        yield node, transform, parents
+        parents = (node.name, *parents)[:_MOST_PARENTS]
+        waiting += [(child, transform, parents) for child in reversed(node.children)]
 
 
 def mesh_facts(clues: Sequence[Clue], in_key: Sequence[str], noun: str) -> Facts:

@@ -10,10 +10,10 @@ from falldamage.errors import InputError, quote
 from falldamage.files.text import decode
 from falldamage.levels.guessing.facts import Clue
 from falldamage.levels.level import Floats
-from falldamage.levels.limits import Budget, check_triangles
+from falldamage.levels.limits import check_triangles
 from falldamage.levels.mesh_level import MeshLevel, check_points
 from falldamage.levels.progress import Progress
-from falldamage.levels.readers.mesh_builder import MeshLevelBuilder
+from falldamage.levels.readers.level_builder import LevelBuilder
 from falldamage.levels.readers.model_nodes import mesh_facts
 from falldamage.levels.readers.polygons import triangulate
 from falldamage.levels.readers.unread import Unread
@@ -42,11 +42,12 @@ class _ObjContents:
 
 
 def read(path: Path, progress: Progress) -> MeshLevel:
-    unread, builder = Unread(path, Budget()), MeshLevelBuilder()
-    for names, triangles in read_groups(path, unread, progress).items():
+    builder = LevelBuilder(path)
+    for names, triangles in read_groups(path, builder.unread, progress).items():
         clues = list(map(Clue, ("name", "group", "material"), names))
-        builder.add(mesh_facts(clues, names, "object" if names[0] else "group" if names[1] else "material"), triangles)
-    return builder.level(path, unread, progress)
+        noun = "object" if names[0] else "group" if names[1] else "material"
+        builder.add_drawn(mesh_facts(clues, names, noun), triangles)
+    return builder.mesh_level(progress)
 
 
 def read_groups(path: Path, unread: Unread, progress: Progress) -> dict[tuple[str, ...], Floats]:

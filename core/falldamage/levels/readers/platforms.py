@@ -6,12 +6,30 @@ import numpy as np
 
 from falldamage.levels.level import Floats
 from falldamage.levels.markers import Box
-from falldamage.levels.readers.marker_list import standing_box
+from falldamage.levels.readers.marker_list import box_around, position
 from falldamage.levels.triangles import normals
 
 _SHAKE = 0.5  # metres
 _FASTEST_RISE = 30  # metres a second
 _MOST_DECKS = 8
+
+
+def standing_box(triangles: Floats, up: int) -> Box:
+    """The box of a platform, from its bottom to the floor that one stands on: not to its railing or its roof.
+
+    That floor is the lowest height that has over half as much open, level area as the best one. `up` is an axis.
+    """
+    low, high = map(np.array, box_around(triangles))
+    normal = normals(triangles.T).T
+    is_level = np.abs(normal[:, up]) > 0.99 * np.linalg.norm(normal, axis=1)
+    heights, height = np.unique(triangles[is_level, :, up].mean(axis=1).round(4), return_inverse=True)
+    # A face that points down cancels the one that it rests on.
+    areas = np.bincount(height, normal[is_level, up], len(heights))
+    if areas.max(initial=0) > np.prod(np.delete(high - low, up)) / 4:
+        bottom = low[up]
+        low, high = map(np.array, box_around(triangles[is_level][height == np.argmax(areas > areas.max() / 2)]))
+        low[up] = bottom
+    return position(low), position(high)
 
 
 def decks(triangles: Floats, up: int) -> Iterator[Box]:

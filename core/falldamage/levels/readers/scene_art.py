@@ -11,11 +11,12 @@ from pathlib import Path
 import numpy as np
 
 from falldamage.levels.guessing.facts import Facts
-from falldamage.levels.level import Floats, Part
+from falldamage.levels.level import Floats
 from falldamage.levels.limits import MAX_BYTES, MAX_TRIANGLES
 from falldamage.levels.mesh_level import FARTHEST, MeshLevel
 from falldamage.levels.progress import Progress
 from falldamage.levels.readers import scene_tree
+from falldamage.levels.readers.level_builder import PartList
 from falldamage.levels.triangles import find_shells
 
 _BYTES_BESIDE_COLLISION = 4 * 2**20
@@ -59,20 +60,14 @@ class SceneArt:
                 self.too_detailed.append(body.title)
 
 
-def with_art(level: MeshLevel, art: list[tuple[Part, Floats]], progress: Progress) -> MeshLevel:
+def with_art(level: MeshLevel, art: PartList, progress: Progress) -> MeshLevel:
     """The art's shells are found apart, so that it has no say in which of the level's solids are closed."""
-    if not art:
-        return level
-    rows = {part.key: part for part, _ in art}
-    numbers = {key: number for number, key in enumerate(rows)}
-    triangles = np.concatenate([piece for _, piece in art])
-    row = np.repeat([numbers[part.key] for part, _ in art], [len(piece) for _, piece in art])
-    parts = (part._replace(count=count) for part, count in zip(rows.values(), np.bincount(row).tolist(), strict=True))
+    triangles, row = art.triangles()
     with np.errstate(invalid="ignore"):  # it may all be scaled down to a point
         shell = find_shells(triangles, row, progress)
     return replace(
         level,
-        parts=(*level.parts, *parts),
+        parts=(*level.parts, *art.parts.values()),
         triangles=np.concatenate([level.triangles, triangles]),
         part=np.concatenate([level.part, len(level.parts) + row]),
         shell=np.concatenate([level.shell, shell]),

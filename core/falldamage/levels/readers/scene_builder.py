@@ -3,7 +3,6 @@
 All points are in the scene's own coordinates, as its editor shows them.
 """
 
-from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,15 +15,15 @@ from falldamage.levels.guessing.facts import Facts, Nature
 from falldamage.levels.guessing.keys import body_part
 from falldamage.levels.guessing.marks import Mark, MarkGuess, Rank, sends_the_player
 from falldamage.levels.level import Floats, Level, Part
+from falldamage.levels.limits import check_triangles
 from falldamage.levels.markers import Position, SceneCharacter
 from falldamage.levels.mesh_level import MeshLevel, check_points
 from falldamage.levels.progress import Progress, stage
 from falldamage.levels.readers import shapes2d
+from falldamage.levels.readers.level_builder import LevelBuilder, PartList
 from falldamage.levels.readers.marker_list import box_around, some_names
-from falldamage.levels.readers.mesh_builder import MeshLevelBuilder
 from falldamage.levels.readers.platforms import decks
 from falldamage.levels.readers.scene_art import SceneArt, with_art
-from falldamage.levels.readers.side_builder import SideLevelBuilder
 from falldamage.model.levels import Role
 
 _BOUNDARY_MARGIN = 10  # metres
@@ -32,17 +31,12 @@ _SENT_BY_SCRIPT = "Only a script knows where the player is sent by {}. Add a lin
 _TOO_DETAILED = "Too detailed to list under Roles, and with no collision: {}. Give them collision to stand on them."
 
 
-class SceneBuilder:
+class SceneBuilder(LevelBuilder):
     def __init__(self, path: Path, mirrored: bool = False) -> None:
         """`mirrored` is for Unity: left-handed in 3D, and y up in 2D."""
-        self.path, self.mirrored = path, mirrored
-        self.drawn = MeshLevelBuilder()
-        """It also takes meshes with no body, for a format in which what is drawn counts as solid."""
-        self._side = SideLevelBuilder(path)
-        self.budget, self.unread = self._side.budget, self._side.unread
-        self.markers = self.drawn.markers = self._side.markers
+        super().__init__(path)
+        self.mirrored = mirrored
         self.art = SceneArt()
-        self.notes: list[str] = []
         self.character: SceneCharacter | None = None
         self._bodies = {2: 0, 3: 0}
         """How much is solid, by the number of axes."""
@@ -52,26 +46,23 @@ class SceneBuilder:
         self._named_notes: dict[str, list[str]] = {}
         self._copy_of: dict[str, str] = {}
         """By the title of a body."""
-        self._art_tiles = self._triangle_count = 0
-        self._members: defaultdict[str, list[tuple[Part, int]]] = defaultdict(list)
-        """By the key of a part, what each of its bodies would be alone, and the body's `copy_id`."""
+        self._art_tiles = 0
 
     @property
     def is_empty(self) -> bool:
-        return not any(self._bodies.values()) and not self.drawn.has_drawn_meshes
+        return not any(self._bodies.values()) and not self.has_drawn_meshes
 
     def add(self, body: Facts, triangles: Floats) -> None:
         """All of a 3D body's triangles, placed in the world. `cross(b - a, c - a)` points out of a solid."""
         if len(triangles):
-            part = body_part(body, 0)
-            self._mark(body, self.drawn.add_part(part, triangles)._replace(copy_of=part.copy_of), triangles, 1)
+            self._mark(body, self.in_3d.add(body_part(body, len(triangles)), triangles, body.copy_id), triangles, 1)
 
     def add_2d(self, body: Facts, pieces: Floats, count: int = 1) -> None:
         """All of a 2D body's trapezoids, placed in the world. They make up `count` tiles or shapes."""
         if len(pieces):
             check_points(pieces)
-            part = body_part(body, count)
-            part = self._side.add_part(part, trapezoids.upside_down(pieces) if self.mirrored else pieces)
+            y_down = trapezoids.upside_down(pieces) if self.mirrored else pieces
+            part = self.add_trapezoids(body_part(body, count), y_down, body.copy_id)
             self._mark(body, part, trapezoids.extent(pieces), count)
 
     def add_boundary(self, body: Facts, point: ArrayLike, normal: ArrayLike) -> None:
@@ -104,56 +95,34 @@ class SceneBuilder:
             fewer = 3 if self._bodies[2] > self._bodies[3] else 2
             self.notes.append(f"The scene has both 2D and 3D collision. The {fewer}D collision is left out.")
         in_2d, in_3d = (self._art_tiles, len(self.art.meshes)) if self.is_empty else (self._bodies[2], self._bodies[3])
-        axes = 2 if in_2d > in_3d else 3
-        level: Level
-        if axes == 2:
-            level = replace(self._side.level(units_per_metre), tile_size=tile_size)
-        else:
-            level = self._mesh_level(progress)
-            if self.mirrored:  # turning it into metres mirrors it, which would turn each solid inside out
-                level = replace(level, triangles=level.triangles[:, ::-1])
-        senders, notes = tuple(self._named_notes.get(_SENT_BY_SCRIPT, ())), tuple(self._notes())
-        parts = tuple(map(self._with_origin, level.parts))
-        return replace(
-            level, parts=parts, mirrored=self.mirrored, character=self.character, senders=senders, notes=notes
-        )
+        level = self.side_level(units_per_metre, tile_size) if in_2d > in_3d else self._mesh_level(progress)
+        senders = tuple(self._named_notes.get(_SENT_BY_SCRIPT, ()))
+        return replace(level, mirrored=self.mirrored, character=self.character, senders=senders)
 
     def _mesh_level(self, progress: Progress) -> MeshLevel:
-        art = list(self.art.placed(self._triangle_count, not self.is_empty))
-        if self.is_empty and not art:
+        """Where nothing collides, the art is the level. Which of it is solid is then for the designer to say."""
+        art = self.in_3d if self.is_empty else PartList(check_triangles)
+        meshes = list(self.art.placed(self.in_3d.size, not self.is_empty))
+        if self.is_empty and not meshes:
             raise self._no_collision()
-        if not self.is_empty:
-            level = self.drawn.level(self.path, self.unread, progress)
-            pieces = [(self._enlisted(body, body_part(body, 0)), triangles) for body, triangles in art]
-            return with_art(level, pieces, stage(progress, 1, 1))
-        for body, triangles in art:
-            self.add(body, triangles)
-        # The builder makes a model solid that has nothing else. In a scene, that is for the designer to say.
-        level = self.drawn.level(self.path, self.unread, progress)
-        return replace(
-            level, parts=tuple(self._members[each.key][0][0]._replace(count=each.count) for each in level.parts)
-        )
+        for body, triangles in meshes:
+            art.add(body_part(body, len(triangles)), triangles, body.copy_id)
+            self._copy_of.setdefault(body.title, body.copy_of)
+        level = self.mesh_level(progress, needs_a_solid=not self.is_empty)
+        if meshes and not self.is_empty:
+            level = with_art(level, art, stage(progress, 1, 1))
+        # Turning it into metres mirrors it, which would turn each solid inside out.
+        return replace(level, triangles=level.triangles[:, ::-1]) if self.mirrored else level
 
     def _no_collision(self) -> InputError:
-        return self.unread.refusal("The scene has no collision, so there is nothing to stand on.", *self._notes())
-
-    def _enlisted(self, body: Facts, part: Part) -> Part:
-        self._members[part.key].append((part, body.copy_id))
-        self._copy_of.setdefault(body.title, body.copy_of)
-        return part
-
-    def _with_origin(self, part: Part) -> Part:
-        """Bodies count under one key if they are named alike. It is a copy only if all of them are the same one."""
-        members = [member for member, _ in self._members.get(part.key, ())] or [part]
-        copy_of = members[0].copy_of if len({each.copy_of for each in members}) == 1 else ""
-        copies = len({copy_id for _, copy_id in self._members[part.key]}) if copy_of else 0
-        return part._replace(copy_of=copy_of, copies=copies)
+        return self.unread.refusal(
+            "The scene has no collision, so there is nothing to stand on.", *dict.fromkeys(self.all_notes())
+        )
 
     def _mark(self, body: Facts, part: Part, points: Floats, count: int) -> None:
         """Record what a body means besides its geometry. `points` are its triangles, or its corners in 2D."""
         axes = points.shape[-1]
-        self._enlisted(body, part)
-        self._triangle_count += len(points) * (axes == 3)
+        self._copy_of.setdefault(body.title, body.copy_of)
         if body.nature is Nature.ART:
             self._art_tiles += count * (axes == 2)
             return
@@ -201,7 +170,7 @@ class SceneBuilder:
             firsts.setdefault(self._copy_of.get(name) or name, name)
         return list(firsts.values())
 
-    def _notes(self) -> list[str]:
+    def all_notes(self) -> list[str]:
         named = [note.replace("{}", some_names(self._once(names))) for note, names in self._named_notes.items()]
         named += [_TOO_DETAILED.format(some_names(self.art.too_detailed))] if self.art.too_detailed else []
-        return list(dict.fromkeys([*self.notes, *self.unread.notes, *named]))
+        return [*super().all_notes(), *named]

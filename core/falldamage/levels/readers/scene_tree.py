@@ -3,19 +3,23 @@
 A transform is a 4 by 4 matrix that multiplies a column vector, so `parent @ child` places a child in the world.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from graphlib import CycleError, TopologicalSorter
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from falldamage.errors import InputError, quote
 from falldamage.levels.level import Floats
-from falldamage.levels.limits import check_nodes, check_triangles
+from falldamage.levels.limits import check_triangles
 
-_MOST_PARENTS = 32
 TreeNode = TypeVar("TreeNode")
+
+
+def transform_of(basis: ArrayLike, origin: ArrayLike) -> Floats:
+    """From the 3 by 3 part that turns and scales, and the move. Given rows of either, it returns a transform a row."""
+    matrices = np.tile(np.eye(4), (*np.broadcast_shapes(np.shape(basis)[:-2], np.shape(origin)[:-1]), 1, 1))
+    matrices[..., :3, :3], matrices[..., :3, 3] = basis, origin
+    return matrices
 
 
 def compose(translation: ArrayLike, rotation: ArrayLike, scale: ArrayLike) -> Floats:
@@ -51,47 +55,9 @@ def place(triangles: Floats, transforms: Floats) -> Floats:
     return copies.reshape(-1, 3, 3)
 
 
-def walk(
-    roots: Sequence[TreeNode],
-    children: Callable[[TreeNode], Iterable[TreeNode]],
-    local_transform: Callable[[TreeNode], Floats],
-    name: Callable[[TreeNode], str],
-) -> Iterator[tuple[TreeNode, Floats, tuple[str, ...]]]:
-    """Each node in the file's order, with its transform in the world and the names of its nearest parents.
-
-    The same object under several parents is an instance, and comes once for each. So `children` must return the same
-    objects for a scene wherever it is instanced.
-    """
-    children_of = _checked_children(roots, children, name)
-    waiting: list[tuple[TreeNode, Floats, tuple[str, ...]]] = [(root, np.eye(4), ()) for root in reversed(roots)]
-    while waiting:
-        node, parent_transform, parents = waiting.pop()
-        transform = parent_transform @ local_transform(node)
-        yield node, transform, parents
-        if below := children_of[id(node)]:
-            parents = (name(node), *parents)[:_MOST_PARENTS]
-            waiting += [(child, transform, parents) for child in reversed(below)]
-
-
-def _checked_children(
-    roots: Sequence[TreeNode], children: Callable[[TreeNode], Iterable[TreeNode]], name: Callable[[TreeNode], str]
-) -> dict[int, list[TreeNode]]:
-    """The children of each node, by its `id`. Refuses a cycle, or too many instances, before any copy is made."""
-    nodes: dict[int, TreeNode] = {}
-    children_of: dict[int, list[TreeNode]] = {}
-    waiting = list(roots)
-    while waiting:
-        node = waiting.pop()
-        if id(node) not in nodes:
-            nodes[id(node)], children_of[id(node)] = node, list(children(node))
-            waiting += children_of[id(node)]
-            check_nodes(len(nodes))
-    sizes: dict[int, int] = {}
-    try:
-        for key in TopologicalSorter({key: map(id, below) for key, below in children_of.items()}).static_order():
-            sizes[key] = 1 + sum(sizes[id(child)] for child in children_of[key])
-            check_nodes(sizes[key])
-    except CycleError as error:
-        raise InputError(f"The node {quote(name(nodes[error.args[1][0]]))} contains itself.") from None
-    check_nodes(sum(sizes[id(root)] for root in roots))
-    return children_of
+def family(roots: Iterable[TreeNode], children: Callable[[TreeNode], Iterable[TreeNode]]) -> Iterator[TreeNode]:
+    """Some nodes and all below them, nearest first. So parents come before their children."""
+    nodes = list(roots)
+    for node in nodes:
+        yield node
+        nodes += children(node)

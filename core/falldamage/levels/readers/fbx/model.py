@@ -5,7 +5,7 @@ import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -14,38 +14,36 @@ from falldamage.errors import InputError, quote
 from falldamage.files.missing_libraries import missing_library
 from falldamage.levels.arrays import Ints, expand
 from falldamage.levels.level import Floats
-from falldamage.levels.limits import MAX_TRIANGLES, check_triangles
+from falldamage.levels.limits import MAX_TRIANGLES, check_nodes, check_triangles
 from falldamage.levels.mesh_level import check_points
 from falldamage.levels.progress import Progress, quietly
 from falldamage.levels.readers import scene_tree
 from falldamage.levels.readers.fbx import worker
+from falldamage.levels.readers.model_nodes import ModelNode
 from falldamage.levels.readers.polygons import triangulate
 
 _DAMAGED = "The model is damaged, cut off or not what its name says{}. Export it again."
 
 
+@dataclass(eq=False)
 class FbxMesh:
     """A mesh as one node shows it: each node has its own materials, and may move the mesh within itself."""
 
-    def __init__(self, index: int, name: str, triangles: Floats, material: Ints, materials: list[str]) -> None:
-        self.index, self.name = index, name
-        self.triangles = triangles
-        self._material, self._materials = material, dict(enumerate(materials))
+    index: int
+    name: str
+    triangles: Floats
+    material: Ints
+    materials: dict[int, str]
 
     @property
     def pieces(self) -> list[tuple[str, Floats]]:
         """The name of each material, and its triangles."""
-        used = np.unique(self._material).tolist()
-        return [(self._materials.get(at, ""), self.triangles[self._material == at]) for at in used]
+        used = np.unique(self.material).tolist()
+        return [(self.materials.get(at, ""), self.triangles[self.material == at]) for at in used]
 
 
 @dataclass(eq=False)
-class FbxNode:
-    name: str
-    transform: Floats
-    """Relative to its parent, in the file's units."""
-    mesh: FbxMesh | None = None
-    children: list["FbxNode"] = field(default_factory=list)
+class FbxNode(ModelNode):
     scale: tuple[float, ...] = (1, 1, 1)
     """As its author set it. It is part of `transform`, which cannot tell along which axis a node is mirrored."""
 
@@ -132,6 +130,7 @@ def _start_worker() -> subprocess.Popen[bytes]:
 def _scene(answer: dict[str, Any]) -> FbxScene:
     meshes = [_triangles(mesh) for mesh in answer["meshes"]]
     found = answer["nodes"]
+    check_nodes(len(found))
     check_triangles(sum(len(meshes[each["mesh"]][0]) for each in found if each["mesh"] is not None))
     # ufbx gives each matrix as four columns of three.
     matrices = np.tile(np.eye(4), (len(found), 3, 1, 1))
@@ -142,11 +141,12 @@ def _scene(answer: dict[str, Any]) -> FbxScene:
         if each["parent"] is not None and not each["inherits_plainly"]:
             # FBX can pass a parent's scale on in other ways than by multiplying, which only the result shows.
             to_parent = np.linalg.pinv(matrices[each["parent"], 1]) @ to_world
-        node = FbxNode(each["name"], to_parent, scale=each["scale"])
+        node = FbxNode(name=each["name"], transform=to_parent, scale=each["scale"])
         if (index := each["mesh"]) is not None:
             triangles, material = meshes[index]
             triangles = scene_tree.place(triangles, mesh_to_node)
-            node.mesh = FbxMesh(index, answer["meshes"][index]["name"], triangles, material, each["materials"])
+            materials = dict(enumerate(each["materials"]))
+            node.mesh = FbxMesh(index, answer["meshes"][index]["name"], triangles, material, materials)
         nodes.append(node)
     for node, each in zip(nodes, found, strict=True):
         if each["parent"] is not None:

@@ -1,29 +1,26 @@
 """An FBX file as a level: every mesh, in metres and with Y up, whatever the file's own unit and axes."""
 
-from operator import attrgetter
 from pathlib import Path
 
 from falldamage.levels.guessing.facts import Facts, Nature
-from falldamage.levels.limits import Budget
 from falldamage.levels.mesh_level import MeshLevel
 from falldamage.levels.progress import Progress
 from falldamage.levels.readers import scene_tree
 from falldamage.levels.readers.fbx.model import FbxParser
-from falldamage.levels.readers.mesh_builder import MeshLevelBuilder
-from falldamage.levels.readers.model_nodes import is_a_point, named_pieces
-from falldamage.levels.readers.unread import Unread
+from falldamage.levels.readers.level_builder import LevelBuilder
+from falldamage.levels.readers.model_nodes import is_a_point, named_pieces, walk
 
 
 def read(path: Path, progress: Progress) -> MeshLevel:
-    budget, builder = Budget(), MeshLevelBuilder()
+    builder = LevelBuilder(path)
     with FbxParser(progress) as parser:
-        scene = parser.parse(budget.read(path))
-    for node, in_file, parents in scene_tree.walk(scene.roots, *map(attrgetter, ("children", "transform", "name"))):
+        scene = parser.parse(builder.budget.read(path))
+    for node, in_file, parents in walk(scene.roots):
         progress(0)
         transform = scene.to_metres @ in_file
         if node.mesh:
             for facts, triangles in named_pieces(node, node.mesh):
-                builder.add(facts._replace(parents=parents), scene_tree.place(triangles, transform))
+                builder.add_drawn(facts._replace(parents=parents), scene_tree.place(triangles, transform))
         elif is_a_point(node):
             builder.markers.offer(Facts(node.name, parents, nature=Nature.POINT), transform[:3, 3])
-    return builder.level(path, Unread(path, budget), progress)
+    return builder.mesh_level(progress)

@@ -13,6 +13,7 @@ from falldamage.levels.readers import scene_tree
 from falldamage.levels.readers.gltf.data import Gltf, GltfObject, whole
 from falldamage.levels.readers.gltf.meshes import declared_triangles, primitive_triangles
 from falldamage.levels.readers.misfits import refusing_misfits
+from falldamage.levels.readers.model_nodes import ModelNode
 
 
 class GltfMesh:
@@ -29,15 +30,11 @@ class GltfMesh:
     def pieces(self) -> list[tuple[str, Floats]]:
         """The material's name and the triangles of each primitive."""
         check_triangles(self.triangle_count)
-        gltf = self._gltf
         with refusing_misfits("The glTF file"):
-            return [
-                (
-                    _name(gltf.item("materials", each["material"])) if "material" in each else "",
-                    primitive_triangles(gltf, each),
-                )
-                for each in self._primitives
-            ]
+            return [(self._material(each), primitive_triangles(self._gltf, each)) for each in self._primitives]
+
+    def _material(self, primitive: GltfObject) -> str:
+        return _name(self._gltf.item("materials", primitive["material"])) if "material" in primitive else ""
 
     @cached_property
     def triangles(self) -> Floats:
@@ -45,17 +42,12 @@ class GltfMesh:
 
 
 @dataclass(eq=False)
-class GltfNode:
+class GltfNode(ModelNode):
     index: int
-    name: str
-    """Empty if it has none."""
-    transform: Floats
-    """Relative to its parent."""
-    mesh: GltfMesh | None
+    mesh: GltfMesh | None = field(default=None, kw_only=True)
     instances: Floats
     """One transform for each copy of the mesh, relative to the node."""
     json: GltfObject
-    children: list["GltfNode"] = field(default_factory=list)
 
 
 @dataclass(eq=False)
@@ -87,7 +79,8 @@ def read_model(path: Path, budget: Budget) -> GltfModel:
             if "mesh" in values:
                 at = whole(values["mesh"])
                 mesh = meshes[at] = meshes.get(at) or GltfMesh(gltf, at)
-            node = GltfNode(index, _name(values), _local_transform(values), mesh, _instances(gltf, values), values)
+            transform, instances = _local_transform(values), _instances(gltf, values)
+            node = GltfNode(index, instances, values, name=_name(values), transform=transform, mesh=mesh)
             siblings.append(node)
             waiting += [(whole(child), node.children) for child in reversed(values.get("children", ()))]
         return GltfModel(roots, gltf)

@@ -1,7 +1,6 @@
 """glTF 2.0 and GLB: the meshes and colliders of the default scene, placed by their nodes. Images are never opened."""
 
 from dataclasses import dataclass, field
-from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ import numpy as np
 from falldamage.levels.guessing.facts import Facts, Nature
 from falldamage.levels.guessing.keys import split_off
 from falldamage.levels.guessing.marks import Mark, guess_mark
-from falldamage.levels.level import Floats, Level
+from falldamage.levels.level import Floats, Level, Part
 from falldamage.levels.limits import check_triangles
 from falldamage.levels.markers import Position
 from falldamage.levels.mesh_level import check_mesh
@@ -20,9 +19,8 @@ from falldamage.levels.readers.gltf.data import whole
 from falldamage.levels.readers.gltf.model import GltfModel, GltfNode, read_model
 from falldamage.levels.readers.gltf.physics import GltfShapes, NodeShape, body_kind
 from falldamage.levels.readers.marker_list import MOST_MARKERS, position
-from falldamage.levels.readers.mesh_builder import mesh_part
 from falldamage.levels.readers.misfits import refusing_misfits
-from falldamage.levels.readers.model_nodes import NOT_IMPORTED, is_a_point, named_pieces
+from falldamage.levels.readers.model_nodes import NOT_IMPORTED, is_a_point, named_pieces, walk
 from falldamage.levels.readers.scene_builder import SceneBuilder
 from falldamage.levels.readers.shapes3d import NO_TRIANGLES
 from falldamage.model.levels import Role
@@ -71,8 +69,7 @@ class _GltfScene:
 
     def read(self, progress: Progress) -> None:
         above = dict.fromkeys(self._model.roots, _Surroundings(np.eye(4)))
-        getters = map(attrgetter, ("children", "transform", "name"))
-        for node, transform, parents in scene_tree.walk(self._model.roots, *getters):
+        for node, transform, parents in walk(self._model.roots):
             progress(0)
             above |= dict.fromkeys(node.children, self._visit(node, transform, above.pop(node), parents))
         for body in self._bodies:
@@ -139,11 +136,12 @@ class _GltfScene:
         for facts, piece in named_pieces(node, node.mesh) if node.mesh else ():
             triangles = scene_tree.place(piece, at.transform @ node.instances)
             if facts.stated or (at.is_imported and not (at.body and at.body.shapes)):
-                self._builder.drawn.add(facts._replace(parents=parents, path=at.path), triangles)
+                self._builder.add_drawn(facts._replace(parents=parents, path=at.path), triangles)
                 continue
             label, reason = (
                 ("drawn", "the shapes of its body count in its place")
                 if at.is_imported
                 else ("not imported", "a parent's name tells Godot not to import it")
             )
-            self._builder.drawn.add_part(split_off(mesh_part(facts), label, Role.IGNORE, reason), triangles)
+            part = Part(facts.label, Role.IGNORE, len(triangles), facts.noun)
+            self._builder.in_3d.add(split_off(part, label, Role.IGNORE, reason), triangles)

@@ -37,9 +37,7 @@ class CsgBuilder:
 
     def triangles(self, root: PlacedNode) -> Floats:
         """In the root's own space."""
-        members = [root]
-        for member in members:
-            members += _operands(member)
+        members = list(scene_tree.family([root], _operands))
         # Most roots stand alone, and then the library is not even loaded.
         if len(members) > 1:
             return self._combined(members)

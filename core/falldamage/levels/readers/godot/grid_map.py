@@ -37,9 +37,8 @@ def grid_items(placed: PlacedNode, project: GodotProject) -> Iterator[GridItem]:
         return
     items = indexed(library.values, "item/")
     centred = np.array([node.get(f"cell_center_{axis}", True) for axis in "xyz"]) / 2
-    transforms = np.tile(np.eye(4), (len(cells), 1, 1))
-    transforms[:, :3, :3] = _ORIENTATIONS[cells["flags"] % 32 % 24] * node.number("cell_scale", 1)
-    transforms[:, :3, 3] = (cells["place"] + centred) * node.vector("cell_size", (2, 2, 2))
+    turns = _ORIENTATIONS[cells["flags"] % 32 % 24] * node.number("cell_scale", 1)
+    transforms = scene_tree.transform_of(turns, (cells["place"] + centred) * node.vector("cell_size", (2, 2, 2)))
     for number in np.unique(cells["item"]).tolist():
         project.progress(0)
         item = items.get(number, {})

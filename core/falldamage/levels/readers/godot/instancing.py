@@ -83,7 +83,7 @@ class SceneLibrary:
             tree = self._build(self.project.read(imported), imported)
         else:
             tree = self._importer.import_model(path, settings)
-        nodes = _family(tree.root)
+        nodes = list(tree.root.family())
         if not any("shape" in node.values for node in nodes):
             self._art_bytes += left - budget.left
             budget.left = left
@@ -200,10 +200,3 @@ def _override(node: SceneNode, saved: SavedNode) -> None:
         inherited = {key: value for key, value in inherited.items() if key not in ("position", "rotation", "scale")}
     node.values = inherited | saved.values
     node.groups = (*node.groups, *saved.groups)
-
-
-def _family(root: SceneNode) -> list[SceneNode]:
-    nodes = [root]
-    for node in nodes:
-        nodes += node.children.values()
-    return nodes

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,17 +12,18 @@ from falldamage.errors import InputError
 from falldamage.levels.guessing.facts import Nature
 from falldamage.levels.level import Floats
 from falldamage.levels.readers import obj
-from falldamage.levels.readers.fbx.model import FbxNode, FbxParser
+from falldamage.levels.readers.fbx.model import FbxParser
 from falldamage.levels.readers.gltf import physics
-from falldamage.levels.readers.gltf.model import GltfNode, read_model
+from falldamage.levels.readers.gltf.model import read_model
 from falldamage.levels.readers.godot.nodes import IDENTITY
 from falldamage.levels.readers.godot.project import GodotProject
 from falldamage.levels.readers.godot.resources import Properties
 from falldamage.levels.readers.misfits import refusing_misfits
+from falldamage.levels.readers.model_nodes import ModelMesh, Node
+from falldamage.levels.readers.scene_tree import family
 
 _NOT_IN_NAMES = re.compile(r'[.:@/"%]')
-_FileNode = TypeVar("_FileNode", GltfNode, FbxNode)
-_Meshes = dict[int, Callable[[], Floats]]
+_Physics = tuple[Nature | None, Sequence[physics.NodeShape]]
 
 
 class ImportedNode(NamedTuple):
@@ -59,19 +60,14 @@ def model_nodes(path: Path, options: Properties, project: GodotProject, fbx: Fbx
 
 def _gltf_nodes(path: Path, options: Properties, project: GodotProject) -> list[ImportedNode]:
     model = read_model(path, project.builder.budget)
-    everything = _parents_first(model.roots)
     taken = set()
     if options.get("gltf/naming_version", 0) == 0:  # before Godot 4.2 the scene's own name was taken first
         scene_name = str((model.gltf.json.get("scenes") or [{}])[0].get("name", ""))
         taken.add(_valid(path.stem if not scene_name or scene_name.startswith("Scene") else scene_name, options))
-    names = _unique_names(sorted(everything, key=lambda node: node.index), taken, options)
+    in_file_order = sorted(family(model.roots, lambda node: node.children), key=lambda node: node.index)
     shapes = physics.GltfShapes(model.gltf)
-    made: dict[GltfNode, ImportedNode] = {}
-    meshes: _Meshes = {}
-    for node in reversed(everything):
-        converted = _converted(node, names[node], [made[child] for child in node.children], 1, meshes)
-        made[node] = converted._replace(body=physics.body_kind(node), shapes=shapes.of(node))
-    roots = [made[node] for node in model.roots]
+    names = _unique_names(in_file_order, taken, options)
+    roots = _converted(model.roots, names, 1, lambda node: (physics.body_kind(node), shapes.of(node)))
     if "GODOT_single_root" in model.gltf.json.get("extensionsUsed", ()) and len(roots) == 1:
         # Its only top node is the scene's root, and so no part of any path.
         return roots if roots[0].triangles or roots[0].body else list(roots[0].children)
@@ -80,38 +76,33 @@ def _gltf_nodes(path: Path, options: Properties, project: GodotProject) -> list[
 
 def _fbx_nodes(path: Path, options: Properties, project: GodotProject, fbx: FbxParser) -> list[ImportedNode]:
     scene = fbx.parse(project.builder.budget.read(path))
-    everything = _parents_first(scene.roots)
-    names = _unique_names(everything, set(), options)
-    made: dict[FbxNode, ImportedNode] = {}
-    meshes: _Meshes = {}
-    for node in reversed(everything):
-        children = [made[child] for child in node.children]
-        made[node] = _converted(node, names[node], children, scene.metres_per_unit, meshes)
-    roots = [made[node]._replace(transform=scene.to_y_up @ made[node].transform) for node in scene.roots]
+    names = _unique_names(family(scene.roots, lambda node: node.children), set(), options)
+    roots = _converted(scene.roots, names, scene.metres_per_unit, lambda _: (None, ()))
+    roots = [root._replace(transform=scene.to_y_up @ root.transform) for root in roots]
     # Before Godot 4.3, another program converted the file, and it put a node of its own on top.
     was_converted = options.version > 3 and options.values and options.get("fbx/importer", 1) != 0
     return [ImportedNode("RootNode", IDENTITY, roots)] if was_converted else roots
 
 
 def _converted(
-    node: _FileNode, name: str, children: list[ImportedNode], metres_per_unit: float, meshes: _Meshes
-) -> ImportedNode:
-    transform, mesh = node.transform.copy(), node.mesh
-    transform[:3, 3] *= metres_per_unit
-    if mesh is None:
-        return ImportedNode(name, transform, children)
-    triangles = meshes.setdefault(mesh.index, cache(lambda: mesh.triangles * metres_per_unit))
-    return ImportedNode(name, transform, children, triangles, mesh.name)
+    roots: list[Node], names: dict[Node, str], metres_per_unit: float, physics_of: Callable[[Node], _Physics]
+) -> list[ImportedNode]:
+    made: dict[Node, ImportedNode] = {}
+    meshes: dict[int, Callable[[], Floats]] = {}
+    for node in reversed(list(family(roots, lambda node: node.children))):
+        transform, mesh = node.transform.copy(), node.mesh
+        transform[:3, 3] *= metres_per_unit
+        triangles = meshes.setdefault(mesh.index, _scaled(mesh, metres_per_unit)) if mesh else None
+        children, mesh_name = [made[child] for child in node.children], mesh.name if mesh else ""
+        made[node] = ImportedNode(names[node], transform, children, triangles, mesh_name, *physics_of(node))
+    return [made[root] for root in roots]
 
 
-def _parents_first(roots: list[_FileNode]) -> list[_FileNode]:
-    everything = list(roots)
-    for node in everything:
-        everything += node.children
-    return everything
+def _scaled(mesh: ModelMesh, scale: float) -> Callable[[], Floats]:
+    return cache(lambda: mesh.triangles * scale)
 
 
-def _unique_names(nodes: Iterable[_FileNode], taken: set[str], options: Properties) -> dict[_FileNode, str]:
+def _unique_names(nodes: Iterable[Node], taken: set[str], options: Properties) -> dict[Node, str]:
     """Overrides find a node by its name, which Godot makes unique in the whole file: Cube, Cube2, Cube3."""
     names = {}
     last_number: dict[str, int] = {}

@@ -10,7 +10,7 @@ import numpy as np
 from falldamage.levels.guessing.facts import Nature
 from falldamage.levels.level import Floats
 from falldamage.levels.limits import check_triangles
-from falldamage.levels.readers import shapes3d
+from falldamage.levels.readers import scene_tree, shapes3d
 from falldamage.levels.readers.fbx.model import FbxParser
 from falldamage.levels.readers.godot.model_files import ImportedNode, model_nodes
 from falldamage.levels.readers.godot.nodes import IDENTITY, SceneNode, SceneTree, from_euler, saved_transform
@@ -175,9 +175,8 @@ class _Import:
             "radius": settings.number("primitive/radius", 1) * self._scale,
             "height": settings.number("primitive/height", 1) * self._scale,
         }
-        transform = np.eye(4)
-        transform[:3, :3] = from_euler(np.radians(settings.vector("primitive/rotation", (0, 0, 0))))
-        transform[:3, 3] = settings.vector("primitive/position", (0, 0, 0)) * self._scale
+        turn = from_euler(np.radians(settings.vector("primitive/rotation", (0, 0, 0))))
+        transform = scene_tree.transform_of(turn, settings.vector("primitive/position", (0, 0, 0)) * self._scale)
         name = {_BOX: "Box", _SPHERE: "Sphere", _CYLINDER: "Cylinder", _CAPSULE: "Capsule"}[kind]
         return {"shape": Resource(f"{name}Shape3D", 4, sizes), "transform": saved_transform(transform)}
 

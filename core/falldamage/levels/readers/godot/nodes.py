@@ -12,7 +12,7 @@ from falldamage.levels.guessing import vocabulary as v
 from falldamage.levels.guessing.facts import Clue, clues_from
 from falldamage.levels.guessing.names import has
 from falldamage.levels.level import Floats
-from falldamage.levels.readers import shapes2d
+from falldamage.levels.readers import scene_tree, shapes2d
 from falldamage.levels.readers.godot.resources import Properties, ResourceLink
 from falldamage.levels.readers.unread import Gap
 
@@ -73,6 +73,10 @@ class SceneNode(Properties):
         """What its script may export about other levels, or about what it spawns."""
         found = [(key, value) for key, value in self.values.items() if has(key, v.LEVELS, v.CREATURES)]
         return [(key, value.path if isinstance(value, ResourceLink) else value) for key, value in found]
+
+    def family(self) -> Iterator["SceneNode"]:
+        """Itself and all below it. A node that several instances share comes once for each."""
+        return scene_tree.family([self], lambda node: node.children.values())
 
     def add(self, child: "SceneNode") -> None:
         key = child.name if child.name not in self.children else f"{child.name}@{len(self.children)}"

@@ -48,15 +48,9 @@ def place_nodes(tree: SceneTree, library: SceneLibrary) -> list[PlacedNode]:
 
 def _check_shapes(tree: SceneTree, project: GodotProject) -> None:
     """Placing a million nodes takes long, so copies that are sure to be too many triangles are refused first."""
-    copies: Counter[SceneNode] = Counter()
-    waiting = [tree.root]
-    while waiting:
-        node = waiting.pop()
-        copies[node] += 1
-        waiting += node.children.values()
     shapes: Counter[Resource] = Counter()
     total = 0
-    for node, count in copies.items():
+    for node, count in Counter(tree.root.family()).items():
         if node.type.startswith("CSG") and node.get("use_collision"):
             total += count * _TRIANGLES_OF_A_BOX
         elif (
@@ -79,10 +73,8 @@ class _SceneTiles:
         """For each tile map: the root of each of its scenes, and the transforms of that scene's cells."""
 
     def count_nodes(self, tree: SceneTree, depth: int) -> int:
-        size, waiting = tree.size, [tree.root]
-        while waiting:
-            node = waiting.pop()
-            waiting += node.children.values()
+        size = tree.size
+        for node in tree.root.family():
             if is_new_tile_map(node):
                 if node not in self._added:
                     with refusing_misfits(f"The node {quote(node.name)}"):

@@ -10,6 +10,7 @@ from falldamage.levels.readers import shapes3d
 from falldamage.levels.readers.godot.curves import UP, SampledCurve, unit
 from falldamage.levels.readers.godot.resources import Properties
 from falldamage.levels.readers.polygons import triangulate
+from falldamage.levels.readers.scene_tree import transform_of
 
 _BY_DISTANCE = 0
 _KEEPS_ITS_FACING, _FOLLOWS_THE_TILT = 0, 2
@@ -42,9 +43,7 @@ def swept(outline: Floats, frames: Floats, is_loop: bool = False) -> Floats:
 
 def extruded(outline: Floats, front: float, back: float) -> Floats:
     """From one z to another."""
-    frames = np.tile(np.eye(4), (2, 1, 1))
-    frames[:, 2, 3] = front, back
-    return swept(outline, frames)
+    return swept(outline, transform_of(np.eye(3), [(0, 0, front), (0, 0, back)]))
 
 
 def spun(outline: Floats, degrees: float, sides: int) -> Floats:
@@ -97,8 +96,7 @@ def along_path(outline: Floats, curve: SampledCurve, polygon: Properties) -> Flo
     ups = curve.up_vectors(distances) if rotation == _FOLLOWS_THE_TILT else UP
     right = unit(np.cross(forward, ups))
     right[~right.any(axis=1)] = (1, 0, 0)  # where the path runs straight up
-    frames = np.tile(np.eye(4), (count, 1, 1))
-    frames[:, :3] = np.stack([right, np.cross(right, forward), -forward, points], axis=2)
+    frames = transform_of(np.stack([right, np.cross(right, forward), -forward], axis=2), points)
     kept = _corners(points, polygon.number("path_simplify_angle", 0))
     return swept(outline, frames[kept], is_loop)
 

@@ -115,10 +115,8 @@ def _transform_of(instance: Entity) -> Floats:
     from scipy.spatial.transform import Rotation
 
     pitch, yaw, roll = instance.numbers("angles", 3) or (0, 0, 0)
-    transform = np.eye(4)
-    transform[:3, :3] = Rotation.from_euler("xyz", (roll, pitch, yaw), degrees=True).as_matrix().round(12)
-    transform[:3, 3] = instance.origin or 0
-    return transform
+    turn = Rotation.from_euler("xyz", (roll, pitch, yaw), degrees=True).as_matrix().round(12)
+    return scene_tree.transform_of(turn, instance.origin or 0)
 
 
 def _placed(entity: Entity, transform: Floats, around: _Around, first_face: int) -> Entity:

@@ -1,7 +1,6 @@
 """Entities and their brushes become a level, with Z up."""
 
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 
@@ -11,15 +10,10 @@ from falldamage.levels.level import Floats, Part
 from falldamage.levels.limits import check_triangles
 from falldamage.levels.mesh_level import MeshLevel, check_mesh
 from falldamage.levels.progress import Progress, stage
+from falldamage.levels.readers.level_builder import LevelBuilder
 from falldamage.levels.readers.marker_list import MarkerList, box_around, some_names
 from falldamage.levels.readers.platforms import decks
-from falldamage.levels.readers.quake.classes import (
-    class_part,
-    is_deathmatch_only,
-    is_set_not_solid,
-    is_solid_class,
-    is_world,
-)
+from falldamage.levels.readers.quake import classes
 from falldamage.levels.readers.quake.entities import Entity, Targets
 from falldamage.levels.readers.quake.entity_markers import drop_the_way_back, mark
 from falldamage.levels.readers.quake.folders import Folders
@@ -27,20 +21,19 @@ from falldamage.levels.readers.quake.games import BrushGame
 from falldamage.levels.readers.quake.movers import path_of
 from falldamage.levels.readers.quake.shapes import brush_triangles, planes_of
 from falldamage.levels.readers.quake.textures import tells_too_little_for_a_key, texture_part
-from falldamage.levels.readers.unread import Unread
 from falldamage.model.levels import Role, Up
 
 _SOLID_MODEL_FLAG = 2
 
 
 def assemble(
-    path: Path, entities: list[Entity], faces: Floats, game: BrushGame, unread: Unread, progress: Progress
+    builder: LevelBuilder, entities: list[Entity], faces: Floats, game: BrushGame, progress: Progress
 ) -> MeshLevel:
     """`faces` has three points for every face of every brush, clockwise from outside."""
     brushes = [brush for entity in entities for brush in entity.brushes]
     patches = [patch.triangles for entity in entities for patch in entity.patches]
     if not brushes and not patches:
-        raise unread.refusal("The level is empty: it has no brushes.")
+        raise builder.unread.refusal("The level is empty: it has no brushes.")
     normal, distance = planes_of(faces)
     first = np.array([brush.first_face for brush in brushes], dtype=np.intp)
     sizes = np.array([len(brush.textures) for brush in brushes], dtype=np.intp)
@@ -55,31 +48,26 @@ def assemble(
     owner = np.repeat(np.tile(np.arange(len(entities)), 2), counts)[piece]
     by_owner = np.split(np.argsort(owner, kind="stable"), np.bincount(owner, minlength=len(entities)).cumsum()[:-1])
 
-    meanings = _Meanings(entities, game, normal[:, 2].tolist())
+    meanings = _Meanings(entities, game, normal[:, 2].tolist(), builder.markers)
     for entity, own in zip(entities, by_owner, strict=True):
         progress(0.9)
-        meanings.add(entity, None if is_world(entity) or not len(own) else triangles[own])
+        meanings.add(entity, None if classes.is_world(entity) or not len(own) else triangles[own])
     every = meanings.brush_parts + meanings.patch_parts
     pieces_in, by_key = Counter(part.key for part in every), {part.key: part for part in every}
     parts = sorted(by_key.values(), key=lambda part: (part.role is Role.SOLID, part.kind, part.key))
     index = {part.key: at for at, part in enumerate(parts)}
 
-    notes = _leave_out_other_files(entities, unread)
     if broken := len(brushes) - len(np.unique(solids.brush)):
-        notes.insert(0, f"Brushes that enclose nothing are left out: {broken} of {len(brushes)}.")
-    if way_back := drop_the_way_back(meanings.markers, game):
-        notes.append(
+        builder.notes.append(f"Brushes that enclose nothing are left out: {broken} of {len(brushes)}.")
+    _leave_out_other_files(entities, builder)
+    if way_back := drop_the_way_back(builder.markers, game):
+        builder.notes.append(
             f"The exit to {quote(way_back)} is nearest the start, so it is taken for the way back, not a goal."
         )
-    markers = meanings.markers.fields(3, unread.sentences, game.units_per_metre)
     return MeshLevel(
-        path=path,
+        **builder.fields(3, game.units_per_metre),
         parts=tuple(part._replace(count=pieces_in[part.key]) for part in parts),
-        units_per_metre=game.units_per_metre,
         up=Up.Z,
-        **markers,
-        files=tuple(unread.budget.files),
-        notes=tuple(notes),
         triangles=triangles,
         part=np.array([index[part.key] for part in every])[piece],
         shell=(piece < len(brushes)).astype(np.int8),
@@ -89,25 +77,24 @@ def assemble(
 class _Meanings:
     """Gathers the part of each brush and patch, and the markers, one entity after another."""
 
-    def __init__(self, entities: list[Entity], game: BrushGame, rises: list[float]) -> None:
+    def __init__(self, entities: list[Entity], game: BrushGame, rises: list[float], markers: MarkerList) -> None:
         """`rises` is the upward share of each face's normal."""
         self._game, self._rises, self._folders = game, rises, Folders(entities)
-        self._targets = Targets([entity for entity in entities if not is_deathmatch_only(entity, game)])
+        self._targets = Targets([entity for entity in entities if not classes.is_deathmatch_only(entity, game)])
         self.brush_parts: list[Part] = []
         self.patch_parts: list[Part] = []
-        self.markers = MarkerList()
+        self.markers = markers
 
     def add(self, entity: Entity, triangles: Floats | None) -> None:
         """`triangles` is None for the world's own brushes, and for an entity that has no shape."""
         folder = self._folders.part(entity)
         box = None if triangles is None else np.array(box_around(triangles))
-        by_class = None if box is None else class_part(entity, box, self._game, self._targets)
+        by_class = None if box is None else classes.class_part(entity, box, self._game, self._targets)
         if folder and folder.role is Role.IGNORE:
             by_class = folder
-        elif is_deathmatch_only(entity, self._game):
-            by_class = by_class and split_off(
-                by_class, "deathmatch only", Role.IGNORE, "it is in no single-player skill"
-            )
+        elif classes.is_deathmatch_only(entity, self._game):
+            reason = "it is in no single-player skill"
+            by_class = by_class and split_off(by_class, "deathmatch only", Role.IGNORE, reason)
         else:
             if mark(entity, box, self._game, self._targets, self.markers) and by_class:
                 self.markers.parts.add(by_class.key)
@@ -117,12 +104,8 @@ class _Meanings:
             rises = self._rises[start : start + len(textures)] or [0]
             names = tuple(textures or ["none"])
             by_texture = texture_part(names, top := names[rises.index(max(rises))], contents)
-            if (
-                by_class
-                and by_texture.key == top
-                and by_texture.role is not Role.SOLID
-                and tells_too_little_for_a_key(top)
-            ):
+            is_special = by_texture.key == top and by_texture.role is not Role.SOLID
+            if by_class and is_special and tells_too_little_for_a_key(top):
                 by_texture = split_off(by_class, by_texture.role.value, by_texture.role, by_texture.reason)
             self.brush_parts.append(_deciding(by_class, by_texture, folder))
         for texture, _, is_solid in entity.patches:
@@ -138,11 +121,8 @@ class _Meanings:
             return part
         path = path_of(entity, np.array(box_around(triangles)), self._game, self._targets)
         if path is None and part.role is not Role.MOVING:
-            part = (
-                split_off(part, "door", Role.IGNORE, "it is a door, and doors count as open")
-                if entity.classname == "func_movelinear"
-                else part
-            )
+            if entity.classname == "func_movelinear":
+                part = split_off(part, "door", Role.IGNORE, "it is a door, and doors count as open")
             return self._unless_passable(entity, part)
         if is_door:
             part = split_off(part, "lift", Role.MOVING, "it is a door that is wide enough to ride on")
@@ -154,38 +134,37 @@ class _Meanings:
         return part
 
     def _unless_passable(self, entity: Entity, part: Part) -> Part:
-        if part.role is Role.IGNORE or not is_set_not_solid(entity, self._game):
+        if part.role is Role.IGNORE or not classes.is_set_not_solid(entity, self._game):
             return part
-        return split_off(
-            part._replace(former_keys=(part.key, *part.former_keys)),
-            "not solid",
-            Role.IGNORE,
-            "it is set to be not solid",
-        )
+        part = part._replace(former_keys=(part.key, *part.former_keys))
+        return split_off(part, "not solid", Role.IGNORE, "it is set to be not solid")
 
 
 def _deciding(by_class: Part | None, by_texture: Part, folder: Part | None) -> Part:
     """The first of these that is anything but solid decides. Lava that rises and falls is still lava."""
     if by_class and by_class.role is Role.MOVING and by_texture.role in (Role.WATER, Role.KILL, Role.IGNORE):
         return by_texture
-    if by_class and by_class.role is by_texture.role is Role.IGNORE and is_solid_class(by_class.key.partition(" (")[0]):
+    if (
+        by_class
+        and by_class.role is by_texture.role is Role.IGNORE
+        and classes.is_solid_class(by_class.key.partition(" (")[0])
+    ):
         return by_texture  # a wall that is sometimes absent stays under the texture that makes it no wall at all
     telling = (part for part in (by_class, by_texture, folder) if part and part.role is not Role.SOLID)
     part = next(telling, by_class or by_texture)
     return part if part.key else split_off(by_class or by_texture, part.role.value, part.role, part.reason)
 
 
-def _leave_out_other_files(entities: list[Entity], unread: Unread) -> list[str]:
-    """The solid models and the external maps that entities place. Returns a note that names the models."""
+def _leave_out_other_files(entities: list[Entity], builder: LevelBuilder) -> None:
+    """The solid models and the external maps that entities place."""
     for entity in entities:
         if entity.classname == "misc_external_map" and entity.text("_external_map_classname") != "func_illusionary":
-            unread.add(_file_name(entity.text("_external_map")), "{} is left out. A misc_external_map is not read.")
-    models = [_file_name(entity.text("model")) for entity in entities if _is_model(entity)]
-    if not models:
-        return []
-    # A map has hundreds and none can be mended, so they share one sentence, which is accepted once.
-    unread.add("", "Solid props are left out, since their collision is in the game's models.")
-    return [f"The solid props are {some_names(models)}."]
+            name = _file_name(entity.text("_external_map"))
+            builder.unread.add(name, "{} is left out. A misc_external_map is not read.")
+    if models := [_file_name(entity.text("model")) for entity in entities if _is_model(entity)]:
+        # A map has hundreds and none can be mended, so they share one sentence, which is accepted once.
+        builder.unread.add("", "Solid props are left out, since their collision is in the game's models.")
+        builder.notes.append(f"The solid props are {some_names(models)}.")
 
 
 def _file_name(link: str) -> str:

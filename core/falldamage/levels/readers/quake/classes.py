@@ -108,9 +108,7 @@ def _by_name(classname: str) -> Part:
     elif _NOT_SOLID.fullmatch(name) and (guess.role in (Role.SOLID, Role.MOVING) or name == "func_killbox"):
         guess = Guess(Role.IGNORE, "it is a door, and doors count as open" if "door" in name else reason)
     # Whether it moves is settled once its path is known.
-    return Part(
-        name, Role.SOLID if guess.role is Role.MOVING else guess.role, 0, "class", guess.assumed, reason=guess.reason
-    )
+    return guess._replace(role=Role.SOLID if guess.role is Role.MOVING else guess.role).part(name, 0, "class")
 
 
 def _is_passable(brush: Entity) -> bool:

@@ -53,7 +53,5 @@ def _rounded(collider: UnityObject, owner: GameObject) -> Floats:
 
 def _set_down(shape: Floats, collider: UnityObject, owner: GameObject) -> Floats:
     """Unity only turns and moves a box, a sphere or a capsule, so none is ever skewed."""
-    unscaled = owner.transform.copy()
-    unscaled[:3, 3] += owner.transform[:3, :3] @ vector(collider["m_Center"])
-    unscaled[:3, :3] = owner.rotation
-    return scene_tree.place(shape, unscaled)
+    middle = owner.position + owner.transform[:3, :3] @ vector(collider["m_Center"])
+    return scene_tree.place(shape, scene_tree.transform_of(owner.rotation, middle))

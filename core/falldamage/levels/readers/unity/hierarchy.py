@@ -77,10 +77,7 @@ class GameObject:
 
     def family(self) -> Iterator["GameObject"]:
         """Itself and all below it, nearest first."""
-        waiting = [self]
-        for each in waiting:
-            yield each
-            waiting += each.children
+        return scene_tree.family([self], lambda each: each.children)
 
 
 @dataclass
@@ -143,7 +140,9 @@ def build_hierarchy(objects: list[UnityObject], builder: SceneBuilder, progress:
         hierarchy.owners |= dict.fromkeys([owner, *components[owner]], made)
         waiting += [(each, made) for each in reversed(children[transform])]
 
-    for transform in _lost(transforms, children, local):
+    # The rest lie below a parent that is gone, in a circle of parents, or at a place that is not a number.
+    placed = set(scene_tree.family([None], lambda each: filter(local.__contains__, children[each])))
+    for transform in (each for each in transforms if each not in placed):
         owner = transform.follow(transform["m_GameObject"])
         if owner and any(map(is_collider, components[owner])):
             builder.unread.add(str(owner.get("m_Name")), "{} is left out, because its parent or its place is lost.")
@@ -153,19 +152,6 @@ def build_hierarchy(objects: list[UnityObject], builder: SceneBuilder, progress:
         wording = "A collider in {} is left out, because the object that it was added to is not found."
         builder.unread.add(builder.unread.name_of(each.scope.file.path), wording)
     return hierarchy
-
-
-def _lost(
-    transforms: list[UnityObject],
-    children: dict[UnityObject | None, list[UnityObject]],
-    local: dict[UnityObject, Floats],
-) -> list[UnityObject]:
-    """Those below a parent that is gone, in a circle of parents, or at a place that is not a number."""
-    placed: list[UnityObject | None] = [None]
-    for each in placed:
-        placed += [child for child in children[each] if child in local]
-    found = set(placed)
-    return [each for each in transforms if each not in found]
 
 
 def _takes_part(owner: UnityObject, components: list[UnityObject]) -> bool:

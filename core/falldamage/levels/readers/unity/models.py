@@ -81,7 +81,7 @@ class _ModelPrefab:
         self._meshes: dict[int, dict[str, int]] = {}
 
     def file(self, path: Path, roots: Sequence[ModelNode], keeps_root: bool = False) -> UnityFile:
-        top: ModelNode = FbxNode("", np.eye(4))
+        top = ModelNode(name="", transform=np.eye(4))
         if len(roots) == 1 and not keeps_root:  # a lone top node becomes the root
             top, roots = roots[0], roots[0].children
         waiting: list[tuple[ModelNode, str, dict[str, int]]] = [(top, _ROOT_PATH, {"fileID": 0})]
