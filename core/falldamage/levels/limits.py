@@ -7,6 +7,7 @@ import zlib
 from pathlib import Path
 
 from falldamage.errors import InputError, quote
+from falldamage.files.json_text import MAX_NESTING
 from falldamage.files.letter_case import as_on_disk
 from falldamage.files.text import read_bytes
 from falldamage.levels.errors import NotWholeError
@@ -126,6 +127,11 @@ def check_triangles(count: int) -> None:
             f"The level has more than the limit of {MAX_TRIANGLES // 10**6} million triangles. "
             "Export only its collision or blockout."
         )
+
+
+def check_nesting(depth: int) -> None:
+    if depth > MAX_NESTING:
+        raise InputError(f"The nesting is deeper than the limit of {MAX_NESTING}.")
 
 
 def check_nodes(count: int) -> None:

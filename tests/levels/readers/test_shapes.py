@@ -41,10 +41,9 @@ def test_a_flat_hull_is_a_sheet_and_a_line_is_nothing():
     assert len(shapes3d.convex_hull([(0, 0, 0), (1, 1, 1), (2, 2, 2), (3, 3, 3)])) == 0
 
 
-@pytest.mark.parametrize("other_diagonal", [False, True])
-def test_a_height_map_faces_up_and_has_holes(other_diagonal):
+def test_a_height_map_faces_up_and_has_holes():
     heights = np.array([[0, 1, 2, math.nan], [3, 4, 5, math.nan]])
-    triangles = shapes3d.height_map(heights, other_diagonal)
+    triangles = shapes3d.height_map(heights)
     assert np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])[:, 1].tolist() == [1] * 4
     assert (triangles[..., 1] == triangles[..., 0] + 3 * triangles[..., 2]).all()
 

@@ -17,6 +17,7 @@ from falldamage.levels.mesh_level import check_points
 from falldamage.levels.progress import Progress
 from falldamage.levels.readers.documents import JsonObject, read_document
 from falldamage.levels.readers.marker_list import some_names
+from falldamage.levels.readers.shapes2d import grouped
 from falldamage.levels.readers.side_builder import SideLevelBuilder
 from falldamage.levels.side_level import SideLevel
 from falldamage.model.levels import Role
@@ -140,12 +141,11 @@ class _LdtkReader:
         trapezoids.check_pieces(len(cells))
         if len(cells) and (self.tile_size is None or mentioned(name)):
             self.tile_size = grid
-        kinds = np.unique(values).tolist()
-        if len(kinds) > _MAX_VALUES:
+        if len(np.unique(values)) > _MAX_VALUES:
             raise InputError(f"In {layer.what}, there are more than {_MAX_VALUES:,} different values.")
         names = self.value_names.get(layer.whole("layerDefUid", 0)) or self.value_names.get(name.name, {})
-        for value in kinds:
-            rows, columns = np.divmod(cells[values == value], max(width, 1))
+        for value, chosen in grouped(values):
+            rows, columns = np.divmod(cells[chosen], max(width, 1))
             pieces = trapezoids.boxes(left + columns * grid, top + rows * grid, grid, grid)
             own = names.get(value) or labelled(str(value))
             self.builder.add(own._replace(nature=Nature.CELLS, layer=name, noun="value"), pieces, len(rows))
@@ -177,9 +177,8 @@ class _LdtkReader:
                 grid = layer.number("__gridSize", low=1, high=1e6)
                 check_points(pieces := trapezoids.boxes(left + x, top + y, grid, grid))
                 key = f"{tidy(name.label)} (no collision)"
-                self.builder.add_trapezoids(
-                    Part(key, Role.IGNORE, len(x), "layer", reason="it is an auto-layer"), pieces
-                )
+                part = Part(key, Role.IGNORE, len(x), "layer", reason="it is an auto-layer")
+                self.builder.add_trapezoids(part, pieces)
 
     def _definition(self, layer: JsonObject) -> JsonObject:
         return self.layer_definitions.get(layer.whole("layerDefUid", 0)) or JsonObject({}, layer.what)

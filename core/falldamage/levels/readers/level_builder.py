@@ -83,7 +83,7 @@ class LevelBuilder:
         return self.in_2d.add(part, trapezoids.joined(pieces) if len(pieces) > 1 else pieces, copy_id)
 
     def all_notes(self) -> list[str]:
-        return [*self.notes, *self.unread.notes]
+        return list(dict.fromkeys([*self.notes, *self.unread.notes]))
 
     def fields(self, axes: int, units_per_metre: float) -> dict[str, Any]:
         """The arguments of `Level` that every format gives alike."""
@@ -91,7 +91,7 @@ class LevelBuilder:
             "path": self.path,
             "units_per_metre": units_per_metre,
             "files": tuple(self.budget.files),
-            "notes": tuple(dict.fromkeys(self.all_notes())),
+            "notes": tuple(self.all_notes()),
         }
 
     def mesh_level(self, progress: Progress, needs_a_solid: bool = True) -> MeshLevel:
@@ -102,9 +102,8 @@ class LevelBuilder:
         except InputError as error:
             raise self.unread.refusal(str(error)) from None
         if needs_a_solid and all(each.role is Role.IGNORE for each in parts):
-            parts = tuple(
-                each._replace(role=Role.SOLID, assumed=True, reason="nothing else is solid") for each in parts
-            )
+            reason = "nothing else is solid"
+            parts = tuple(each._replace(role=Role.SOLID, assumed=True, reason=reason) for each in parts)
         shell = find_shells(triangles, part, stage(progress, 0.8, 1))
         return MeshLevel(**self.fields(3, 1), parts=parts, up=Up.Y, triangles=triangles, part=part, shell=shell)
 

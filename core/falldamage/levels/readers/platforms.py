@@ -1,9 +1,11 @@
 """What the shape and the path of a moving platform say about riding it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from falldamage.levels.guessing.facts import Facts, Nature
+from falldamage.levels.guessing.names import is_moving
 from falldamage.levels.level import Floats
 from falldamage.levels.markers import Box
 from falldamage.levels.readers.marker_list import box_around, position
@@ -43,6 +45,12 @@ def decks(triangles: Floats, up: int) -> Iterator[Box]:
         if not area > np.prod(np.delete(np.subtract(box[1], box[0]), up)) / 4:  # a railing is no deck
             return
         yield (box := standing_box(triangles, up))
+
+
+def riding(body: Facts, offsets: Iterable[Floats], only_drops: bool) -> Facts:
+    """A body that travels. One that is named as a lift never merely falls: a script plays its animation backward."""
+    falls = only_drops and not any(map(is_moving, body.names))
+    return body._replace(nature=Nature.MOVING, path=[position(offset) for offset in offsets], falls=falls)
 
 
 def climbs(times: Floats, places: Floats) -> bool:

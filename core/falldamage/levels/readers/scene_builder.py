@@ -3,6 +3,8 @@
 All points are in the scene's own coordinates, as its editor shows them.
 """
 
+import contextlib
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,6 +24,7 @@ from falldamage.levels.progress import Progress, stage
 from falldamage.levels.readers import shapes2d
 from falldamage.levels.readers.level_builder import LevelBuilder, PartList
 from falldamage.levels.readers.marker_list import box_around, some_names
+from falldamage.levels.readers.misfits import refusing_misfits
 from falldamage.levels.readers.platforms import decks
 from falldamage.levels.readers.scene_art import SceneArt, with_art
 from falldamage.model.levels import Role
@@ -74,14 +77,20 @@ class SceneBuilder(LevelBuilder):
         self.markers.add(MarkGuess(Mark.START, Rank.PLAYER), point)
         self.character = self.character or character
 
-    def note_about(self, name: str, note: str, copy_of: str = "") -> None:
+    def note_about(self, thing: Facts | str, note: str) -> None:
         """One note for all the things that it is true of. Their names take the place of {} in it.
 
         A note is for a guess, or for what the engine leaves out too. What the game has and we lack goes to `unread`.
         """
-        self._named_notes.setdefault(note, []).append(name)
-        if copy_of:
-            self._copy_of.setdefault(name, copy_of)
+        self._named_notes.setdefault(note, []).append(thing if isinstance(thing, str) else thing.title)
+        if isinstance(thing, Facts) and thing.copy_of:
+            self._copy_of.setdefault(thing.title, thing.copy_of)
+
+    @contextlib.contextmanager
+    def reading_art(self) -> Iterator[None]:
+        """Art that is missing or damaged is passed over, since the level does not depend on it."""
+        with self.unread.aside(), contextlib.suppress(InputError), refusing_misfits("The art"):
+            yield
 
     def made_by_code(self, name: str) -> None:
         self.unread.add(name, "No script is run, so the collision that a script gives {} is left out.")
@@ -115,9 +124,7 @@ class SceneBuilder(LevelBuilder):
         return replace(level, triangles=level.triangles[:, ::-1]) if self.mirrored else level
 
     def _no_collision(self) -> InputError:
-        return self.unread.refusal(
-            "The scene has no collision, so there is nothing to stand on.", *dict.fromkeys(self.all_notes())
-        )
+        return self.unread.refusal("The scene has no collision, so there is nothing to stand on.", *self.all_notes())
 
     def _mark(self, body: Facts, part: Part, points: Floats, count: int) -> None:
         """Record what a body means besides its geometry. `points` are its triangles, or its corners in 2D."""

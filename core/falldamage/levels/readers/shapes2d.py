@@ -4,14 +4,19 @@ A transform is a 3 by 3 matrix that multiplies the column (x, y, 1), so `parent 
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from falldamage.levels import trapezoids
+from falldamage.levels.arrays import Ints
 from falldamage.levels.level import Floats
 from falldamage.levels.mesh_level import check_points
+
+IN_2D = np.ix_([0, 1, 3], [0, 1, 3])
+"""Picks such a transform out of a 3D one."""
 
 
 def compose(position: ArrayLike, angle: float = 0, scale: Sequence[float] = (1, 1), skew: float = 0) -> Floats:
@@ -59,10 +64,22 @@ def chain(points: ArrayLike, transform: Floats | None = None, closed: bool = Fal
     return trapezoids.line(np.concatenate([placed, placed[:1]]) if closed else placed)
 
 
-def tiles(outline: ArrayLike, places: ArrayLike, transform: Floats | None = None) -> Floats:
+def tiles(outline: ArrayLike, places: ArrayLike, transform: Floats) -> Floats:
     """A filled copy of `outline` at each of `places` (rows of x and y), all inside a tile map with this transform."""
-    turn = np.eye(3)
-    if transform is not None:
-        turn[:2, :2] = transform[:2, :2]
-    x, y = place(places, transform).T
-    return trapezoids.moved(filled([outline], turn), x, y)
+    return copies(filled([outline], turn_only(transform)), places, transform)
+
+
+def copies(pieces: Floats, places: ArrayLike, transform: Floats) -> Floats:
+    """As `tiles`, for trapezoids that were made with `turn_only(transform)`."""
+    return trapezoids.moved(pieces, *place(places, transform).T)
+
+
+def turn_only(transform: Floats) -> Floats:
+    return transform * [1, 1, 0] + np.diag([0, 0, 1])
+
+
+def grouped(cells: NDArray[Any]) -> Iterator[tuple[int, Ints]]:
+    """Each different tile, with the indices of the cells that have it."""
+    order = np.argsort(cells, kind="stable")
+    different, first = np.unique(cells[order], return_index=True)
+    return zip(different.tolist(), np.split(order, first[1:]), strict=False)

@@ -72,14 +72,14 @@ def convex_hull(points: ArrayLike) -> Floats:
     return triangles
 
 
-def height_map(heights: Floats, other_diagonal: bool = False) -> Floats:
+def height_map(heights: Floats) -> Floats:
     """`heights[z, x]` are one unit apart, from the origin on; not centred. A height that is not a number is a hole.
 
-    Each square is cut from (x, z) to (x + 1, z + 1), or with `other_diagonal` from (x + 1, z) to (x, z + 1).
+    Each square is cut from (x, z) to (x + 1, z + 1).
     """
     check_triangles(2 * (heights.shape[0] - 1) * (heights.shape[1] - 1))
     z, x = np.indices(heights.shape)
-    triangles = grid_triangles(np.stack([x, heights, z], axis=-1), other_diagonal)
+    triangles = grid_triangles(np.stack([x, heights, z], axis=-1))
     return triangles[np.isfinite(triangles[..., 1]).all(axis=1)]
 
 

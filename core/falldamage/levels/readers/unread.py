@@ -5,9 +5,9 @@ A designer accepts such a gap by its sentence. So a sentence is the same on ever
 
 import contextlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from falldamage.errors import InputError, quote
 from falldamage.levels.limits import Budget, PastLimitError
@@ -15,6 +15,7 @@ from falldamage.levels.readers.marker_list import some_names
 
 _LONGEST_NAME = 250
 _MOST_IN_A_REFUSAL = 5
+Content = TypeVar("Content")
 
 
 class Gap(NamedTuple):
@@ -78,6 +79,18 @@ class Unread:
         except InputError as error:
             line = getattr(error, "line", None)
             self.add_file(path, (f"Line {line}: " if line else "") + str(error).removeprefix(f"{path}: "))
+
+    def read_once(
+        self, path: Path, known: dict[Path, Content | None], read: Callable[[Path], Content]
+    ) -> Content | None:
+        """What a file holds, which is kept in `known`. None if it is left out."""
+        if path not in known:
+            known[path] = None
+            with self.optional(path):
+                known[path] = read(path)
+        elif known[path] is None:  # its first user may have been no part of the level
+            self.add_file(path)
+        return known[path]
 
     def name_of(self, path: Path) -> str:
         """With the folders that tell it from a namesake, and none that lies outside the project."""

@@ -1,9 +1,7 @@
 """The meshes of a Godot scene that nothing collides with."""
 
-import contextlib
 from functools import cache
 
-from falldamage.errors import InputError
 from falldamage.levels.guessing.facts import Clue
 from falldamage.levels.level import Floats
 from falldamage.levels.readers import shapes3d
@@ -14,7 +12,6 @@ from falldamage.levels.readers.godot.meshes import mesh_triangles
 from falldamage.levels.readers.godot.nodes import PlacedNode
 from falldamage.levels.readers.godot.project import GodotProject
 from falldamage.levels.readers.godot.resources import ResourceLink
-from falldamage.levels.readers.misfits import refusing_misfits
 
 _FLOORS = {"StaticBody", "AnimatableBody"}
 _NO_PLACE_TO_STAND = BODIES - _FLOORS | {"Skeleton", "Camera", "Viewport", "SubViewport", "CanvasLayer"}
@@ -43,7 +40,7 @@ def add_art(everything: list[PlacedNode], players: list[PlacedNode], project: Go
             continue
         project.progress(0)
         body = describe(placed).as_art("mesh")
-        with project.builder.unread.aside(), contextlib.suppress(InputError), refusing_misfits("The mesh"):
+        with project.builder.reading_art():
             if node.kind == "GridMap":
                 for item in grid_items(placed, project):
                     if not len(item.triangles) and is_affordable(item.mesh, item.name):

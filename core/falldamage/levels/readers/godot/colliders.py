@@ -9,15 +9,15 @@ import numpy as np
 from falldamage.levels import trapezoids
 from falldamage.levels.guessing import vocabulary as v
 from falldamage.levels.guessing.facts import Clue, Facts, Nature, clues_from, tidy
-from falldamage.levels.guessing.keys import body_part
 from falldamage.levels.guessing.names import has
+from falldamage.levels.guessing.roles import guess_role
 from falldamage.levels.level import Floats
 from falldamage.levels.limits import check_triangles
 from falldamage.levels.readers import scene_tree, shapes2d, shapes3d
 from falldamage.levels.readers.godot import shapes, solids
 from falldamage.levels.readers.godot.csg import CsgBuilder, is_csg
 from falldamage.levels.readers.godot.grid_map import grid_items
-from falldamage.levels.readers.godot.nodes import IN_2D, PlacedNode
+from falldamage.levels.readers.godot.nodes import PlacedNode
 from falldamage.levels.readers.godot.project import GodotProject
 from falldamage.levels.readers.godot.resources import Resource
 from falldamage.levels.readers.godot.tile_map import TileMapReader, TileShape, faces_up, is_new_tile_map
@@ -149,9 +149,7 @@ class ColliderReader:
             if any("script" in each.node.values for each in (placed, *holders, *above)):
                 self._builder.made_by_code(blank.body.title)
             else:
-                self._builder.note_about(
-                    blank.body.title, "{} has no collision shape, so nothing stands on it.", blank.body.copy_of
-                )
+                self._builder.note_about(blank.body, "{} has no collision shape, so nothing stands on it.")
 
     def _solid(self, holder: PlacedNode, shape: Resource | None) -> Floats:
         if shape is None:
@@ -165,7 +163,7 @@ class ColliderReader:
         return scene_tree.place(self._triangles[shape], holder.transform)
 
     def _flat(self, holder: PlacedNode, shape: Resource | None) -> Floats:
-        transform = holder.transform[IN_2D]
+        transform = holder.transform[shapes2d.IN_2D]
         if shape:
             return shapes.shape_trapezoids(shape, transform)
         if holder.node.get("build_mode") == _ONLY_EDGES:
@@ -179,9 +177,7 @@ class ColliderReader:
             triangles = scene_tree.place(self._csg.triangles(placed), placed.transform)
             yield blank._replace(geometry=self._counted(triangles, 3))
         elif not any(each.node.kind in BODIES for each in (*placed.ancestors(), *placed.children.values())):
-            self._builder.note_about(
-                blank.body.title, "Use Collision is off for {}, so nothing stands on it.", blank.body.copy_of
-            )
+            self._builder.note_about(blank.body, "Use Collision is off for {}, so nothing stands on it.")
 
     def _grid(self, placed: PlacedNode, blank: GodotCollider) -> Iterator[GodotCollider]:
         for name, in_cell, transforms, *_ in grid_items(placed, self._project):
@@ -195,7 +191,7 @@ class ColliderReader:
         is_new = is_new_tile_map(placed.node)
         if is_new:
             reader = TileMapReader(placed.node, self._project)
-            size, found = reader.tile_size, reader.shapes(placed.transform[IN_2D])
+            size, found = reader.tile_size, reader.shapes(placed.transform[shapes2d.IN_2D])
         else:
             size, found = old_tile_size(placed.node), old_tile_shapes(placed, self._project)
         height = round(float(size[1] * np.linalg.norm(placed.transform[:2, 1])), 3)
@@ -216,7 +212,7 @@ class ColliderReader:
             if first.physics_layers is None:
                 # Water and ladders are often painted with no collision, and a script looks them up.
                 body = body._replace(nature=Nature.AREA)
-                if body_part(body, 0).role is Role.IGNORE or has(body.title, v.BACKDROPS):
+                if guess_role(body).role is Role.IGNORE or has(body.title, v.BACKDROPS):
                     body = layer.as_art("tile layer")
                     self.art_tile_heights[height] += count
             else:

@@ -28,18 +28,20 @@ class SceneLibrary:
         self._unfinished: list[Path | Resource] = []
         self._art_bytes = 0
 
-    def open(self, path: Path, progress: Progress = quietly) -> SceneTree:
-        """Raises InputError."""
-        self._unfinished.append(path)
+    def open(self, source: Path | Resource, owner: Path | None = None, progress: Progress = quietly) -> SceneTree:
+        """A scene that was made unique is a Resource inside its `owner`. Raises InputError."""
+        if len(self._unfinished) > DEEPEST_INSTANCE:
+            raise InputError(f"It lies more than {DEEPEST_INSTANCE} scenes deep.")
+        self._unfinished.append(source)
         try:
             with refusing_misfits("The scene"):
-                if path.suffix.lower() in MODELS:
-                    self._trees[path] = self._model(path)
-                else:
-                    self._trees[path] = self._build(self.project.read(path, progress), path)
+                if isinstance(source, Resource):
+                    return self._build(source, owner or self.project.scene_path)
+                if source.suffix.lower() in MODELS:
+                    return self._model(source)
+                return self._build(self.project.read(source, progress), source)
         finally:
             self._unfinished.pop()
-        return self._trees[path]
 
     def instance(self, scene: object, owner: Path) -> SceneTree:
         """The tree that a link leads to. If there is none, one node stands in for it.
@@ -54,25 +56,13 @@ class SceneLibrary:
                 unread.add(unread.name_of(path), "{} includes itself. The inner copy is left out.")
             elif isinstance(source, Path | Resource) and source not in self._trees:
                 with unread.optional(path):
-                    self._add_tree(source, owner)
+                    self._trees[source] = self.open(source, owner)
         stand_in = SceneTree(SceneNode("Spatial", 4, is_stand_in=True), 1)
         if not isinstance(source, Path | Resource) or source in self._unfinished:
             return _with_gaps(stand_in, gaps)
         root, size = self._trees[source] = _with_gaps(self._trees.get(source, stand_in), gaps)
         file = unread.name_of(source) if isinstance(source, Path) else ""
         return SceneTree(replace(root, sources=(path.stem, *root.sources), source_file=file), size)
-
-    def _add_tree(self, source: Path | Resource, owner: Path) -> None:
-        if len(self._unfinished) > DEEPEST_INSTANCE:
-            raise InputError(f"It lies more than {DEEPEST_INSTANCE} scenes deep.")
-        if isinstance(source, Path):
-            self.open(source)
-            return
-        self._unfinished.append(source)  # a scene that was made unique, and so is saved inside its owner
-        try:
-            self._trees[source] = self._build(source, owner)
-        finally:
-            self._unfinished.pop()
 
     def _model(self, path: Path) -> SceneTree:
         """The bytes of a model that is only art do not count against the level's limit. They have one of their own."""

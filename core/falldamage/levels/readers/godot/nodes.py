@@ -17,8 +17,6 @@ from falldamage.levels.readers.godot.resources import Properties, ResourceLink
 from falldamage.levels.readers.unread import Gap
 
 IDENTITY: Floats = np.eye(4)
-IN_2D = np.ix_([0, 1, 3], [0, 1, 3])
-"""Picks the 3 by 3 transform of a 2D node."""
 _GODOT_3_NAMES = {"KinematicBody": "CharacterBody", "Position": "Marker", "RayShape": "SeparationRayShape"}
 _GODOT_3_NAMES |= {"PlaneShape": "WorldBoundaryShape", "LineShape": "WorldBoundaryShape", "CubeMesh": "BoxMesh"}
 _PLACELESS = {"Node", "WorldEnvironment", "AnimationPlayer", "AnimationTree", "Timer", "Tween", "AudioStreamPlayer"}

@@ -88,13 +88,8 @@ class GodotProject:
             return value if isinstance(value, Resource) else None
         if (path := self.locate(value)) is None:
             return None
-        if path not in self._resources:
-            self._resources[path] = None
-            with self.builder.unread.optional(path):
-                self._resources[path] = self._obj_mesh(path) if path.suffix.lower() == ".obj" else self.read(path)
-        elif self._resources[path] is None:  # its first user may have been no part of the level
-            self.builder.unread.add_file(path)
-        return self._resources[path]
+        read = self._obj_mesh if path.suffix.lower() == ".obj" else self.read
+        return self.builder.unread.read_once(path, self._resources, read)
 
     def read(self, path: Path, progress: Progress = quietly) -> Resource:
         """Raises InputError."""

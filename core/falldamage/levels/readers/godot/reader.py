@@ -8,10 +8,10 @@ from falldamage.errors import quote
 from falldamage.levels.guessing import keys
 from falldamage.levels.guessing import vocabulary as v
 from falldamage.levels.guessing.facts import Facts, Nature, clues_from
-from falldamage.levels.guessing.keys import body_part
 from falldamage.levels.guessing.names import has, is_moving
+from falldamage.levels.guessing.roles import guess_role
 from falldamage.levels.level import Level
-from falldamage.levels.progress import Progress, never_backward
+from falldamage.levels.progress import Progress, never_backward, stage
 from falldamage.levels.readers.fbx.model import FbxParser
 from falldamage.levels.readers.godot.art import add_art
 from falldamage.levels.readers.godot.colliders import (
@@ -38,6 +38,7 @@ from falldamage.levels.readers.godot.player import find_players, scene_character
 from falldamage.levels.readers.godot.project import GodotProject
 from falldamage.levels.readers.marker_list import position
 from falldamage.levels.readers.misfits import refusing_misfits
+from falldamage.levels.readers.platforms import riding
 from falldamage.levels.readers.scene_builder import SceneBuilder
 from falldamage.model.levels import Role
 
@@ -54,7 +55,7 @@ def read(path: Path, progress: Progress) -> Level:
     with refusing_misfits("The scene"), FbxParser(report) as fbx:
         project = GodotProject(builder, report)
         library = SceneLibrary(project, fbx)
-        everything = place_nodes(library.open(project.scene_path, lambda share: report(0.3 * share)), library)
+        everything = place_nodes(library.open(project.scene_path, progress=stage(report, 0, 0.3)), library)
         players = find_players(everything)
         with builder.unread.aside():  # the preset's own body plays the level
             for player in players:
@@ -89,7 +90,7 @@ def _colliders(
             project.progress(0.4 + 0.4 * index / len(everything))
             with refusing_misfits(f"The node {quote(placed.node.name)}"):
                 body = _body(placed, None if placed.is_disabled else motion_of(placed, motions))
-                if not body.path and body_part(body, 0).role is Role.MOVING:
+                if not body.path and guess_role(body).role is Role.MOVING:
                     body = _with_guessed_path(placed, body, project)
                 colliders += reader.read(placed, _without_number(placed, body))
             if body.nature is Nature.LOOSE and placed.parent:
@@ -120,8 +121,7 @@ def _body(placed: PlacedNode, motion: NodeMotion | None) -> Facts:
     is_made_to_move = node.kind in ("AnimatableBody", "CharacterBody")
     only_bobs = motion and np.ptp(motion.offsets, axis=0).max() < _SHORTEST_RIDE[node.axes]
     if motion and not only_bobs and (motion.starts_by_itself or is_made_to_move or any(map(is_moving, body.names))):
-        falls = motion.falls and not any(map(is_moving, body.names))  # a lift's script plays it backward too
-        return body._replace(nature=Nature.MOVING, path=[position(offset) for offset in motion.offsets], falls=falls)
+        return riding(body, motion.offsets, motion.falls)
     is_driven = any("script" in each.node.values for each in with_holder(placed))
     return body._replace(nature=Nature.MOVING) if is_made_to_move and is_driven else body
 

@@ -14,6 +14,7 @@ from falldamage.levels.readers import shapes2d
 from falldamage.levels.readers.godot.nodes import SceneNode
 from falldamage.levels.readers.godot.project import GodotProject
 from falldamage.levels.readers.godot.resources import Resource, indexed, int32_bytes, packed_bytes, rows
+from falldamage.levels.readers.shapes2d import copies, grouped, turn_only
 
 _CELL = np.dtype([("place", "<i2", 2), ("tile", "<u8")])
 """`tile` is four numbers of 16 bits: source, column and row in the atlas, and alternative."""
@@ -57,22 +58,6 @@ def flips(horizontal: bool, vertical: bool, transposed: bool) -> Floats:
     return transform * [[-1 if horizontal else 1], [-1 if vertical else 1], [1]]
 
 
-def copies(pieces: Floats, places: Floats, transform: Floats) -> Floats:
-    """`pieces` were made with `turn_only(transform)`, and `places` are in the tile map's own space."""
-    return trapezoids.moved(pieces, *shapes2d.place(places, transform).T)
-
-
-def turn_only(transform: Floats) -> Floats:
-    return transform * [1, 1, 0] + np.diag([0, 0, 1])
-
-
-def grouped(keys: NDArray[Any]) -> Iterator[tuple[int, NDArray[np.intp]]]:
-    """Each different key, with the indices that have it."""
-    order = np.argsort(keys, kind="stable")
-    different, first = np.unique(keys[order], return_index=True)
-    return zip(different.tolist(), np.split(order, first[1:]), strict=False)
-
-
 def report_no_side_view(node: SceneNode, collides: bool, project: GodotProject) -> None:
     report = project.builder.unread.add if collides else project.builder.note_about
     report(node.name, "{} has isometric, hexagonal or offset tiles, which are no side view. It is left out.")
@@ -113,9 +98,8 @@ class TileMapReader:
                 for polygon in indexed(physics, "polygon_").values():
                     if len(points := rows(polygon.get("points", ()), 2)) > 2:
                         polygons.setdefault((bits, bool(polygon.get("one_way"))), []).append(points)
-            for (layers, one_way), outlines in (
-                polygons or {(None, False): [shapes2d.rectangle(*self.tile_size)]}
-            ).items():
+            polygons = polygons or {(None, False): [shapes2d.rectangle(*self.tile_size)]}
+            for (layers, one_way), outlines in polygons.items():
                 pieces = np.concatenate([shapes2d.filled([outline], turned) for outline in outlines])
                 placed = copies(pieces, centres, transform)  # a flipped tile keeps the one-way side of its layer
                 yield TileShape(layer.name, names, layers, one_way, placed, len(centres), faces_up(transform))

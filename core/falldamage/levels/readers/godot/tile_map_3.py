@@ -9,19 +9,12 @@ import numpy as np
 from falldamage.levels import trapezoids
 from falldamage.levels.level import Floats
 from falldamage.levels.readers import shapes2d
-from falldamage.levels.readers.godot.nodes import IN_2D, PlacedNode, SceneNode, matrix
+from falldamage.levels.readers.godot.nodes import PlacedNode, SceneNode, matrix
 from falldamage.levels.readers.godot.project import GodotProject
 from falldamage.levels.readers.godot.resources import Properties, indexed, int32_bytes
 from falldamage.levels.readers.godot.shapes import shape_trapezoids
-from falldamage.levels.readers.godot.tile_map import (
-    TileShape,
-    copies,
-    faces_up,
-    flips,
-    grouped,
-    report_no_side_view,
-    turn_only,
-)
+from falldamage.levels.readers.godot.tile_map import TileShape, faces_up, flips, report_no_side_view
+from falldamage.levels.readers.shapes2d import IN_2D, copies, grouped, turn_only
 
 _CELL = np.dtype([("place", "<i2", 2), ("tile", "<u8")])
 """`tile` holds the tile's number in 29 bits, three flips, and then the column and row in an autotile or atlas."""

@@ -15,14 +15,8 @@ _RESOURCES = (".tscn", ".tres", ".scn", ".res", ".mesh", ".meshlib", ".shape")
 _UID = re.compile(rb'(?:\[gd_[^\]\n]*?|^)\buid="(uid://\w+)"', re.MULTILINE)
 _TEXT_HEADER, _BINARY_HEADER = 2**10, 2**18  # a compressed file begins with a table that grows with it
 _MOST_ENTRIES = 500_000
-
-
-def is_file(path: Path) -> bool:
-    """Also false for a name that the system refuses, which a damaged link may hold."""
-    try:
-        return path.is_file()
-    except OSError:
-        return False
+is_file = os.path.isfile
+"""Unlike `Path.is_file`, it is also false for a name that the system refuses, which a damaged link may hold."""
 
 
 def settings_file(model: Path) -> Path:

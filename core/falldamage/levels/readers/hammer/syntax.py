@@ -7,8 +7,8 @@ import re
 from typing import NamedTuple
 
 from falldamage.errors import InputError, quote
-from falldamage.files.json_text import MAX_NESTING, LineError
-from falldamage.levels.limits import check_nodes
+from falldamage.files.json_text import LineError
+from falldamage.levels.limits import check_nesting, check_nodes
 from falldamage.levels.progress import Progress
 
 _GAP = r"\s*+(?://[^\n]*+\s*+)*+"
@@ -57,8 +57,7 @@ def parse_vmf(text: str, progress: Progress) -> VmfBlock:
         if name:
             open_blocks.append(VmfBlock(name.lower(), [], [], stretch.start(3)))
             block.blocks.append(open_blocks[-1])
-            if len(open_blocks) > MAX_NESTING:
-                raise InputError(f"The nesting is deeper than the limit of {MAX_NESTING}.")
+            check_nesting(len(open_blocks))
         elif closing and len(open_blocks) > 1:
             open_blocks.pop()
         elif closing or stretch.end() < len(text) or len(open_blocks) > 1:

@@ -144,11 +144,8 @@ def _deciding(by_class: Part | None, by_texture: Part, folder: Part | None) -> P
     """The first of these that is anything but solid decides. Lava that rises and falls is still lava."""
     if by_class and by_class.role is Role.MOVING and by_texture.role in (Role.WATER, Role.KILL, Role.IGNORE):
         return by_texture
-    if (
-        by_class
-        and by_class.role is by_texture.role is Role.IGNORE
-        and classes.is_solid_class(by_class.key.partition(" (")[0])
-    ):
+    is_absent_wall = by_class and by_class.role is Role.IGNORE and classes.is_solid_class(by_class.key.split(" (")[0])
+    if is_absent_wall and by_texture.role is Role.IGNORE:
         return by_texture  # a wall that is sometimes absent stays under the texture that makes it no wall at all
     telling = (part for part in (by_class, by_texture, folder) if part and part.role is not Role.SOLID)
     part = next(telling, by_class or by_texture)

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from falldamage.errors import InputError, quote
-from falldamage.files.json_text import MAX_NESTING
 from falldamage.levels import trapezoids
 from falldamage.levels.guessing.facts import Nature
 from falldamage.levels.guessing.keys import is_collision, known_as, labelled, mentioned
+from falldamage.levels.limits import check_nesting
 from falldamage.levels.progress import Progress
 from falldamage.levels.readers.documents import JsonObject
+from falldamage.levels.readers.shapes2d import grouped
 from falldamage.levels.readers.side_builder import SideLevelBuilder
 from falldamage.levels.readers.tiled.objects import TiledLayer, TiledObjects
 from falldamage.levels.readers.tiled.tilesets import TILE_BITS, Templates, Tilesets, properties
@@ -32,8 +33,7 @@ def read(path: Path, progress: Progress) -> SideLevel:
 
 def _layers(group: TiledLayer, depth: int = 0) -> Iterator[TiledLayer]:
     """Groups hand down their offset and their role. Hidden layers count, since collision is often hidden."""
-    if depth > MAX_NESTING:
-        raise InputError(f"The nesting is deeper than the limit of {MAX_NESTING}.")
+    check_nesting(depth)
     for node in group.node.children("layers", "layer"):
         name, kind = node.text("name") or "Unnamed layer", node.text("class")
         own = labelled(f"{name} ({kind})" if mentioned(labelled(kind)) else name, properties(node))
@@ -131,13 +131,12 @@ class _TiledReader:
 
     def _add_tiles(self, layer: TiledLayer) -> None:
         columns, rows, gids = self._cells(layer.node)
-        order = np.argsort(gids, kind="stable")
-        kinds, firsts = np.unique(gids[order], return_index=True)
+        kinds = np.unique(gids)
         if len(kinds) > _MAX_KINDS:
             raise InputError(f"In {layer.node.what}, there are more than {_MAX_KINDS:,} different tiles.")
         # A game often gives each tile of its collision layer a meaning in code, so each gets a row to correct.
         by_tile = is_collision(layer.facts) and len(np.unique(kinds & TILE_BITS)) > 1
-        for gid, cells in zip(kinds.tolist(), np.split(order, firsts[1:]), strict=False):
+        for gid, cells in grouped(gids):
             self.progress(self._done)
             if not gid & TILE_BITS:
                 continue

@@ -47,13 +47,11 @@ def properties(node: JsonObject) -> list[tuple[str, object]]:
 def object_facts(node: JsonObject) -> Facts:
     """It goes by its class, unless only its name tells anything. Crate 1 and Crate 2 are one kind of thing."""
     names = {"class": node.text("type", "class"), "name": node.text("name").rstrip("0123456789 _-.#")}
-    each = [labelled(name, properties(node), source) for source, name in names.items() if name] or [
-        labelled("", properties(node))
-    ]
-    chosen = next((facts for facts in each if mentioned(facts) not in (None, Role.IGNORE)), each[0])
-    return chosen._replace(
-        hints=[Clue(source, name) for source, name in names.items() if name not in ("", chosen.name)]
-    )
+    accounts = [labelled(name, properties(node), source) for source, name in names.items() if name]
+    telling = [facts for facts in accounts if mentioned(facts) not in (None, Role.IGNORE)]
+    chosen = next(iter(telling or accounts), None) or labelled("", properties(node))
+    others = [Clue(source, name) for source, name in names.items() if name not in ("", chosen.name)]
+    return chosen._replace(hints=others)
 
 
 def object_outline(node: JsonObject) -> Outline | None:
@@ -84,18 +82,17 @@ class Templates:
 
     def __init__(self, unread: Unread) -> None:
         self._unread = unread
-        self._read: dict[Path, JsonObject] = {}
+        self._read: dict[Path, JsonObject | None] = {}
 
     def file(self, owner: Path, link: str) -> tuple[Path, JsonObject]:
         """A template that cannot be read is an empty one."""
         path = linked_path(owner, link)
-        if path not in self._read:
-            self._read[path] = JsonObject({}, "the file")
-            with self._unread.optional(path):
-                if "object" not in (template := read_tiled(path, self._unread.budget)):
-                    raise InputError("This is not a template.")
-                self._read[path] = template
-        return path, self._read[path]
+        return path, self._unread.read_once(path, self._read, self._template) or JsonObject({}, "the file")
+
+    def _template(self, path: Path) -> JsonObject:
+        if "object" not in (template := read_tiled(path, self._unread.budget)):
+            raise InputError("This is not a template.")
+        return template
 
     def applied(self, node: JsonObject, owner: Path) -> JsonObject:
         """An object in the file `owner`, with all that it leaves to its template."""

@@ -4,9 +4,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from falldamage.errors import InputError
-from falldamage.files.json_text import MAX_NESTING
-from falldamage.levels.limits import Budget
+from falldamage.levels.limits import Budget, check_nesting
 from falldamage.levels.readers.documents import JsonObject, read_document
 
 _LAYERS = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group"}
@@ -22,8 +20,7 @@ def read_tiled(path: Path, budget: Budget) -> JsonObject:
 
 
 def _converted(element: Element, depth: int) -> dict[str, Any]:
-    if depth > MAX_NESTING:
-        raise InputError(f"The nesting is deeper than the limit of {MAX_NESTING}.")
+    check_nesting(depth)
     values: dict[str, Any] = {}
     for child in element:
         tag = child.tag

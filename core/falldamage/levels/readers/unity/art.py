@@ -1,9 +1,5 @@
 """The meshes and tilemaps of a Unity scene that nothing collides with."""
 
-import contextlib
-
-from falldamage.errors import InputError
-from falldamage.levels.readers.misfits import refusing_misfits
 from falldamage.levels.readers.unity.assets import Assets
 from falldamage.levels.readers.unity.hierarchy import GameObject
 from falldamage.levels.readers.unity.meaning import BodyDescriber
@@ -17,22 +13,18 @@ def add_art(objects: list[GameObject], describer: BodyDescriber, assets: Assets)
     builder, meshes = assets.builder, Meshes(assets)
     passed_over: set[GameObject | None] = set()
     for owner in objects:
-        with builder.unread.aside(), contextlib.suppress(InputError), refusing_misfits("The object"):
+        shown = owner.component("MeshFilter")
+        with builder.reading_art():
             if owner.component("Tilemap"):
                 builder.add_2d(describer.named(owner).as_art("tile layer"), *cells_without_collision(owner))
             elif owner.parent in passed_over or _is_passed_over(owner):
                 passed_over.add(owner)
-            elif (
-                (shown := owner.component("MeshFilter"))
-                and owner.component("MeshRenderer")
-                and not owner.solid_colliders
-            ):
+            elif shown and owner.component("MeshRenderer") and not owner.solid_colliders:
                 guid = AssetLink.of(shown.get("m_Mesh")).guid
                 file = assets.own_path(guid) if guid else None
                 if file is None or assets.has_read(file) or builder.art.affords(file, owner.name, not builder.is_empty):
-                    builder.art.add(
-                        describer.named(owner).as_art("mesh"), meshes.triangles(shown, owner), owner.transform
-                    )
+                    body = describer.named(owner).as_art("mesh")
+                    builder.art.add(body, meshes.triangles(shown, owner), owner.transform)
 
 
 def _is_passed_over(owner: GameObject) -> bool:

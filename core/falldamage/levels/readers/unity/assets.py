@@ -104,13 +104,7 @@ class Assets:
         return path in self._files
 
     def optional_file(self, path: Path) -> UnityFile | None:
-        if path not in self._files:
-            self._files[path] = None
-            with self.builder.unread.optional(path), refusing_misfits("It"):
-                self._files[path] = self._import(path)
-        elif self._files[path] is None:  # its first user may have been no part of the level
-            self.builder.unread.add_file(path)
-        return self._files[path]
+        return self.builder.unread.read_once(path, self._files, self._import)
 
     def read(self, path: Path) -> UnityFile:
         """A file in one of Unity's own formats. Raises InputError."""
@@ -133,6 +127,7 @@ class Assets:
             self._import_settings[path] = parse_import_settings(meta, decode(self.builder.budget.read(meta)))
         return self._import_settings[path]
 
+    @refusing_misfits("It")
     def _import(self, path: Path) -> UnityFile:
         suffix = path.suffix.lower()
         if suffix in _UNREAD_MODELS:

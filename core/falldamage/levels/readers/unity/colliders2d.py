@@ -63,7 +63,7 @@ def primitive_outline(collider: UnityObject, owner: GameObject) -> list[Floats]:
 def _flat_transform(collider: UnityObject, owner: GameObject) -> Floats:
     """The object's transform without Z, and moved by the collider's offset, which Unity 4 called its centre."""
     offset = vector(collider.get("m_Offset") or collider.get("m_Center", {}), "xy")
-    return owner.transform[np.ix_([0, 1, 3], [0, 1, 3])] @ shapes2d.compose(offset)
+    return owner.transform[shapes2d.IN_2D] @ shapes2d.compose(offset)
 
 
 def _unscaled(transform: Floats, owner: GameObject) -> Floats:

@@ -141,7 +141,8 @@ def build_hierarchy(objects: list[UnityObject], builder: SceneBuilder, progress:
         waiting += [(each, made) for each in reversed(children[transform])]
 
     # The rest lie below a parent that is gone, in a circle of parents, or at a place that is not a number.
-    placed = set(scene_tree.family([None], lambda each: filter(local.__contains__, children[each])))
+    top: UnityObject | None = None
+    placed = set(scene_tree.family([top], lambda above: (each for each in children[above] if each in local)))
     for transform in (each for each in transforms if each not in placed):
         owner = transform.follow(transform["m_GameObject"])
         if owner and any(map(is_collider, components[owner])):

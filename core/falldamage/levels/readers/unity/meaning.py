@@ -4,8 +4,8 @@ import re
 
 from falldamage.levels.guessing import vocabulary as v
 from falldamage.levels.guessing.facts import Clue, Facts, Nature, clues_from
-from falldamage.levels.guessing.names import has, is_moving
-from falldamage.levels.readers.marker_list import position
+from falldamage.levels.guessing.names import has
+from falldamage.levels.readers.platforms import riding
 from falldamage.levels.readers.unity.assets import Assets
 from falldamage.levels.readers.unity.colliders2d import composite_of
 from falldamage.levels.readers.unity.contact import ContactFilter, effector_takes, faces_up, is_one_way
@@ -101,8 +101,7 @@ class BodyDescriber:
             return body._replace(nature=Nature.LOOSE)
         mover = self._movers.moving(owner)
         if mover and mover.offsets:
-            falls = mover.falls and not any(map(is_moving, body.names))  # a lift's script plays it backward too
-            return body._replace(nature=Nature.MOVING, path=[position(offset) for offset in mover.offsets], falls=falls)
+            return riding(body, mover.offsets, mover.falls)
         if _is_prop(collider, owner):
             return body._replace(nature=Nature.LOOSE)
         return body._replace(nature=Nature.MOVING) if mover else body

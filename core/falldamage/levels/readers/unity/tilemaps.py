@@ -76,7 +76,7 @@ def cells_without_collision(owner: GameObject) -> tuple[Floats, int]:
         cells = np.array(_CELL.findall(saved.text_of("m_Tiles")), dtype=np.float64).reshape(-1, 2)
     trapezoids.check_pieces(len(cells))
     size = vector(grid["m_CellSize"], "xy")
-    corners, transform = cells * (size + vector(grid["m_CellGap"], "xy")), owner.transform[np.ix_([0, 1, 3], [0, 1, 3])]
+    corners, transform = cells * (size + vector(grid["m_CellGap"], "xy")), owner.transform[shapes2d.IN_2D]
     return shapes2d.tiles(trapezoids.corners(*size), corners, transform), len(cells)
 
 
