@@ -6,8 +6,9 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QObject, QRectF, QSize, QTimer, Signal
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtCore import QObject, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QRegion, QResizeEvent
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from falldamage.levels.drawing.uncovered import Uncovered
 from falldamage.levels.ways.finding import Finding
@@ -26,6 +27,7 @@ from falldamage_editor.views.level.canvas.viewport import Subject, Viewport
 from falldamage_editor.views.level.canvas.walk_player import WalkPlayer
 from falldamage_editor.views.level.panels.card import PlaceCard
 from falldamage_editor.widgets.basics import boxed, button, label, row
+from falldamage_editor.widgets.colors import colors
 
 _GAP = 10  # pixels between the viewport's edge and what floats over it
 _TALLEST_BAND = 250  # pixels
@@ -35,6 +37,23 @@ _TOOLS = {
     MarkerKind.GOAL: "Then click the floor where play ends (G).",
     MarkerKind.LINK: "For a grapple or a cutscene: click where the player leaves, then where they arrive (L).",
 }
+
+
+class _Plate(QWidget):
+    """An opaque backing for a button. Without it, Qt would paint the button again with every frame of the level."""
+
+    def __init__(self, button: QPushButton) -> None:
+        super().__init__()
+        self.setLayout(row(button))
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The level still shows past the round corners."""
+        self.setMask(QRegion(self.rect().adjusted(1, 0, -1, 0)).united(self.rect().adjusted(0, 1, 0, -1)))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(colors().canvas))
 
 
 class LevelStage(QObject):
@@ -59,12 +78,13 @@ class LevelStage(QObject):
             for kind, help in _TOOLS.items()
         }
         self.prompt = label(tone="prompt")
-        self._tool_row = boxed(row(*self.tools.values(), self.prompt, spacing=4))
+        self._tool_row = boxed(row(*map(_Plate, self.tools.values()), self.prompt, spacing=4))
         self.roofs = self._toggle(
             "Roofs On", self._toggle_roofs, "Take the roofs off, and an indoor level's outer walls, or put them back."
         )
+        self._roofs_plate = _Plate(self.roofs)
         self.band, self.card = BandSlider(), PlaceCard(state, self.player)
-        for floating in (self._tool_row, self.roofs, self.band, self.card):
+        for floating in (self._tool_row, self._roofs_plate, self.band, self.card):
             floating.setParent(viewport)
             floating.hide()
         viewport.band_room = QSize(self.band.width() + _GAP, _TALLEST_BAND + 4 * _GAP)
@@ -119,7 +139,7 @@ class LevelStage(QObject):
         self.roofs.setChecked(not roofs_off)
         self.roofs.setText("Roofs Off" if roofs_off else "Roofs On")
         self._tool_row.setVisible(has_level)
-        self.roofs.setVisible(is_3d)
+        self._roofs_plate.setVisible(is_3d)
         self.band.setVisible(is_3d)
         self._arrange()
 
@@ -182,9 +202,9 @@ class LevelStage(QObject):
         self._tool_row.adjustSize()
         self._tool_row.move(_GAP, _GAP - 4)
         card.move(max(width - card.width() - _GAP, 0), max(height - card.height() - _GAP + 4, 0))
-        self.roofs.adjustSize()
-        self.roofs.move(width - self.roofs.width() - _GAP, _GAP - 4)
-        top = self.roofs.geometry().bottom() + 5
+        self._roofs_plate.adjustSize()
+        self._roofs_plate.move(width - self._roofs_plate.width() - _GAP, _GAP - 4)
+        top = self._roofs_plate.geometry().bottom() + 5
         bottom = height if card.isHidden() else card.y()
         tall = min(max(bottom - top - 6, 60), _TALLEST_BAND)
         self.band.setGeometry(width - self.band.width() - _GAP, top, self.band.width(), tall)

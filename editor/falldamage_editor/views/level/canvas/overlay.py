@@ -18,7 +18,7 @@ from falldamage_editor.views.level.canvas.content import Flag, LevelContent, Tag
 from falldamage_editor.views.level.canvas.picture import Camera
 from falldamage_editor.views.level.palette import clear_pixmap, hairline, sized
 from falldamage_editor.widgets.colors import Colors, colors, tint
-from falldamage_editor.widgets.figure import FALLING, KNEELING, LYING, draw_figure, limp
+from falldamage_editor.widgets.figure import FALLING, KNEELING, LYING, STANDING, draw_figure, limp
 
 _POLE = 24  # pixels
 _FLAG_FOOT = QPointF(9, _POLE + 3)  # in its own picture
@@ -180,17 +180,17 @@ def draw_walker(painter: QPainter, content: LevelContent, camera: Camera, moment
     painter.drawText(plate.adjusted(60, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, text)
 
 
-def standing_figure(content: LevelContent, camera: Camera) -> tuple[QPointF, float] | None:
-    """The feet and the height in pixels of the character at its true size: on the selected ledge, or at the start."""
+def draw_standing(painter: QPainter, content: LevelContent, camera: Camera) -> None:
+    """The character at its true size, on the selected ledge or at the start, unless it would be too small to see."""
     if fall := content.annotations.fall:
         feet, smallest = fall.arc[0] - fall.outward * 0.4, 12
     elif len(starts := content.priced.survey.starts):
         feet, smallest = starts[0] - _BESIDE_FLAG[: starts.shape[1]], 22
     else:
-        return None
+        return
     tall = content.priced.body_height * camera.scale_at(feet)
-    at = pixel_of(camera, feet) if smallest <= tall <= 400 and content.band.holds(feet[-1]) else None
-    return None if at is None else (at, tall)
+    if smallest <= tall <= 400 and content.band.holds(feet[-1]) and (at := pixel_of(camera, feet)) is not None:
+        draw_figure(painter, at, tall, STANDING, colors().text)
 
 
 def draw_bubble(painter: QPainter, area: QRectF, at: QPointF, lines: list[str], color: str) -> None:

@@ -6,7 +6,7 @@ from typing import Generic, Protocol, Self, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QFont, QPainter
+from PySide6.QtGui import QPainter
 
 from falldamage.levels.level import Floats
 from falldamage_editor.views.level.canvas.content import LevelContent
@@ -58,15 +58,12 @@ class LevelPicture(ABC, Generic[C]):
     """Whether the camera orbits."""
 
     @abstractmethod
-    def start(self, content: LevelContent, camera: C, font: QFont, ratio: float, hurried: bool) -> list[QRectF]:
-        """Begin a frame, which a graphics card then draws by itself. Returns where it has words that no tag may cover.
+    def paint(self, painter: QPainter, content: LevelContent, camera: C, ratio: float, hurried: bool) -> bool:
+        """`ratio` is image pixels to a screen pixel. Returns whether `hurried` made it leave out some detail."""
 
-        `ratio` is image pixels to a screen pixel.
-        """
-
-    @abstractmethod
-    def paint(self, painter: QPainter, content: LevelContent, camera: C) -> bool:
-        """Paint the frame that was started. Returns whether `hurried` made it leave out some detail."""
+    def written_areas(self) -> list[QRectF]:
+        """Where `paint` last wrote words, which no tag may cover."""
+        return []
 
     def paint_captions(self, painter: QPainter, content: LevelContent, camera: C, taken: list[QRectF]) -> None:
         """After `paint`: write the words that matter least, wherever there is still room."""

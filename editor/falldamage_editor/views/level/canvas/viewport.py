@@ -19,7 +19,6 @@ from falldamage_editor.views.level.canvas.content import Flag, LevelContent
 from falldamage_editor.views.level.canvas.picture import Camera, LevelPicture
 from falldamage_editor.views.level.palette import blank_image, hairline, ledge_color
 from falldamage_editor.widgets.colors import colors
-from falldamage_editor.widgets.figure import STANDING, draw_figure
 
 _FLIGHT_MILLISECONDS = 380
 _STILL_MILLISECONDS = 180  # without a change, after which a hurried picture is drawn in full
@@ -210,15 +209,13 @@ class Viewport(QWidget):
         self, painter: QPainter, content: LevelContent, camera: Camera, hurried: bool, covered: list[QRectF]
     ) -> overlay.Arrangement:
         font, ratio = self.font(), painter.device().devicePixelRatioF()
-        covered = covered + self.picture.start(content, camera, font, ratio, hurried)
+        self._is_rough = self.picture.paint(painter, content, camera, ratio, hurried)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if not self.walker and (self.picture.has_depth or not content.priced.survey.level.is_3d):
+            overlay.draw_standing(painter, content, camera)
+        covered = covered + self.picture.written_areas()
         key = (content.annotations, content.band, camera, ratio, covered, colors())
         arranged = self._cache.get("tags", key, lambda: overlay.arrange(content, camera, font, ratio, covered))
-        is_plan = content.priced.survey.level.is_3d and not self.picture.has_depth
-        figure = None if is_plan or self.walker else overlay.standing_figure(content, camera)
-        self._is_rough = self.picture.paint(painter, content, camera)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if figure:
-            draw_figure(painter, *figure, STANDING, colors().text)
         overlay.draw_arranged(painter, arranged)
         self.picture.paint_captions(painter, content, camera, arranged.taken)
         return arranged

@@ -43,19 +43,14 @@ class FlatPicture(LevelPicture[FlatCamera]):
     def __init__(self) -> None:
         self.camera = FlatCamera()
         self._cache = Cache()
-        self._started: _Backdrop
+        self._painted: _Backdrop
 
-    def start(
-        self, content: LevelContent, camera: FlatCamera, font: QFont, ratio: float, hurried: bool
-    ) -> list[QRectF]:
-        priced = content.priced
+    def paint(self, painter: QPainter, content: LevelContent, camera: FlatCamera, ratio: float, hurried: bool) -> bool:
+        priced, font = content.priced, sized(painter.font(), _FONT_PIXELS)
         shown = (priced.survey, priced.listed.tobytes(), content.band, content.roofs_off, content.part)
         key = (shown, camera, ratio, colors(), priced.units)
-        self._started = self._cache.get("backdrop", key, lambda: self._backdrop(content, camera, ratio, font))
-        return self._started.names
-
-    def paint(self, painter: QPainter, content: LevelContent, camera: FlatCamera) -> bool:
-        priced, backdrop = content.priced, self._started
+        backdrop = self._cache.get("backdrop", key, lambda: self._backdrop(content, camera, ratio, font))
+        self._painted = backdrop
 
         def with_ledges() -> QImage:
             pixels_of(backdrop.sheet)[:] = pixels_of(backdrop.image)
@@ -67,13 +62,16 @@ class FlatPicture(LevelPicture[FlatCamera]):
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         _draw_annotations(painter, content, camera)
-        painter.setFont(sized(painter.font(), _FONT_PIXELS))
+        painter.setFont(font)
         rulers.draw_scale(painter, camera, priced.units)
         painter.restore()
         return False
 
+    def written_areas(self) -> list[QRectF]:
+        return self._painted.names
+
     def paint_captions(self, painter: QPainter, content: LevelContent, camera: FlatCamera, taken: list[QRectF]) -> None:
-        if not isinstance(signs := self._started.marks, Signs):
+        if not isinstance(signs := self._painted.marks, Signs):
             return
         painter.save()
         painter.setFont(sized(painter.font(), _FONT_PIXELS))
@@ -126,7 +124,7 @@ class FlatPicture(LevelPicture[FlatCamera]):
         marks: Signs | Lines
         names: list[QRectF] = []
         with QPainter(image) as painter:
-            painter.setFont(sized(font, _FONT_PIXELS))
+            painter.setFont(font)
             if isinstance(survey, SideSurvey):
                 names = self._paint_side_view(painter, camera, survey, content.part)
             else:

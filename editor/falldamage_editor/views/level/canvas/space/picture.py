@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QFont, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from falldamage.levels.level import Floats
 from falldamage.levels.results import SpaceSurvey
@@ -18,7 +18,6 @@ from falldamage_editor.views.level.canvas.picture import LevelPicture
 from falldamage_editor.views.level.canvas.space.device import Device, NoOpenGLError
 from falldamage_editor.views.level.canvas.space.orbit import Orbit
 from falldamage_editor.views.level.canvas.space.renderer import Renderer
-from falldamage_editor.views.level.palette import blank_image
 from falldamage_editor.widgets.colors import colors
 
 if TYPE_CHECKING:
@@ -45,30 +44,25 @@ class SpacePicture(LevelPicture[Orbit]):
         self._fine_seconds = [math.inf] * 3
         """The last few, since the first picture of a level also sends it to the card."""
         self._cache = Cache()
-        self._image: QImage | None = None
-        """Of the frame that was started; None until it has been fetched from the card."""
-        self._is_fine = False
-        self._timed_from: float | None = None
 
-    def start(self, content: LevelContent, camera: Orbit, font: QFont, ratio: float, hurried: bool) -> list[QRectF]:
+    def paint(self, painter: QPainter, content: LevelContent, camera: Orbit, ratio: float, hurried: bool) -> bool:
         is_quick = self._renderer.has_fine_faces(content, camera, ratio)
-        self._is_fine = fine = is_quick or not hurried or min(self._fine_seconds) < _SMOOTH_SECONDS
-        if self._cache.is_new("frame", (content.looks, camera, ratio, fine, colors())):
-            self._image, self._timed_from = None, time.perf_counter() if fine and not is_quick else None
-            try:
-                self._renderer.draw(content, camera, ratio, fine)
-            except NoOpenGLError as error:
-                self._image = blank_image(camera.width, camera.height, ratio, colors().canvas)
-                self._failed(error)
-        return []
+        fine = is_quick or not hurried or min(self._fine_seconds) < _SMOOTH_SECONDS
 
-    def paint(self, painter: QPainter, content: LevelContent, camera: Orbit) -> bool:
-        if self._image is None:
-            self._image = self._renderer.image()
-            if self._timed_from is not None:
-                self._fine_seconds = [*self._fine_seconds[1:], time.perf_counter() - self._timed_from]
-        painter.drawImage(0, 0, self._image)
-        return not self._is_fine
+        def render() -> QImage:
+            began = time.perf_counter()
+            image = self._renderer.render(content, camera, ratio, fine)
+            if fine and not is_quick:
+                self._fine_seconds = [*self._fine_seconds[1:], time.perf_counter() - began]
+            return image
+
+        try:
+            painter.drawImage(0, 0, self._cache.get("image", (content.looks, camera, ratio, fine, colors()), render))
+        except NoOpenGLError as error:
+            painter.fillRect(QRectF(0, 0, camera.width, camera.height), QColor(colors().canvas))
+            self._failed(error)
+            return False
+        return not fine
 
     def floor_at(self, content: LevelContent, pixel: QPointF) -> Floats | None:
         """A click on a wall means the floor at its foot. One in a corner moves to where there is room to stand."""

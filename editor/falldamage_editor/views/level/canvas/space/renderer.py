@@ -69,13 +69,12 @@ class Renderer:
     def __init__(self, device: Device) -> None:
         self.device = device
         self._cache = Cache()
-        self._drawn: tuple[QOpenGLFramebufferObject, float]
 
     def has_fine_faces(self, content: LevelContent, camera: Orbit, ratio: float) -> bool:
         """Whether a fine picture needs only its ledges and strokes drawn again, as after a damage edit."""
         return self._cache.holds("fine faces", _faces_key(content, camera, ratio))
 
-    def draw(self, content: LevelContent, camera: Orbit, ratio: float, fine: bool) -> None:
+    def render(self, content: LevelContent, camera: Orbit, ratio: float, fine: bool) -> QImage:
         """Without `fine` there are no shadows, no grid and no smooth edges. Raises NoOpenGLError."""
         device, cache, survey = self.device, self._cache, content.priced.survey
         device.begin()
@@ -104,13 +103,7 @@ class Renderer:
         screen = (camera.width / 2, camera.height / 2, camera.near)
         lens = {"eye": eye, "focal": [camera.focal], "screen": screen, "ratio": [ratio]}
         self._draw_marks(content, frame._replace(uniforms={**frame.uniforms, **lens}), fine)
-        device.gl.glFlush()
-        self._drawn = (target, ratio)
-
-    def image(self) -> QImage:
-        """Of the last `draw`. This waits until the card has finished."""
-        target, ratio = self._drawn
-        image = self.device.image(target)
+        image = device.image(target)
         image.setDevicePixelRatio(ratio)
         return image
 
@@ -126,10 +119,8 @@ class Renderer:
             look = {**look, **sun}
         device.clear(target, *_rgb(colors().canvas))
         device.cull(opengl.BACK)
-        device.draw(
-            shaders.FACES, (*frame.cut, "FINE") if fine else frame.cut, {**frame.uniforms, **look}, faces.solids
-        )
-        gl.glFlush()  # so that the faces are drawn while the rest is being prepared
+        switches = (*frame.cut, "FINE") if fine else frame.cut
+        device.draw(shaders.FACES, switches, {**frame.uniforms, **look}, faces.solids)
         if frame.cut:  # looking into a solid that is cut open, one sees the backs of its far faces
             device.cull(opengl.FRONT)
             gl.glEnable(opengl.POLYGON_OFFSET)
