@@ -49,7 +49,8 @@ class _Plate(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """The level still shows past the round corners."""
-        self.setMask(QRegion(self.rect().adjusted(1, 0, -1, 0)).united(self.rect().adjusted(0, 1, 0, -1)))
+        wide, middle, tall = (self.rect().adjusted(inset, 2 - inset, -inset, inset - 2) for inset in range(3))
+        self.setMask(QRegion(wide).united(middle).united(tall))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
