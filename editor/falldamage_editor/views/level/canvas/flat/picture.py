@@ -48,8 +48,8 @@ class FlatPicture(LevelPicture[FlatCamera]):
     def paint(self, painter: QPainter, content: LevelContent, camera: FlatCamera, ratio: float, hurried: bool) -> bool:
         priced, font = content.priced, sized(painter.font(), _FONT_PIXELS)
         shown = (priced.survey, priced.listed.tobytes(), content.band, content.roofs_off, content.part)
-        key = (shown, camera, ratio, colors(), priced.units)
-        backdrop = self._cache.get("backdrop", key, lambda: self._backdrop(content, camera, ratio, font))
+        view = (shown, camera, ratio, colors(), priced.units)
+        backdrop = self._cache.get("backdrop", view, lambda: self._backdrop(content, camera, ratio, font))
         self._painted = backdrop
 
         def with_ledges() -> QImage:

@@ -6,6 +6,7 @@ the same without OpenGL, and a report can have pictures of any size.
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -146,7 +147,8 @@ class Device:
     def image(self, target: QOpenGLFramebufferObject) -> QImage:
         """Of the target that was last drawn on. Qt's own `toImage` would reorder each pixel's bytes, which is slow."""
         image = QImage(target.size(), QImage.Format.Format_RGBX8888)
-        self.gl.glReadPixels(0, 0, target.width(), target.height(), RGBA, UNSIGNED_BYTE, image.bits())
+        pixels: Any = image.bits()  # PySide takes a buffer here, though its stubs ask for an address
+        self.gl.glReadPixels(0, 0, target.width(), target.height(), RGBA, UNSIGNED_BYTE, pixels)
         return image
 
     def _set_uniform(self, program: QOpenGLShaderProgram, location: int, numbers: Sequence[float]) -> None:
