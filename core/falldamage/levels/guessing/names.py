@@ -27,7 +27,7 @@ def words(name: str) -> frozenset[str]:
 
 
 def has(name: str, *lists: Set[str]) -> bool:
-    return any(not words(name).isdisjoint(each) for each in lists)
+    return not all(map(words(name).isdisjoint, lists))
 
 
 def is_only(name: str, wanted: Set[str], *beside: Set[str]) -> bool:

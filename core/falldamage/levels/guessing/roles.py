@@ -162,12 +162,8 @@ def _in_layer(facts: Facts, layer: Facts) -> Guess:
     is_holder = role is Role.IGNORE and has(layer.label, v.HOLDERS)
 
     # Only a property overrules a layer that is left out, and a solid shape keeps its layer's special role.
-    if (
-        own
-        and role
-        and not is_holder
-        and (not is_stated if role is Role.IGNORE else own.role is Role.SOLID is not role)
-    ):
+    is_overruled = not is_stated if role is Role.IGNORE else own and own.role is Role.SOLID and role is not Role.SOLID
+    if role and is_overruled and not is_holder:
         own = None
     guess = own or (around and around._replace(reason=in_layer))
     # A tile says the same wherever it is painted, so it cannot overrule a scenery layer. An object can.
@@ -190,8 +186,10 @@ def _in_layer(facts: Facts, layer: Facts) -> Guess:
 def _unnamed(facts: Facts, layer: Facts) -> Guess:
     """What a side view does not explain is most likely art."""
     reasons = [str(clue) for clue in (*facts.clues[:1], Clue("layer", layer.label)) if has(clue.text, v.TERRAIN)]
-    reasons += ["it is an IntGrid value, or a tile with collision shapes"] * (facts.nature is Nature.CELLS)
-    return Guess(Role.SOLID if reasons else Role.IGNORE, (*reasons, _NOTHING_SAID)[0], Evidence.FALLBACK, assumed=True)
+    if facts.nature is Nature.CELLS:
+        reasons.append("it is an IntGrid value, or a tile with collision shapes")
+    role, reason = (Role.SOLID, reasons[0]) if reasons else (Role.IGNORE, _NOTHING_SAID)
+    return Guess(role, reason, Evidence.FALLBACK, assumed=True)
 
 
 def _moving(facts: Facts) -> Guess | None:

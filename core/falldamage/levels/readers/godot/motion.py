@@ -1,5 +1,6 @@
 """Where nodes travel, as far as the scene says: by an AnimationPlayer, or along a Path2D or Path3D."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -17,6 +18,8 @@ from falldamage.levels.readers.misfits import refusing_misfits
 from falldamage.levels.readers.unread import Gap
 
 _POSITIONS = ("position", "translation", "global_position", "global_translation", "transform", "transform:origin")
+_PLAYS_BACKWARD = re.compile(r"""play_?backwards\(\s*(?:&?["']([^"'\n]*))?""", re.IGNORECASE)
+"""A call in GDScript or C#, and the animation's name if it is written out."""
 _MOST_IN_A_PLATFORM = 12
 """A scene with more nodes at its top is a piece of the level, and not one platform."""
 _CURVE_STEPS = 8
@@ -145,7 +148,20 @@ def _animated(player: PlacedNode, project: GodotProject) -> Iterator[tuple[Place
             metres = offsets / -PIXELS_PER_METRE_WITHOUT_TILES if target.node.axes == 2 else offsets
             repeats = animation.get("loop_mode", animation.get("loop"))
             falls = not plays and not repeats and platforms.drops(metres)
-            yield target, NodeMotion(offsets, plays, falls), platforms.climbs(times, metres)
+            comes_back = falls and _is_played_backward(name, player, target, project)
+            rises = platforms.climbs(-times[::-1], metres[::-1]) if comes_back else platforms.climbs(times, metres)
+            yield target, NodeMotion(offsets, plays, falls), rises
+
+
+def _is_played_backward(animation: str, player: PlacedNode, platform: PlacedNode, project: GodotProject) -> bool:
+    """As a lift's way down is. Only the platform's own script may leave out the name: a level's also fades pictures."""
+    if not any(each.node.kind.endswith("Body") for each in platform.family()):
+        return False
+    for placed in dict.fromkeys((platform, player, *player.ancestors())):
+        names = _PLAYS_BACKWARD.findall(project.script_text(placed.node.get("script")))
+        if animation in names or ("" in names and placed in (player, *with_holder(platform))):
+            return True
+    return False
 
 
 def _animations(player: PlacedNode, project: GodotProject) -> Iterator[tuple[str, Resource]]:

@@ -1,5 +1,6 @@
 """The project around a scene: its settings, and the files that the scene's links lead to."""
 
+import contextlib
 import os
 import re
 from pathlib import Path, PurePosixPath
@@ -21,6 +22,7 @@ from falldamage.levels.readers.scene_builder import SceneBuilder
 
 PROJECT_FILE = "project.godot"
 _IN_PROJECT, _BY_UID = "res://", "uid://"
+_COMMENT_LINE = re.compile(r"^[ \t]*+(#|//).*", re.MULTILINE)
 _CUT_OFF = (
     "{} is cut off or badly merged: it lists a shape, a scene or tiles that nothing in it uses. Restore it, or if "
     "nothing is missing, save it again in Godot."
@@ -39,6 +41,7 @@ class GodotProject:
         self.settings = self._settings(self.root / PROJECT_FILE) if self.root else {}
         self._finders: dict[Path, UidFinder] = {}
         self._places: dict[ResourceLink, Path | InputError] = {}
+        self._scripts: dict[object, str] = {}
         self._resources: dict[Path, Resource | None] = {}
 
     def locate(self, link: ResourceLink) -> Path | None:
@@ -101,6 +104,15 @@ class GodotProject:
         if resource.has_unused_collision:
             self.builder.unread.add(self.builder.unread.name_of(path), _CUT_OFF)
         return resource
+
+    def script_text(self, script: object) -> str:
+        """Without its comment lines. Nothing if it cannot be read, which is no gap, since no script is run."""
+        if isinstance(script, ResourceLink) and script not in self._scripts:
+            self._scripts[script] = ""
+            with contextlib.suppress(InputError):
+                self._scripts[script] = decode(self.builder.budget.read(self._locate(script._replace(uid=""))))
+        text = script.get("script/source", "") if isinstance(script, Resource) else self._scripts.get(script, "")
+        return _COMMENT_LINE.sub("", text)
 
     def import_settings(self, model: Path) -> dict[str, Any]:
         self.builder.budget.watch(settings_file(model))

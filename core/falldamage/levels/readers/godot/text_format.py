@@ -6,6 +6,7 @@ All are sections, each a `[header with=attributes]` followed by `key = value` li
 import binascii
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -172,8 +173,9 @@ def _unescape(text: str) -> str:
     return _ESCAPE.sub(meaning, text) if "\\" in text else text
 
 
+@lru_cache(maxsize=64)
 def parse_settings(text: str) -> dict[str, Any]:
-    """The values of project.godot or an .import file, by `section/key`."""
+    """The values of project.godot or an .import file, by `section/key`. They are shared: never change one."""
     sections = _TextParser(text).sections()
     return {f"{each.header}/{key}".lstrip("/"): value for each in sections for key, value in each.values.items()}
 

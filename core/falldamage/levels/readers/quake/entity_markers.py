@@ -86,11 +86,8 @@ def _mark_point(entity: Entity, origin: Floats, game: BrushGame, markers: Marker
     elif not name.startswith(("target_", "trigger_", "info_player_")):
         guess = guess_mark(Facts(entity.text("classname"), nature=Nature.POINT))
         # In a game's own class of start, a name of its own makes it a checkpoint.
-        if (
-            guess
-            and guess.kind is Mark.START
-            and not guess_mark(Facts(entity.text("name") or "start", nature=Nature.MESH))
-        ):
+        has_own_name = not guess_mark(Facts(entity.text("name") or "start", nature=Nature.MESH))
+        if guess and guess.kind is Mark.START and has_own_name:
             guess = guess._replace(kind=Mark.CHECKPOINT)
         if guess and guess.rank > Rank.LONE:
             markers.add(guess, origin, name=name)

@@ -34,11 +34,9 @@ class Folders:
             name = folder.properties.get("_tb_name", "Default Layer")
             kind = "group" if folder.properties.get("_tb_type") == "_tb_group" else "layer"
             if folder.properties.get("_tb_layer_omit_from_export") == "1":
-                return Part(
-                    f"{name} (omitted {kind})", Role.IGNORE, 0, kind, reason=f"its {kind} is omitted from export"
-                )
+                reason = f"its {kind} is omitted from export"
+                return Part(f"{name} (omitted {kind})", Role.IGNORE, 0, kind, reason=reason)
             if (role := role_of_group(name)) and role not in (Role.SOLID, Role.IGNORE, Role.LADDER):
-                found = Part(
-                    f"{name} ({kind})" if keys.tells_alone(name) else "", role, 0, kind, reason=str(Clue(kind, name))
-                )
+                key = f"{name} ({kind})" if keys.tells_alone(name) else ""
+                found = Part(key, role, 0, kind, reason=str(Clue(kind, name)))
         return found

@@ -8,9 +8,9 @@ from falldamage.levels.readers.unity.records import AssetLink
 from falldamage.levels.readers.unity.tilemaps import cells_without_collision
 
 
-def add_art(objects: list[GameObject], describer: BodyDescriber, assets: Assets) -> None:
+def add_art(objects: list[GameObject], describer: BodyDescriber, meshes: Meshes, assets: Assets) -> None:
     """Call this once the collision is added. `objects` has parents before their children."""
-    builder, meshes = assets.builder, Meshes(assets)
+    builder = assets.builder
     passed_over: set[GameObject | None] = set()
     for owner in objects:
         shown = owner.component("MeshFilter")

@@ -5,31 +5,26 @@ import numpy as np
 from falldamage.levels.level import Floats
 from falldamage.levels.readers import scene_tree, shapes3d
 from falldamage.levels.readers.unity.assets import Assets
-from falldamage.levels.readers.unity.hierarchy import GameObject, Hierarchy
+from falldamage.levels.readers.unity.hierarchy import GameObject
 from falldamage.levels.readers.unity.meshes import Meshes
 from falldamage.levels.readers.unity.objects import UnityObject
 from falldamage.levels.readers.unity.records import vector
 from falldamage.levels.readers.unity.terrain import terrain_triangles
 
 
-class Colliders3D:
-    def __init__(self, hierarchy: Hierarchy, assets: Assets) -> None:
-        self._assets = assets
-        self._meshes = Meshes(assets)
-        self._terrains = sum(bool(each.component("TerrainCollider")) for each in hierarchy.objects)
-
-    def triangles(self, collider: UnityObject, owner: GameObject) -> Floats:
-        match collider.kind:
-            case "BoxCollider":
-                return _set_down(shapes3d.box(vector(collider["m_Size"]) * owner.scale), collider, owner)
-            case "SphereCollider" | "CapsuleCollider":
-                return _rounded(collider, owner)
-            case "MeshCollider":
-                return scene_tree.place(self._meshes.triangles(collider, owner), owner.transform)
-            case "TerrainCollider":
-                return terrain_triangles(collider, owner, self._assets, self._terrains)
-        self._assets.builder.unread.add(owner.name, f"The {collider.kind} of {{}} cannot be read, and is left out.")
-        return shapes3d.NO_TRIANGLES
+def triangles_3d(collider: UnityObject, owner: GameObject, assets: Assets, meshes: Meshes, terrains: int) -> Floats:
+    """The scene has `terrains` in all."""
+    match collider.kind:
+        case "BoxCollider":
+            return _set_down(shapes3d.box(vector(collider["m_Size"]) * owner.scale), collider, owner)
+        case "SphereCollider" | "CapsuleCollider":
+            return _rounded(collider, owner)
+        case "MeshCollider":
+            return scene_tree.place(meshes.triangles(collider, owner), owner.transform)
+        case "TerrainCollider":
+            return terrain_triangles(collider, owner, assets, terrains)
+    assets.builder.unread.add(owner.name, f"The {collider.kind} of {{}} cannot be read, and is left out.")
+    return shapes3d.NO_TRIANGLES
 
 
 def round_size(collider: UnityObject, owner: GameObject) -> tuple[float, float, int]:

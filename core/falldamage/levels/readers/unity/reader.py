@@ -19,10 +19,11 @@ from falldamage.levels.readers.scene_builder import SceneBuilder
 from falldamage.levels.readers.unity.art import add_art
 from falldamage.levels.readers.unity.assets import Assets
 from falldamage.levels.readers.unity.colliders2d import pieces_2d
-from falldamage.levels.readers.unity.colliders3d import Colliders3D
+from falldamage.levels.readers.unity.colliders3d import triangles_3d
 from falldamage.levels.readers.unity.contact import player_filter
 from falldamage.levels.readers.unity.hierarchy import GameObject, Hierarchy, build_hierarchy
 from falldamage.levels.readers.unity.meaning import BodyDescriber, is_simulated
+from falldamage.levels.readers.unity.meshes import Meshes
 from falldamage.levels.readers.unity.movers import Movers
 from falldamage.levels.readers.unity.player import find_players, scene_character
 from falldamage.levels.readers.unity.prefabs import TRANSFORMS, scene_objects
@@ -53,7 +54,7 @@ def _add_scene(hierarchy: Hierarchy, assets: Assets, progress: Progress) -> None
     carrying = _on_or_above(level, attrgetter("colliders"))
     movers = Movers(hierarchy, assets, _on_or_above(level, attrgetter("solid_colliders")))
     describer = BodyDescriber(assets, settings, movers, player_filter(list(players.values())))
-    colliders_3d = Colliders3D(hierarchy, assets)
+    meshes, terrains = Meshes(assets), sum(bool(each.component("TerrainCollider")) for each in hierarchy.objects)
     bodies_3d: list[tuple[Facts, Floats]] = []
     count_3d = 0
     for done, owner in enumerate(level):
@@ -71,12 +72,12 @@ def _add_scene(hierarchy: Hierarchy, assets: Assets, progress: Progress) -> None
                     pieces, count = pieces_2d(collider, owner, assets)
                     if len(pieces):
                         builder.add_2d(describer.describe(collider, owner), pieces, count)
-                elif len(triangles := colliders_3d.triangles(collider, owner)):
+                elif len(triangles := triangles_3d(collider, owner, assets, meshes, terrains)):
                     check_triangles(count_3d := count_3d + len(triangles))
                     check_points(triangles)
                     bodies_3d.append((describer.describe(collider, owner), triangles))
     _add_3d(bodies_3d, [player.position for player in players.values()], builder)
-    add_art(level, describer, assets)
+    add_art(level, describer, meshes, assets)
 
 
 def _count_gaps(owner: GameObject, has_colliders: bool, builder: SceneBuilder) -> None:
