@@ -23,7 +23,7 @@ from falldamage import (
     simulate_drop,
 )
 from falldamage.files.migrations import MIGRATIONS
-from falldamage.files.presets import dump_model, load_file, parse_preset, rebased
+from falldamage.files.presets import dump_model, parse_preset, rebased
 from falldamage.model.preset import FORMAT_VERSION
 from support import preset, strategies
 
@@ -181,7 +181,7 @@ def test_absent_modules_are_missing_and_an_absent_character_is_the_files_own():
 def test_an_engine_config_becomes_an_untitled_default_character(tmp_path):
     path = tmp_path / "mes réglages.json"
     path.write_text('{"character": {"instanceID": 0}, "safeHeight": 2, "steps": 0}')
-    assert load_file(path) == (preset(safe_height=2), True)
+    assert parse_preset(path.read_bytes(), "") == (preset(safe_height=2), True)
 
 
 def test_damaged_files_open_or_are_refused():

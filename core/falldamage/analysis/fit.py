@@ -118,23 +118,19 @@ def _candidates(target: _Target, steps: bool | None) -> list[Preset]:
     return [_with_shape(body, target, shape) for shape in shapes]
 
 
-def _digits(value: float, digits: int) -> float:
-    return float(f"{value:.{digits}g}")
-
-
 def _body(game: Game, scale: float) -> Preset:
     """The game's character, with its gravity, speed cap and simulated jump."""
     motion = game.motion
     air = {
-        "gravity": _digits(motion.felt_gravity / scale, 4),
-        "terminal_speed": None if math.isinf(motion.cap) else _digits(motion.cap * motion.rate / scale, 4),
-        "jump_height": _digits(fall(game, 0, jump=True).flight.peak / scale, 3) if motion.jump else 0,
+        "gravity": tidy(motion.felt_gravity / scale, 4),
+        "terminal_speed": None if math.isinf(motion.cap) else tidy(motion.cap * motion.rate / scale, 4),
+        "jump_height": tidy(fall(game, 0, jump=True).flight.peak / scale, 3) if motion.jump else 0,
     }
     return Preset(
         name=game.title,
         health=Health(max_health=game.full_health),
         air_move=build(AirMove, air),
-        character_motor=build(CharacterMotor, {"height": _digits(game.body_height / scale, 3)}),
+        character_motor=build(CharacterMotor, {"height": tidy(game.body_height / scale, 3)}),
     )
 
 
@@ -148,7 +144,7 @@ def _with_shape(body: Preset, target: _Target, shape: Shape) -> Preset:
     }
     if shape.steps:
         rule |= {"steps": True, "first_step": shape.steps[0], "second_step": shape.steps[1]}
-        rule["minimum_landing_speed"] = _digits(game.least_speed * game.motion.rate / scale, 3)
+        rule["minimum_landing_speed"] = tidy(game.least_speed * game.motion.rate / scale, 3)
     return changed(body, fall_damage=changed(body.fall_damage, **rule))
 
 
@@ -184,7 +180,7 @@ def _rounded(target: _Target, preset: Preset) -> Preset:
     for name in ("safe_height", "deadly_height", "first_step", "second_step", "minimum_landing_speed"):
         exact = getattr(preset.fall_damage, name)
         for digits in range(3, 10):
-            rule = changed(preset.fall_damage, **{name: _digits(exact, digits)})
+            rule = changed(preset.fall_damage, **{name: tidy(exact, digits)})
             if is_as_good(rule):
                 preset = with_value(preset, ("fall_damage",), rule)
                 break

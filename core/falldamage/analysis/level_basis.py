@@ -38,9 +38,8 @@ def basis(
     yield "Body", f"{units.length(motor.height)} tall and {units.length(2 * motor.radius)} wide"
     for heading, floors, own in (("Start", survey.starts, settings.starts), ("Goal", survey.goals, settings.goals)):
         if len(floors):
-            places = [coordinates(survey, floor) for floor in floors[:_LISTED]]
-            places += [f"{len(floors) - _LISTED:,} more"] * (len(floors) > _LISTED)
-            yield heading, f"{listed(places)}, {'set by hand' if own else 'read from the file'}"
+            places = listed([coordinates(survey, floor) for floor in floors], _LISTED)
+            yield heading, f"{places}, {'set by hand' if own else 'read from the file'}"
     for link in settings.links:
         if len(link.from_) == len(link.to) == survey.solid_bounds.shape[1]:
             yield "Link", _link(survey, assessment, link)

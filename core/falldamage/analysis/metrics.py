@@ -96,13 +96,8 @@ def measure_variants(preset: Preset, health: float | None = None) -> dict[str, M
     return {name: measure(each, health and min(health, each.full_health)) for name, each in played.items()}
 
 
-def _damage(costs: HeightRule, fall_height: float) -> float:
-    working = costs.work_out(fall_height)
-    return float(costs.damage(working.share, working.lethal))
-
-
 def _hurts(costs: HeightRule, fall_height: float) -> bool:
-    return _damage(costs, fall_height) > 0
+    return bool(costs.damage_at(fall_height) > 0)
 
 
 def _none_free(costs: HeightRule, highest_safe: float | None, jump: Jump) -> bool:
@@ -142,7 +137,7 @@ def summary(preset: Preset) -> str:
     free = "below" if _hurts(costs, safe) else "up to"
     parts = [f"Free {free} {length(safe)}"]
     # With rounding or steps, the boundary itself may still be survived.
-    survivable = "survivable below" if deadly is None or costs.kills(_damage(costs, deadly)) else "survivable up to"
+    survivable = "survivable below" if deadly is None or costs.kills(costs.damage_at(deadly)) else "survivable up to"
     parts.append("no single fall kills" if deadly is None else f"{survivable} {length(deadly)}")
     if preset.air_move and (jump := Flight.of(preset.air_move).highest_jump).rise:
         lead = "Using every air jump" if preset.air_move.air_jumps else "Jumping off"

@@ -64,6 +64,14 @@ def damage_range(drop: NamedDrop) -> str:
     return f"at least {low}" if low else f"at most {high}" if high else ""
 
 
+def target_damage(drop: NamedDrop, full_health: float) -> tuple[float, float] | None:
+    """The least and the most points, as a range that can be drawn; None where nothing is expected."""
+    if drop.expect is Outcome.HURT:
+        most = full_health if drop.max_damage is None else min(drop.max_damage, full_health)
+        return min(drop.min_damage or 0.0, most), most
+    return {Outcome.SAFE: (0.0, 0.0), Outcome.DEAD: (full_health, full_health), None: None}[drop.expect]
+
+
 def expectation(drop: NamedDrop) -> str:
     """What the drop should be, such as "Hurts, 10 to 20"."""
     if drop.expect is Outcome.HURT and (bounds := damage_range(drop)):

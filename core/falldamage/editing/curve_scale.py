@@ -94,7 +94,7 @@ def _along_axis(old: CurveScale, axis: CurveAxis) -> DamageCurve:
     new = old._replace(curve=changed(old.curve, by=axis))
     heights = [old.height_of(point.at) for point in old.curve.points]
     moved = [
-        changed(point, at=min(float(f"{new.at_of(height):.13g}"), LIMIT))
+        changed(point, at=min(tidy(new.at_of(height), 13), LIMIT))
         for point, height in zip(old.curve.points, heights, strict=True)
     ]
     for row in range(1, len(moved)):

@@ -40,7 +40,7 @@ def jump_figures(preset: Preset) -> JumpFigures:
     flight = Flight.of(preset.air_move or AirMove())
     up, down = flight.rise_time(flight.jump_height), float(flight.fall_time(flight.jump_height))
     exact = (flight.jump_height, up, down, preset.character_motor.run_speed * (up + down))
-    return JumpFigures(*(float(f"{figure:.10g}") for figure in exact))  # a typed 0.4 s must read 0.4 again
+    return JumpFigures(*(tidy(figure, 10) for figure in exact))  # a typed 0.4 s must read 0.4 again
 
 
 def with_jump_figure(preset: Preset, name: str, value: float) -> Preset:
@@ -57,7 +57,7 @@ def with_jump_figure(preset: Preset, name: str, value: float) -> Preset:
     if not wanted.distance and name != "distance":
         return preset
     timed = jump_figures(preset)
-    run_speed = float(f"{wanted.distance / (timed.time_to_peak + timed.time_to_land):.13g}")
+    run_speed = tidy(wanted.distance / (timed.time_to_peak + timed.time_to_land), 13)
     return changed(preset, character_motor=changed(preset.character_motor, run_speed=run_speed))
 
 

@@ -2,20 +2,15 @@
 
 from pathlib import Path
 
-from falldamage.errors import InputError
 from falldamage.export.pixel_scale import pixel_scales
 from falldamage.files.config import beyond_six_keys, config_keys
 from falldamage.files.json_text import dump_json
-from falldamage.files.presets import MAX_BYTES
-from falldamage.files.text import decode, read_bytes
+from falldamage.files.text import text_in
 from falldamage.model.preset import Preset
 
 
 def has_pixel_scale(config: Path) -> bool:
-    try:
-        return '"pixelsPerMetre"' in decode(read_bytes(config, MAX_BYTES))
-    except InputError:
-        return False
+    return '"pixelsPerMetre"' in (text_in(config) or "")
 
 
 def plain_config(preset: Preset) -> bytes:

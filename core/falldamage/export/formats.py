@@ -51,20 +51,14 @@ def _curve_table(preset: Preset) -> bytes:
     return curve_table(preset).encode()
 
 
-def _csv(preset: Preset, health: float | None = None, unmeasured: Collection[int] = ()) -> bytes:
-    from falldamage.export.sheets import csv_sheet
+def _sheet(suffix: str, preset: Preset, health: float | None = None, unmeasured: Collection[int] = ()) -> bytes:
+    from falldamage.export.sheets import csv_sheet, markdown_sheet
 
     # It has no byte order mark, which a plain reader takes into the first cell.
-    return stamped(csv_sheet(preset, health, unmeasured), ".csv")
+    return stamped((csv_sheet if suffix == ".csv" else markdown_sheet)(preset, health, unmeasured), suffix)
 
 
-def _markdown(preset: Preset, health: float | None = None, unmeasured: Collection[int] = ()) -> bytes:
-    from falldamage.export.sheets import markdown_sheet
-
-    return stamped(markdown_sheet(preset, health, unmeasured), ".md")
-
-
-_SHEETS = {"csv": _csv, "markdown": _markdown}
+_SHEETS = {"csv": partial(_sheet, ".csv"), "markdown": partial(_sheet, ".md")}
 _ALL = (
     Format(
         "unity",
@@ -93,15 +87,9 @@ _ALL = (
         curve_table_notes,
     ),
     Format("config", "Config (JSON)", "The rule alone, for any engine", "{}.config.json", plain_config, config_notes),
-    Format(
-        "preset",
-        "Preset (JSON)",
-        "A copy of this whole document",
-        "{}-copy.json",
-        lambda preset: preset_bytes(preset, "The preset"),
-    ),
-    Format("csv", "Spreadsheet (CSV)", "Metrics, named drops and heights", "{}.metrics.csv", _csv),
-    Format("markdown", "Wiki page (Markdown)", "The same, for a design document", "{}.metrics.md", _markdown),
+    Format("preset", "Preset (JSON)", "A copy of this whole document", "{}-copy.json", preset_bytes),
+    Format("csv", "Spreadsheet (CSV)", "Metrics, named drops and heights", "{}.metrics.csv", _SHEETS["csv"]),
+    Format("markdown", "Wiki page (Markdown)", "The same, for a design document", "{}.metrics.md", _SHEETS["markdown"]),
 )
 PICTURES = ("png", "svg")
 """The formats that only the editor can draw."""

@@ -7,9 +7,8 @@ unless it is told not to. Anywhere else they need an annotation, which only Godo
 import re
 from pathlib import Path
 
-from falldamage.errors import InputError
 from falldamage.export.projects import project_around
-from falldamage.files.text import decode, read_bytes
+from falldamage.files.text import text_in
 
 _WARNINGS = (
     "untyped_declaration",
@@ -21,17 +20,13 @@ _WARNINGS = (
     "return_value_discarded",
 )
 _BEFORE_THE_ANNOTATION = re.compile(r'^config/features=.*"4\.[0-3]"', re.MULTILINE)
-_LARGEST_PROJECT_FILE = 2**24
 
 
 def opening_lines(folder: Path) -> str:
     """What each script in this folder must begin with. In most projects that is nothing."""
     root = project_around(folder.absolute(), "godot")
-    try:
-        settings = decode(read_bytes(root / "project.godot", _LARGEST_PROJECT_FILE)) if root else ""
-    except InputError:  # Godot could not open the project either
-        return ""
-    if _BEFORE_THE_ANNOTATION.search(settings):
+    settings = text_in(root / "project.godot") if root else None
+    if not settings or _BEFORE_THE_ANNOTATION.search(settings):
         return ""
     errors = re.findall(r"^gdscript/warnings/(\w+) *= *2$", settings, re.MULTILINE)
     return "".join(f'@warning_ignore_start("{name}")\n' for name in _WARNINGS if name in errors)

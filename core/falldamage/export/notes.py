@@ -70,7 +70,7 @@ def _about_rows(preset: Preset, rows: list[CurveRow]) -> list[str]:
     if len(rows) == 1:
         return []
     names = [row.name for row in rows]
-    notes = [f"The rows are {listed(names if len(names) <= 12 else [*names[:10], f'{len(names) - 10} more'])}."]
+    notes = [f"The rows are {listed(names, 10 if len(names) > 12 else None)}."]
     if len(preset.modifiers) > 1:
         notes.append("A table cannot combine modifiers: a row has one, and those that always apply.")
     if preset.variants:

@@ -15,7 +15,7 @@ from falldamage.export.unreal_rows import FIRST_ROW
 from falldamage.files.config import config_keys
 from falldamage.files.presets import Loaded, parse_preset
 from falldamage.files.remarks import read_remarks
-from falldamage.files.text import decode
+from falldamage.files.text import as_text, decode
 from falldamage.levels.readers.formats import is_level
 from falldamage.model.preset import Preset
 from falldamage.model.variants import Variant
@@ -25,14 +25,14 @@ CHANGED = "has been changed since it was exported, or is not from an export"
 
 def holds_nothing_more(old: bytes, new: bytes) -> bool:
     """Whether the old file is empty, or says what the new one says, with no comment of its own."""
-    if (text := _text(old)) is not None and "".join(text.split()) in ("", "{}"):
+    if (text := as_text(old)) is not None and "".join(text.split()) in ("", "{}"):
         return True
     return is_same_content(old, new) and read_remarks(old).texts <= read_remarks(new).texts
 
 
 def is_same_content(old: bytes, new: bytes) -> bool:
     """Encoding, line ends, a checksum line and the layout of JSON make no difference."""
-    old_text, new_text = _text(old), _text(new)
+    old_text, new_text = as_text(old), as_text(new)
     if old_text is None or new_text is None:
         return old == new
     if unstamped(old_text) == unstamped(new_text):
@@ -49,9 +49,9 @@ def is_untouched_export(old: bytes, format_: Format, is_source: bool) -> bool:
     Games read every part of a config or a Curve Table, so those have no checksum, and go by their keys or rows.
     """
     if format_.is_sheet:
-        return is_untouched(old) and (_text(old) or "").startswith("#") == (format_.id == "markdown")
+        return is_untouched(old) and (as_text(old) or "").startswith("#") == (format_.id == "markdown")
     if format_.id == "unreal":
-        return _is_curve_table(_text(old) or "")
+        return _is_curve_table(as_text(old) or "")
     if (loaded := _loaded(old)) is None:
         return False
     if not loaded.imported:
@@ -92,10 +92,3 @@ def _strict_json(data: bytes) -> dict[str, object]:
         if isinstance(members := json.loads(decode(data)), dict):
             return members
     return {}
-
-
-def _text(data: bytes) -> str | None:
-    try:
-        return decode(data)
-    except InputError:
-        return None

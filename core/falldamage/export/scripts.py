@@ -2,17 +2,15 @@
 
 from pathlib import Path
 
-from falldamage.errors import InputError
 from falldamage.export.stamps import COMMENTS, stamped
 from falldamage.files.config import CONFIG_VERSION
 from falldamage.files.library import data_path
-from falldamage.files.text import decode, read_bytes
+from falldamage.files.text import decode, text_in
 
 _CONFIG_VERSION_LINE = f"This file understands config version {CONFIG_VERSION}."
 """A script keeps this sentence when the designer edits it. So a script without it is an old one, not an edited one."""
 _EDITION = "It works with the other scripts of edition 3."
 """Marks scripts that can call each other. Raise the number when one script needs something new from another."""
-_LARGEST_SCRIPT = 2**24
 
 
 def scripts_for(engine: str, opening_lines: str = "") -> dict[str, bytes]:
@@ -32,20 +30,14 @@ def _originals(engine: str) -> list[Path]:
 
 def old_scripts_in(folder: Path) -> list[Path]:
     """The scripts there, of any engine, that know only a config's six settings."""
-    return [path for path in _script_paths(folder) if _lacks(path, _CONFIG_VERSION_LINE)]
+    return _scripts_without(_CONFIG_VERSION_LINE, folder)
 
 
 def other_editions_in(folder: Path) -> list[Path]:
     """The scripts there that cannot be mixed with those that an export writes."""
-    return [path for path in _script_paths(folder) if _lacks(path, _EDITION)]
+    return _scripts_without(_EDITION, folder)
 
 
-def _script_paths(folder: Path) -> list[Path]:
-    return sorted(folder / original.name for original in _originals("*") if original.suffix != ".md")
-
-
-def _lacks(path: Path, sentence: str) -> bool:
-    try:
-        return sentence not in decode(read_bytes(path, _LARGEST_SCRIPT))
-    except InputError:  # it is not there, or is no script
-        return False
+def _scripts_without(sentence: str, folder: Path) -> list[Path]:
+    paths = sorted(folder / original.name for original in _originals("*") if original.suffix != ".md")
+    return [path for path in paths if (text := text_in(path)) is not None and sentence not in text]

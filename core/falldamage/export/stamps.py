@@ -3,8 +3,7 @@
 import hashlib
 import re
 
-from falldamage.errors import InputError
-from falldamage.files.text import decode
+from falldamage.files.text import as_text
 
 COMMENTS = {".cs": "// {}", ".gd": "# {}", ".md": "<!-- {} -->"}
 _LAST_LINES = COMMENTS | {".csv": '"# {}"'}
@@ -23,10 +22,7 @@ def unstamped(text: str) -> str:
 
 def is_untouched(data: bytes) -> bool:
     """Whether this file is as some export left it, apart from its line ends and encoding."""
-    try:
-        text = decode(data).rstrip()
-    except InputError:
-        return False
+    text = (as_text(data) or "").rstrip()
     stamp = _STAMP.search(text)
     return stamp is not None and stamp[1] == _checksum(text[: stamp.start()])
 

@@ -36,11 +36,7 @@ class Loaded(NamedTuple):
 
 def load_preset(path: str | os.PathLike[str]) -> Preset:
     """Read a preset, or an engine's flat config. Raises an InputError that names the file, place and cause."""
-    return load_file(Path(path)).preset
-
-
-def load_file(path: Path) -> Loaded:
-    return parse_preset(read_bytes(path, MAX_BYTES), str(path))
+    return parse_preset(read_bytes(Path(path), MAX_BYTES), str(Path(path))).preset
 
 
 def parse_preset(data: bytes, source: str) -> Loaded:
@@ -117,7 +113,7 @@ def remarks_of(file: Path) -> Remarks:
         return Remarks()
 
 
-def preset_bytes(preset: Preset, path: str | os.PathLike[str], remarks: Remarks | None = None) -> bytes:
+def preset_bytes(preset: Preset, path: str | os.PathLike[str] = "The preset", remarks: Remarks | None = None) -> bytes:
     remarks = remarks or Remarks()
     schema = {} if remarks.schema is None else {"$schema": str(remarks.schema)}
     text = with_comments(dump_json(schema | _names_first(preset.model_dump(mode="json"))), remarks)

@@ -57,6 +57,20 @@ def decode(data: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def as_text(data: bytes) -> str | None:
+    """As `decode`, but None for what is no text."""
+    with contextlib.suppress(InputError):
+        return decode(data)
+    return None
+
+
+def text_in(path: Path) -> str | None:
+    """For a look into someone else's file. None if it is not there, or is no text of a usual size."""
+    with contextlib.suppress(InputError):
+        return decode(read_bytes(path, 2**24))
+    return None
+
+
 def open_stream(path: Path) -> int | None:
     """The descriptor that a name such as /dev/stdout or /dev/fd/3 stands for. None for any other path."""
     with contextlib.suppress(OSError, ValueError):  # the end of the links

@@ -41,9 +41,9 @@ def with_value(preset: Preset, place: Place, value: object) -> Preset:
         case ("damage_curve", *_) if preset.damage_curve:
             return with_own_points_readable(result, preset.damage_curve)
         case ("landing_modifiers", "modifiers", int(), "name"):
-            return _renamed(result, "modifier", value_at(preset, place), value)
+            return with_references_to(result, _lost(result, "modifier", {value_at(preset, place)}), value)
         case ("variants", int(), "name"):
-            return _renamed(result, "variant", value_at(preset, place), value)
+            return with_references_to(result, _lost(result, "variant", {value_at(preset, place)}), value)
     return result
 
 
@@ -59,19 +59,11 @@ def _replace(node: Any, place: Place, value: object, above: Place) -> Any:
     return build(type(node), node.__dict__ | {part: inner}, above)
 
 
-def _renamed(preset: Preset, kind: str, old: str, new: object) -> Preset:
-    return with_references_to(preset, _lost(preset, kind, {old}), new)
-
-
 def _lost(preset: Preset, kind: str, names: Container[str]) -> list[Reference]:
     """Where these names are used but no longer known. A variant may still have a modifier of its own."""
 
-    def known(reference: Reference) -> list[str]:
-        return preset.variant_names if kind == "variant" else preset.modifier_names_of(reference.variant)
-
-    return [
-        each for each in references(preset) if each.kind == kind and each.name in names and each.name not in known(each)
-    ]
+    uses = (each for each in references(preset) if each.kind == kind and each.name in names)
+    return [each for each in uses if each.name not in each.choices(preset)]
 
 
 def with_references_to(preset: Preset, uses: Iterable[Reference], name: object) -> Preset:

@@ -14,6 +14,10 @@ class Reference(NamedTuple):
     variant: str | None = None
     """For a modifier: the variant whose list of modifiers it must be in."""
 
+    def choices(self, preset: Preset) -> list[str]:
+        """The names that may stand here."""
+        return preset.variant_names if self.kind == "variant" else preset.modifier_names_of(self.variant)
+
 
 def references(preset: Preset) -> Iterator[Reference]:
     for index, variant in enumerate(preset.variants):

@@ -29,9 +29,9 @@ _PER_LENGTH = {Quantity.LENGTH: "", Quantity.SPEED: "/s", Quantity.ACCELERATION:
 _FIXED = {Quantity.TIME: "s", Quantity.ANGLE: "°", Quantity.POINTS_PER_SECOND: "/s"}
 
 
-def tidy(value: float) -> float:
+def tidy(value: float, digits: int = 14) -> float:
     """Drop the noise in the last digits that a conversion or a sum leaves, so that 12 ft is 3.6576 m."""
-    return float(f"{value:.14g}") + 0.0
+    return float(f"{value:.{digits}g}") + 0.0
 
 
 def round_step(size: float) -> float:

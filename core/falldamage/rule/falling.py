@@ -52,6 +52,10 @@ class HeightRule(NamedTuple):
         dealt = capped_damage(self.rule.leaves_health, share * full * self.multiplier, full, maths)
         return maths.where(lethal, full * 1.0, dealt)
 
+    def damage_at(self, height: Values, maths: Maths = FLOATS) -> Values:
+        working = self.work_out(height, maths)
+        return self.damage(working.share, working.lethal, maths)
+
     def kills(self, damage: Values) -> Values:
         return damage >= self.rule.full_health - DEAD_AT
 

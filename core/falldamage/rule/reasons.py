@@ -69,7 +69,7 @@ def _finding(rule: Rule, working: Working, clause: Clause, units: Units) -> str:
 def _adjustments(rule: Rule, working: Working) -> Iterator[str]:
     modifiers = rule.total.modifiers
     if rule.deadly_kills and working.counted_height >= rule.deadly_height - TOLERANCE:
-        saviours = _named({each.name: [] for each in modifiers if each.survives_deadly}, keep_empty=True)
+        saviours = listed([each.name for each in modifiers if each.survives_deadly])
         yield f"With {saviours}, Deadly Height does not kill by itself."
     modified, rounded = _points(rule, working.modified), _points(rule, working.share)
     if working.amount and (softening := _named({each.name: each.damage_words() for each in modifiers})):
@@ -82,9 +82,6 @@ def _points(rule: Rule, share: float) -> str:
     return points(share * rule.full_health, rule.full_health - 1e-9)
 
 
-def _named(effects: dict[str, list[str]], keep_empty: bool = False) -> str:
+def _named(effects: dict[str, list[str]]) -> str:
     """Such as "Roll (damage × 0.5) and Hay (damage × 0.2)"."""
-    names = [
-        f"{name} ({', '.join(words)})" if words else name for name, words in effects.items() if words or keep_empty
-    ]
-    return listed(names)
+    return listed([f"{name} ({', '.join(words)})" for name, words in effects.items() if words])

@@ -88,7 +88,7 @@ def can_fall(preset: Preset) -> bool:
 
 def modules_of(preset: Preset) -> tuple[Health, AirMove]:
     """The two modules that a fall needs, or an error that names what is missing."""
-    if preset.health and preset.air_move and can_fall(preset):
+    if preset.health and preset.air_move and preset.has_character:
         return preset.health, preset.air_move
     needs = {"Health": preset.health, "Air Move": preset.air_move, "a Character": preset.has_character}
     raise MissingModuleError(f"Fall Damage needs {' and '.join(name for name, has in needs.items() if not has)}.")

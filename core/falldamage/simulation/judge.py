@@ -78,8 +78,7 @@ class PresetJudge:
         damage = np.zeros(falls.shape)
         if surface == Surface.GROUND:
             for first in range(0, len(falls), _BATCH):
-                working = rule.work_out(falls[first : first + _BATCH], np)
-                damage[first : first + _BATCH] = rule.damage(working.share, working.lethal, np)
+                damage[first : first + _BATCH] = rule.damage_at(falls[first : first + _BATCH], np)
         if surface == Surface.WATER and health:
             damage += self.full_health * (np.asarray(water_depth) > drowning_depth(health))
         return Costs(damage, rule.kills(damage))

@@ -23,8 +23,7 @@ def unknown_names(preset: Preset) -> Iterator[Problem]:
     """These are errors, since the drop, route, level or export then goes without what it names."""
     for reference in references(preset):
         kind, name, place = reference.kind, reference.name, reference.place
-        known = preset.variant_names if kind == "variant" else preset.modifier_names_of(reference.variant)
-        if name not in known:
+        if name not in (known := reference.choices(preset)):
             message = f"{_owner(preset, place)}: {unknown_name(kind, name, known)}"
             nearest = nearest_name(name, known, _LIKENESS_OF_A_MISSPELLING)
             fix = setting(f'Use "{nearest}"', place, nearest) if nearest else _removal(preset, reference)

@@ -205,7 +205,4 @@ def _name_notes(drops: Sequence[NamedDrop], preset: Preset) -> Iterator[str]:
 
 def _listed(noun: str, items: Sequence[object]) -> str:
     """Such as "row 3", or "rows 3, 5 and 9"."""
-    shown = [str(item) for item in items[:_MOST_LISTED]]
-    if len(items) > _MOST_LISTED:
-        shown.append(f"{len(items) - _MOST_LISTED} more")
-    return f"{noun}{'s' * (len(shown) > 1)} {listed(shown)}"
+    return f"{noun}{'s' * (len(items) > 1)} {listed([str(item) for item in items], _MOST_LISTED)}"
