@@ -171,6 +171,14 @@ def test_starting_from_a_game_is_one_step_and_reports_its_error(window):
     assert not window.notice.isVisible()
 
 
+def test_a_game_that_fits_no_preset_at_its_scale_is_refused_with_the_cause(window):
+    tick(window, "hexen")
+    type_into(window.compare.scale.field, "0.001")
+    trigger(window.compare.start.menu(), "Without Steps")
+    assert "does not fit in a preset" in window.notice.text.text()
+    assert not window.workspace.document.edited
+
+
 def test_the_note_on_a_fit_is_in_the_display_units(window):
     trigger(window.status.units_menu, "Feet")
     tick(window, "hexen")

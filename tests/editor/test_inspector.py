@@ -15,7 +15,8 @@ from PySide6.QtWidgets import (
 )
 from pytest import approx
 
-from falldamage import FallDamage, new_preset
+from falldamage import DamageTypes, FallDamage, Variant, new_preset
+from falldamage.model.building import changed
 from falldamage.model.units import FEET
 from support.entering import add_component, add_variant, enter, show_variant
 from support.ui import (
@@ -244,6 +245,20 @@ def test_health_extras_are_folded_until_wanted(window):
     assert "stunned" in window.drop.reason.text()
     type_into(stun, "")
     assert window.workspace.preset.health.stun_damage is None
+
+
+@pytest.mark.parametrize("action", ["Paste Values", "Apply to Base"])
+def test_values_that_clash_with_a_variants_own_are_refused_with_the_cause(window, action):
+    variants = (
+        Variant(name="Scout", overrides={"damage_types": {"custom": {"1000": {"parent": 1001}}}}),
+        Variant(name="Heavy", overrides={"damage_types": {"custom": {"1001": {"parent": 1000}}}}),
+    )
+    window.workspace.document.replace(changed(new_preset(), damage_types=DamageTypes(), variants=variants))
+    window.workspace.choose_variant("Scout" if action == "Apply to Base" else None)
+    QApplication.clipboard().setText(json.dumps({"custom": [{"id": 1000, "parent": 1001}]}))
+    trigger(window.inspector.cards["damage_types"].menu, action)
+    assert 'In the variant "Heavy": The parents form a loop' in window.notice.text.text()
+    assert not window.workspace.document.edited
 
 
 def test_damage_types_edit_the_fall_type_custom_types_and_resistances(window):

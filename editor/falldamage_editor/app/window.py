@@ -130,8 +130,8 @@ class Window(QMainWindow):
         self.main_tabs.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.main_tabs.open("Curve")
         self.drawer = Drawer(_splitter("top", {self.main_tabs: 0, self.drop: 280}), self.bottom_tabs)
-        middle = column(self.files.watch.banner, self.recovery.banner, self.notice, self.drawer, spacing=0)
-        middle.setStretchFactor(self.drawer, 1)
+        banners = (self.files.watch.banner, self.recovery.banner, self.notice)
+        middle = column(*banners, self.drawer, spacing=0, grow={self.drawer: 1})
         columns = _splitter("outer", {sidebar: 190, boxed(middle): 0, self.inspector: 320})
         self.setCentralWidget(columns)
         self.modes = Modes(self.main_tabs, self.bottom_tabs, columns, sidebar, self.drop, lambda: self.level)
@@ -213,7 +213,7 @@ class Window(QMainWindow):
         fit_to_screen(self)
 
     def _focus_moved(self, _old: QWidget | None, new: QWidget | None) -> None:
-        self.menus.focus_moved(new)
+        self.menus.focus_moved(new)  # by way of the window, so that it stops before the menus' actions are destroyed
 
     def choose_preset_folder(self) -> None:
         if folder := dialogs.pick_folder(self, "Folder of your own presets", self.presets.folder or self.files.folder):

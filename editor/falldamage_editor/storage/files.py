@@ -1,6 +1,7 @@
 """New, Open and Save, with a question before any work is discarded."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, Signal
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from falldamage import InputError, new_preset
 from falldamage.files.library import data_path
 from falldamage.files.locating import SAMPLES_FOLDER, bytes_for, copy_samples, located
-from falldamage.files.presets import MAX_BYTES, load_file, parse_preset
+from falldamage.files.presets import MAX_BYTES, load_preset, parse_preset
 from falldamage.files.text import read_bytes, write_atomically
 from falldamage.levels.readers.formats import EXPORT_STEPS, READERS, is_level
 from falldamage.model.building import changed
@@ -75,12 +76,10 @@ class Files(QObject):
 
     def open(self, path: Path) -> None:
         """A level joins the open document; a preset takes its place."""
-        try:
+        with dialogs.refusals_to(partial(dialogs.tell, self.window, "This file cannot be opened.")):
             # Loaded first: nobody should be asked to give up their work for a file that will not open.
-            if is_level(path) or (load_file(path) and self.may_discard()):
+            if is_level(path) or (load_preset(path) and self.may_discard()):
                 self.load(path)
-        except InputError as error:
-            dialogs.tell(self.window, "This file cannot be opened.", str(error))
 
     def load(self, path: Path) -> None:
         """A shipped preset or an engine's config opens untitled, so that Save never overwrites it."""

@@ -16,8 +16,7 @@ class Banner(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.text = label(wrap=True)
         self._buttons: list[QPushButton] = []
-        self._row = row(self.text, margins=(12, 6, 8, 6))
-        self._row.setStretchFactor(self.text, 1)
+        self._row = row(self.text, margins=(12, 6, 8, 6), grow={self.text: 1})
         self.setLayout(self._row)
         self.hide()
 

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TypeVar
 
@@ -26,6 +26,12 @@ from falldamage_editor.widgets.icons import icon
 
 B = TypeVar("B", bound=QBoxLayout)
 Margins = tuple[int, int, int, int]
+Item = QWidget | QLayout
+Shares = Mapping[Item, int]
+"""The items of a layout that take the spare room, each with its share."""
+Action = Callable[[], object]
+AnyButton = TypeVar("AnyButton", QPushButton, QToolButton)
+_NONE: Margins = (0, 0, 0, 0)
 STRETCH = None
 _LAYOUT_DEPTH = 10
 
@@ -127,42 +133,48 @@ class Paragraph(LineLabel):
             painter.drawText(self.rect(), self._FLAGS, self._text)
 
 
-def button(text: str, action: Callable[[], object] | None = None, tone: str = "", help: str = "") -> QPushButton:
-    result = QPushButton(menu_text(text), autoDefault=False)
-    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    result.setToolTip(tip(help))
-    set_tone(result, tone)
-    if action:
-        result.clicked.connect(lambda: action())
-    return result
+def button(text: str, action: Action | QMenu | None = None, tone: str = "", help: str = "") -> QPushButton:
+    """A click runs the action, or opens the menu."""
+    return _wired(QPushButton(menu_text(text), autoDefault=False), action, tone, help)
 
 
-def icon_button(picture: str, name: str, action: Callable[[], object] | None = None) -> QToolButton:
-    result = QToolButton()
+def flat_button(text: str, action: Action | QMenu | None = None, tone: str = "", help: str = "") -> QToolButton:
+    result = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+    result.setText(menu_text(text))
+    return _wired(result, action, tone, help)
+
+
+def icon_button(picture: str, name: str, action: Action | QMenu | None = None) -> QToolButton:
+    result = flat_button("", action, help=name)
     result.setIcon(icon(picture))
     result.setIconSize(QSize(14, 14))
     result.setAccessibleName(name)
-    result.setToolTip(tip(name))
+    return result
+
+
+def _wired(result: AnyButton, action: Action | QMenu | None, tone: str, help: str) -> AnyButton:
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    if action:
+    result.setToolTip(tip(help))
+    set_tone(result, tone)
+    if isinstance(action, QMenu):
+        result.setMenu(action)
+        # Qt does not tell a button that the pointer left it while its menu was open, so it would stay lit.
+        action.aboutToHide.connect(partial(result.setAttribute, Qt.WidgetAttribute.WA_UnderMouse, False))
+    elif action:
         result.clicked.connect(lambda: action())
     return result
 
 
-def give_menu(owner: QPushButton | QToolButton, menu: QMenu) -> None:
-    owner.setMenu(menu)
-    # Qt does not tell a button that the pointer left it while its menu was open, so it would stay lit.
-    menu.aboutToHide.connect(partial(owner.setAttribute, Qt.WidgetAttribute.WA_UnderMouse, False))
+def menu_of(parent: QWidget, actions: Mapping[str, Action], once: bool = False) -> QMenu:
+    """With `once`, it is deleted when it closes."""
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, once)
+    for text, action in actions.items():
+        menu.addAction(menu_text(text), action)
+    return menu
 
 
-def menu_button(name: str, menu: QMenu) -> QToolButton:
-    result = icon_button("menu", name)
-    give_menu(result, menu)
-    result.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-    return result
-
-
-def _filled(layout: B, items: tuple[QWidget | QLayout | None, ...], margins: Margins, spacing: int) -> B:
+def _filled(layout: B, items: tuple[Item | None, ...], margins: Margins, spacing: int, grow: Shares) -> B:
     layout.setContentsMargins(*margins)
     layout.setSpacing(spacing)
     for item in items:
@@ -172,15 +184,17 @@ def _filled(layout: B, items: tuple[QWidget | QLayout | None, ...], margins: Mar
             layout.addLayout(item)
         else:
             layout.addWidget(item)
+    for item, share in grow.items():
+        layout.setStretchFactor(item, share)
     return layout
 
 
-def row(*items: QWidget | QLayout | None, margins: Margins = (0, 0, 0, 0), spacing: int = 6) -> QHBoxLayout:
-    return _filled(QHBoxLayout(), items, margins, spacing)
+def row(*items: Item | None, margins: Margins = _NONE, spacing: int = 6, grow: Shares | None = None) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, margins, spacing, grow or {})
 
 
-def column(*items: QWidget | QLayout | None, margins: Margins = (0, 0, 0, 0), spacing: int = 6) -> QVBoxLayout:
-    return _filled(QVBoxLayout(), items, margins, spacing)
+def column(*items: Item | None, margins: Margins = _NONE, spacing: int = 6, grow: Shares | None = None) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, margins, spacing, grow or {})
 
 
 def finish_layouts() -> None:

@@ -7,13 +7,32 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy
 
 from falldamage import InputError, Surface
+from falldamage.model.damage_curve import Beyond, CurveAxis, CurveUnit, RoundMode
+from falldamage.model.drops import Fall
+from falldamage.model.fields import FieldSpec, spec_of
+from falldamage.model.modifiers import Applies
+from falldamage.model.routes import Fate
 from falldamage.model.units import Units
 from falldamage_editor.state.bindings import Binding
 
 Options = Sequence[tuple[object, str]]
-OFF_ON: Options = [(False, "Off"), (True, "On")]
-LEAVES_BY: Options = [(False, "Stepping off"), (True, "Jumping")]
 SURFACES: Options = [(surface, surface.label) for surface in Surface]
+_LEAVES_BY: Options = [(False, "Stepping off"), (True, "Jumping")]
+_BY_TYPE: dict[type, Options] = {
+    bool: [(False, "Off"), (True, "On")],
+    Surface: SURFACES,
+    Applies: [(Applies.CHOSEN, "When chosen"), (Applies.SURFACE, "On a surface"), (Applies.ALWAYS, "Always")],
+    Fate: [(Fate.SURVIVES, "Survive"), (Fate.DEAD, "Die")],
+    CurveAxis: [(CurveAxis.HEIGHT, "Height"), (CurveAxis.SPEED, "Speed")],
+    CurveUnit: [(CurveUnit.SHARE, "% of health"), (CurveUnit.POINTS, "Health points")],
+    Beyond: [(Beyond.HOLD, "Stay level"), (Beyond.EXTEND, "Keep rising")],
+    RoundMode: [(RoundMode.NONE, "No"), (RoundMode.UP, "Up"), (RoundMode.DOWN, "Down"), (RoundMode.NEAREST, "Nearest")],
+}
+
+
+def options_for(spec: FieldSpec) -> Options | None:
+    """What a field offers, in the designer's words. None for one that is typed."""
+    return _LEAVES_BY if spec == spec_of(Fall, "jump") else _BY_TYPE.get(type(spec.default))
 
 
 class Choice(QComboBox):

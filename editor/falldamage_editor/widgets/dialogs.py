@@ -1,11 +1,13 @@
 """Questions and notices. All show their text as written."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLayout, QMessageBox, QWidget
 
+from falldamage import InputError
 from falldamage_editor.widgets.basics import column
 
 TITLE = "Fall Damage Editor"
@@ -29,6 +31,15 @@ def ask(parent: QWidget | None, question: str, detail: str, answers: Sequence[st
 
 def tell(parent: QWidget | None, notice: str, detail: str = "", report: str = "") -> None:
     ask(parent, notice, detail, ["OK"], report)
+
+
+@contextmanager
+def refusals_to(say: Callable[[str], object]) -> Iterator[None]:
+    """An edit or a file that is refused ends the block, and `say` is given the cause."""
+    try:
+        yield
+    except InputError as error:
+        say(str(error))
 
 
 def confirm(parent: QWidget, title: str, content: QLayout) -> bool:

@@ -3,12 +3,12 @@
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from falldamage import InputError
 from falldamage.errors import Place
 from falldamage.model.components import COMPONENTS
 from falldamage.model.edit import value_at
 from falldamage.model.varying import with_value_for
 from falldamage_editor.state.workspace import Workspace
+from falldamage_editor.widgets.dialogs import refusals_to
 from falldamage_editor.widgets.text_field import finish_typing
 
 
@@ -48,8 +48,6 @@ class Entries(NamedTuple):
         return target
 
     def _store(self, items: tuple[object, ...], verb: str) -> None:
-        try:
+        with refusals_to(self.workspace.notice.emit):
             edited = with_value_for(self.workspace.preset, self._variant, self.place, items)
             self.workspace.document.apply(edited, f"{verb} {self.noun}")
-        except InputError as error:
-            self.workspace.notice.emit(str(error))

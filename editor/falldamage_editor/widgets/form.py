@@ -1,15 +1,22 @@
 """Rows of label and field, built from what the model declares."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QGridLayout, QLabel, QMenu, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
-from falldamage.model.fields import FieldSpec, Quantity
+from falldamage.errors import Place
+from falldamage.model.edit import value_at
+from falldamage.model.fields import FieldSpec, Model, Quantity
 from falldamage.model.units import METRES, Units
 from falldamage_editor.state.bindings import Binding, DocumentBinding, EditBinding
-from falldamage_editor.widgets.basics import icon_button, label, menu_text, set_tone, tip
-from falldamage_editor.widgets.choice import OFF_ON, Choice, Options
+from falldamage_editor.state.cache import Cache
+from falldamage_editor.state.workspace import Workspace
+from falldamage_editor.widgets.basics import icon_button, label, menu_of, set_tone, tip
+from falldamage_editor.widgets.choice import Choice, Options, options_for
+from falldamage_editor.widgets.dialogs import refusals_to
+from falldamage_editor.widgets.name_choices import ModifiersChoice, VariantChoice
 from falldamage_editor.widgets.number_field import NumberField, ScrubLabel
 from falldamage_editor.widgets.text_field import TextField
 from falldamage_editor.widgets.type_field import TypeField
@@ -33,25 +40,42 @@ def help_text(spec: FieldSpec, units: Units) -> str:
 
 
 def field_for(binding: Binding, options: Options | None = None) -> Choice | TextField:
-    if options is not None or isinstance(binding.spec.default, bool):
-        return Choice(binding, OFF_ON if options is None else options)
-    if binding.spec.quantity is Quantity.DAMAGE_TYPE and isinstance(binding, DocumentBinding):
+    """The field for what the model declares, unless `options` ask for a drop-down of their own."""
+    if (options := options_for(binding.spec) if options is None else options) is not None:
+        return Choice(binding, options)
+    if not isinstance(binding, DocumentBinding):
+        return NumberField(binding) if binding.spec.quantity else TextField(binding)
+    workspace = binding.workspace
+    if binding.place[-1] == "variant":
+        return VariantChoice(workspace, binding)
+    if binding.place[-1] == "modifiers":
+        return ModifiersChoice(workspace, binding, lambda: _class_of(binding))
+    if binding.spec.quantity is Quantity.DAMAGE_TYPE:
         return TypeField(binding)
-    return NumberField(binding) if binding.spec.quantity else TextField(binding)
+    return NumberField(binding, workspace.preset.units) if binding.spec.quantity else TextField(binding)
+
+
+def _class_of(binding: DocumentBinding) -> str | None:
+    """The variant that this field is in, or that its drop or route is for."""
+    owner = value_at(binding.workspace.preset, binding.place[:2])
+    variant: str | None = owner.name if binding.place[0] == "variants" else owner.variant
+    return variant
 
 
 def offer_override_menu(title: QWidget, binding: DocumentBinding) -> None:
     """A right click on an overridden row's title offers to revert it, or to make it the base's value."""
 
+    def apply_to_base() -> None:
+        with refusals_to(binding.workspace.notice.emit):  # it may clash with another variant's own
+            binding.apply_to_base()
+
     def offer(position: QPoint) -> None:
         if binding.overridden:
-            menu = QMenu(title)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            base = menu_text(binding.workspace.class_name(None))
-            menu.addAction(f"Revert to {base}", binding.revert)
+            base = binding.workspace.class_name(None)
+            actions = {f"Revert to {base}": binding.revert}
             if len(binding.place) == 2:  # a list goes to the base whole, from its own title
-                menu.addAction(f"Apply to {base}", binding.apply_to_base)
-            menu.popup(title.mapToGlobal(position))
+                actions[f"Apply to {base}"] = apply_to_base
+            menu_of(title, actions, once=True).popup(title.mapToGlobal(position))
 
     title.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
     title.customContextMenuRequested.connect(offer)
@@ -67,7 +91,7 @@ class Row:
         self.revert = icon_button("revert", f"Revert {spec.label}", binding.revert) if revertible else None
         self.error = label(tone="error", wrap=True)
         self.visible = True
-        self._helped: tuple[Units, str | None] | None = None
+        self._cache = Cache()
         self._has_default = default_text(spec, METRES) is not None
         field.refused.connect(self.explain)
         if revertible and isinstance(binding, DocumentBinding):
@@ -83,8 +107,7 @@ class Row:
         spec = self.binding.spec
         variant = self.binding.variant
         base = self.binding.workspace.class_name(None) if variant and isinstance(self.binding, EditBinding) else None
-        if (units, base) != self._helped:
-            self._helped = (units, base)
+        if self._cache.is_new("help", (units, base)):
             text = help_text(spec, units)
             self.label.setToolTip(tip(text))
             self.field.setToolTip(tip(text))
@@ -150,3 +173,23 @@ class Form(QWidget):
         for row in self.rows.values():
             if row.binding.exists():
                 row.refresh(units)
+
+
+class EntryForm(Form):
+    """Fields of whichever entry of a list is chosen."""
+
+    def __init__(
+        self, workspace: Workspace, model: type[Model], names: Iterable[str], widest: str = "", revertible: bool = False
+    ) -> None:
+        super().__init__(widest, revertible)
+        self._bindings = {name: DocumentBinding(workspace, model, ("", name)) for name in names}
+        for name, binding in self._bindings.items():
+            self.add(name, binding)
+
+    def choose(self, place: Place) -> None:
+        """A place past the end of the list stands for none."""
+        for name, binding in self._bindings.items():
+            if binding.place != (*place, name):
+                binding.place = (*place, name)
+                if isinstance(field := self.rows[name].field, TextField):
+                    field.discard()  # it was typed for another entry

@@ -12,6 +12,7 @@ from falldamage.model.fields import spec_of
 from falldamage.model.modifiers import Applies
 from falldamage.model.units import Units
 from falldamage_editor.state.bindings import Binding
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.widgets.choice import SURFACES, Choice
 
@@ -60,22 +61,18 @@ class FloorChoice(Choice):
 class ModifiersChoice(Choice):
     """Choosing a modifier ticks or unticks it, so that several can be on. `variant` says whose list is offered."""
 
-    def __init__(
-        self, workspace: Workspace, binding: Binding, variant: Callable[[], str | None] = lambda: None
-    ) -> None:
+    def __init__(self, workspace: Workspace, binding: Binding, variant: Callable[[], str | None]) -> None:
         super().__init__(binding, [])
-        self.workspace, self._variant = workspace, variant
+        self.workspace, self._variant, self._cache = workspace, variant, Cache()
         self.setItemDelegate(QStyledItemDelegate(self))  # a combo box's own delegate draws no ticks
-        self._drawn: object = None
 
     def currentText(self) -> str:
         return ", ".join(self.binding.get()) or _NOTHING if self.binding.exists() else ""
 
     def refresh(self, units: Units | None = None) -> None:
         names, ticked = self.workspace.preset.modifier_names_of(self._variant()), self.binding.get()
-        if self._drawn == (names, ticked):
+        if not self._cache.is_new("ticks", (names, ticked)):
             return
-        self._drawn = (names, ticked)
         missing = [(name, f"Missing: {name}") for name in dict.fromkeys(ticked) if name not in names]
         self.set_options([(None, _NOTHING), *((name, name) for name in names), *missing])
         model = self.model()

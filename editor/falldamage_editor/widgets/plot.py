@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
 from falldamage.model.units import round_step, short, tidy
-from falldamage_editor.widgets.colors import Colors, colors
+from falldamage_editor.state.cache import Cache
+from falldamage_editor.widgets.colors import colors
 
 _MOST_HEARTS = 12
 
@@ -38,13 +39,12 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         scene.sendHoverEvents = lambda *given, **named: None if scene.dragItem else find_hovered(*given, **named)
         self.on_key: Callable[[QKeyEvent], bool] = lambda _: False
         """Sees each key first, and says whether it took it."""
-        self._styled: tuple[Colors, str] | None = None
+        self._cache = Cache()
 
     def restyle(self, x_title: str, background: str) -> bool:
         """Follow the theme and the units. True when that changed anything."""
-        if self._styled == (colors(), x_title):
+        if not self._cache.is_new("style", (colors(), x_title)):
             return False
-        self._styled = (colors(), x_title)
         self.setBackground(background)
         for side in ("left", "bottom"):
             axis = self.getPlotItem().getAxis(side)

@@ -19,8 +19,7 @@ class ProblemBox(QFrame):
         self.text = Paragraph()
         self.fix = button("", lambda: workspace.fix(self.problem))
         sign = label("⚠\ufe0e", "warning")
-        line = row(sign, self.text, margins=(8, 6, 8, 6) if wide else (0, 0, 0, 0))
-        line.setStretchFactor(self.text, 1)
+        line = row(sign, self.text, margins=(8, 6, 8, 6) if wide else (0, 0, 0, 0), grow={self.text: 1})
         if wide:
             line.addWidget(button("Show", self._reveal, help="Go to the setting or the place behind this problem."))
             line.addWidget(self.fix)

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QSplitter, QToolButton, QWidget
 
-from falldamage_editor.widgets.basics import STRETCH, column, icon_button, row, set_tone
+from falldamage_editor.widgets.basics import STRETCH, column, flat_button, icon_button, row
 
 
 class Tabs(QWidget):
@@ -29,12 +29,8 @@ class Tabs(QWidget):
         self.open("")
 
     def _button(self, name: str) -> QToolButton:
-        result = QToolButton()
-        result.setText(name)
+        result = flat_button(name, lambda: self.open("" if self._foldable and self.current == name else name), "tab")
         result.setCheckable(True)
-        result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        set_tone(result, "tab")
-        result.clicked.connect(lambda: self.open("" if self._foldable and self.current == name else name))
         return result
 
     def page(self, name: str) -> QWidget:

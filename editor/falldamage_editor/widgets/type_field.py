@@ -11,7 +11,7 @@ from falldamage import DamageTypes, InputError
 from falldamage.errors import quote
 from falldamage.model.expression import parse_field
 from falldamage_editor.state.bindings import DocumentBinding
-from falldamage_editor.widgets.basics import menu_text
+from falldamage_editor.widgets.basics import menu_of
 from falldamage_editor.widgets.icons import icon
 from falldamage_editor.widgets.text_field import TextField
 
@@ -43,12 +43,12 @@ class TypeField(TextField):
         return parse_field(text, self.binding.spec, current=self.binding.get())
 
     def picker(self) -> QMenu:
-        types, menu = self._types, QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for kind in ([None] if self.binding.spec.empty else []) + [*types.known()]:
-            choose = partial(self.attempt, partial(self.binding.set, kind))
-            menu.addAction("None" if kind is None else menu_text(types.label(kind)), choose)
-        return menu
+        types = self._types
+        kinds = ({"None": None} if self.binding.spec.empty else {}) | {
+            types.label(kind): kind for kind in types.known()
+        }
+        choices = {text: partial(self.attempt, partial(self.binding.set, kind)) for text, kind in kinds.items()}
+        return menu_of(self, choices, once=True)
 
     def _offer(self) -> None:
         self.picker().popup(self.mapToGlobal(self.rect().bottomLeft()))

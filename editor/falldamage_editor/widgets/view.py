@@ -3,6 +3,7 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.widgets.form import Form
 from falldamage_editor.widgets.table import Table
@@ -14,7 +15,7 @@ class View(QWidget):
 
     def __init__(self, workspace: Workspace, name: str) -> None:
         super().__init__()
-        self.workspace = workspace
+        self.workspace, self._cache = workspace, Cache()
         self.setAccessibleName(name)
         self._subject: tuple[object, str | None] = (None, None)
         """The preset and the variant that any error on show is about."""

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from falldamage.analysis.named_drops import title_of
-from falldamage.editing.targets import target_damage
+from falldamage.analysis.named_drops import target_damage, title_of
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.views.curve.items import PixelLayer, ReadOut, ToPixels
 from falldamage_editor.views.curve.labels import Labels

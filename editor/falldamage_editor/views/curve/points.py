@@ -1,6 +1,6 @@
 """Editing the Damage Curve on the plot: drag a point, drag a piece to bend it, double-click to add a point."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -9,16 +9,18 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QMenu
 
-from falldamage import DamageCurve, InputError
+from falldamage import DamageCurve
 from falldamage.editing import curve_points
 from falldamage.editing.curve_scale import CurveScale, Outline
 from falldamage.model.damage_curve import CurveUnit
 from falldamage.model.units import round_step, short, tidy
 from falldamage_editor.state.bindings import DocumentBinding
-from falldamage_editor.state.curve_edits import edit_curve
+from falldamage_editor.state.curve_edits import CurveChange, edit_curve
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.views.curve.items import PixelLayer, ToPixels
+from falldamage_editor.widgets.basics import menu_of
 from falldamage_editor.widgets.colors import colors
+from falldamage_editor.widgets.dialogs import refusals_to
 from falldamage_editor.widgets.gesture import Gesture
 from falldamage_editor.widgets.plot import counts_hearts
 from falldamage_editor.widgets.snapping import dragged_to
@@ -222,8 +224,7 @@ class PointEditor(PixelLayer):
             self._menu(event.scenePos(), grip).popup(event.screenPos().toPoint())
 
     def _menu(self, position: QPointF, grip: Grip | None) -> QMenu:
-        menu = QMenu(self.getViewWidget())
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = menu_of(self.getViewWidget(), {}, once=True)
         if grip and not grip.is_piece:
             menu.addAction("Remove Point", partial(self._remove, grip.row))
         else:
@@ -243,11 +244,9 @@ class PointEditor(PixelLayer):
     def _straighten(self, row: int) -> None:
         self._edit(lambda curve: (curve_points.with_straight_piece(curve, row), row), "Straighten Curve")
 
-    def _edit(self, change: Callable[[DamageCurve], tuple[DamageCurve, int | None]], step: str) -> None:
-        try:
+    def _edit(self, change: CurveChange, step: str) -> None:
+        with refusals_to(self.workspace.message.emit):
             edit_curve(self.workspace, change, step)
-        except InputError as error:
-            self.workspace.message.emit(str(error))
 
     def key_pressed(self, event: QKeyEvent) -> bool:
         """Whether the key was for the selected point."""

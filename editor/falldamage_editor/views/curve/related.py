@@ -1,17 +1,19 @@
 """The variants' and the modifiers' curves, their legend, and the menu that chooses among them."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QMenu
 
+from falldamage.model.modifiers import Applies
 from falldamage.model.units import points
 from falldamage.rule.curve import Curve
+from falldamage.rule.falling import HeightRule
 from falldamage.rule.tracing import trace_all
-from falldamage_editor.state.related_curves import RelatedCurve, related_curves
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.results import PresetResults
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.views.curve.items import PixelLayer, ToPixels, curve_line
@@ -23,6 +25,38 @@ _SAMPLE_WIDTH, _LONGEST_NAME = 18, 150
 _LEGEND_CORNER = QPointF(14, 44)
 _PIECES_PER_BEND = 10
 """Straight pieces to a bend. On these thin lines that is within two pixels."""
+_SHOWN_AT_FIRST = 8
+"""Of each kind. More lines than there are colours could not be told apart."""
+
+
+class RelatedCurve(NamedTuple):
+    """`row` is its place in its list. Among the variants the base comes first, and has no name."""
+
+    kind: Literal["variant", "modifier"]
+    name: str | None
+    row: int
+
+    def is_shown(self, workspace: Workspace) -> bool:
+        return workspace.curve_choices.get((self.kind, self.name), self.row < _SHOWN_AT_FIRST)
+
+    def show(self, workspace: Workspace, shown: bool) -> None:
+        workspace.curve_choices[self.kind, self.name] = shown
+        workspace.announce()
+
+    def rule(self, workspace: Workspace) -> HeightRule:
+        if self.kind == "variant":
+            return workspace.preset_judge(self.name).height_rule
+        return workspace.preset_judge(workspace.variant).height_rule.with_modifiers([str(self.name)])
+
+
+def related_curves(workspace: Workspace) -> list[RelatedCurve]:
+    """The chosen variant is the main curve, and a modifier that is always on for it is already in that."""
+    variants = enumerate([None, *workspace.preset.variant_names])
+    modifiers = enumerate(workspace.preset_judge(workspace.variant).preset.modifiers)
+    return [
+        *(RelatedCurve("variant", name, row) for row, name in variants if name != workspace.variant),
+        *(RelatedCurve("modifier", each.name, row) for row, each in modifiers if each.applies is not Applies.ALWAYS),
+    ]
 
 
 class LegendEntry(NamedTuple):
@@ -88,7 +122,7 @@ class CurveLegend(pg.GraphicsObject):  # type: ignore[misc]
         super().__init__()
         self.entries: list[LegendEntry] = []
         self._font, self._size = label_font(font), QSizeF()
-        self._look: object = None
+        self._cache = Cache()
         self.setCacheMode(self.CacheMode.DeviceCoordinateCache)
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
         self.setFlag(self.GraphicsItemFlag.ItemIgnoresTransformations)
@@ -96,10 +130,10 @@ class CurveLegend(pg.GraphicsObject):  # type: ignore[misc]
 
     def show_entries(self, entries: list[LegendEntry], room: float) -> None:
         """As many as fit into `room` pixels."""
-        if self._look == (look := (entries, room, colors())):
+        if not self._cache.is_new("entries", (entries, room, colors())):
             return
         self.prepareGeometryChange()
-        self._look, metrics = look, QFontMetrics(self._font)
+        metrics = QFontMetrics(self._font)
         self.entries = [
             entry._replace(text=metrics.elidedText(entry.text, Qt.TextElideMode.ElideRight, _LONGEST_NAME))
             for entry in entries[: max(int(room / (metrics.height() + 1)), 1)]

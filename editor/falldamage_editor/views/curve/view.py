@@ -12,15 +12,21 @@ from falldamage.model.units import points
 from falldamage.rule.curve import Band, Curve
 from falldamage.simulation.flight import Flight
 from falldamage_editor.state.bindings import DropBinding
-from falldamage_editor.state.related_curves import related_curves
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.views.curve.handles import make_handles, place_handles
 from falldamage_editor.views.curve.items import Bands, DropLine, ReadOut
 from falldamage_editor.views.curve.markers import DropMarkers, drop_markers
 from falldamage_editor.views.curve.overlays import Overlay, OverlayInputs, Overlays
 from falldamage_editor.views.curve.points import PointEditor
-from falldamage_editor.views.curve.related import CurveLegend, LegendEntry, RelatedLines, fill_show_menu, related_lines
-from falldamage_editor.widgets.basics import LineLabel, button, column, give_menu, row
+from falldamage_editor.views.curve.related import (
+    CurveLegend,
+    LegendEntry,
+    RelatedLines,
+    fill_show_menu,
+    related_curves,
+    related_lines,
+)
+from falldamage_editor.widgets.basics import LineLabel, Shares, button, column, row
 from falldamage_editor.widgets.colors import colors
 from falldamage_editor.widgets.plot import Plot
 from falldamage_editor.widgets.snapping import dragged_to
@@ -54,15 +60,13 @@ class CurveView(View):
         self.points.pointed.connect(self._show_drop)
         self.hint = LineLabel("muted")
         self.hint.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.show_button = button("Show  ", help="Choose which variants and modifiers are drawn.")
         menu = QMenu(self)
         menu.aboutToShow.connect(partial(fill_show_menu, menu, workspace))
-        give_menu(self.show_button, menu)
+        self.show_button = button("Show  ", menu, help="Choose which variants and modifiers are drawn.")
         self.frame_button = button("Frame", self.frame, help="Fit the whole curve (F). The wheel zooms, a drag pans.")
         self.frame_button.hide()
-        top = row(self.caption, self.hint, self.frame_button, self.show_button, margins=(16, 0, 14, 0))
-        top.setStretchFactor(self.caption, 10)
-        top.setStretchFactor(self.hint, 1)
+        texts: Shares = {self.caption: 10, self.hint: 1}
+        top = row(*texts, self.frame_button, self.show_button, margins=(16, 0, 14, 0), grow=texts)
         top.addStrut(self.frame_button.sizeHint().height())  # so that the plot stays still when a button appears
         self.setLayout(column(top, self.plot, spacing=0))
         self._follows = True
@@ -128,12 +132,10 @@ class CurveView(View):
         workspace = self.workspace
         related = related_curves(workspace)
         self.related.lines, self.related.per_metre = related_lines(workspace, related), scale
-        own = (
-            [LegendEntry(workspace.class_name(workspace.variant), colors().text, width=2)]
-            if workspace.preset.variants
-            else []
-        )
-        self.legend.show_entries([*own, *(line.entry for line in self.related.lines)], self.plot.box.height() - 90)
+        entries = [line.entry for line in self.related.lines]
+        if workspace.preset.variants:
+            entries.insert(0, LegendEntry(workspace.class_name(workspace.variant), colors().text, width=2))
+        self.legend.show_entries(entries, self.plot.box.height() - 90)
         self.show_button.setVisible(bool(related))
 
     def _fit(self, curve: Curve, overlays: list[Overlay], scale: float, full: float) -> None:
@@ -181,8 +183,7 @@ class CurveView(View):
         """What a fall costs, in words, and its point on the curve."""
         judge = self.workspace.preset_judge(self.workspace.variant)
         preset, units, costs = judge.preset, judge.preset.units, judge.height_rule.with_modifiers(modifiers)
-        working = costs.work_out(height)
-        damage = costs.damage(working.share, working.lethal)
+        damage = costs.damage_at(height)
         dead = costs.kills(damage)
         parts = [
             units.length(height),

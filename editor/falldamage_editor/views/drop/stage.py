@@ -11,6 +11,7 @@ from falldamage.model.units import points, tidy
 from falldamage.rule.curve import Band
 from falldamage.simulation.drop import Playback
 from falldamage_editor.state.bindings import DropBinding
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.widgets import figure
 from falldamage_editor.widgets.basics import tip
@@ -43,10 +44,7 @@ class DropStage(QWidget):
         self._bands: list[Band] = []
         self._top = 1.0
         self._grip = 0.0
-        self._scene: object = None
-        self._ending: object = None
-        self._ghosts_of: object = None
-        self._ghost_places: list[tuple[float, QPointF]] = []
+        self._cache = Cache()
         self.setAccessibleName("Side view of the drop")
         self.setToolTip(tip(with_key_names("Drag the ledge up or down. {Ctrl} snaps, {Esc} cancels.")))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -63,21 +61,13 @@ class DropStage(QWidget):
             self._top = max(needed * 1.1, min(self._bands[-1].start * 1.2, needed * 2), body * 4)
         character, ending = self.workspace.character, playback and (playback.result, playback.start_health)
         flight = (self.workspace.drop, character.air_move, character.character_motor, self.workspace.game)
-        scene = (
-            flight,
-            playback and (playback.cues, playback.result.air_time),
-            self._bands,
-            self._top,
-            body,
-            character.units,
-            colors(),
-        )
-        if scene != self._scene:
+        timing = playback and (playback.cues, playback.result.air_time)
+        ends_otherwise = self._cache.is_new("ending", ending)
+        if self._cache.is_new("scene", (flight, timing, self._bands, self._top, body, character.units, colors())):
             self.update()
-        elif ending != self._ending:  # another amount of damage changes only the landing and its words
+        elif ends_otherwise:  # another amount of damage changes only the landing and its words
             top = min(self._feet(playback, math.inf).y(), self.y_of(0)) if playback else 0
             self.update(self.rect().adjusted(0, int(top - body * self.per_metre) - _WORDS_HEIGHT, 0, 0))
-        self._scene, self._ending = scene, ending
 
     @property
     def per_metre(self) -> float:
@@ -157,14 +147,16 @@ class DropStage(QWidget):
         """The figure at even steps in time, so their spacing shows the speed. An edit of the damage moves none."""
         air_time, character = playback.result.air_time, self.workspace.character
         flight = (air_time, playback.peak, self.workspace.drop, character.air_move, character.character_motor)
-        if self._ghosts_of != (drawn := (flight, self._top, self.size(), body)):
-            self._ghosts_of, taken = drawn, [(air_time, self._feet(playback, air_time))]
+
+        def spaced_out() -> list[tuple[float, QPointF]]:
+            taken = [(air_time, self._feet(playback, air_time))]
             for time in (air_time * index / 6 for index in range(6)):
                 at = self._feet(playback, time)
                 if all(QLineF(at, other).length() > body * 0.9 for _, other in taken):
                     taken.append((time, at))
-            self._ghost_places = taken[1:]
-        return self._ghost_places
+            return taken[1:]
+
+        return self._cache.get("ghosts", (flight, self._top, self.size(), body), spaced_out)
 
     def _draw_fall(self, painter: QPainter, playback: Playback) -> None:
         shades, result = colors(), playback.result

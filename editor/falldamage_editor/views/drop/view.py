@@ -21,7 +21,7 @@ from falldamage_editor.widgets.basics import (
     scrolling,
     set_tone,
 )
-from falldamage_editor.widgets.choice import LEAVES_BY, Choice
+from falldamage_editor.widgets.choice import Choice
 from falldamage_editor.widgets.clock import AnimationClock
 from falldamage_editor.widgets.form import Form
 from falldamage_editor.widgets.judge_choice import JudgeChoice
@@ -51,11 +51,9 @@ class DropView(View):
         self._build_forms()
         self._build_transport()
         self.title = LineLabel("heading")
-        heading = row(self.title, self.checkpoint, self.health)
+        heading = row(self.title, self.checkpoint, self.health, grow={self.title: 1, self.health: 1})
         self.checkpoint.hide()
         heading.addStrut(self.checkpoint.sizeHint().height())  # so that nothing jumps when it is shown
-        heading.setStretchFactor(self.title, 1)
-        heading.setStretchFactor(self.health, 1)
         content = column(
             heading,
             self.meter,
@@ -68,12 +66,10 @@ class DropView(View):
             self.more,
             margins=(12, 6, 12, 6),
             spacing=5,
+            grow={self.stage: 1},
         )
-        content.setStretchFactor(self.stage, 1)
         self.setLayout(column(scrolling(content)))
         self.setMinimumWidth(self.fontMetrics().horizontalAdvance("Health, air jump and rescue") + 90)
-        self._played: object = None
-        self._asked: object = None
 
     def _build_forms(self) -> None:
         self.form, self.more = Form("Start Health"), Form("Start Health")
@@ -85,7 +81,7 @@ class DropView(View):
         self.form.add(
             "modifiers", modifiers, field=ModifiersChoice(self.workspace, modifiers, lambda: self.workspace.variant)
         )
-        self.form.add("jump", DropBinding(self.workspace, "jump"), LEAVES_BY)
+        self.form.add("jump", DropBinding(self.workspace, "jump"))
         judge = JudgeChoice(self.workspace)
         self.form.add("judge", judge.binding, field=judge)
         for name in ("health", "air_jump_at", "rescue_at"):
@@ -114,8 +110,7 @@ class DropView(View):
     def refresh(self) -> None:
         workspace, units = self.workspace, self.workspace.preset.units
         offered = workspace.character.modifiers
-        if self._asked != (asked := (workspace.drop, units, workspace.game, workspace.variant, offered)):
-            self._asked = asked
+        if self._cache.is_new("settings", (workspace.drop, units, workspace.game, workspace.variant, offered)):
             self._show_settings()
         playback = workspace.playback()
         runs = isinstance(playback, Playback)
@@ -130,8 +125,7 @@ class DropView(View):
         else:
             self._say("The drop cannot run", "hurt", playback, "")
         played = playback.result if isinstance(playback, Playback) else playback
-        if played != self._played:  # an edit shows its result at once
-            self._played = played
+        if self._cache.is_new("result", played):  # an edit shows its result at once
             self.player.seek(None)
 
     def _show_settings(self) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QMimeData, QPoint, Qt
 from PySide6.QtGui import QColor, QDrag, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QFrame, QLabel, QMenu, QSizePolicy, QToolButton, QWidget
 
-from falldamage import InputError, Preset
+from falldamage import Preset
 from falldamage.errors import Place
 from falldamage.files.presets import dump_model, parse_component
 from falldamage.model.components import COMPONENTS, REMOVABLE
@@ -15,8 +15,9 @@ from falldamage.model.edit import with_component
 from falldamage.model.fields import Model, spec_of
 from falldamage.model.varying import with_override_in_base, without_override
 from falldamage_editor.state.bindings import DocumentBinding
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.workspace import Workspace
-from falldamage_editor.views.inspector.character_field import MOTOR_MIME
+from falldamage_editor.views.inspector.character_field import MOTOR_MIME, CharacterField
 from falldamage_editor.widgets import dialogs
 from falldamage_editor.widgets.basics import (
     STRETCH,
@@ -26,7 +27,6 @@ from falldamage_editor.widgets.basics import (
     column,
     icon_button,
     label,
-    menu_button,
     menu_text,
     row,
     set_tone,
@@ -99,7 +99,7 @@ class Card(QWidget):
         header.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         header.setLayout(row(self.foldout, self.override_count, self._menu_button(), margins=(6, 3, 6, 3)))
         self.setLayout(column(header, body, spacing=0))
-        self._drawn: object = None
+        self._cache = Cache()
         self._overridden: list[QLabel] = []
 
     def build(self) -> None:
@@ -110,19 +110,19 @@ class Card(QWidget):
         form = Form(WIDEST_LABEL, revertible=True)
         for name in names:
             binding = self.binding(name)
-            form.add(name, binding, field=self.special_field(name, binding))
+            form.add(name, binding, field=CharacterField(self.workspace, binding) if name == "character" else None)
         self.forms.append(form)
         return form
 
     def binding(self, name: str) -> DocumentBinding:
         return DocumentBinding(self.workspace, self.model, (self.key, name))
 
-    def special_field(self, name: str, binding: DocumentBinding) -> QWidget | None:
-        return None
-
-    def add_list(self, name: str, table: Table, *buttons: QWidget) -> None:
+    def add_list(self, name: str, noun: str, table: Table, add: QWidget, remove: Callable[[list[int]], None]) -> None:
         """A list's title and buttons, its table, and a line for what the table refuses."""
-        self.list_titles[name] = ListTitle(self.binding(name), *buttons)
+        buttons = {"Add": add, "Remove": table.remove_button(remove)}
+        for verb, each in buttons.items():
+            each.setAccessibleName(f"{verb} {noun}")
+        self.list_titles[name] = ListTitle(self.binding(name), *buttons.values())
         self.list_errors[name] = error = Note("error")
         table.refused.connect(error.say)
         for widget in (self.list_titles[name], table, error):
@@ -136,8 +136,7 @@ class Card(QWidget):
         return (*own, *names, seen.units, seen.full_health, colors())
 
     def refresh(self) -> None:
-        if (inputs := self.inputs()) != self._drawn:
-            self._drawn = inputs
+        if self._cache.is_new("rows", self.inputs()):
             self.redraw()
             self._show_overrides()
 
@@ -193,23 +192,23 @@ class Card(QWidget):
         self.menu.addSeparator()
         self._remove = self.menu.addAction("Remove", partial(self.workspace.remove_component, self.key))
         self._remove.setEnabled(self.key in REMOVABLE)
-        return menu_button(f"{self.title} menu", self.menu)
+        return icon_button("menu", f"{self.title} menu", self.menu)
 
     def _settle_overrides(self, settle: Callable[[Preset, str, str], Preset], verb: str) -> None:
         if variant := self.workspace.variant:
-            self.workspace.document.apply(settle(self.workspace.preset, variant, self.key), f"{verb} {self.title}")
+            with dialogs.refusals_to(self.workspace.notice.emit):
+                self.workspace.document.apply(settle(self.workspace.preset, variant, self.key), f"{verb} {self.title}")
 
     def _replace(self, component: Model | None, step: str) -> None:
-        self.workspace.edit_character(lambda character: with_component(character, self.key, component), step)
+        with dialogs.refusals_to(self.workspace.notice.emit):  # the new values may clash with a variant's own
+            self.workspace.edit_character(lambda character: with_component(character, self.key, component), step)
 
     def _copy(self) -> None:
         QApplication.clipboard().setText(dump_model(getattr(self.workspace.character, self.key)))
         self.workspace.message.emit(f"Copied {self.title}.")
 
     def _paste(self) -> None:
-        try:
+        refusal = f"These are not {self.title} values, so nothing was pasted."
+        with dialogs.refusals_to(partial(dialogs.tell, self, refusal)):
             component = parse_component(self.model, QApplication.clipboard().text(), "The clipboard")
-        except InputError as error:
-            dialogs.tell(self, f"These are not {self.title} values, so nothing was pasted.", str(error))
-            return
-        self._replace(component, f"Paste {self.title} Values")
+            self._replace(component, f"Paste {self.title} Values")

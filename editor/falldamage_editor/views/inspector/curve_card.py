@@ -6,9 +6,8 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
 
-from falldamage import CurvePoint, DamageCurve, InputError, Preset
+from falldamage import CurvePoint, DamageCurve, Preset
 from falldamage.editing.curve_points import (
     can_bend,
     with_point_after,
@@ -18,29 +17,23 @@ from falldamage.editing.curve_points import (
 )
 from falldamage.editing.curve_scale import CurveScale, with_axis, with_unit
 from falldamage.errors import Place
-from falldamage.model.damage_curve import Beyond, CurveAxis, CurveUnit, RoundMode
+from falldamage.model.damage_curve import CurveUnit, RoundMode
 from falldamage.model.edit import with_value
 from falldamage.model.expression import health_units
 from falldamage.model.fields import LIMIT, Quantity
 from falldamage.model.units import short, tidy
 from falldamage_editor.state.bindings import DocumentBinding
-from falldamage_editor.state.curve_edits import edit_curve
+from falldamage_editor.state.curve_edits import CurveChange, edit_curve
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.views.inspector.card import Card
 from falldamage_editor.widgets.basics import button
-from falldamage_editor.widgets.choice import Choice, Options
 from falldamage_editor.widgets.colors import colors
+from falldamage_editor.widgets.dialogs import refusals_to
 from falldamage_editor.widgets.number_field import NumberField
 from falldamage_editor.widgets.table import Column, Table
 from falldamage_editor.widgets.text_field import finish_typing
 
 _MOST_ROWS_SHOWN = 8
-_OPTIONS: dict[str, Options] = {
-    "by": [(CurveAxis.HEIGHT, "Height"), (CurveAxis.SPEED, "Speed")],
-    "unit": [(CurveUnit.SHARE, "% of health"), (CurveUnit.POINTS, "Health points")],
-    "beyond": [(Beyond.HOLD, "Stay level"), (Beyond.EXTEND, "Keep rising")],
-    "round": [(RoundMode.NONE, "No"), (RoundMode.UP, "Up"), (RoundMode.DOWN, "Down"), (RoundMode.NEAREST, "Nearest")],
-}
 _CONVERSIONS: dict[str, Callable[[Preset, Any], Preset]] = {"by": with_axis, "unit": with_unit}
 _COLUMNS = ("at", "damage", "power")
 
@@ -91,18 +84,12 @@ class CurveCard(Card):
         self.table.edit_closed.connect(self._follow_selection, Qt.ConnectionType.QueuedConnection)
         self._redrawing = False
         add = button("Add", self._add, help="Add a point after the selected one. Or double-click the plot.")
-        remove = self.table.remove_button(self._remove_points)
-        add.setAccessibleName("Add Point")
-        remove.setAccessibleName("Remove Point")
-        self.add_list("points", self.table, add, remove)
+        self.add_list("points", "Point", self.table, add, self._remove_points)
         rows = ("unit", "by", "stepped", "beyond", "deadly_kills", "round", "round_to", "leaves_health")
         self.content.addWidget(self.form(rows))
 
     def binding(self, name: str) -> DocumentBinding:
         return DocumentBinding(self.workspace, self.model, (self.key, name), change=_CONVERSIONS.get(name))
-
-    def special_field(self, name: str, binding: DocumentBinding) -> QWidget | None:
-        return Choice(binding, _OPTIONS[name]) if name in _OPTIONS else None
 
     @property
     def _curve(self) -> DamageCurve:
@@ -148,12 +135,10 @@ class CurveCard(Card):
     def _remove_points(self, rows: list[int]) -> None:
         self._edit(lambda curve: (without_points(curve, rows), max(rows[0] - 1, 0)), "Remove Point")
 
-    def _edit(self, change: Callable[[DamageCurve], tuple[DamageCurve, int]], step: str) -> None:
+    def _edit(self, change: CurveChange, step: str) -> None:
         finish_typing()
-        try:
+        with refusals_to(self.table.refused.emit):
             edit_curve(self.workspace, change, step)
-        except InputError as error:
-            self.table.refused.emit(str(error))
 
     def refresh(self) -> None:
         self._scale, self._redrawing = CurveScale.of(self.workspace.character), True

@@ -2,64 +2,51 @@
 
 from collections.abc import Callable
 from itertools import count
-from typing import Any
 
 from falldamage import CustomType, Resistance
-from falldamage.model.fields import Model
+from falldamage.model.fields import Model, spec_of
 from falldamage_editor.state.bindings import DocumentBinding
 from falldamage_editor.views.inspector.card import Card
 from falldamage_editor.widgets.basics import button
+from falldamage_editor.widgets.choice import Choice
 from falldamage_editor.widgets.entries import Entries
+from falldamage_editor.widgets.form import field_for
 from falldamage_editor.widgets.number_field import NumberField, number_text
 from falldamage_editor.widgets.table import Column, Table
 from falldamage_editor.widgets.text_field import TextField
-from falldamage_editor.widgets.type_field import TypeField
 
 _FIRST_CUSTOM_ID = 1000  # well above the ids of the built-in types
 _MOST_ROWS_SHOWN = 6
+_WIDEST = {"multiplier": "0.125", "id": "10000"}
 
 
 class DamageTypesCard(Card):
     def build(self) -> None:
         self.content.addWidget(self.form(["fall_type"]))
-        self.resistances = self._list(
-            Entries(self.workspace, (self.key, "resistances"), "Resistance"),
-            Resistance,
-            self._new_resistance,
-            {"type": (TypeField, self._label, ""), "multiplier": (NumberField, number_text, "0.125")},
-        )
-        self.custom = self._list(
-            Entries(self.workspace, (self.key, "custom"), "Custom Type"),
-            CustomType,
-            self._new_type,
-            {"id": (NumberField, str, "10000"), "name": (TextField, str, ""), "parent": (TypeField, self._label, "")},
-        )
+        self.resistances = self._list("resistances", "Resistance", Resistance, self._new_resistance)
+        self.custom = self._list("custom", "Custom Type", CustomType, self._new_type)
 
-    def _label(self, kind: int | None) -> str:
-        return "None" if kind is None else self.workspace.character.types.label(kind)
+    def _text(self, entry: Model, name: str) -> str:
+        value = getattr(entry, name)
+        if name in ("type", "parent"):
+            return "None" if value is None else self.workspace.character.types.label(value)
+        return number_text(value) if name == "multiplier" else str(value)
 
-    def _list(
-        self,
-        entries: Entries,
-        model: type[Model],
-        make: Callable[[], Model],
-        fields: dict[str, tuple[Callable[[DocumentBinding], TextField], Callable[[Any], str], str]],
-    ) -> Table:
+    def _list(self, key: str, noun: str, model: type[Model], make: Callable[[], Model]) -> Table:
+        entries = Entries(self.workspace, (self.key, key), noun)
+
         def column(name: str) -> Column:
-            field, text, fits = fields[name]
-            return Column(
-                str(model.model_fields[name].title),
-                lambda row: text(getattr(entries.items[row], name)),
-                fits,
-                editor=lambda row: field(DocumentBinding(self.workspace, model, (*entries.place, row, name))),
-            )
+            def field(row: int) -> Choice | TextField:
+                binding = DocumentBinding(self.workspace, model, (*entries.place, row, name))
+                return (
+                    NumberField(binding) if name == "id" else field_for(binding)
+                )  # a new id is in no list to pick from
 
-        table = Table(f"{entries.noun}s", [column(name) for name in fields])
-        add = button("Add", lambda: table.go_to(entries.add(make())))
-        add.setAccessibleName(f"Add {entries.noun}")
-        remove = table.remove_button(entries.remove)
-        remove.setAccessibleName(f"Remove {entries.noun}")
-        self.add_list(str(entries.place[-1]), table, add, remove)
+            title = spec_of(model, name).label
+            return Column(title, lambda row: self._text(entries.items[row], name), _WIDEST.get(name, ""), editor=field)
+
+        table = Table(f"{noun}s", [column(name) for name in model.model_fields])
+        self.add_list(key, noun, table, button("Add", lambda: table.go_to(entries.add(make()))), entries.remove)
         return table
 
     def _new_resistance(self) -> Resistance:

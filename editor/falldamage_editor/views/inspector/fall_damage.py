@@ -1,15 +1,12 @@
 """The Fall Damage component: its seven rows, what they mean with Steps or a curve, and how the named drops fare."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame
 
 from falldamage import Preset
 from falldamage.analysis.named_drops import title_of
-from falldamage_editor.state.bindings import DocumentBinding
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.views.inspector.card import Card
-from falldamage_editor.views.inspector.character_field import CharacterField
-from falldamage_editor.widgets.basics import LineLabel, Note, row, set_tone, tip
+from falldamage_editor.widgets.basics import LineLabel, Note, flat_button, row, set_tone, tip
 
 _MOST_NAMED = 8
 
@@ -22,15 +19,9 @@ class DropsBanner(QFrame):
         self.workspace = workspace
         self.setObjectName("drops")
         self.text = LineLabel()
-        link = QToolButton()
-        link.setText("Show")
+        link = flat_button("Show", lambda: workspace.reveal.emit(("drops", (self._failing or [0])[0])), "link")
         link.setAccessibleName("Show the named drops")
-        link.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        link.clicked.connect(lambda: workspace.reveal.emit(("drops", (self._failing or [0])[0])))
-        set_tone(link, "link")
-        line = row(self.text, link, margins=(8, 3, 4, 3))
-        line.setStretchFactor(self.text, 1)
-        self.setLayout(line)
+        self.setLayout(row(self.text, link, margins=(8, 3, 4, 3), grow={self.text: 1}))
         self._failing: list[int] = []
 
     def refresh(self) -> None:
@@ -57,9 +48,6 @@ class FallDamageCard(Card):
         self.note, self.drops = Note(), DropsBanner(self.workspace)
         self.content.addWidget(self.note)
         self.content.addWidget(self.drops)
-
-    def special_field(self, name: str, binding: DocumentBinding) -> QWidget | None:
-        return CharacterField(self.workspace, binding) if name == "character" else None
 
     def inputs(self) -> tuple[object, ...]:
         return (*super().inputs(), _meaning(self.workspace.character))

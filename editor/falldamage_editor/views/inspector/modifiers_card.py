@@ -4,21 +4,21 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from falldamage import InputError, LandingModifier
+from falldamage import LandingModifier
 from falldamage.editing.lists import ready_modifiers, with_modifier, without_modifiers
 from falldamage.errors import Place
 from falldamage.model.modifiers import Applies
 from falldamage_editor.state.bindings import DocumentBinding
 from falldamage_editor.views.inspector.card import WIDEST_LABEL, Card
-from falldamage_editor.widgets.basics import Note, button, give_menu, menu_text
+from falldamage_editor.widgets.basics import Note, button, menu_text
 from falldamage_editor.widgets.colors import modifier_color
-from falldamage_editor.widgets.form import Form
+from falldamage_editor.widgets.dialogs import refusals_to
+from falldamage_editor.widgets.form import EntryForm
 from falldamage_editor.widgets.table import Column, Table
 from falldamage_editor.widgets.text_field import TextField, finish_typing
 
 _MOST_ROWS_SHOWN = 8
 _MOST_LETTERS = 14
-_APPLIES = [(Applies.CHOSEN, "When chosen"), (Applies.SURFACE, "On a surface"), (Applies.ALWAYS, "Always")]
 _WHEN = {
     Applies.CHOSEN: "Choose it under With, in a drop or a variant. The game switches it by name.",
     Applies.SURFACE: "Floors with this name have it, in a level and in the game.",
@@ -31,23 +31,14 @@ class ModifiersCard(Card):
         names = Column("Name", lambda row: self._listed[row].name, "Feather Boots", modifier_color, self._name_field)
         self.table = Table("Modifiers", [names, Column("What it does", self._words)])
         self.table.row_changed.connect(self._show_selected)
-        self.add = button("Add  ")
-        self.add.setAccessibleName("Add Modifier")
-        give_menu(self.add, QMenu(self))
-        remove = self.table.remove_button(self._remove_modifiers)
-        remove.setAccessibleName("Remove Modifier")
-        self.add_list("modifiers", self.table, self.add, remove)
-        self.bindings = {
-            name: DocumentBinding(self.workspace, LandingModifier, (self.key, "modifiers", 0, name))
-            for name in LandingModifier.model_fields
-        }
-        self.details, self.note = Form(WIDEST_LABEL, revertible=True), Note()
-        for name, binding in self.bindings.items():
-            self.details.add(name, binding, _APPLIES if name == "applies" else None)
+        self.add = button("Add  ", QMenu(self))
+        self.add_list("modifiers", "Modifier", self.table, self.add, self._remove_modifiers)
+
+        self.details = EntryForm(self.workspace, LandingModifier, LandingModifier.model_fields, WIDEST_LABEL, True)
+        self.note = Note()
         self.forms.append(self.details)
         self.content.addWidget(self.details)
         self.content.addWidget(self.note)
-        self._offered: object = None
         self._names: list[str] = []
 
     @property
@@ -64,8 +55,7 @@ class ModifiersCard(Card):
 
     def _offer_ready_ones(self) -> None:
         units, full = self.workspace.preset.units, self.workspace.character.full_health
-        if self._offered != (units, full):
-            self._offered = (units, full)
+        if self._cache.is_new("ready ones", (units, full)):
             menu = self.add.menu()
             menu.clear()
             for modifier in ready_modifiers(full):
@@ -75,15 +65,12 @@ class ModifiersCard(Card):
 
     def _add(self, modifier: LandingModifier) -> None:
         finish_typing()
-        try:
+        with refusals_to(self.table.refused.emit):
             added = with_modifier(self.workspace.preset, self.workspace.variant, modifier)
-        except InputError as error:
-            self.table.refused.emit(str(error))
-            return
-        self.workspace.document.apply(added, "Add Modifier")
-        self.table.go_to(len(self._listed) - 1)
-        self.table.setFocus()
-        self.workspace.reveal.emit((self.key,))
+            self.workspace.document.apply(added, "Add Modifier")
+            self.table.go_to(len(self._listed) - 1)
+            self.table.setFocus()
+            self.workspace.reveal.emit((self.key,))
 
     def _add_own(self) -> None:
         self._add(LandingModifier(name="Modifier"))
@@ -97,7 +84,7 @@ class ModifiersCard(Card):
 
     def _show_selected(self) -> None:
         finish_typing()  # what was typed belongs to the modifier that was selected before
-        self._drawn = None
+        self._cache.clear()
         self.refresh()
 
     def _show_rows(self, names: list[str]) -> None:
@@ -119,8 +106,7 @@ class ModifiersCard(Card):
         self.table.fit_columns({"Name": max([each.name for each in listed] + ["Armour"], key=len)[:_MOST_LETTERS]})
         row = self.table.row
         is_selected = 0 <= row < len(listed)
-        for name, binding in self.bindings.items():
-            binding.place = (self.key, "modifiers", row if is_selected else len(listed), name)
+        self.details.choose((self.key, "modifiers", row if is_selected else len(listed)))
         self.details.setVisible(is_selected)
         super().redraw()
         if is_selected:

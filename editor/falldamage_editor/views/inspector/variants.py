@@ -1,17 +1,19 @@
 """The head of the Inspector once a variant exists: which one is being edited, and its name and modifiers."""
 
-from PySide6.QtWidgets import QFrame, QMenu, QWidget
+from PySide6.QtWidgets import QFrame, QMenu
 
-from falldamage import InputError, Variant
+from falldamage import Variant
 from falldamage.editing.lists import with_variant, without_variant
 from falldamage.model.fields import FieldSpec
 from falldamage.model.varying import variant_index
-from falldamage_editor.state.bindings import Binding, DocumentBinding
+from falldamage_editor.state.bindings import Binding
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.views.inspector.card import WIDEST_LABEL
-from falldamage_editor.widgets.basics import Note, boxed, column, icon_button, label, menu_button, menu_text, row, tip
-from falldamage_editor.widgets.form import Form
-from falldamage_editor.widgets.name_choices import ModifiersChoice, VariantChoice
+from falldamage_editor.widgets.basics import Note, boxed, column, icon_button, label, menu_text, row, tip
+from falldamage_editor.widgets.dialogs import refusals_to
+from falldamage_editor.widgets.form import EntryForm
+from falldamage_editor.widgets.name_choices import VariantChoice
 from falldamage_editor.widgets.text_field import finish_typing
 
 _SPEC = FieldSpec("Variant", "The class that you edit, and that the curve, the drop and the level show.")
@@ -22,7 +24,7 @@ class VariantBar(QFrame):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.workspace = workspace
+        self.workspace, self._cache = workspace, Cache()
         self.setObjectName("variant")
         self.chooser = VariantChoice(workspace, Binding(_SPEC, lambda: workspace.variant, self._choose))
         self.chooser.setToolTip(tip(_SPEC.help))
@@ -32,22 +34,12 @@ class VariantBar(QFrame):
         duplicate = self.menu.addAction("Duplicate Variant", lambda: self.add(workspace.preset.variants[self._index]))
         self._revert_all = self.menu.addAction("", self._revert)
         self._actions = [duplicate, self._revert_all, self.menu.addAction("Remove Variant", self._remove)]
-        tools = (icon_button("add", "New Variant", self.add), menu_button("Variant menu", self.menu))
-        line = row(label("Variant"), self.chooser, *tools, margins=(12, 6, 6, 6))
-        line.setStretchFactor(self.chooser, 1)
-        self.setLayout(line)
-        self.details = self._build_details()
-        self._drawn: object = None
+        tools = (icon_button("add", "New Variant", self.add), icon_button("menu", "Variant menu", self.menu))
+        self.setLayout(row(label("Variant"), self.chooser, *tools, margins=(12, 6, 6, 6), grow={self.chooser: 1}))
 
-    def _build_details(self) -> QWidget:
-        self.bindings = {
-            name: DocumentBinding(self.workspace, Variant, ("variants", 0, name)) for name in ("name", "modifiers")
-        }
-        self.form, self.note = Form(WIDEST_LABEL, revertible=True), Note()
-        self.form.add("name", self.bindings["name"])
-        modifiers = ModifiersChoice(self.workspace, self.bindings["modifiers"], lambda: self.workspace.variant)
-        self.form.add("modifiers", self.bindings["modifiers"], field=modifiers).label.setText("Always With")
-        return boxed(column(self.form, self.note, margins=(12, 7, 10, 8), spacing=5))
+        self.form, self.note = EntryForm(workspace, Variant, ("name", "modifiers"), WIDEST_LABEL, True), Note()
+        self.form.rows["modifiers"].label.setText("Always With")
+        self.details = boxed(column(self.form, self.note, margins=(12, 7, 10, 8), spacing=5))
 
     @property
     def _index(self) -> int:
@@ -61,13 +53,10 @@ class VariantBar(QFrame):
 
     def add(self, like: Variant | None = None) -> None:
         finish_typing()
-        try:
+        with refusals_to(self.workspace.notice.emit):
             self.workspace.document.apply(with_variant(self.workspace.preset, like), "Add Variant")
-        except InputError as error:
-            self.workspace.notice.emit(str(error))
-            return
-        self.workspace.choose_variant(self.workspace.preset.variant_names[-1])
-        self.workspace.reveal.emit(("variants", self._index, "name"))
+            self.workspace.choose_variant(self.workspace.preset.variant_names[-1])
+            self.workspace.reveal.emit(("variants", self._index, "name"))
 
     def reveal(self, name: object) -> None:
         self.form.rows[str(name) if name in self.form.rows else "modifiers"].field.setFocus()
@@ -85,17 +74,15 @@ class VariantBar(QFrame):
         preset, variant = self.workspace.preset, self.workspace.variant
         own = preset.variants[self._index].modifiers if variant else ()
         base = self.workspace.class_name(None)
-        if self._drawn == (drawn := (base, variant, preset.variant_names, preset.modifier_names_of(variant), own)):
+        if not self._cache.is_new("bar", (base, variant, preset.variant_names, preset.modifier_names_of(variant), own)):
             return
-        self._drawn = drawn
         self.setVisible(bool(preset.variants))
         self.chooser.refresh()
         self._revert_all.setText(menu_text(f"Revert All to {base}"))
         self.note.say(f"What you change below is for this variant alone. The rest follows {base}.")
         for action in self._actions:
             action.setEnabled(variant is not None)
-        for name, binding in self.bindings.items():
-            binding.place = ("variants", self._index, name)
+        self.form.choose(("variants", self._index))
         self.details.setVisible(variant is not None)
         self.form.rows["modifiers"].set_visible(bool(preset.modifier_names_of(variant) or own))
         self.form.refresh(preset.units)

@@ -17,17 +17,7 @@ from falldamage_editor.views.inspector.fall_damage import FallDamageCard
 from falldamage_editor.views.inspector.folded_cards import AirMoveCard, HealthCard
 from falldamage_editor.views.inspector.modifiers_card import ModifiersCard
 from falldamage_editor.views.inspector.variants import VariantBar
-from falldamage_editor.widgets.basics import (
-    STRETCH,
-    button,
-    column,
-    finish_layouts,
-    give_menu,
-    label,
-    row,
-    scrolling,
-    tip,
-)
+from falldamage_editor.widgets.basics import STRETCH, button, column, finish_layouts, label, row, scrolling, tip
 from falldamage_editor.widgets.problem_list import ProblemList
 from falldamage_editor.widgets.tab_order import put_first
 from falldamage_editor.widgets.text_field import finish_typing
@@ -58,16 +48,13 @@ class Inspector(View):
         self.problems = {key: ProblemList(workspace, most=4) for key in ("fall_damage", "damage_curve")}
         self._built: set[str] = set()
         self._build_cards()  # before the window restores their foldouts
-        self.add_button = button("Add Component")
+        self.add_button = button("Add Component", self._add_menu())
         self.add_button.setMinimumWidth(170)
-        give_menu(self.add_button, self._add_menu())
         adding = row(STRETCH, self.add_button, STRETCH, margins=(0, 12, 0, 12))
         self._scroll = scrolling(column(self.variants.details, *self.cards.values(), adding, STRETCH, spacing=1))
         heading = row(label("INSPECTOR", "heading"), margins=(12, 12, 12, 9))
         self.setLayout(column(heading, self.variants, self._scroll, spacing=0))
         self.setMinimumWidth(self.fontMetrics().horizontalAdvance(WIDEST_LABEL) + 160)
-        self._is_first_in_tab_order = False
-        self._listed: object = None
         workspace.reveal.connect(self._reveal)
 
     @property
@@ -82,7 +69,6 @@ class Inspector(View):
                 self.cards[key].build()
                 if key in self.problems:
                     self.cards[key].content.addWidget(self.problems[key])
-                self._is_first_in_tab_order = False
 
     def _add_menu(self) -> QMenu:
         menu = QMenu(self)
@@ -108,13 +94,11 @@ class Inspector(View):
 
     def refresh(self) -> None:
         self._build_cards()
-        if not self._is_first_in_tab_order:
-            self._is_first_in_tab_order = True
+        if self._cache.is_new("tab order", len(self._built)):
             put_first([self.variants, self.variants.details, *self.cards.values(), self.add_button])
         present = self._present
         self.variants.refresh()
-        if self._listed != (listed := (present, self.workspace.problems)):
-            self._listed = listed
+        if self._cache.is_new("cards", (present, self.workspace.problems)):
             self._keep_still()
             self._show_cards_and_problems(present)
         for key in present:

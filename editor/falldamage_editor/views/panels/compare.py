@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from falldamage import InputError, Preset, load_preset
 from falldamage.games.catalog import GAMES
@@ -17,8 +17,9 @@ from falldamage.model.fields import spec_of
 from falldamage.model.units import METRES, Units
 from falldamage_editor.state.bindings import Binding
 from falldamage_editor.state.workspace import LAST_SAVED, Workspace
-from falldamage_editor.widgets.basics import LineLabel, boxed, button, column, give_menu, tip
+from falldamage_editor.widgets.basics import LineLabel, boxed, button, column, menu_of, tip
 from falldamage_editor.widgets.colors import colors, series_color
+from falldamage_editor.widgets.dialogs import refusals_to
 from falldamage_editor.widgets.form import Form
 from falldamage_editor.widgets.text_field import finish_typing
 from falldamage_editor.widgets.view import View
@@ -86,15 +87,16 @@ class ComparePanel(View):
         self.scale = self.form.add(
             "scale", Binding(_SCALE, self._scale, lambda value: workspace.set_scale(self.game, value))
         )
-        self.start = button("Start from it", help="Take the Fall Damage and Air Move settings closest to this game.")
-        menu = QMenu(self)
-        for text, steps in (("Whichever Is Closest", None), ("With Steps", True), ("Without Steps", False)):
-            menu.addAction(text, partial(self._start_from, steps))
-        menu.addAction("Exactly, with a Damage Curve", partial(self._start_from, None, curve=True))
-        give_menu(self.start, menu)
+        fits = {
+            "Whichever Is Closest": partial(self._start_from, None),
+            "With Steps": partial(self._start_from, True),
+            "Without Steps": partial(self._start_from, False),
+            "Exactly, with a Damage Curve": partial(self._start_from, None, curve=True),
+        }
+        help = "Take the Fall Damage and Air Move settings closest to this game."
+        self.start = button("Start from it", menu_of(self, fits), help=help)
         self.details = boxed(column(self.title, self.form, self.start, margins=(7, 4, 4, 2), spacing=4))
         self.setLayout(column(self.tree, self.details, spacing=2))
-        self._drawn: object = None
 
     def _item(self, parent: QTreeWidget | QTreeWidgetItem, key: str, text: str, about: str) -> QTreeWidgetItem:
         item = self.items[key] = QTreeWidgetItem(parent, [text])
@@ -116,8 +118,7 @@ class ComparePanel(View):
     def refresh(self) -> None:
         self._show_details()
         self.items[LAST_SAVED].setHidden(self.workspace.document.last_saved is None)
-        if self._drawn != (drawn := (dict(self.workspace.compared), self._presets(), colors())):
-            self._drawn = drawn
+        if self._cache.is_new("ticks", (dict(self.workspace.compared), self._presets(), colors())):
             self.tree.blockSignals(True)
             self._list_presets()
             for key, item in self.items.items():
@@ -156,7 +157,6 @@ class ComparePanel(View):
 
         finish_typing()
         game = GAMES[self.game]
-        fit = fit_game(game, steps, self._scale(), self.workspace.preset.units, curve)
 
         def take(preset: Preset) -> Preset:
             """A Damage Curve that stayed would hide the fitted line."""
@@ -167,6 +167,8 @@ class ComparePanel(View):
                     preset = with_component(preset, key, fit.preset.fall_damage.as_curve())
             return preset
 
-        self.workspace.edit_character(take, f"Start from {game.title}")
-        self.workspace.compare(game.id, True)
-        self.workspace.notice.emit(fit.note)
+        with refusals_to(self.workspace.notice.emit):
+            fit = fit_game(game, steps, self._scale(), self.workspace.preset.units, curve)
+            self.workspace.edit_character(take, f"Start from {game.title}")
+            self.workspace.compare(game.id, True)
+            self.workspace.notice.emit(fit.note)

@@ -3,16 +3,17 @@
 from collections.abc import Callable
 from pathlib import PurePosixPath
 
-from falldamage import MissingModuleError, NamedDrop, Outcome, Surface
+from falldamage import NamedDrop, Outcome, Surface
 from falldamage.analysis.named_drops import DropCheck, damage_range, judge_drops, title_of
 from falldamage.model.building import changed
 from falldamage.model.fields import FieldSpec
+from falldamage.simulation.character import can_fall
 from falldamage_editor.state.bindings import DocumentBinding
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.widgets.choice import SURFACES, Choice, Options
 from falldamage_editor.widgets.colors import colors
-from falldamage_editor.widgets.name_choices import ModifiersChoice, VariantChoice
-from falldamage_editor.widgets.number_field import NumberField
+from falldamage_editor.widgets.form import field_for
 from falldamage_editor.widgets.table import Column
 from falldamage_editor.widgets.text_field import TextField
 
@@ -45,29 +46,18 @@ class _RangeField(TextField):
 
 class DropColumns:
     def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
-        self._saved: tuple[object, list[DropCheck]] = (None, [])
+        self.workspace, self._cache = workspace, Cache()
 
     def all(self) -> list[Column]:
-        workspace, drop, bind = self.workspace, self._drop, self._bind
+        workspace, drop, field = self.workspace, self._drop, self._field
         return [
-            Column("Name", lambda row: title_of(drop(row), row), editor=lambda row: TextField(bind(row, "name"))),
+            Column("Name", lambda row: title_of(drop(row), row), editor=field("name")),
             self._length("Height", "height", lambda _: True),
             self._choice("Jump", "jump", [(False, "No"), (True, "Yes")]),
             self._choice("Lands on", "surface", SURFACES),
             self._length("Depth", "water_depth", lambda each: each.surface is Surface.WATER),
-            Column(
-                "With",
-                lambda row: ", ".join(drop(row).modifiers) or "–",
-                "Roll, Snow",
-                editor=lambda row: ModifiersChoice(workspace, bind(row, "modifiers"), lambda: drop(row).variant),
-            ),
-            Column(
-                "Variant",
-                lambda row: workspace.class_name(drop(row).variant),
-                "Warrior",
-                editor=lambda row: VariantChoice(workspace, bind(row, "variant")),
-            ),
+            Column("With", lambda row: ", ".join(drop(row).modifiers) or "–", "Roll, Snow", editor=field("modifiers")),
+            Column("Variant", lambda row: workspace.class_name(drop(row).variant), "Warrior", editor=field("variant")),
             self._choice("Should be", "expect", _SHOULD_BE),
             Column("Damage", self._range, "at least 10", editor=lambda row: _RangeField(workspace, row)),
             Column("Result", lambda row: _marked(workspace.drop_checks, row), "✕ Hurts 100.5", self._result_color),
@@ -100,38 +90,28 @@ class DropColumns:
     def _drop(self, row: int) -> NamedDrop:
         return self.workspace.measured.drops[row]
 
-    def _bind(self, row: int, name: str) -> DocumentBinding:
-        return DocumentBinding(self.workspace, NamedDrop, ("drops", row, name))
+    def _field(self, name: str, options: Options | None = None) -> Callable[[int], Choice | TextField | None]:
+        """A column's editor. Where the level decides the value there is none, and the designer is told so."""
 
-    def _is_measured(self, row: int, name: str) -> bool:
-        """Asked when a cell is about to be edited. If the level decides its value, the designer is told so."""
-        is_measured = self._drop(row).ledge is not None and name in _MEASURED
-        if is_measured:
+        def editor(row: int) -> Choice | TextField | None:
+            if self._drop(row).ledge is None or name not in _MEASURED:
+                return field_for(DocumentBinding(self.workspace, NamedDrop, ("drops", row, name)), options)
             self.workspace.message.emit(f"This drop is pinned, so {self._level(row)} decides its height and its floor.")
-        return is_measured
+            return None
+
+        return editor
 
     def _length(self, title: str, name: str, applies: Callable[[NamedDrop], bool]) -> Column:
         def text(row: int) -> str:
             drop = self._drop(row)
             return self.workspace.preset.units.length(getattr(drop, name)) if applies(drop) else ""
 
-        def field(row: int) -> NumberField | None:
-            return (
-                None
-                if self._is_measured(row, name)
-                else NumberField(self._bind(row, name), self.workspace.preset.units)
-            )
-
-        return Column(title, text, "10.5 tiles", editor=field)
+        return Column(title, text, "10.5 tiles", editor=self._field(name))
 
     def _choice(self, title: str, name: str, options: Options) -> Column:
         words = dict(options)
-        return Column(
-            title,
-            lambda row: words[getattr(self._drop(row), name)],
-            max(words.values(), key=len),
-            editor=lambda row: None if self._is_measured(row, name) else Choice(self._bind(row, name), options),
-        )
+        widest, editor = max(words.values(), key=len), self._field(name, options)
+        return Column(title, lambda row: words[getattr(self._drop(row), name)], widest, editor=editor)
 
     def _range(self, row: int) -> str:
         return damage_range(self._drop(row)) or "any" if self._drop(row).expect is Outcome.HURT else ""
@@ -146,12 +126,9 @@ class DropColumns:
 
     def _saved_result(self, row: int) -> str:
         saved, drops = self.workspace.document.last_saved, self.workspace.measured.drops
-        if self._saved[0] != (saved, drops):
-            try:
-                self._saved = ((saved, drops), judge_drops(saved, drops) if saved else [])
-            except MissingModuleError:
-                self._saved = ((saved, drops), [])
-        return _marked(self._saved[1], row)
+        if saved is None or not can_fall(saved):
+            return "–"
+        return _marked(self._cache.get("saved", (saved, drops), lambda: judge_drops(saved, drops)), row)
 
 
 def _marked(checks: list[DropCheck], row: int) -> str:

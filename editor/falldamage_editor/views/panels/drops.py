@@ -6,7 +6,7 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication
 
-from falldamage import FallDamageError, NamedDrop
+from falldamage import NamedDrop
 from falldamage.analysis.named_drops import judge_drops
 from falldamage.errors import Place
 from falldamage.model.building import changed
@@ -15,6 +15,7 @@ from falldamage_editor.state.solving import Solving
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.views.panels.drop_columns import PINNED_IN, DropColumns
 from falldamage_editor.widgets.basics import STRETCH, Note, button, column, row, set_tone
+from falldamage_editor.widgets.dialogs import refusals_to
 from falldamage_editor.widgets.entries import Entries
 from falldamage_editor.widgets.keys import bind_key
 from falldamage_editor.widgets.table import Table
@@ -52,15 +53,13 @@ class DropsPanel(View):
         )
         self.setLayout(column(self.table, self.note, tools, margins=(10, 0, 10, 8)))
         self._said_of: object = None
-        self._fitted: object = None
         workspace.reveal.connect(self._reveal)
 
     def refresh(self) -> None:
         preset = self.workspace.preset
         self.table.show_rows(len(preset.drops))
         self.table.show_columns(self.columns.in_use())
-        if self._fitted is not preset.drops:
-            self._fitted = preset.drops
+        if self._cache.is_new("widths", preset.drops):
             self.table.fit_columns(self.columns.widest())
         self._show_buttons()
         if self._said_of is not preset:
@@ -96,14 +95,11 @@ class DropsPanel(View):
     def _paste(self) -> None:
         from falldamage.files.pasted_drops import read_paste
 
-        try:
+        with refusals_to(lambda cause: self._say(f"Nothing was pasted. {cause}", "error")):
             paste = read_paste(QApplication.clipboard().text(), self.workspace.preset, self.workspace.pixels_per_metre)
-        except FallDamageError as error:
-            self._say(f"Nothing was pasted. {error}", "error")
-            return
-        self.table.go_to(self.entries.add(*paste.drops))
-        if paste.notes:
-            self._say(" ".join(paste.notes), "warning")
+            self.table.go_to(self.entries.add(*paste.drops))
+            if paste.notes:
+                self._say(" ".join(paste.notes), "warning")
 
     def _clicked(self, cell: QModelIndex) -> None:
         """Try the drop, as its own variant."""

@@ -1,5 +1,6 @@
 """The shipped presets, and those in the designer's own folder."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QPoint, Qt, Signal
@@ -12,7 +13,7 @@ from falldamage.files.library import shipped_paths
 from falldamage.model.edit import with_components_of
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.widgets import dialogs
-from falldamage_editor.widgets.basics import tip
+from falldamage_editor.widgets.basics import menu_of, tip
 from falldamage_editor.widgets.text_field import finish_typing
 
 _PATH = Qt.ItemDataRole.UserRole
@@ -93,11 +94,8 @@ class PresetList(QListWidget):
             self.clearSelection()
 
     def menu_for(self, item: QListWidgetItem) -> QMenu:
-        menu, path = QMenu(self), Path(item.data(_PATH))
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("Apply", lambda: self._apply(item))
-        menu.addAction("Open", lambda: self.open_requested.emit(path))
-        return menu
+        open_it = partial(self.open_requested.emit, Path(item.data(_PATH)))
+        return menu_of(self, {"Apply": partial(self._apply, item), "Open": open_it}, once=True)
 
     def _offer_menu(self, position: QPoint) -> None:
         if (item := self.itemAt(position) or self.currentItem()) and item.data(_PATH):

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QActionGroup
-from PySide6.QtWidgets import QMenu, QToolButton
+from PySide6.QtWidgets import QMenu
 
 from falldamage.analysis.metrics import summary
 from falldamage.model.building import changed
@@ -14,7 +14,7 @@ from falldamage.model.units import CENTIMETRES, FEET, METRES, PIXEL_NAMES, TILES
 from falldamage_editor.state.bindings import Binding
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.widgets import dialogs
-from falldamage_editor.widgets.basics import LineLabel, column, give_menu, label, menu_text, row, set_tone, tip
+from falldamage_editor.widgets.basics import LineLabel, column, flat_button, label, menu_text, row, tip
 from falldamage_editor.widgets.form import Form
 from falldamage_editor.widgets.text_field import finish_typing
 from falldamage_editor.widgets.view import View
@@ -40,13 +40,8 @@ class StatusView(View):
         for action in group.actions():
             action.setCheckable(True)
         self.units_menu.addActions(group.actions())
-        self.units_button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        give_menu(self.units_button, self.units_menu)
-        self.units_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        set_tone(self.units_button, "muted")
-        line = row(self.text, self.units_button, margins=(10, 0, 6, 0))
-        line.setStretchFactor(self.text, 1)
-        self.setLayout(line)
+        self.units_button = flat_button("", self.units_menu, "muted")
+        self.setLayout(row(self.text, self.units_button, margins=(10, 0, 6, 0), grow={self.text: 1}))
         self._fade = QTimer(self, singleShot=True, interval=10_000)
         self._fade.timeout.connect(self.refresh)
         workspace.message.connect(self._remark)

@@ -2,21 +2,19 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from falldamage import RouteResult, Surface
 from falldamage.analysis.route_text import describe_state, describe_step
 from falldamage.model.damage_types import BLUDGEONING, CRUSHING, PIERCING
 from falldamage.model.routes import CheckpointStep, DropStep, ExplosionStep, HitStep, PickupStep, Step, WaitStep
-from falldamage_editor.state.bindings import DocumentBinding
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.workspace import Workspace
-from falldamage_editor.widgets.basics import STRETCH, button, column, give_menu, icon_button, label, row, scrolling
-from falldamage_editor.widgets.choice import LEAVES_BY, SURFACES
+from falldamage_editor.widgets.basics import STRETCH, button, column, icon_button, label, menu_of, row, scrolling
 from falldamage_editor.widgets.colors import colors
 from falldamage_editor.widgets.entries import Entries
-from falldamage_editor.widgets.form import Form
+from falldamage_editor.widgets.form import EntryForm
 from falldamage_editor.widgets.keys import bind_key, with_key_names
-from falldamage_editor.widgets.name_choices import ModifiersChoice
 from falldamage_editor.widgets.table import Column, Table
 from falldamage_editor.widgets.text_field import finish_typing
 
@@ -42,16 +40,12 @@ class StepEditor(QWidget):
         self.workspace = workspace
         self.route = 0
         self.result: RouteResult | None = None
-        self.form: Form | None = None
-        self._form_for: object = None
+        self.form: EntryForm | None = None
+        self._cache = Cache()
         steps = Column("Step", lambda row: f"{row + 1}. {describe_step(workspace.preset, self.entries.items[row])}")
         self.table = Table("Steps", [steps, Column("Health", self._state, "40.5, stunned", self._state_color)])
         self.table.row_changed.connect(self._picked)
-        self.add = button("Add step ")
-        menu = QMenu(self)
-        for name in ready_made(100, 0):
-            menu.addAction(name, partial(self._add, name))
-        give_menu(self.add, menu)
+        self.add = button("Add step ", menu_of(self, {name: partial(self._add, name) for name in ready_made(100, 0)}))
         self.up = icon_button("up", with_key_names("Move up ({Alt+Up})"), partial(self._move, -1))
         self.down = icon_button("down", with_key_names("Move down ({Alt+Down})"), partial(self._move, 1))
         for keys, control in (("Alt+Up", self.up), ("Alt+Down", self.down)):
@@ -98,17 +92,17 @@ class StepEditor(QWidget):
         step = steps[index] if 0 <= index < len(steps) else None
         self.up.setEnabled(step is not None and index > 0)
         self.down.setEnabled(step is not None and index < len(steps) - 1)
-        if self._form_for != (self.route, index, type(step)):
-            self._form_for = (self.route, index, type(step))
-            self._build_form(step, index)
+        if self._cache.is_new("form", type(step)):
+            self._build_form(step)
         if self.form:
+            self.form.choose((*self.entries.place, index))
             if isinstance(step, DropStep):
                 self.form.rows["water_depth"].set_visible(step.surface is Surface.WATER)
                 offered = self.workspace.preset.modifier_names_of(self._variant())
                 self.form.rows["modifiers"].set_visible(bool(offered or step.modifiers))
             self.form.refresh(self.workspace.preset.units)
 
-    def _build_form(self, step: Step | None, index: int) -> None:
+    def _build_form(self, step: Step | None) -> None:
         if self.form:
             self.form.hide()
             self.form.deleteLater()
@@ -116,11 +110,8 @@ class StepEditor(QWidget):
         self.hint.setVisible(step is None or isinstance(step, CheckpointStep))
         self.hint.setText("A dead character is offered the last checkpoint." if step else "Pick a step to change it.")
         if step is not None:
-            self.form = Form("Damage Type")
-            for name in [name for name in type(step).model_fields if name != "kind"]:
-                binding = DocumentBinding(self.workspace, type(step), (*self.entries.place, index, name))
-                field = ModifiersChoice(self.workspace, binding, self._variant) if name == "modifiers" else None
-                self.form.add(name, binding, {"jump": LEAVES_BY, "surface": SURFACES}.get(name), field)
+            names = [name for name in type(step).model_fields if name != "kind"]
+            self.form = EntryForm(self.workspace, type(step), names, "Damage Type")
             self._fields.insertWidget(0, self.form)
 
     def _add(self, name: str) -> None:

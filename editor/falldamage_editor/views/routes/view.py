@@ -8,7 +8,7 @@ from falldamage.analysis.route_text import describe_end, describe_least_start, l
 from falldamage.errors import Place
 from falldamage.model.fields import FieldSpec
 from falldamage.model.routes import DropStep, Fate, Route
-from falldamage_editor.state.bindings import Binding, DocumentBinding
+from falldamage_editor.state.bindings import Binding
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.views.routes.plot import HealthPlot
 from falldamage_editor.views.routes.steps import StepEditor
@@ -18,19 +18,16 @@ from falldamage_editor.widgets.basics import (
     boxed,
     button,
     column,
+    icon_button,
     label,
-    menu_button,
     row,
     set_tone,
 )
 from falldamage_editor.widgets.choice import Choice
 from falldamage_editor.widgets.entries import Entries
-from falldamage_editor.widgets.form import Form
-from falldamage_editor.widgets.name_choices import VariantChoice
+from falldamage_editor.widgets.form import EntryForm
 from falldamage_editor.widgets.text_field import finish_typing
 from falldamage_editor.widgets.view import View
-
-_FATES = [(Fate.SURVIVES, "Survive"), (Fate.DEAD, "Die")]
 
 
 class RoutesPanel(View):
@@ -40,18 +37,18 @@ class RoutesPanel(View):
         self.index = 0
         self.picker = Choice(Binding(FieldSpec("Route", ""), lambda: self.index, self._pick), [])
         self.picker.setMinimumWidth(120)
-        self.forms: dict[str, Form] = {}
-        self._forms_for: int | None = None
+        self.forms = {
+            name: EntryForm(workspace, Route, [name]) for name in ("name", "variant", "start_health", "expect")
+        }
         self.steps, self.plot = StepEditor(workspace), HealthPlot()
         self.steps.table.row_changed.connect(self._mark_step)
         self.plot.step_clicked.connect(self.steps.table.go_to)
         self.verdict, self.least = LineLabel(), LineLabel("muted")
-        self._top = row(self.picker, self._menu_button(), spacing=8)
-        self._top.setStretch(0, 1)
-        body = row(self.steps, column(self.verdict, self.least, self.plot, spacing=1), spacing=12)
-        body.setStretch(0, 9)
-        body.setStretch(1, 5)
-        self.content = boxed(column(self._top, body))
+        top = row(self.picker, self._menu_button(), spacing=8, grow={self.picker: 1})
+        for form in self.forms.values():
+            top.addWidget(form, 1, Qt.AlignmentFlag.AlignTop)
+        outcome = column(self.verdict, self.least, self.plot, spacing=1)
+        self.content = boxed(column(top, row(self.steps, outcome, spacing=12, grow={self.steps: 9, outcome: 5})))
         hint = "A route is a stretch of level: drops, fights, waits and pickups. See who gets through, and with what."
         start = row(button("+ Add route", self._add), STRETCH)
         self.empty = boxed(column(label(hint, "muted", wrap=True), start, STRETCH, margins=(4, 4, 0, 0)))
@@ -63,7 +60,7 @@ class RoutesPanel(View):
         self.menu.addAction("New Route", self._add)
         self.menu.addAction("Duplicate Route", lambda: self._pick(self.entries.add(self.entries.items[self.index])))
         self.menu.addAction("Remove Route", lambda: self.entries.remove([self.index]))
-        return menu_button("Add, duplicate or remove a route", self.menu)
+        return icon_button("menu", "Add, duplicate or remove a route", self.menu)
 
     def _add(self) -> None:
         route = Route(name=f"Route {len(self.entries.items) + 1}", steps=(DropStep(height=self.workspace.drop.height),))
@@ -79,18 +76,6 @@ class RoutesPanel(View):
         super().start_afresh()
         self.index = 0
 
-    def _build_forms(self) -> None:
-        self._forms_for = self.index
-        for name in ("name", "variant", "start_health", "expect"):
-            if old := self.forms.get(name):
-                old.hide()
-                old.deleteLater()
-            form = self.forms[name] = Form()
-            binding = DocumentBinding(self.workspace, Route, ("routes", self.index, name))
-            field = VariantChoice(self.workspace, binding) if name == "variant" else None
-            form.add(name, binding, _FATES if name == "expect" else None, field)
-            self._top.addWidget(form, 1, Qt.AlignmentFlag.AlignTop)
-
     def refresh(self) -> None:
         preset = self.workspace.preset
         self.empty.setVisible(not preset.routes)
@@ -100,9 +85,8 @@ class RoutesPanel(View):
         self.index = min(self.index, len(preset.routes) - 1)
         self.picker.set_options([(index, route_title(route, index)) for index, route in enumerate(preset.routes)])
         self.picker.refresh()
-        if self._forms_for != self.index:
-            self._build_forms()
         for form in self.forms.values():
+            form.choose(("routes", self.index))
             form.refresh(preset.units)
         route = preset.routes[self.index]
         self.forms["variant"].setVisible(bool(preset.variants or route.variant))

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QToolButton, QWidget
 
 from falldamage.analysis.level_guesses import guesses
@@ -29,12 +28,10 @@ from falldamage_editor.widgets.basics import (
     boxed,
     button,
     column,
-    give_menu,
+    flat_button,
     label,
     row,
     scrolling,
-    set_tone,
-    tip,
     unbroken,
 )
 from falldamage_editor.widgets.choice import Choice
@@ -115,13 +112,8 @@ class LevelSidebar(View):
         return heading
 
     def _played_by_button(self) -> QToolButton:
-        result = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        result.setText("Played By ▾")
-        result.setToolTip(tip("Say which classes play this level, or give one a setup of its own."))
-        result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        set_tone(result, "muted")
-        give_menu(result, PlayersMenu(self.workspace, self.state.open_level, self))
-        return result
+        help = "Say which classes play this level, or give one a setup of its own."
+        return flat_button("Played By ▾", PlayersMenu(self.workspace, self.state.open_level, self), "muted", help)
 
     def _filtered_kind(self) -> str | None:
         kind = self.state.kind_filter

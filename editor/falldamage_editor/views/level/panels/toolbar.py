@@ -9,7 +9,7 @@ from falldamage.model.fields import FieldSpec
 from falldamage_editor.state.bindings import Binding
 from falldamage_editor.state.level.entries import entry_titles
 from falldamage_editor.state.level.level_state import LevelState
-from falldamage_editor.widgets.basics import STRETCH, boxed, button, menu_button, row, tip
+from falldamage_editor.widgets.basics import STRETCH, boxed, button, icon_button, row, tip
 from falldamage_editor.widgets.choice import Choice
 
 
@@ -34,7 +34,7 @@ class LevelToolbar(QWidget):
         for toggle in (*self.views.values(), self.what_changed):
             toggle.setCheckable(True)
         toggles = row(*self.views.values(), spacing=2)
-        line = row(self.picker, STRETCH, toggles, self.what_changed, menu_button("Level menu", menu))
+        line = row(self.picker, STRETCH, toggles, self.what_changed, icon_button("menu", "Level menu", menu))
         line.setStretchFactor(self.picker, 300)
         self._controls = boxed(line)
         self.setLayout(row(self._controls))
