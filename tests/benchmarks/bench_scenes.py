@@ -38,14 +38,14 @@ def time_one(path, engine):
     """Prints the milliseconds of importing, reading and surveying. In a new process, so that nothing is cached."""
     importing = sum(milliseconds(importlib.import_module, name) for name in EVERY_FORMAT + LIBRARIES[engine])
     from falldamage.levels.readers.formats import READERS, read_level
-    from falldamage.levels.survey import survey
+    from falldamage.levels.survey import SurveyInputs
     from falldamage.model.components import AirMove, CharacterMotor
     from falldamage.model.levels import LevelSettings
 
     importlib.import_module(f"falldamage.levels.readers.{READERS[Path(path).suffix.lower()]}")
     levels = []
     reading = milliseconds(lambda: levels.append(read_level(path)))
-    surveying = milliseconds(survey, levels[0], LevelSettings(path="level"), CharacterMotor(), AirMove())
+    surveying = milliseconds(SurveyInputs(LevelSettings(path="level"), CharacterMotor(), AirMove()).survey, levels[0])
     print(json.dumps([importing, reading, surveying]))
 
 

@@ -27,6 +27,8 @@ _USUAL_TRIES, _MOST_TRIES = 8, 24
 
 def climbs_back(layout: Layout, player: Player, moves: Moves, jump_height: float | None) -> Climbs:
     """The jumps that lead back along these moves of the graph: those of one height, or else the least for each."""
+    highest = (jump_height or _HIGHEST_OUT_OF_A_TRAP) * (1 + player.flight.air_jumps)
+    moves = pick(moves, moves.start[:, -1] - moves.end[:, -1] <= highest + 0.001)
     moves = moves._replace(start=in_space(moves.start), turn=in_space(moves.turn), end=in_space(moves.end))
     takeoffs, rows = back_along(layout, player, moves)
     rise, distance = (moves.start - moves.end)[rows, 2], np.hypot(*(moves.turn - moves.end)[rows].T[:2])

@@ -5,9 +5,9 @@
     search       the cheapest and the shortest way; `way` turns one into moves to read and to draw
     traps        places with no way on, and what would open them
     edges        deadly and bottomless ledges, gathered into places
-    finding      what is reported, and how it is accepted; `wording` has the sentences
+    finding      what is reported, and how it is accepted; `wording` and `ledge_wording` have the sentences
     groundwork   files that were not read, lost points and bad spawns, which the ways rest on
     assessment   calls these in order, and gives the `verdict`; `answer` sums it up in a few sentences
 
-None of it looks at geometry, so it runs again after every damage edit.
+It runs again after every damage edit. Only `cures` goes back to the terrain, to sweep the jumps that it names.
 """

@@ -5,8 +5,8 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from falldamage.levels.arrays import Ints, pick
-from falldamage.levels.graph import MoveKind
+from falldamage.levels.arrays import Ints, least_by_key, pick
+from falldamage.levels.graph import MoveKind, Moves
 from falldamage.levels.level import Floats
 from falldamage.levels.results import LandsOn, Survey
 from falldamage.levels.ways.network import NO_MOVE, Network
@@ -64,13 +64,20 @@ class Cures:
         """For each node, the longest fall on its gentlest way on. The search goes backward, from the ends."""
         return self._dearest(self._ends, self._target, self._source, self._heights)
 
+    @cached_property
+    def _ways_in(self) -> Moves:
+        """The drops and jumps that lead away from the ends. From each node to each zone, the shortest will do."""
+        moves = pick(self._survey.graph.moves, self._move[self._move != NO_MOVE])
+        is_flown = np.isin(moves.kind, (MoveKind.DROP.code, MoveKind.JUMP.code))
+        moves = pick(moves, is_flown & ~np.isin(moves.target, self._ends))
+        back_up = np.linalg.norm((moves.end - moves.turn)[:, :-1], axis=1) + moves.start[:, -1] - moves.end[:, -1]
+        return pick(
+            moves, least_by_key(back_up, moves.source.astype(np.int64) << 32 | self._network.zone[moves.target])
+        )
+
     def _highest_jumps(self, jump_height: float | None) -> Floats:
         """Likewise the highest jump. One that is high enough may lead back along a drop or a jump."""
-        graph = self._survey.graph
-        moves = pick(graph.moves, self._move[self._move != NO_MOVE])
-        back = graph.climbs_back(
-            pick(moves, np.isin(moves.kind, (MoveKind.DROP.code, MoveKind.JUMP.code))), jump_height
-        )
+        back = self._survey.graph.climbs_back(self._ways_in, jump_height)
         source, target = np.append(self._source, back.source), np.append(self._target, back.target)
         heights = np.append(np.where(self._damage > 0, np.inf, 0), back.jump_height)
         return self._dearest(self._ends, target, source, heights)
