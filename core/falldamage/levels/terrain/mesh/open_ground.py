@@ -88,7 +88,7 @@ class OpenGround:
             sheet[members] = islands(len(members), seams.one, seams.other)
         is_solid = geometry.has(*SOLIDS)
         faces = _Shapes(
-            corners=triangles,
+            corners=np.ascontiguousarray(triangles),  # whole triangles are looked up many times
             sheet=sheet,
             gradient=-(normal[:2] / np.where(in_sheet, normal[2], np.inf)).T,
             kind=kind,
@@ -133,12 +133,13 @@ class OpenGround:
             middle, reach, is_open = _measure_squares(grid, row, across, side)
             is_open &= is_left.ravel()
 
-            corners = shapes.corners[shape] - np.pad(middle, ((0, 0), (0, 1)))[square, None]
+            corners = shapes.corners.take(shape, axis=0)
+            corners -= np.pad(middle, ((0, 0), (0, 1))).take(square, axis=0)[:, None]
             if side == SIDES[0]:
                 in_range = _touch_square(corners, reach[square] + margin + self._flight_range)
                 is_remote[square[in_range & (shapes.sheet[shape] == _NO_SHEET)]] = False
             touches = _touch_square(corners, reach[square] + margin)
-            shape, square, corners = shape[touches], square[touches], corners[touches]
+            shape, square, corners = shape[touches], square[touches], corners.compress(touches, axis=0)
             is_open[square[shapes.sheet[shape] == _NO_SHEET]] = False
 
             inside = np.flatnonzero(is_open[square])
