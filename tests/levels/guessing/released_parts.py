@@ -6,8 +6,10 @@ python released_parts.py OUTPUT LEVEL...
 import pickle
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
+from bs4.dammit import UnicodeDammit
 
 
 def geometry_by_key(level):
@@ -25,7 +27,16 @@ def geometry_by_key(level):
     return found
 
 
+class Reading(str):
+    """Stands in for the answer of the library that version 2 decoded with, which is no longer installed."""
+
+    could_be_from_charset = ("utf_8",)
+
+
 if __name__ == "__main__":
+    sys.modules["charset_normalizer"] = SimpleNamespace(
+        from_bytes=lambda data, **_: [Reading(UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup)]
+    )
     try:
         from falldamage.levels.readers.formats import read_level
     except ImportError:
