@@ -96,7 +96,7 @@ class Device:
         self.gl.glDepthMask(True)
         self.gl.glDisable(BLEND)
         self.gl.glDisable(CULL_FACE)
-        self.gl.glClearColor(red, green, blue, 1)
+        self.gl.glClearColor(blue, green, red, 1)  # blue first, as the shaders write it
         self.gl.glClear(_WHOLE_TARGET)
 
     def copy(self, source: QOpenGLFramebufferObject, target: QOpenGLFramebufferObject) -> None:
@@ -146,7 +146,7 @@ class Device:
 
     def image(self, target: QOpenGLFramebufferObject) -> QImage:
         """Of the target that was last drawn on. Qt's own `toImage` would reorder each pixel's bytes, which is slow."""
-        image = QImage(target.size(), QImage.Format.Format_RGBX8888)
+        image = QImage(target.size(), QImage.Format.Format_RGB32)
         pixels: Any = image.bits()  # PySide takes a buffer here, though its stubs ask for an address
         self.gl.glReadPixels(0, 0, target.width(), target.height(), RGBA, UNSIGNED_BYTE, pixels)
         return image

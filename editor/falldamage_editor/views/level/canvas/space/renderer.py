@@ -75,7 +75,10 @@ class Renderer:
         return self._cache.holds("fine faces", _faces_key(content, camera, ratio))
 
     def render(self, content: LevelContent, camera: Orbit, ratio: float, fine: bool) -> QImage:
-        """Without `fine` there are no shadows, no grid and no smooth edges. Raises NoOpenGLError."""
+        """Without `fine` there are no shadows, no grid and no smooth edges, and nothing shows through a wall.
+
+        Raises NoOpenGLError.
+        """
         device, cache, survey = self.device, self._cache, content.priced.survey
         device.begin()
         # Everything is counted from the middle of the level, where the card's short numbers are exact enough.
@@ -141,17 +144,15 @@ class Renderer:
         looks = (listed, priced.prices.outcome.tobytes(), priced.changed.tobytes(), content.ledge, colors())
         styles = cache.get("ledge styles", looks, lambda: arrays.ledge_styles(priced, content.ledge))
         strokes = cache.get("strokes", drawn, lambda: arrays.strokes(drawn, origin))
-        passes: list[tuple[int, float, Shader, tuple[Vertices, ...]]] = [
-            (opengl.GREATER, _HIDDEN_STROKE, shaders.UNLIT, (tints,)),
-            (opengl.GREATER, _HIDDEN_LEDGE * fine, shaders.RIBBONS, (lines, styles)),
-            (opengl.GREATER, _HIDDEN_STROKE, shaders.RIBBONS, strokes),
-            (opengl.LESS_OR_EQUAL, 1, shaders.UNLIT, (tints,)),
-            (opengl.LESS_OR_EQUAL, 1, shaders.RIBBONS, (lines, styles)),
-            (opengl.LESS_OR_EQUAL, 1, shaders.RIBBONS, strokes),
+        marks: list[tuple[Shader, tuple[Vertices, ...], float]] = [
+            (shaders.UNLIT, (tints,), _HIDDEN_STROKE),
+            (shaders.RIBBONS, (lines, styles), _HIDDEN_LEDGE),
+            (shaders.RIBBONS, strokes, _HIDDEN_STROKE),
         ]
-        for depth_test, strength, shader, vertices in passes:
-            if strength:
-                self.device.gl.glDepthFunc(depth_test)
+        for is_hidden in (True, False) if fine else (False,):
+            self.device.gl.glDepthFunc(opengl.GREATER if is_hidden else opengl.LESS_OR_EQUAL)
+            for shader, vertices, through_walls in marks:
+                strength = through_walls if is_hidden else 1
                 self.device.draw(shader, frame.cut, {**uniforms, "strength": [strength]}, *vertices)
 
     def _shadows(

@@ -2,6 +2,8 @@
 
 A program may be compiled with CUT, which leaves out what is beyond the height band, and with FINE, which adds shadows
 and the grid.
+
+Colours are written blue first. That is the order of the bytes in Qt's windows, so a picture gets there by a plain copy.
 """
 
 from typing import NamedTuple
@@ -108,7 +110,7 @@ void main() {
     if (shadow_strength > 0.0) color *= 1.0 - shadow_strength * facing.w * shadow();
     color *= 1.0 - 0.1 * grid_line();
 #endif
-    gl_FragColor = vec4(color, 1.0);
+    gl_FragColor = vec4(color, 1.0).bgra;
 }
 """,
 )
@@ -136,7 +138,7 @@ varying vec4 color;
 varying float height;
 void main() {
     keep_in_band(height);
-    gl_FragColor = cover.a > 0.0 ? cover : vec4(color.rgb, color.a * strength);
+    gl_FragColor = (cover.a > 0.0 ? cover : vec4(color.rgb, color.a * strength)).bgra;
 }
 """,
 )
@@ -234,7 +236,7 @@ void main() {
         ink *= within(from_mark, 4.0);
     }
     float halo = look.z * within(abs(abs(spot.y) - look.x / 2.0 - 2.5), 0.8) * step(beyond, 0.0);
-    gl_FragColor = vec4(halo > ink ? halo_color : color.rgb, max(ink, halo) * color.a * strength);
+    gl_FragColor = vec4(halo > ink ? halo_color : color.rgb, max(ink, halo) * color.a * strength).bgra;
 }
 """,
 )
