@@ -366,3 +366,10 @@ def test_the_plan_and_the_section_show_the_faces_where_they_are(level):
     assert water[:, [0, 2, 3]] == pytest.approx(np.array([[0, 0, 2]]), abs=0.05)
     assert section.boxes[section.boxes[:, 3] == 6, 1].max() == pytest.approx(0, abs=0.05)
     assert section.arc[[0, -1], 1] == pytest.approx([6, 2])
+
+
+@pytest.mark.parametrize("top", [TOWER, sheet(-5, 5, -5, 5, 6)], ids=["block", "sheet"])
+def test_a_slope_that_is_buried_under_an_edge_does_not_lower_it(level, top):
+    buried = prism([(4.5, -5), (5, -5), (5, 5), (4.5, 5)], 0, [6, 5.6, 5.6, 6])
+    east = eastward(surveyed(level(Floor=FLOOR, Tower=top, Buried=buried)))
+    assert (east.start[2], east.fall_height) == pytest.approx((6, 6))
