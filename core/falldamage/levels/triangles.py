@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from falldamage.levels.arrays import Ints, batches, changes, islands
+from falldamage.levels.arrays import Ints, Mask, batches, changes, islands
 from falldamage.levels.level import Floats
 from falldamage.levels.progress import Progress
 
@@ -35,12 +35,8 @@ def find_shells(triangles: Floats, part: Ints, progress: Progress) -> NDArray[np
     for some in batches(count):
         progress(0.5 * some.start / count)
         corners = (by_axis(triangles[some]) - lowest[:, None, None]) / size
-        # Corners are rounded and hashed, so that those at one place in one part get the same number.
-        x, y, z = np.rint(corners * 2**24).astype(np.uint64)
-        corner_hashes[:, some] = corner_hash = _hash(_hash(_hash(x) + y) + z) + part[some].astype(np.uint64)
-        # An edge counts as its hash less that of its reverse, so the edges of a closed mesh add up to 0.
-        following = corner_hash[[1, 2, 0]]
-        edge_hashes[some] = (_hash(_hash(corner_hash) + following) - _hash(_hash(following) + corner_hash)).sum(axis=0)
+        corner_hashes[:, some] = _corner_hashes(corners * 2**24) + part[some].astype(np.uint64)
+        edge_hashes[some] = _edge_hashes(corner_hashes[:, some])
         volumes[some] = (corners[:, 0] * normals(corners)).sum(axis=0)
         outermost[:3, some] = corners.min(axis=1) < 1e-6
         outermost[3:, some] = corners.max(axis=1) > (highest - lowest)[:, None] / size - 1e-6
@@ -59,6 +55,18 @@ def find_shells(triangles: Floats, part: Ints, progress: Progress) -> NDArray[np
     return shell[mesh]
 
 
+def closed_runs(corners: Floats, is_closed: Mask) -> Ints:
+    """The first triangle of each run, where a run ends as soon as its triangles close up, to a tenth of a millimetre.
+
+    Files list one solid after another, so a run is one solid as a rule. One more number follows, where the last run
+    ends. The triangles from there on never close up.
+    """
+    edge_hashes = np.empty(len(is_closed), dtype=np.uint64)
+    for some in batches(len(is_closed)):
+        edge_hashes[some] = _edge_hashes(_corner_hashes(corners[:, :, some] * 10_000)) * is_closed[some]
+    return np.append(0, np.flatnonzero(np.cumsum(edge_hashes) == 0) + 1)
+
+
 class Seams(NamedTuple):
     """How some triangles join into surfaces. Triangle `one[i]` goes on as `other[i]`, and at a rim none goes on."""
 
@@ -70,8 +78,7 @@ class Seams(NamedTuple):
 
 def find_seams(triangles: Floats, kind: Ints) -> Seams:
     """An edge is a seam if, seen from above, triangles of one kind lie on both sides of it, to a millimetre."""
-    x, y, z = np.rint(by_axis(triangles) * 1000).astype(np.int64).view(np.uint64)
-    start = _hash(_hash(_hash(x) + y) + z) + kind.astype(np.uint64)
+    start = _corner_hashes(by_axis(triangles) * 1000) + kind.astype(np.uint64)
     end = start[[1, 2, 0]]
     # Each edge is taken to run toward its greater hash, so that the triangles on both sides give it alike.
     key = (_hash(np.minimum(start, end)) + np.maximum(start, end)).ravel()
@@ -84,6 +91,20 @@ def find_seams(triangles: Floats, kind: Ints) -> Seams:
     joined, rim = np.flatnonzero(is_seam & ~begins), np.flatnonzero(~is_seam)
     rims = triangles[triangle[rim, None], (corner[rim, None] + [0, 1]) % 3]
     return Seams(triangle[joined - 1], triangle[joined], rims)
+
+
+def _corner_hashes(corners: Floats) -> NDArray[np.uint64]:
+    """A number for each corner, which is the same for those that round to the same whole numbers."""
+    x, y, z = np.rint(corners).astype(np.int64).view(np.uint64)
+    return _hash(_hash(_hash(x) + y) + z)
+
+
+def _edge_hashes(corner_hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """One for each triangle. An edge counts as its hash less that of its reverse, so a closed mesh adds up to 0."""
+    mixed, following = _hash(corner_hashes), [1, 2, 0]
+    edges = _hash(mixed + corner_hashes[following]) - _hash(mixed[following] + corner_hashes)
+    sums: NDArray[np.uint64] = edges.sum(axis=0)
+    return sums
 
 
 def _hash(values: NDArray[np.uint64]) -> NDArray[np.uint64]:

@@ -111,11 +111,10 @@ class Heightfield:
         that one. Either may be NO_SPAN. A place is inside its roof if it is above that span's `low`.
         """
         index = self._index(column)
-        begin, end = self.first.take(index), self.first.take(index + 1)
-        after, left = begin.copy(), end - begin
-        for _ in range(int(left.max(initial=0)).bit_length()):  # a binary search in every column at once
-            half = left >> 1
-            passed = (self.top_at(after + half, column) <= height) & (left > 0)
-            after += passed * (half + 1)
-            left = half - (passed & ~(left & 1).astype(np.bool_))
-        return np.where(after > begin, after - 1, NO_SPAN), np.where(after < end, after, NO_SPAN)
+        under_all, highest = self.first.take(index) - np.intp(1), self.first[1:].take(index) - np.intp(1)
+        floor = under_all
+        # A binary search in every column at once: each turn tries to climb half as many spans as the last.
+        for bit in reversed(range(int((highest - under_all).max(initial=0)).bit_length())):
+            tried = np.minimum(floor + (1 << bit), highest)
+            floor = np.where(self.top_at(tried, column) <= height, tried, floor)
+        return np.where(floor > under_all, floor, NO_SPAN), np.where(floor < highest, floor + 1, NO_SPAN)

@@ -20,6 +20,7 @@ from falldamage.levels.terrain.heightfield import (
     TOUCH_TICKS,
     WALKABLE,
 )
+from falldamage.levels.terrain.mesh.blocks import blocks_as_tops
 from falldamage.levels.terrain.mesh.raster import Faces
 from falldamage.levels.terrain.terrain import SLOPE_TOLERANCE, STEEPEST_LANDING
 from falldamage.levels.triangles import by_axis, find_meshes, normals
@@ -87,13 +88,15 @@ class Geometry(NamedTuple):
         flags[one_way] |= ONE_WAY
         flags[solids.has(Role.NO_FALL_DAMAGE)] |= SOFT
         kept = walkable | ~one_way
-        return Faces(
+        faces = Faces(
             solids.take(kept).corners,
             flags[kept].astype(np.uint8),
             ((solids.shell != 0) & ~one_way)[kept],
             np.where(one_way, TOUCH_TICKS, headroom).astype(np.int32)[kept],
             solids.part[kept],
         )
+        # A mesh that faces inward may be a room inside a block.
+        return faces if (solids.shell < 0).any() else blocks_as_tops(faces)
 
     def volume_faces(self, role: Role, headroom: int) -> Faces:
         """The triangles of the water or the kill volumes, turned to face outward."""
