@@ -55,16 +55,17 @@ def find_shells(triangles: Floats, part: Ints, progress: Progress) -> NDArray[np
     return shell[mesh]
 
 
-def closed_runs(corners: Floats, is_closed: Mask) -> Ints:
-    """The first triangle of each run, where a run ends as soon as its triangles close up, to a tenth of a millimetre.
+def completes_a_solid(corners: Floats, is_closed: Mask) -> Mask:
+    """Whether the solids up to and including each triangle have no open edge left, to a tenth of a millimetre.
 
-    Files list one solid after another, so a run is one solid as a rule. One more number follows, where the last run
-    ends. The triangles from there on never close up.
+    Files list one solid after another as a rule, so this marks the last triangle of each. Only triangles that
+    `is_closed` marks are counted.
     """
     edge_hashes = np.empty(len(is_closed), dtype=np.uint64)
     for some in batches(len(is_closed)):
         edge_hashes[some] = _edge_hashes(_corner_hashes(corners[:, :, some] * 10_000)) * is_closed[some]
-    return np.append(0, np.flatnonzero(np.cumsum(edge_hashes) == 0) + 1)
+    completes: Mask = np.cumsum(edge_hashes) == 0
+    return completes
 
 
 class Seams(NamedTuple):
@@ -94,13 +95,16 @@ def find_seams(triangles: Floats, kind: Ints) -> Seams:
 
 
 def _corner_hashes(corners: Floats) -> NDArray[np.uint64]:
-    """A number for each corner, which is the same for those that round to the same whole numbers."""
+    """A number for each corner. Corners whose coordinates round to the same whole numbers get the same one."""
     x, y, z = np.rint(corners).astype(np.int64).view(np.uint64)
     return _hash(_hash(_hash(x) + y) + z)
 
 
 def _edge_hashes(corner_hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    """One for each triangle. An edge counts as its hash less that of its reverse, so a closed mesh adds up to 0."""
+    """A number for each triangle, such that those of a closed mesh add up to 0.
+
+    Each edge counts as its hash less the hash of its reverse, and a closed mesh runs along every edge both ways.
+    """
     mixed, following = _hash(corner_hashes), [1, 2, 0]
     edges = _hash(mixed + corner_hashes[following]) - _hash(mixed[following] + corner_hashes)
     sums: NDArray[np.uint64] = edges.sum(axis=0)

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from falldamage.levels.terrain.mesh import geometry, world
+from falldamage.levels.terrain.mesh.raster import Faces
+from falldamage.levels.triangles import by_axis
 from falldamage.model.levels import LevelSettings
 from levels.blockouts import FLOOR, box, heights, obj_text, opened, prism, sheet, surveyed, turned
 
@@ -52,3 +54,12 @@ def test_a_room_inside_a_block_stays_hollow(tmp_path):
     room = [face[::-1] for face in box(-8, 8, -8, 8, 1, 9)]
     objects = {"Floor": FLOOR, "Rock": box(-10, 10, -10, 10, 0, 12), "Room": room, "Shelf": sheet(-2, 2, -2, 2, 4)}
     assert heights(surveyed(opened(tmp_path, "a.obj", obj_text(**objects)))) == [3, 12]
+
+
+@pytest.mark.parametrize("count", [0, 11])
+def test_faces_that_never_close_up_are_all_kept(count):
+    quads = np.array(box(0, 4, 0, 4, 0, 3), dtype=float)
+    corners = by_axis(quads[:, [[0, 1, 2], [0, 2, 3]]].reshape(-1, 3, 3)[:count])
+    zeros = np.zeros(count, dtype=np.int32)
+    faces = Faces(corners, zeros.astype(np.uint8), np.ones(count, dtype=bool), zeros, zeros)
+    assert np.array_equal(geometry.blocks_as_tops(faces).corners, corners)

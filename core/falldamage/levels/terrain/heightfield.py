@@ -111,6 +111,7 @@ class Heightfield:
         that one. Either may be NO_SPAN. A place is inside its roof if it is above that span's `low`.
         """
         index = self._index(column)
+        # The search begins one under each column's lowest span. Indices of type intp are the quickest to look up.
         under_all, highest = self.first.take(index) - np.intp(1), self.first[1:].take(index) - np.intp(1)
         floor = under_all
         # A binary search in every column at once: each turn tries to climb half as many spans as the last.

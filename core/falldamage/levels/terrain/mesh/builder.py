@@ -176,7 +176,8 @@ def _outline(world: World, spans: Ints, direction: Ints, progress: Progress) -> 
         owner, triangle = owner[supporting], triangle[supporting]
         x, y = probe[some][owner].T
         nearest, corner = nearest_on_outline(world.faces.corners.take(triangle, axis=2), x, y)
-        # Of outlines that are equally near, the highest carries the body. After that, a side wins over a corner.
+        # Seen from above, several triangles may be equally near. The highest wins, since the body stands on that one.
+        # At equal heights, a point on a side wins over a corner.
         tie_break = corner * 1e-7 - nearest[2] * 1e-5
         best = first_least(np.hypot(nearest[0] - x, nearest[1] - y) + tie_break, owner)
         point[some], at_corner[some] = nearest[:, best].T, corner[best]

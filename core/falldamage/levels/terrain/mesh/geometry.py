@@ -95,7 +95,7 @@ class Geometry(NamedTuple):
             np.where(one_way, TOUCH_TICKS, headroom).astype(np.int32)[kept],
             solids.part[kept],
         )
-        # A mesh that faces inward may be a room inside a block.
+        # A mesh that faces inward may be a room inside a block, which must stay hollow.
         return faces if (solids.shell < 0).any() else blocks_as_tops(faces)
 
     def volume_faces(self, role: Role, headroom: int) -> Faces:

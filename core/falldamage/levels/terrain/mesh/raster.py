@@ -46,7 +46,9 @@ class Faces(NamedTuple):
     closed: Mask
     """It is part of a closed solid, whose inside is filled too."""
     headroom: Ints
-    """How many ticks below itself a face also fills: the body's height, as the feet cannot be there either."""
+    """How many ticks below itself a face also fills: the body's height, as the feet cannot be there either.
+    The top of a block also fills the block's thickness, and is not marked `closed`.
+    """
     part: Ints
 
 
