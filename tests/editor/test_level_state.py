@@ -6,7 +6,7 @@ from PySide6.QtCore import SIGNAL
 from editor.level_support import opened, panel, wait_for, yard
 from falldamage import new_preset
 from falldamage.model.building import changed
-from falldamage.model.levels import LevelSettings, Move
+from falldamage.model.levels import LeavesBy, LevelSettings
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.phases import (
     NeedsCorrecting,
@@ -125,7 +125,7 @@ def test_an_edit_made_while_a_file_is_read_counts_in_its_survey(level, document,
 
 
 def test_cancelled_work_stays_stopped_until_something_that_it_depends_on_changes(ready, document):
-    ready.edit("", move=Move.JUMP)
+    ready.edit("", move=LeavesBy.JUMP)
     ready.cancel()
     document.set(("fall_damage", "safe_height"), 2, "")
     assert (type(ready.phase), ready.worker.busy) == (Stopped, False)
@@ -144,7 +144,7 @@ def test_the_selection_and_its_drop_follow_the_ledge_into_a_new_survey(state, re
     document.set(("character_motor", "run_speed"), 2, "")
     state.selection.step_ledge(1)
     assert state.workspace.drop.height == 6
-    ready.edit("", move=Move.JUMP)
+    ready.edit("", move=LeavesBy.JUMP)
     final_phase(ready)
     assert state.workspace.drop.height == pytest.approx(6 + document.preset.air_move.jump_height)
     state.pins.pin_selected()
@@ -197,7 +197,7 @@ def test_only_the_level_state_listens_to_its_parts(window, tmp_path):
 def test_a_drop_that_the_designer_set_up_is_left_alone(state, ready):
     state.selection.step_ledge(1)
     state.workspace.set_drop(height=9)
-    ready.edit("", move=Move.JUMP)
+    ready.edit("", move=LeavesBy.JUMP)
     final_phase(ready)
     assert state.workspace.drop.height == 9
 

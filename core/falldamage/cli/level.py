@@ -13,7 +13,7 @@ from falldamage.files.library import find_preset
 from falldamage.files.locating import folder_of
 from falldamage.model.building import build, changed
 from falldamage.model.fields import spec_of
-from falldamage.model.levels import LevelSettings, Move, Role, Up
+from falldamage.model.levels import LeavesBy, LevelSettings, Role, Up
 from falldamage.model.names import check_known
 from falldamage.model.preset import Preset
 from falldamage.model.varying import as_played
@@ -39,7 +39,7 @@ def level(
     ] = "default",
     scale: Annotated[str | None, typer.Option(metavar="UNITS_PER_METRE", help=_help("units_per_metre"))] = None,
     up: Annotated[Up | None, typer.Option(case_sensitive=False, help=_help("up"))] = None,
-    move: Annotated[Move | None, typer.Option(case_sensitive=False, help=_help("move"))] = None,
+    move: Annotated[LeavesBy | None, typer.Option(case_sensitive=False, help=_help("move"))] = None,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print every ledge as CSV, in metres.")] = False,
     as_json: AsJson = False,
     starts: Annotated[list[str] | None, _points_option("--start", "Where play begins")] = None,

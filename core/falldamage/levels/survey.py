@@ -15,7 +15,7 @@ from falldamage.levels.surfaces import find_surfaces
 from falldamage.levels.surveying.brief import Brief
 from falldamage.model.building import changed
 from falldamage.model.components import AirMove, CharacterMotor
-from falldamage.model.levels import LevelSettings, Move
+from falldamage.model.levels import LeavesBy, LevelSettings
 from falldamage.model.modifiers import Applies
 from falldamage.model.preset import Preset
 from falldamage.model.units import short
@@ -53,7 +53,7 @@ class SurveyInputs(NamedTuple):
 
 def _survey(level: Level, inputs: SurveyInputs, progress: Progress) -> Survey:
     settings, motor, air, surface_modifiers = inputs
-    if air is None and settings.move is not Move.STEP:
+    if air is None and settings.move is not LeavesBy.STEP:
         raise MissingModuleError("Running and jumping off ledges need the Air Move module. Add it, or step off.")
     module = import_module(f"falldamage.levels.surveying.{'space' if level.is_3d else 'side_view'}")
     surfaces = find_surfaces(level, settings, surface_modifiers)

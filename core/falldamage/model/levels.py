@@ -25,7 +25,7 @@ class Up(StrEnum):
     Z = "z"
 
 
-class Move(StrEnum):
+class LeavesBy(StrEnum):
     STEP = "step"
     RUN = "run"
     JUMP = "jump"
@@ -61,7 +61,7 @@ class LevelSettings(Model):
         None, "Scale", "Map units or pixels in one metre.", Quantity.PLAIN, SMALLEST, empty="Guess"
     )
     up: Up | None = field(None, "Up Axis", "The axis of a 3D level that points to the sky.")
-    move: Move = field(Move.STEP, "Leaves by", "Straight down past the edge, at a run, or with a running jump.")
+    move: LeavesBy = field(LeavesBy.STEP, "Leaves by", "Straight down past the edge, at a run, or with a running jump.")
     steep_lands: bool = switch(False, "On a Steep Face", "Whether a fall stops on a face too steep to stand on.")
     variant: str | None = variant_field()
     not_played_by: tuple[str, ...] = field((), "Not Played By", "Variants that never enter this level.", 100)

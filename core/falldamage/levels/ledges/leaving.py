@@ -14,7 +14,7 @@ from falldamage.levels.progress import Progress
 from falldamage.levels.results import LandsOn
 from falldamage.levels.terrain.heightfield import NO_SPAN, TICKS_PER_METRE
 from falldamage.levels.terrain.terrain import STEEPEST_LANDING, EdgePoints, FloorEdges, GroundBelow, Terrain
-from falldamage.model.levels import Move
+from falldamage.model.levels import LeavesBy
 
 
 class EdgeFalls(NamedTuple):
@@ -34,12 +34,12 @@ class EdgeFalls(NamedTuple):
     """It falls by more than a step, or dies on the way. Leaving a floor under water is no drop."""
 
 
-def follow_falls(terrain: Terrain, player: Player, move: Move, steep_lands: bool, progress: Progress) -> EdgeFalls:
+def follow_falls(terrain: Terrain, player: Player, move: LeavesBy, steep_lands: bool, progress: Progress) -> EdgeFalls:
     edges, slippery = terrain.edges, terrain.wall if steep_lands else terrain.steep
     level = terrain.grid.ticks(edges.outline.point[:, 2])
     falls = _land(terrain, edges.outline, edges.leave, _past_low_hazards(terrain, edges), edges.feet, level, slippery)
     falls.is_drop[edges.onto_steep & steep_lands] = False  # walking on to a steep face is no fall
-    if move is not Move.STEP:
+    if move is not LeavesBy.STEP:
         rows = np.flatnonzero(falls.is_drop | edges.onto_steep & (edges.feet <= terrain.solid.top[edges.span]))
         put(falls, rows, _leap(terrain, player, pick(edges, rows), move, slippery, progress))
     elif steep_lands:
@@ -76,13 +76,13 @@ def _past_low_hazards(terrain: Terrain, edges: FloorEdges) -> Ints:
 
 
 def _leap(
-    terrain: Terrain, player: Player, edges: FloorEdges, move: Move, slippery: Mask, progress: Progress
+    terrain: Terrain, player: Player, edges: FloorEdges, move: LeavesBy, slippery: Mask, progress: Progress
 ) -> EdgeFalls:
     """The rise counts from the ledge itself, though a kerb may have lifted the feet already."""
     outward = edges.outline.outward
     stretches = Stretches.falling(edges.leave, edges.column, edges.feet, outward, player.run_speed, player.flight)
     level = terrain.grid.ticks(edges.outline.point[:, 2])
-    peak = level + round(min(player.flight.jump_height, 1e4) * TICKS_PER_METRE) * (move is Move.JUMP)
+    peak = level + round(min(player.flight.jump_height, 1e4) * TICKS_PER_METRE) * (move is LeavesBy.JUMP)
     rise = np.maximum(peak - edges.feet, 0) / TICKS_PER_METRE
     ends = sweep(terrain, player.flight, stretches._replace(rise=rise), None, progress).ends
     falls = _land(terrain, edges.outline, ends.place, ends.column, ends.feet, np.minimum(ends.peak, peak), slippery)

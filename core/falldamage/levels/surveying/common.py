@@ -19,7 +19,7 @@ from falldamage.levels.progress import Progress, stage
 from falldamage.levels.results import Ledges, Survey
 from falldamage.levels.surveying.brief import Brief
 from falldamage.levels.terrain.terrain import Terrain
-from falldamage.model.levels import Move
+from falldamage.model.levels import LeavesBy
 
 
 class Explored(NamedTuple):
@@ -58,7 +58,7 @@ class Explored(NamedTuple):
             flight=brief.flight,
             run_speed=motor.run_speed,
             radius=motor.radius,
-            leaves_by_jump=settings.move is Move.JUMP,
+            leaves_by_jump=settings.move is LeavesBy.JUMP,
             low_jump=builder.low_jump(graph, ledges.node, stage(progress, 0.2, 1)),
             goal_jumps=builder.goal_jumps(graph, stage(progress, 0.2, 1)),
             roles=surfaces.roles,
@@ -73,7 +73,7 @@ def _arc(terrain: Terrain, brief: Brief, ledges: Ledges, falls: EdgeFalls, ledge
     grid, landing = terrain.grid, ledges.landing[ledge]
     start, touch = grid.own_axes(falls.ledge.point[ledge]), grid.own_axes(falls.first_touch[ledge]).copy()
     touch[-1] = max(touch[-1], landing[-1])
-    speed = None if brief.settings.move is Move.STEP else brief.motor.run_speed
+    speed = None if brief.settings.move is LeavesBy.STEP else brief.motor.run_speed
     arc = ledge_arc(brief.flight, start, touch, float(grid.metres(falls.peak[ledge])), speed)
     arc = arc if speed is None else kept_clear(arc, terrain.has_room)
     return arc if np.array_equal(touch, landing) else np.vstack([arc, landing])

@@ -21,7 +21,7 @@ from falldamage.levels.terrain.grid import Grid
 from falldamage.levels.terrain.mesh.builder import MeshTerrain
 from falldamage.levels.terrain.mesh.geometry import Geometry
 from falldamage.levels.terrain.mesh.spacing import MAX_FLIGHT_RANGE, size_in_words
-from falldamage.model.levels import Move, Role
+from falldamage.model.levels import LeavesBy, Role
 from falldamage.simulation.flight import Arc
 
 _SUSPICIOUS_HEIGHT = 300  # metres
@@ -54,8 +54,9 @@ def survey(brief: Brief, progress: Progress) -> MeshSurvey:
     progress(0)
     geometry, flight = Geometry.of(level, settings, surfaces.roles), brief.flight
     markers = place_markers(level, settings, surfaces.roles, geometry.boxes(Role.LADDER), geometry.boxes(Role.MOVING))
-    longest = Arc(flight, float(np.ptp(geometry.corners[2])), flight.jump_height * (settings.move is Move.JUMP), 0)
-    leap = 0 if settings.move is Move.STEP else min(motor.run_speed * longest.duration + motor.radius, MAX_FLIGHT_RANGE)
+    longest = Arc(flight, float(np.ptp(geometry.corners[2])), flight.jump_height * (settings.move is LeavesBy.JUMP), 0)
+    running_leap = min(motor.run_speed * longest.duration + motor.radius, MAX_FLIGHT_RANGE)
+    leap = 0 if settings.move is LeavesBy.STEP else running_leap
 
     def explore(cell: float, thinner_by: float, progress: Progress) -> Explored:
         boxes, has_modifier = markers.boxes(), surfaces.has_modifier

@@ -7,7 +7,7 @@ from typing import Any
 from falldamage import Preset
 from falldamage.model.building import changed
 from falldamage.model.fields import FieldSpec, Quantity, spec_of
-from falldamage.model.levels import LevelSettings, Move, Up
+from falldamage.model.levels import LeavesBy, LevelSettings, Up
 from falldamage.model.units import tidy
 from falldamage_editor.state.bindings import Binding
 from falldamage_editor.state.level.level_state import LevelState
@@ -18,7 +18,7 @@ from falldamage_editor.widgets.judge_choice import JudgeChoice
 from falldamage_editor.widgets.name_choices import ModifiersChoice
 from falldamage_editor.widgets.view import View
 
-MOVES = {Move.STEP: "Stepping off", Move.RUN: "Running off", Move.JUMP: "Jumping off"}
+MOVES = {LeavesBy.STEP: "Stepping off", LeavesBy.RUN: "Running off", LeavesBy.JUMP: "Jumping off"}
 _STEEP = [(False, "Slides on down"), (True, "Stops there")]
 _IN_TILES = (None, Quantity.PLAIN, 0.05, 100)
 _TALL = FieldSpec("Character in Tiles", "How tall the character is. This resizes the Character Motor.", *_IN_TILES)
