@@ -33,6 +33,19 @@ class Pad(NamedTuple):
     velocity: Floats | None
 
 
+class Spring(NamedTuple):
+    """One piece of a part with the role `bounce`."""
+
+    box: Floats
+    up: Floats
+    """A unit vector, along which it throws."""
+    height: float
+    """How far it would throw the body straight up. With 0 it only gives moves back."""
+    is_guessed: bool
+    """The designer has not given the height."""
+    part: int
+
+
 class PlacedMarkers(NamedTuple):
     """Points are (east, north, up), and a box is its lowest and its highest corner."""
 
@@ -50,12 +63,13 @@ class PlacedMarkers(NamedTuple):
     platforms: list[Platform]
     has_own_starts: bool
     has_own_goals: bool
+    springs: Sequence[Spring] = ()
 
     def boxes(self) -> Floats:
         """Everything as a box, with each platform's whole path."""
         points = np.concatenate([self.starts, self.other_spawns, self.destinations, self.links.reshape(-1, 3)])
         swept = [each.box + np.array([each.offsets.min(axis=0), each.offsets.max(axis=0)]) for each in self.platforms]
-        others = np.reshape([*swept, *(pad.box for pad in self.pads)], (-1, 2, 3))
+        others = np.reshape([*swept, *(pad.box for pad in (*self.pads, *self.springs))], (-1, 2, 3))
         return np.concatenate([np.stack([points] * 2, axis=1), self.goals, self.teleporters, self.ladders.box, others])
 
 

@@ -15,11 +15,14 @@ from falldamage.levels.surfaces import find_surfaces
 from falldamage.levels.surveying.brief import Brief
 from falldamage.model.building import changed
 from falldamage.model.components import AirMove, CharacterMotor
+from falldamage.model.fields import Model
 from falldamage.model.levels import LeavesBy, LevelSettings
 from falldamage.model.modifiers import Applies
+from falldamage.model.moves import MOVES
 from falldamage.model.preset import Preset
 from falldamage.model.units import short
 from falldamage.model.varying import as_played, overridden
+from falldamage.simulation.player import Player
 
 _MAIN_SHARE = 0.9  # of the progress
 
@@ -38,13 +41,16 @@ class SurveyInputs(NamedTuple):
     air: AirMove | None
     surface_modifiers: tuple[str, ...] = ()
     """A part whose name holds one of these has that modifier."""
+    moves: tuple[tuple[str, Model], ...] = ()
+    """The character's move components, each with its field in a preset."""
 
     @classmethod
     def of(cls, preset: Preset, settings: LevelSettings) -> Self:
         character = overridden(preset, settings.variant) if settings.variant in preset.variant_names else preset
         names = tuple(each.name for each in character.modifiers if each.applies is Applies.SURFACE)
         geometric = changed(settings, variant=None, not_played_by=(), modifiers=(), accepted=())
-        return cls(geometric, changed(character.character_motor, name=""), character.air_move, names)
+        moves = tuple((key, getattr(character, key)) for key in MOVES if getattr(character, key))
+        return cls(geometric, changed(character.character_motor, name=""), character.air_move, names, moves)
 
     def survey(self, level: Level, progress: Progress = quietly) -> Survey:
         """A 3D level gives a SpaceSurvey."""
@@ -52,14 +58,15 @@ class SurveyInputs(NamedTuple):
 
 
 def _survey(level: Level, inputs: SurveyInputs, progress: Progress) -> Survey:
-    settings, motor, air, surface_modifiers = inputs
+    settings, motor, air, surface_modifiers, moves = inputs
     if air is None and settings.move is not LeavesBy.STEP:
         raise MissingModuleError("Running and jumping off ledges need the Air Move module. Add it, or step off.")
     module = import_module(f"falldamage.levels.surveying.{'space' if level.is_3d else 'side_view'}")
     surfaces = find_surfaces(level, settings, surface_modifiers)
+    player = Player.of(Preset(air_move=air, character_motor=motor, **dict(moves)))  # type: ignore[arg-type]
 
     def with_body(body: CharacterMotor, start: float, end: float) -> Survey:
-        brief = Brief(level, settings, surfaces, body, air)
+        brief = Brief(level, settings, surfaces, body, player)
         with naming(level.path):
             result: Survey = module.survey(brief, stage(progress, start, end))
         return result

@@ -4,6 +4,7 @@ from falldamage.model.damage_curve import CurvePoint, DamageCurve
 from falldamage.model.damage_types import DamageTypes
 from falldamage.model.fields import SMALLEST, Model, Quantity, field, number, switch
 from falldamage.model.modifiers import LandingModifiers
+from falldamage.model.moves import MOVES
 
 
 class FallDamage(Model):
@@ -71,6 +72,13 @@ class AirMove(Model):
     )
     jump_height: float = number(1.2, "Jump Height", "How far one jump lifts the feet.", Quantity.LENGTH)
     air_jumps: int = number(0, "Air Jumps", "Extra jumps in mid-air: 1 is a double jump.", Quantity.COUNT, high=1000)
+    min_jump_height: float | None = number(
+        None, "Min Jump Height", "How low a jump can be cut by letting go early.", Quantity.LENGTH, empty="Not cut"
+    )
+    coyote_time: float = number(0, "Coyote Time", "How long after an edge a jump still works.", Quantity.TIME, high=10)
+    air_jump_ends_fall: bool = switch(
+        True, "Air Jump Ends Fall", "Off: a fall counts from its highest point, whatever air jumps follow."
+    )
 
 
 class CharacterMotor(Model):
@@ -93,7 +101,8 @@ COMPONENTS: dict[str, type[Model]] = {
     "health": Health,
     "air_move": AirMove,
     "character_motor": CharacterMotor,
+    **MOVES,
     "damage_types": DamageTypes,
 }
 """By their field in a preset, in the Inspector's order."""
-REMOVABLE = ("damage_curve", "landing_modifiers", "health", "air_move", "damage_types")
+REMOVABLE = ("damage_curve", "landing_modifiers", "health", "air_move", *MOVES, "damage_types")

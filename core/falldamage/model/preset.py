@@ -13,6 +13,7 @@ from falldamage.model.exports import RememberedExport
 from falldamage.model.fields import Model, field
 from falldamage.model.levels import LevelSettings
 from falldamage.model.modifiers import LandingModifier, LandingModifiers
+from falldamage.model.moves import Crouch, Dash, Glide, Mantle, Sprint, WallClimb, WallJump
 from falldamage.model.named_lists import NAMED_LISTS, overridden_component
 from falldamage.model.names import check_unique_names
 from falldamage.model.routes import Route
@@ -35,6 +36,13 @@ class Preset(Model):
     health: Health | None = Field(default=None, title="Health")
     air_move: AirMove | None = Field(default=None, title="Air Move")
     character_motor: CharacterMotor = Field(default_factory=CharacterMotor, title="Character Motor")
+    sprint: Sprint | None = Field(default=None, title="Sprint")
+    crouch: Crouch | None = Field(default=None, title="Crouch")
+    mantle: Mantle | None = Field(default=None, title="Mantle")
+    wall_jump: WallJump | None = Field(default=None, title="Wall Jump")
+    wall_climb: WallClimb | None = Field(default=None, title="Wall Climb")
+    dash: Dash | None = Field(default=None, title="Dash")
+    glide: Glide | None = Field(default=None, title="Glide")
     damage_types: DamageTypes | None = Field(default=None, title="Damage Types")
     variants: tuple[Variant, ...] = field((), "Variants", "Classes of this character, by what differs.", 100)
     drops: tuple[NamedDrop, ...] = field((), "Drops", "Named drops, and what each should cost.", 10_000)

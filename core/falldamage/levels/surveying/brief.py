@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from falldamage.levels.level import Level
 from falldamage.levels.surfaces import Surfaces
-from falldamage.model.components import AirMove, CharacterMotor
+from falldamage.model.components import CharacterMotor
 from falldamage.model.levels import LevelSettings
 from falldamage.simulation.flight import Flight
+from falldamage.simulation.player import Player
 
 
 class Brief(NamedTuple):
@@ -14,9 +15,8 @@ class Brief(NamedTuple):
     settings: LevelSettings
     surfaces: Surfaces
     motor: CharacterMotor
-    air: AirMove | None
+    player: Player
 
     @property
     def flight(self) -> Flight:
-        """With no Air Move, the character falls as usual but cannot jump."""
-        return Flight.of(self.air or AirMove(jump_height=0))
+        return self.player.flight
