@@ -9,6 +9,7 @@ from falldamage import Preset, Problem
 from falldamage.errors import Place
 from falldamage.model.components import COMPONENTS
 from falldamage.model.fields import spec_of
+from falldamage.model.moves import MOVES
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.views.inspector.card import WIDEST_LABEL, Card
 from falldamage_editor.views.inspector.curve_card import CurveCard
@@ -25,7 +26,7 @@ from falldamage_editor.widgets.view import View
 
 _GROUPS = {
     "Gameplay": ("fall_damage", "damage_curve", "landing_modifiers", "health", "damage_types"),
-    "Movement": ("air_move", "character_motor"),
+    "Movement": ("air_move", "character_motor", *MOVES),
 }
 _MOST_WANTED = ("damage_curve", "landing_modifiers")
 """Add Component also offers these directly, where a newcomer sees them."""
