@@ -11,6 +11,7 @@ _TAKEN_FOR = {
     Role.WATER: "Water",
     Role.NO_FALL_DAMAGE: "No Fall Damage",
     Role.LADDER: "Ladder",
+    Role.BOUNCE: "Bounces",
     Role.MOVING: "Moves",
     Role.ONE_WAY: "One-way",
     Role.IGNORE: "Left out",

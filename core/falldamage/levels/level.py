@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from falldamage.levels.markers import Goal, Launch, Position, SceneCharacter, Teleport, Travel
+from falldamage.levels.markers import Facing, Goal, Launch, Position, SceneCharacter, Teleport, Travel
 from falldamage.model.levels import LevelSettings, Role, Up
 from falldamage.model.units import short
 
@@ -36,6 +36,8 @@ class Part(NamedTuple):
     """The key of the row that all copies of one prefab or scene share."""
     copies: int = 0
     """How many of those copies count under this key."""
+    only_refills: bool = False
+    """As a bounce it is guessed to throw nobody, and only to give moves back."""
 
     @property
     def keys(self) -> list[str]:
@@ -105,8 +107,9 @@ class Level:
     travels: tuple[Travel, ...] = ()
     teleports: tuple[Teleport, ...] = ()
     launches: tuple[Launch, ...] = ()
+    facings: tuple[Facing, ...] = ()
     senders: tuple[str, ...] = ()
-    """The names of the teleporters and pads for which only a script knows where the player is sent."""
+    """The names of the teleporters for which only a script knows where the player is sent."""
     marker_parts: frozenset[str] = frozenset()
     """The keys of the parts that some of those markers come from."""
     character: SceneCharacter | None = None
@@ -123,6 +126,11 @@ class Level:
     def is_3d(self) -> bool:
         return self.up is not None
 
+    @property
+    def axes(self) -> int:
+        """How many numbers a point has."""
+        return 3 if self.is_3d else 2
+
     def frame(self, settings: LevelSettings) -> Frame:
         up = self.up and (settings.up or self.up)
         return Frame(settings.units_per_metre or self.units_per_metre, up, self.mirrored)
@@ -133,9 +141,8 @@ class Level:
 
     def start_points(self, settings: LevelSettings) -> Floats:
         """The designer's start points, or else the file's, in metres."""
-        size = 3 if self.is_3d else 2
-        points = [point for point in settings.starts if len(point) == size] or self.starts
-        return self.frame(settings).to_metres(np.reshape(points, (-1, size)))
+        points = [point for point in settings.starts if len(point) == self.axes] or self.starts
+        return self.frame(settings).to_metres(np.reshape(points, (-1, self.axes)))
 
     def goals_for(self, settings: LevelSettings) -> tuple[Goal, ...]:
         """Those of the file's goals that count from the designer's start points."""

@@ -44,6 +44,16 @@ class Launch(NamedTuple):
     name: str = ""
 
 
+class Facing(NamedTuple):
+    """One object or tile that is turned or flipped, so that its own up is not the level's."""
+
+    part: str
+    """The key of its part."""
+    box: Box
+    up: Position
+    """A direction of any length."""
+
+
 class SceneCharacter(NamedTuple):
     """The player as an engine scene has it. None is what the scene does not say."""
 

@@ -1,11 +1,13 @@
 """Sentences that name the parts of a level whose role is only a guess, or that play no part in it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from falldamage.errors import quote
+from falldamage.levels.level import Part
 from falldamage.levels.part_rows import shared_rows
 from falldamage.levels.results import Survey
 from falldamage.model.levels import LevelSettings, Role
+from falldamage.model.units import short
 
 _LISTED = 10
 _LONGEST_KEY = 120
@@ -24,6 +26,24 @@ def part_records(found: Survey, settings: LevelSettings) -> list[dict[str, str]]
             }
         )
     return records
+
+
+def notes_on_springs(found: Survey) -> Iterator[str]:
+    """Name the springs whose height is only a guess."""
+    parts, guessed = found.level.parts, {each.part: each.height for each in found.springs if each.is_guessed}
+    if throwing := [part for part in guessed if not parts[part].only_refills]:
+        yield (
+            f"How high {_some_rows(parts[part] for part in throwing)} throws the player is a guess: "
+            f"{short(guessed[throwing[0]])} m, which is twice Jump Height. Set Bounce Height under Roles."
+        )
+    if refills := [parts[part] for part in guessed if parts[part].only_refills]:
+        yield f"It is a guess that {_some_rows(refills)} only gives moves back. If not, set its height under Roles."
+
+
+def _some_rows(parts: Iterable[Part]) -> str:
+    names = [quote(row.name, _LONGEST_KEY) for row in shared_rows(parts)]
+    more = f" and {len(names) - _LISTED} more" * (len(names) > _LISTED)
+    return "each of " * (len(names) > 1) + ", ".join(names[:_LISTED]) + more
 
 
 def notes_on_parts(found: Survey, settings: LevelSettings, only_guesses: bool = False) -> Iterator[str]:

@@ -1,14 +1,17 @@
 """A level's markers and the designer's own, in metres."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from falldamage.levels.arrays import Ints
-from falldamage.levels.level import Floats, Frame, Level
+from falldamage.levels.level import Floats, Frame, Level, Part
 from falldamage.model.levels import LevelSettings, Role
+
+_GUESSED_JUMPS = 2
+"""A spring of unknown height is taken to throw this many times Jump Height."""
 
 
 class PartBoxes(NamedTuple):
@@ -16,6 +19,15 @@ class PartBoxes(NamedTuple):
 
     box: Floats
     part: Ints
+
+    def around(self, piece: Ints) -> "PartBoxes":
+        """One box around all the rows that have the same number in `piece`. The numbers count from 0."""
+        count = int(piece.max(initial=-1)) + 1
+        low, high, part = np.full((count, 3), np.inf), np.full((count, 3), -np.inf), np.empty(count, dtype=np.intp)
+        np.minimum.at(low, piece, self.box[:, 0])
+        np.maximum.at(high, piece, self.box[:, 1])
+        part[piece] = self.part
+        return PartBoxes(np.stack([low, high], axis=1), part)
 
 
 class Platform(NamedTuple):
@@ -79,10 +91,14 @@ def in_space(points: Floats) -> Floats:
 
 
 def place_markers(
-    level: Level, settings: LevelSettings, roles: Sequence[Role], ladders: PartBoxes, moving: PartBoxes
+    level: Level,
+    settings: LevelSettings,
+    roles: Sequence[Role],
+    boxes_of: Callable[[Role], PartBoxes],
+    jump_height: float,
 ) -> PlacedMarkers:
     """The designer's start points replace the file's, and the designer's goals all of its goals."""
-    frame, size = level.frame(settings), 3 if level.is_3d else 2
+    frame, size = level.frame(settings), level.axes
 
     def points(values: ArrayLike) -> Floats:
         return in_space(frame.to_metres(np.reshape(values, (-1, size))))
@@ -104,11 +120,31 @@ def place_markers(
             Pad(boxes(pad.box)[0], *(None if each is None else points(each)[0] for each in (pad.peak, pad.velocity)))
             for pad in level.launches
         ],
-        ladders=ladders,
-        platforms=_platforms(level, frame, roles, moving),
+        ladders=boxes_of(Role.LADDER),
+        platforms=_platforms(level, frame, roles, boxes_of(Role.MOVING)),
         has_own_starts=any(len(point) == size for point in settings.starts),
         has_own_goals=bool(own_goals),
+        springs=_springs(level, settings, boxes_of(Role.BOUNCE), jump_height),
     )
+
+
+def bounce_of(part: Part, settings: LevelSettings, jump_height: float) -> tuple[float, bool]:
+    """How high a part throws as a bounce, and whether that is a guess."""
+    if (own := part.saved_in(settings.bounces)) is not None:
+        return own, False
+    if part.only_refills:
+        return 0.0, True
+    if settings.bounce_height is not None:
+        return settings.bounce_height, False
+    return _GUESSED_JUMPS * jump_height, True
+
+
+def _springs(level: Level, settings: LevelSettings, pieces: PartBoxes, jump_height: float) -> list[Spring]:
+    up = np.tile([0.0, 0.0, 1.0], (len(pieces.part), 1))
+    return [
+        Spring(box, direction, *bounce_of(level.parts[part], settings, jump_height), part)
+        for box, direction, part in zip(pieces.box, up, pieces.part.tolist(), strict=True)
+    ]
 
 
 def _platforms(level: Level, frame: Frame, roles: Sequence[Role], moving: PartBoxes) -> list[Platform]:

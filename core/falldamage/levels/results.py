@@ -13,6 +13,7 @@ from falldamage.errors import InputError
 from falldamage.levels.arrays import Ints
 from falldamage.levels.graph import NO_PART, Graph, LowJump
 from falldamage.levels.level import Floats, Frame, Level
+from falldamage.levels.placing import Spring
 from falldamage.model.drops import Surface
 from falldamage.model.levels import Role
 from falldamage.simulation.flight import Flight
@@ -122,6 +123,8 @@ class Survey:
     """Two points: the lowest and the highest corner of the level, with its water."""
     solid_bounds: Floats
     """The same of what is solid and stands still."""
+    springs: tuple[Spring, ...] = ()
+    """Their points are (east, north, up), in a side view too."""
     notes: tuple[str, ...] = ()
     """Sentences on what was guessed or left out. The verdict stands in spite of them."""
     doubts: tuple[str, ...] = ()

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 from falldamage.errors import MissingModuleError, quote
 from falldamage.levels.errors import naming
 from falldamage.levels.level import Level
+from falldamage.levels.part_notes import notes_on_springs
 from falldamage.levels.point_notes import moved_points
 from falldamage.levels.progress import Progress, quietly, stage
 from falldamage.levels.results import Survey
@@ -72,7 +73,7 @@ def _survey(level: Level, inputs: SurveyInputs, progress: Progress) -> Survey:
         return result
 
     found = with_body(motor, 0, _MAIN_SHARE)
-    notes = [*surfaces.notes, *found.notes, *moved_points(found), *_hints(found, settings)]
+    notes = [*surfaces.notes, *found.notes, *moved_points(found), *notes_on_springs(found), *_hints(found, settings)]
     # A side view's narrow gaps are plain from its shapes. In 3D it takes a second try, so only a poor result gets one.
     if level.is_3d and not found.doubts and _is_shut_in(found, settings):
         smaller = changed(motor, radius=round(motor.radius / 2, 2), height=max(round(motor.height * 0.6, 1), 0.1))
@@ -109,6 +110,6 @@ def _hints(found: Survey, settings: LevelSettings) -> Iterator[str]:
     elif not found.ledges.reachable.any():
         yield "No ledge is reached from a start point. Check the scale and Jump Height, or add a start point."
     keys = {key for part in found.level.parts for key in part.keys}
-    for what, saved in (("role", settings.roles), ("surface", settings.surfaces)):
+    for what, saved in (("role", settings.roles), ("surface", settings.surfaces), ("bounce height", settings.bounces)):
         if unused := [quote(key) for key in saved if key not in keys]:
             yield f"A {what} is saved for {', '.join(unused[:5])}, which this level does not have."

@@ -1,12 +1,15 @@
 """What a preset remembers about a level file."""
 
 from enum import StrEnum
+from typing import Annotated
 
 from pydantic import Field
 
 from falldamage.model.drops import modifiers_field, variant_field
-from falldamage.model.fields import REQUIRED, SMALLEST, Model, Point, Quantity, field, number, switch
+from falldamage.model.fields import LIMIT, REQUIRED, SMALLEST, Model, Point, Quantity, field, number, switch
 from falldamage.model.names import Name
+
+Height = Annotated[float, Field(strict=True, ge=0, le=LIMIT)]
 
 
 class Role(StrEnum):
@@ -18,6 +21,7 @@ class Role(StrEnum):
     IGNORE = "ignore"
     LADDER = "ladder"
     MOVING = "moving"
+    BOUNCE = "bounce"
 
 
 class Up(StrEnum):
@@ -71,4 +75,12 @@ class LevelSettings(Model):
     goals: tuple[Point, ...] = field((), "Goals", "Where play ends, in the level file's coordinates.", 1000)
     links: tuple[Link, ...] = field((), "Links", "Ways that the level file does not show.", 1000)
     surfaces: dict[str, Name] = field({}, "Surfaces", "The landing modifier of a part, by the part's name.")
+    bounce_height: float | None = number(
+        None,
+        "Bounce Height",
+        "How high a spring throws the player. The guess is twice Jump Height. With 0 it only gives moves back.",
+        Quantity.LENGTH,
+        empty="Guess",
+    )
+    bounces: dict[str, Height] = field({}, "Bounces", "The Bounce Height of one part, in metres, by the part's name.")
     accepted: tuple[Accepted, ...] = field((), "Accepted", "Findings that are as intended.", 10_000)

@@ -65,6 +65,7 @@ class Explored(NamedTuple):
             modifiers=surfaces.modifiers,
             bounds=bounds,
             solid_bounds=solid_bounds,
+            springs=tuple(builder.layout.markers.springs),
             notes=tuple(builder.notes(graph)),
         ), falls
 

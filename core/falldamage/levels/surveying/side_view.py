@@ -53,7 +53,7 @@ def survey(brief: Brief, progress: Progress) -> SideSurvey:
     solid_bounds = trapezoids.extent(ground)
     if len(rooms) == 1:  # objects may lie beyond the sides of a map
         rooms[0, :2] = min(rooms[0, 0], solid_bounds[0, 0]), max(rooms[0, 1], solid_bounds[1, 0])
-    markers = place_markers(level, settings, surfaces.roles, pieces.boxes(Role.LADDER), pieces.boxes(Role.MOVING))
+    markers = place_markers(level, settings, surfaces.roles, pieces.boxes, brief.flight.jump_height)
     progress(0)
     terrain = SideViewTerrain(pieces, rooms, markers.boxes(), surfaces.has_modifier, motor)
     explored = Explored.of(terrain, markers, brief, stage(progress, 0.2, 0.5))

@@ -21,7 +21,7 @@ from falldamage.levels.terrain.grid import Grid
 from falldamage.levels.terrain.mesh.builder import MeshTerrain
 from falldamage.levels.terrain.mesh.geometry import Geometry
 from falldamage.levels.terrain.mesh.spacing import MAX_FLIGHT_RANGE, size_in_words
-from falldamage.model.levels import LeavesBy, Role
+from falldamage.model.levels import LeavesBy
 from falldamage.simulation.flight import Arc
 
 _SUSPICIOUS_HEIGHT = 300  # metres
@@ -53,7 +53,7 @@ def survey(brief: Brief, progress: Progress) -> MeshSurvey:
     assert isinstance(level, MeshLevel)
     progress(0)
     geometry, flight = Geometry.of(level, settings, surfaces.roles), brief.flight
-    markers = place_markers(level, settings, surfaces.roles, geometry.boxes(Role.LADDER), geometry.boxes(Role.MOVING))
+    markers = place_markers(level, settings, surfaces.roles, geometry.boxes, flight.jump_height)
     longest = Arc(flight, float(np.ptp(geometry.corners[2])), flight.jump_height * (settings.move is LeavesBy.JUMP), 0)
     running_leap = min(motor.run_speed * longest.duration + motor.radius, MAX_FLIGHT_RANGE)
     leap = 0 if settings.move is LeavesBy.STEP else running_leap

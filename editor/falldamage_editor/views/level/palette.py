@@ -44,6 +44,10 @@ def link_color() -> str:
     return colors().series[3]
 
 
+def spring_color() -> str:
+    return colors().series[2]
+
+
 def role_color(role: Role) -> QColor:
     shades = colors()
     return {
@@ -53,6 +57,7 @@ def role_color(role: Role) -> QColor:
         Role.NO_FALL_DAMAGE: mixed(shades.canvas, shades.series[6], 0.65),
         Role.LADDER: mixed(shades.canvas, shades.series[6], 0.45),
         Role.MOVING: mixed(shades.rock, shades.series[1], 0.5),
+        Role.BOUNCE: mixed(shades.canvas, spring_color(), 0.55),
         Role.KILL: mixed(shades.canvas, shades.dead, 0.3),
         Role.IGNORE: QColor(shades.border),
     }[role]

@@ -65,13 +65,8 @@ class Geometry(NamedTuple):
         """A box around each separate mesh that has this role."""
         chosen = self.only(role)
         points = chosen.corners.transpose(2, 1, 0)
-        mesh = find_meshes(points, chosen.part)
-        count = int(mesh.max(initial=-1)) + 1
-        low, high, part = np.full((count, 3), np.inf), np.full((count, 3), -np.inf), np.empty(count, dtype=np.intp)
-        np.minimum.at(low, mesh, points.min(axis=1))
-        np.maximum.at(high, mesh, points.max(axis=1))
-        part[mesh] = chosen.part
-        return PartBoxes(np.stack([low, high], axis=1), part)
+        of_triangles = PartBoxes(np.stack([points.min(axis=1), points.max(axis=1)], axis=1), chosen.part)
+        return of_triangles.around(find_meshes(points, chosen.part))
 
     def solid_faces(self, headroom: int, slope_limit: float) -> Faces:
         """The solid triangles, flagged by their slope and role. Of a one-way platform, only the floors are kept."""

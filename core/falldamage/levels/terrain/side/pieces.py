@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from falldamage.levels import trapezoids
-from falldamage.levels.arrays import Ints
+from falldamage.levels.arrays import Ints, islands
 from falldamage.levels.level import Floats
 from falldamage.levels.placing import PartBoxes, in_space
 from falldamage.levels.side_level import SideLevel
-from falldamage.levels.trapezoids import LEFT, RIGHT
+from falldamage.levels.trapezoids import HIGH_LEFT, HIGH_RIGHT, LEFT, LOW_LEFT, LOW_RIGHT, RIGHT
 from falldamage.model.levels import Role
 
 
@@ -35,9 +35,19 @@ class RolePieces(NamedTuple):
         )
 
     def boxes(self, role: Role) -> PartBoxes:
-        shapes = self.shapes[role]
+        """A ladder keeps a box for each trapezoid, so that it may lean. A round or tilted spring is one box."""
+        shapes, parts = self.shapes[role], self.parts[role]
         corners = [[shapes[:, LEFT], shapes[:, 2:].min(axis=1)], [shapes[:, RIGHT], shapes[:, 2:].max(axis=1)]]
-        return PartBoxes(in_space(np.array(corners).transpose(2, 0, 1)), self.parts[role])
+        boxes = PartBoxes(in_space(np.array(corners).transpose(2, 0, 1)), parts)
+        return boxes.around(_shape_of_strips(shapes, parts)) if role is Role.BOUNCE and len(parts) else boxes
+
+
+def _shape_of_strips(strips: Floats, part: Ints) -> Ints:
+    """Numbers the shapes that were cut into these strips: one strip's right side is the next one's left side."""
+    left, right = strips[:, [LEFT, LOW_LEFT, HIGH_LEFT]], strips[:, [RIGHT, LOW_RIGHT, HIGH_RIGHT]]
+    sides = np.column_stack([np.tile(part, 2), np.concatenate([left, right]).round(5)])
+    side = np.unique(sides, axis=0, return_inverse=True)[1].reshape(2, -1)
+    return islands(int(side.max()) + 1, *side)[side[0]]
 
 
 def _united(pieces: Floats, role: Role) -> Floats:

@@ -28,6 +28,7 @@ from falldamage_editor.widgets.view import View
 NAMES = {
     Role.WATER: "Water",
     Role.KILL: "Kill",
+    Role.BOUNCE: "Bounce",
     Role.LADDER: "Ladder",
     Role.MOVING: "Moving",
     Role.NO_FALL_DAMAGE: "No Fall Damage",
