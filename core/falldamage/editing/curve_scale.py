@@ -122,7 +122,7 @@ def _with_converted(preset: Preset, field: str, convert: Callable[[CurveScale], 
 
     def converted(variant: Variant) -> Variant:
         own = own_curve(preset, variant)
-        if field in variant.overrides.get("damage_curve", {}):  # the base's new points would be misread there
+        if field in variant.changes.get("damage_curve", {}):  # the base's new points would be misread there
             return with_curve_overrides(variant, {"points": (own or scale.curve).points})
         return with_curve_overrides(variant, {"points": convert(scale._replace(curve=own)).points}) if own else variant
 

@@ -9,6 +9,7 @@ from pydantic.alias_generators import to_camel
 from falldamage.files.json_text import dump_json
 from falldamage.files.text import write_atomically
 from falldamage.model.components import COMPONENTS
+from falldamage.model.moves import MOVES
 from falldamage.model.named_lists import NAMED_LISTS
 from falldamage.model.preset import Preset
 
@@ -28,7 +29,7 @@ def preset_schema() -> dict[str, Any]:
 
 
 def _overrides(models: dict[str, Any]) -> dict[str, Any]:
-    """Each component again, with no key required. A list of named entries may also be changed entry by entry."""
+    """Each component again, with no key required. A named list may be changed entry by entry, and a move be null."""
     partial = {}
     for key, model in COMPONENTS.items():
         component = partial[to_camel(key)] = _with_optional_keys(model.__name__, models)
@@ -36,6 +37,8 @@ def _overrides(models: dict[str, Any]) -> dict[str, Any]:
             entry = {"anyOf": [_with_optional_keys(kind.model.__name__, models), {"type": "null"}]}
             by_name = {"type": "object", "additionalProperties": entry}
             component["properties"][to_camel(field)] = {"anyOf": [by_name, component["properties"][to_camel(field)]]}
+        if key in MOVES:
+            component["type"] = ["object", "null"]
     return {"properties": partial, "additionalProperties": False}
 
 

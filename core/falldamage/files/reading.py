@@ -47,19 +47,20 @@ def _read_values(model: type[Model], data: object, place: Place) -> dict[str, ob
 
 
 def _read_overrides(data: object, place: Place) -> Overrides:
-    """Components as anywhere else, except that each holds only some of its keys."""
+    """Components as anywhere else, except that each holds only some of its keys, and that a move may be null."""
     keys = {squash(key): key for key in COMPONENTS}
     overrides: Overrides = {}
     for given, values in _members(data, place).items():
         key = keys.get(squash(given))
         if key is None:
-            owners = {field: owner for owner, model in COMPONENTS.items() for field in field_names(model)}
+            # Of several components with a height, the first is the likeliest to be meant.
+            owners = {field: owner for owner, model in reversed(COMPONENTS.items()) for field in field_names(model)}
             nearest = quote(to_camel(owners.get(squash(given)) or keys[nearest_key(given, keys)]))
             advice = f"It belongs inside {nearest}" if squash(given) in owners else f"The nearest is {nearest}"
             raise FieldError(f"{quote(given)} is not a component. {advice}.", (*place, given))
         if key in overrides:
             raise FieldError(f"Duplicate key: {quote(given)} is given twice.", (*place, key))
-        overrides[key] = _read_values(COMPONENTS[key], values, (*place, key))
+        overrides[key] = None if values is None else _read_values(COMPONENTS[key], values, (*place, key))
     return overrides
 
 

@@ -38,7 +38,7 @@ def with_own_points_readable(preset: Preset, old: DamageCurve) -> Preset:
         return preset
     variants = (
         with_curve_overrides(variant, lost | own)
-        if "points" in (own := variant.overrides.get("damage_curve", {}))
+        if "points" in (own := variant.changes.get("damage_curve", {}))
         else variant
         for variant in preset.variants
     )
@@ -58,17 +58,17 @@ def with_starting_curves(preset: Preset) -> Preset:
 
 def own_curve(preset: Preset, variant: Variant) -> DamageCurve | None:
     """The variant's curve, if it has points of its own."""
-    own = variant.overrides.get("damage_curve", {})
+    own = variant.changes.get("damage_curve", {})
     return build(DamageCurve, dict(preset.damage_curve or ()) | own) if "points" in own else None
 
 
 def with_curve_overrides(variant: Variant, values: Mapping[str, object]) -> Variant:
-    own = {**variant.overrides.get("damage_curve", {}), **values}
+    own = {**variant.changes.get("damage_curve", {}), **values}
     return changed(variant, overrides=variant.overrides | {"damage_curve": own})
 
 
 def _as_seen_by(variant: Variant, base: FallDamage) -> FallDamage:
-    return changed(base, **variant.overrides.get("fall_damage", {}))
+    return changed(base, **variant.changes.get("fall_damage", {}))
 
 
 def _following(curve: DamageCurve, old: FallDamage, new: FallDamage) -> DamageCurve:

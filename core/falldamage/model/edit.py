@@ -105,8 +105,7 @@ def has_entry_for_others(preset: Preset, entry: LevelSettings) -> bool:
 
 def _without_component(preset: Preset, key: str) -> Preset:
     """As in a prefab, the variants lose the component too."""
-    variants = (changed(each, overrides=each.overrides | {key: {}}) for each in preset.variants)
-    return changed(preset, **{key: None}, variants=tuple(variants))
+    return changed(preset, **{key: None}, variants=tuple(each.without(key) for each in preset.variants))
 
 
 def with_component(preset: Preset, key: str, component: Model | None = None) -> Preset:
@@ -126,10 +125,8 @@ def with_component(preset: Preset, key: str, component: Model | None = None) -> 
 
 def with_component_back(preset: Preset, key: str, earlier: Preset) -> Preset:
     """Add a removed component as it was in `earlier`, with what the variants overrode of it."""
-    overrides = {variant.name: variant.overrides.get(key, {}) for variant in earlier.variants}
-    variants = (
-        changed(each, overrides={key: overrides.get(each.name, {})} | each.overrides) for each in preset.variants
-    )
+    had = {each.name: {key: each.overrides[key]} for each in earlier.variants if key in each.overrides}
+    variants = (changed(each, overrides=had.get(each.name, {}) | each.overrides) for each in preset.variants)
     return changed(preset, **{key: getattr(earlier, key)}, variants=tuple(variants))
 
 

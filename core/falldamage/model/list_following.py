@@ -39,7 +39,7 @@ def variants_following(preset: Preset, place: Place, component: Model) -> tuple[
         return kept
 
     def in_step(variant: Variant) -> Variant:
-        own = entry_changes(key, variant.overrides.get(key, {}))
+        own = entry_changes(key, variant.changes.get(key, {}))
         return _with_lists(variant, key, {field: followed(variant, field, changes) for field, changes in own.items()})
 
     return tuple(map(in_step, preset.variants))
@@ -51,7 +51,7 @@ def with_copied_lists_following(preset: Preset) -> Preset:
     def following(variant: Variant) -> Variant:
         for key, lists in NAMED_LISTS.items():
             for field, kind in lists.items():
-                if isinstance(whole := variant.overrides.get(key, {}).get(field), tuple):
+                if isinstance(whole := variant.changes.get(key, {}).get(field), tuple):
                     base = getattr(getattr(preset, key), field, ())
                     changes = kind.changes_from(base, whole, {})
                     # A list in another order stays whole, since the order decides between two surfaces that both fit.
@@ -66,5 +66,5 @@ def _with_lists(variant: Variant, key: str, lists: dict[str, Any]) -> Variant:
     """A list with no changes left is no override."""
     if not lists:
         return variant
-    own = {field: value for field, value in (variant.overrides[key] | lists).items() if value != {}}
+    own = {field: value for field, value in (variant.changes[key] | lists).items() if value != {}}
     return changed(variant, overrides=variant.overrides | {key: own})

@@ -61,7 +61,7 @@ class Preset(Model):
             # Two lists that are each fine can clash once one is laid over the other, as in a loop of parents.
             for key in NAMED_LISTS.keys() & variant.overrides.keys():
                 try:
-                    overridden_component(key, getattr(self, key), variant.overrides[key])
+                    overridden_component(key, getattr(self, key), variant.changes[key])
                 except FieldError as error:
                     cause = f"In the variant {quote(variant.name)}: {error.cause}"
                     raise FieldError(cause, ("variants", index, "overrides", key)) from None
@@ -95,7 +95,7 @@ class Preset(Model):
 
     def modifier_names_of(self, variant: str | None) -> list[str]:
         """A variant may add and remove modifiers. An unknown variant has the preset's own."""
-        overrides = next((each.overrides for each in self.variants if each.name == variant), {})
+        overrides = next((each.changes for each in self.variants if each.name == variant), {})
         own = overrides.get("landing_modifiers", {}).get("modifiers", {})
         return NAMED_LISTS["landing_modifiers"]["modifiers"].names(self.modifiers, own)
 

@@ -1,12 +1,15 @@
 """A preset as one of its variants sees it, and edits made from that side."""
 
 from collections.abc import Callable, Iterable
+from typing import Any
 
 from falldamage.errors import Place
 from falldamage.model.building import changed
 from falldamage.model.components import COMPONENTS
 from falldamage.model.edit import value_at, with_references_to, with_value
+from falldamage.model.fields import Model
 from falldamage.model.modifiers import Applies, LandingModifiers
+from falldamage.model.moves import MOVES
 from falldamage.model.named_lists import entry_changes, named_list, overridden_component
 from falldamage.model.names import as_names, check_known
 from falldamage.model.playing import as_played_by, players_of
@@ -26,10 +29,13 @@ def variant_index(preset: Preset, name: str) -> int:
 
 def overridden(preset: Preset, name: str) -> Preset:
     """The character alone, with the variant's overrides in its components. This is what the Inspector shows."""
-    overrides = preset.variants[variant_index(preset, name)].overrides
-    components = {key: overridden_component(key, getattr(preset, key), values) for key, values in overrides.items()}
+    variant = preset.variants[variant_index(preset, name)]
+    components = {
+        key: None if values is None else overridden_component(key, getattr(preset, key), values)
+        for key, values in variant.overrides.items()
+    }
     varied = changed(preset, **components, variants=(), drops=(), routes=(), levels=(), exports=())
-    if preset.has_character and not varied.has_character and "character" not in overrides.get("fall_damage", {}):
+    if preset.has_character and not varied.has_character and "character" not in variant.changes.get("fall_damage", {}):
         return with_value(varied, ("fall_damage", "character"), varied.character_motor.name)
     return varied
 
@@ -69,28 +75,39 @@ def with_variant_as(preset: Preset, name: str, edited: Preset) -> Preset:
     old = preset.variants[index].overrides
     overrides: Overrides = {}
     for key in COMPONENTS:
-        base, was = getattr(preset, key), getattr(before, key)
-        overrides[key] = {}
-        for field, value in getattr(edited, key) or ():
-            if field in old.get(key, {}) and value == getattr(was, field):
-                overrides[key][field] = old[key][field]
-            elif kind := named_list(key, field):
-                earlier = entry_changes(key, old.get(key, {})).get(field, {})
-                changes = kind.changes_from(getattr(base, field, ()), value, earlier)
-                if changes or base is None:
-                    overrides[key][field] = changes
-            elif base is None or value != getattr(base, field):
-                overrides[key][field] = value
+        base, was, now = (getattr(each, key) for each in (preset, before, edited))
+        if key in MOVES and key in old and now == was:
+            overrides[key] = old[key]
+        elif key in MOVES and base and not now:
+            overrides[key] = None
+        elif now and (fields := _differing_fields(key, base, was, now, old.get(key) or {})):
+            overrides[key] = fields
     return with_value(preset, ("variants", index, "overrides"), overrides)
+
+
+def _differing_fields(key: str, base: Model | None, was: Model, now: Model, old: dict[str, Any]) -> dict[str, Any]:
+    """The overrides of a component that an edit has turned from `was` into `now`. `old` are those before the edit."""
+    fields = {}
+    for field, value in now:
+        if field in old and value == getattr(was, field):
+            fields[field] = old[field]
+        elif kind := named_list(key, field):
+            changes = kind.changes_from(getattr(base, field, ()), value, entry_changes(key, old).get(field, {}))
+            if changes or base is None:
+                fields[field] = changes
+        elif base is None or value != getattr(base, field):
+            fields[field] = value
+    return fields
 
 
 def without_override(preset: Preset, name: str, key: str, field: str | None = None) -> Preset:
     """Revert one field of a variant's component to the base, or with no `field` the whole component."""
     index = variant_index(preset, name)
-    overrides = preset.variants[index].overrides
+    variant = preset.variants[index]
     reverted = _READ_TOGETHER if field == "points" else (field,)
-    kept = {each: value for each, value in overrides.get(key, {}).items() if field and each not in reverted}
-    return with_value(preset, ("variants", index, "overrides"), overrides | {key: kept})
+    kept = {each: value for each, value in variant.changes.get(key, {}).items() if field and each not in reverted}
+    overrides = variant.overrides | {key: kept} if kept else variant.without(key).overrides
+    return with_value(preset, ("variants", index, "overrides"), overrides)
 
 
 def place_in_base(preset: Preset, seen: Preset, place: Place) -> Place | None:
@@ -124,12 +141,15 @@ def with_value_for(preset: Preset, variant: str | None, place: Place, value: obj
 
 
 def with_override_in_base(preset: Preset, name: str, key: str, field: str | None = None) -> Preset:
-    """Give the base the variant's value of one field, or with no `field` of all that it overrides in a component."""
-    values = preset.variants[variant_index(preset, name)].overrides.get(key, {})
-    if getattr(preset, key) is None:
-        return without_override(with_value(preset, (key,), getattr(overridden(preset, name), key)), name, key)
-    taken = [each for each in values if field in (None, each) or {field, each} <= set(_READ_TOGETHER)]
+    """Give the base the variant's value of one field, or with no `field` of all that it overrides in a component.
+
+    The base gains a component that the variant has added, and loses a move that it lacks.
+    """
+    values = preset.variants[variant_index(preset, name)].changes.get(key, {})
     seen = getattr(overridden(preset, name), key)
+    if getattr(preset, key) is None or not values:
+        return without_override(with_value(preset, (key,), seen), name, key)
+    taken = [each for each in values if field in (None, each) or {field, each} <= set(_READ_TOGETHER)]
     for each in taken:
         preset = without_override(with_value(preset, (key, each), getattr(seen, each)), name, key, each)
     return preset

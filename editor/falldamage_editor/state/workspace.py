@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, count
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -19,12 +19,12 @@ from falldamage.model.edit import with_component, with_component_back
 from falldamage.model.expression import pixel_units
 from falldamage.model.fields import Quantity, spec_of
 from falldamage.model.playing import class_name
-from falldamage.model.variants import Overrides
-from falldamage.model.varying import variant_index, with_change, with_value_for
+from falldamage.model.varying import variant_index, with_change, with_value_for, without_override
 from falldamage.simulation.drop import Playback
 from falldamage.simulation.judge import Judge, PresetJudge
 from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.document import Document
+from falldamage_editor.state.endings import CHOSEN, Ending, ending_of, endings_for, with_one_ending
 from falldamage_editor.state.measured_pins import MeasuredPin, with_measured_pins
 from falldamage_editor.state.results import PresetResults
 
@@ -79,6 +79,8 @@ class Workspace(QObject):
         """True while a value that is not saved, such as the drop's height, is being dragged."""
         self.game: str | None = None
         """The classic game that judges the drop and the level, instead of the preset."""
+        self.endings = endings_for(self.document.preset)
+        """The moves that the drop can end with, for whoever judges it."""
         self.scales: dict[str, float] = {}
         """Units per metre by game, where the designer has changed the game's usual scale."""
         self.compared: dict[str, Comparison] = {}
@@ -129,6 +131,7 @@ class Workspace(QObject):
         kept = tuple(filter(None, (_followed(name, modifiers, self._names[1]) for name in self.drop.modifiers)))
         if kept != self.drop.modifiers:
             self.drop = changed(self.drop, modifiers=kept)
+        self._follow_endings()
         curve = self.character.damage_curve
         if self.selected_point is not None and (curve is None or self.selected_point >= len(curve.points)):
             self.selected_point = None
@@ -137,6 +140,11 @@ class Workspace(QObject):
         else:
             self._pointer_moving.stop()
         self.announce()
+
+    def _follow_endings(self) -> None:
+        before, self.endings = self.endings, [Ending.NONE] if self.game else endings_for(self.character)
+        if ending_of(self.drop) in set(before) - set(self.endings):
+            self.drop = changed(self.drop, **CHOSEN[Ending.NONE])
 
     @property
     def preset(self) -> Preset:
@@ -169,9 +177,9 @@ class Workspace(QObject):
         return self._results().character(self.variant)
 
     @property
-    def overrides(self) -> Overrides:
-        """Those of the chosen variant."""
-        return self.preset.variants[variant_index(self.preset, self.variant)].overrides if self.variant else {}
+    def overrides(self) -> dict[str, dict[str, Any]]:
+        """Those of the chosen variant, in the components that it has."""
+        return self.preset.variants[variant_index(self.preset, self.variant)].changes if self.variant else {}
 
     def class_name(self, variant: str | None) -> str:
         return class_name(self.preset, variant)
@@ -196,6 +204,8 @@ class Workspace(QObject):
         if self.variant is None and key in self._before_removal:
             self.document.apply(with_component_back(self.preset, key, self._before_removal[key]), f"Add {title}")
             self.message.emit(f"{title} is back with its last values. Reset, in its menu, starts afresh.")
+        elif self.variant and getattr(self.preset, key):  # a move that this variant lacked
+            self.document.apply(without_override(self.preset, self.variant, key), f"Add {title}")
         else:
             self.edit_character(lambda character: with_component(character, key), f"Add {title}")
 
@@ -249,6 +259,7 @@ class Workspace(QObject):
     def set_game(self, game: str | None) -> None:
         full = self.drop_judge.full_health
         self.game = game
+        self._follow_endings()
         self.set_drop(health=self.drop.health if self.drop_judge.full_health == full else None)
 
     def set_scale(self, game: str, units_per_metre: float) -> None:
@@ -322,7 +333,7 @@ class Workspace(QObject):
         self.document.apply(fixed, problem.fix.label)
 
     def set_drop(self, **values: object) -> None:
-        self.drop = changed(self.drop, **values)
+        self.drop = changed(self.drop, **with_one_ending(values))
         self.announce()
 
     def playback(self) -> Playback | str:

@@ -6,6 +6,7 @@ from functools import partial
 
 from falldamage.analysis.problems.curve import curve_problems
 from falldamage.analysis.problems.expectations import failed_drops, failed_routes
+from falldamage.analysis.problems.moves import senseless_moves
 from falldamage.analysis.problems.names import unknown_names, unknown_types
 from falldamage.analysis.problems.problem import Fix, Problem
 from falldamage.analysis.problems.settings import jump_hurts, missing_components, speed_too_high, wrong_order
@@ -15,7 +16,15 @@ from falldamage.simulation.character import can_fall
 
 __all__ = ["Fix", "Problem", "find_problems"]
 
-_OF_A_CHARACTER = (missing_components, wrong_order, speed_too_high, curve_problems, unknown_types, jump_hurts)
+_OF_A_CHARACTER = (
+    missing_components,
+    wrong_order,
+    speed_too_high,
+    curve_problems,
+    unknown_types,
+    jump_hurts,
+    senseless_moves,
+)
 
 
 def find_problems(preset: Preset) -> list[Problem]:

@@ -66,7 +66,7 @@ def _solve_all(preset: Preset, add_curve: bool) -> Solution:
     own_shape = [
         variant.name
         for variant in preset.variants
-        if any(fields & variant.overrides.get(key, {}).keys() for key, fields in _SHAPE.items())
+        if any(fields & variant.changes.get(key, {}).keys() for key, fields in _SHAPE.items())
     ]
     solved = preset
     for name in (None, *own_shape):
