@@ -3,6 +3,7 @@ from PySide6.QtTest import QTest
 from pytest import approx
 
 from falldamage_editor.widgets import figure
+from falldamage_editor.widgets.colors import colors
 from support.ui import CTRL, choose, click, click_item, drag, press, row_of, settle, type_into
 
 
@@ -104,3 +105,48 @@ def test_repainting_only_the_landing_leaves_nothing_stale(window):
     partly = on_screen()
     stage.update()
     assert before != partly == on_screen()
+
+
+def offered_endings(window):
+    choice = field(window, "ending")
+    return [choice.itemText(index) for index in range(choice.count())] if choice.isVisible() else []
+
+
+def test_a_late_air_jump_is_offered_to_a_character_that_has_one(window):
+    drop = window.drop
+    assert offered_endings(window) == []
+    type_into(row_of(window, "air_move", "air_jumps").field, "1")
+    assert offered_endings(window) == ["No move", "A late air jump"]
+    assert drop.reason.text().endswith("A late air jump survives any drop.")
+    choose(field(window, "ending"), "A late air jump")
+    assert (drop.headline.text(), [cue.name for cue in drop.stage.playback.cues]) == ("Safe: no damage", ["air jump"])
+    window.workspace.document.set(("air_move", "air_jump_ends_fall"), False, "Air Jump Ends Fall")
+    assert drop.headline.text() == "Hurts: 50 damage, 50 left" and "Air Jump Ends Fall is off" in drop.reason.text()
+    type_into(row_of(window, "air_move", "air_jumps").field, "0")
+    assert (offered_endings(window), drop.headline.text()) == ([], "Hurts: 50 damage, 50 left")
+
+
+def test_a_glide_is_acted_out_and_can_be_let_go(window):
+    drop = window.drop
+    window.workspace.add_component("glide")
+    assert offered_endings(window) == ["No move", "A glide"] and not field(window, "glide_at").isVisible()
+    choose(field(window, "ending"), "A glide")
+    assert drop.headline.text() == "Safe: no damage" and drop.figures.text().startswith("0 m · 2 m/s")
+    drop.player.seek(drop.stage.playback.result.air_time - 0.5)
+    gliding = drop.stage.grab().toImage()
+    head = drop.stage.y_of(1 + 1.8 * 1.15)
+    assert colors().accent.lower() in {gliding.pixelColor(x, round(head)).name() for x in range(gliding.width())}
+    type_into(field(window, "glide_at"), "10")
+    type_into(field(window, "let_go_at"), "8")
+    assert drop.headline.text() == "Hurts: 25 damage, 75 left"
+    choose(field(window, "judge"), "Hexen: Bare rule")
+    assert offered_endings(window) == [] and drop.stage.playback and not field(window, "let_go_at").isVisible()
+
+
+def test_an_air_jump_that_is_typed_takes_the_place_of_a_glide(window):
+    window.workspace.add_component("glide")
+    type_into(row_of(window, "air_move", "air_jumps").field, "1")
+    choose(field(window, "ending"), "A glide")
+    click(window.drop, "Health, air jump and rescue")
+    type_into(field(window, "air_jump_at"), "2")
+    assert (field(window, "ending").currentText(), window.drop.figures.text()[:5]) == ("A late air jump", "3.2 m")

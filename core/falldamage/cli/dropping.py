@@ -35,6 +35,8 @@ def drop(
     water_depth: Annotated[str, _option("water_depth", "D")] = "1",
     health: Annotated[str | None, _option("health", "HP")] = None,
     air_jump_at: Annotated[str | None, _option("air_jump_at", "H")] = None,
+    glide_at: Annotated[str | None, _option("glide_at", "H")] = None,
+    let_go_at: Annotated[str | None, _option("let_go_at", "H")] = None,
     rescue_at: Annotated[str | None, _option("rescue_at", "H")] = None,
     as_json: AsJson = False,
     modifiers: WithModifiers = None,
@@ -46,6 +48,8 @@ def drop(
         "water_depth": water_depth,
         "health": health,
         "air_jump_at": air_jump_at,
+        "glide_at": glide_at,
+        "let_go_at": let_go_at,
         "rescue_at": rescue_at,
     }
     numbers = {key: read_option(f"--{key.replace('_', '-')}", text, spec_of(Drop, key)) for key, text in typed.items()}

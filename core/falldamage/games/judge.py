@@ -19,10 +19,10 @@ from falldamage.model.fields import spec_of
 from falldamage.model.units import METRES, Units, short
 from falldamage.rule.curve import Curve
 from falldamage.rule.landing import TOLERANCE
-from falldamage.simulation.character import check_reached
 from falldamage.simulation.drop import Cue, DropResult, Playback
 from falldamage.simulation.health import outcome_of
 from falldamage.simulation.judge import Costs
+from falldamage.simulation.legs import check_reached
 from falldamage.simulation.reasons import explain_rescue
 
 
@@ -87,6 +87,8 @@ class GameJudge:
         game, scale = self.game, self.scale
         if drop.air_jump_at is not None:
             raise InputError(f"There is no air jump in {game.title}.")
+        if drop.glide_at is not None:
+            raise InputError(f"There is no glide in {game.title}.")
         height = max(0.0, self._map_units(drop.height).item())
         if height > HIGHEST_FALL:
             raise InputError(

@@ -56,7 +56,17 @@ class Drop(Fall):
         None, "Start Health", "Health on leaving the ledge.", Quantity.POINTS, 0.00001, empty="Full"
     )
     air_jump_at: float | None = number(
-        None, "Air Jump At", "Jump again on the way down, this far above the floor.", Quantity.LENGTH, empty="None"
+        None,
+        "Air Jump At",
+        "Jump again on the way down, this far above the floor. The jump is cut to Min Jump Height.",
+        Quantity.LENGTH,
+        empty="None",
+    )
+    glide_at: float | None = number(
+        None, "Glide At", "Glide from this far above the floor, or from a lower top.", Quantity.LENGTH, empty="None"
+    )
+    let_go_at: float | None = number(
+        None, "Let Go At", "End the glide this far above the floor, and fall on.", Quantity.LENGTH, empty="The floor"
     )
     rescue_at: float | None = number(
         None,

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 from typing import NamedTuple
 
 from falldamage.model.building import build
@@ -13,6 +14,7 @@ from falldamage.model.varying import as_played
 from falldamage.simulation.character import Character
 from falldamage.simulation.flight import height_along
 from falldamage.simulation.health import outcome_of
+from falldamage.simulation.legs import Start
 from falldamage.simulation.reasons import explain
 
 
@@ -53,6 +55,11 @@ class Playback:
     drowned: bool = False
     stun_seconds: float = 0.0
 
+    def is_gliding(self, time: float) -> bool:
+        """A glide lasts until the next cue, or the end of the drop."""
+        begun = [cue.name for cue in self.cues if cue.time <= time < self.result.air_time]
+        return begun[-1:] == [Start.GLIDE]
+
     @property
     def headline(self) -> str:
         result = self.result
@@ -75,6 +82,8 @@ def simulate_drop(
     water_depth: float = 1.0,
     health: float | None = None,
     air_jump_at: float | None = None,
+    glide_at: float | None = None,
+    let_go_at: float | None = None,
     rescue_at: float | None = None,
     modifiers: str | Iterable[str] = (),
     variant: str | None = None,
@@ -84,16 +93,17 @@ def simulate_drop(
     `modifiers` and `variant` are names in the preset. An unknown one raises an InputError with the nearest.
     """
     values = {"height": height, "jump": jump, "surface": surface, "water_depth": water_depth, "health": health}
-    played = as_played(preset, variant, modifiers)
-    return play_drop(played, build(Drop, values | {"air_jump_at": air_jump_at, "rescue_at": rescue_at})).result
+    ending = {"air_jump_at": air_jump_at, "glide_at": glide_at, "let_go_at": let_go_at, "rescue_at": rescue_at}
+    return play_drop(as_played(preset, variant, modifiers), build(Drop, values | ending)).result
 
 
 def play_drop(preset: Preset, drop: Drop) -> Playback:
     character = Character(preset)
     state = character.health_state(drop.health)
     start_health = state.health
-    descent = character.descend(drop, drop.air_jump_at, drop.rescue_at)
-    arcs, landing = descent.arcs, descent.landing
+    descent = character.descend(drop)
+    arcs, landing = tuple(leg.path for leg in descent.legs), descent.landing
+    ends = accumulate(arc.duration for arc in arcs)
     state.wait(descent.air_time)
     regained = state.health - start_health
     hit = state.land(landing, drop.water_depth)
@@ -104,7 +114,7 @@ def play_drop(preset: Preset, drop: Drop) -> Playback:
         damage=hit.amount,
         health=state.health,
         outcome=outcome_of(hit.amount, state.alive),
-        reason=explain(preset.units, drop, descent, hit, state, regained),
+        reason=explain(character, drop, descent, hit, state, regained),
         damage_type=hit.damage_type,
         stunned=state.stunned,
         limping=state.limping,
@@ -115,7 +125,7 @@ def play_drop(preset: Preset, drop: Drop) -> Playback:
         peak=max(arc.peak for arc in arcs),
         start_health=start_health,
         full_health=character.health.max_health,
-        cues=(Cue(arcs[0].duration, "air jump"),) if len(arcs) > 1 else (),
+        cues=tuple(Cue(time, leg.start.value) for time, leg in zip(ends, descent.legs[1:], strict=False)),
         rescued=drop.rescue_at is not None,
         drowned=hit.lethal and not landing.lethal,
         stun_seconds=character.health.stun_seconds,

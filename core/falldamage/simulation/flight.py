@@ -92,7 +92,42 @@ class Arc(NamedTuple):
         return self.peak - (below if since_peak < 0 else min(below, self.distance))
 
 
-def height_along(arcs: tuple[Arc, ...], time: float) -> float:
+class Sink(NamedTuple):
+    """From height `start` down to height `end`, for a body that is already going down at `speed`."""
+
+    flight: Flight
+    start: float
+    speed: float
+    """Anything above Terminal Speed is lost at once."""
+    end: float
+
+    @property
+    def peak(self) -> float:
+        return self.start
+
+    @property
+    def duration(self) -> float:
+        return self._from_rest.duration - self._skipped
+
+    @property
+    def end_speed(self) -> float:
+        return self._from_rest.end_speed
+
+    def height_at(self, time: float) -> float:
+        return self._from_rest.height_at(time + self._skipped)
+
+    @property
+    def _from_rest(self) -> Arc:
+        """The fall from higher up, of which this is the last part."""
+        above = self.flight.distance_for_speed(min(self.speed, self.flight.terminal_speed))
+        return Arc(self.flight, self.start + above, 0.0, self.end)
+
+    @property
+    def _skipped(self) -> float:
+        return self._from_rest._replace(end=self.start).duration
+
+
+def height_along(arcs: tuple[Arc | Sink, ...], time: float) -> float:
     for arc in arcs[:-1]:
         if time < arc.duration:
             return arc.height_at(time)

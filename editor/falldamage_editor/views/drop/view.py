@@ -8,6 +8,7 @@ from falldamage.model.fields import FieldSpec
 from falldamage.model.units import points, short
 from falldamage.simulation.drop import Playback
 from falldamage_editor.state.bindings import Binding, DropBinding
+from falldamage_editor.state.endings import CHOSEN, Ending, ending_of
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.views.drop.stage import DropStage, aftermath_seconds
 from falldamage_editor.widgets.basics import (
@@ -31,6 +32,7 @@ from falldamage_editor.widgets.text_field import finish_typing
 from falldamage_editor.widgets.view import View
 
 _SCRUB_STEPS = 200
+_GLIDE_ROWS = ("glide_at", "let_go_at")
 
 
 class DropView(View):
@@ -82,6 +84,14 @@ class DropView(View):
             "modifiers", modifiers, field=ModifiersChoice(self.workspace, modifiers, lambda: self.workspace.variant)
         )
         self.form.add("jump", DropBinding(self.workspace, "jump"))
+        ending = Binding(
+            FieldSpec("Ends with", "A move that the player makes just above the floor."),
+            lambda: ending_of(self.workspace.drop),
+            lambda chosen: self.workspace.set_drop(**CHOSEN[chosen]),
+        )
+        self.form.add("ending", ending, options=[])
+        for name in _GLIDE_ROWS:
+            self.form.add(name, DropBinding(self.workspace, name))
         judge = JudgeChoice(self.workspace)
         self.form.add("judge", judge.binding, field=judge)
         for name in ("health", "air_jump_at", "rescue_at"):
@@ -109,7 +119,7 @@ class DropView(View):
 
     def refresh(self) -> None:
         workspace, units = self.workspace, self.workspace.preset.units
-        offered = workspace.character.modifiers
+        offered = (workspace.character.modifiers, workspace.endings)
         if self._cache.is_new("settings", (workspace.drop, units, workspace.game, workspace.variant, offered)):
             self._show_settings()
         playback = workspace.playback()
@@ -132,6 +142,10 @@ class DropView(View):
         workspace, units = self.workspace, self.workspace.preset.units
         self.form.rows["water_depth"].set_visible(workspace.drop.surface is Surface.WATER)
         self.form.rows["modifiers"].set_visible(bool(workspace.character.modifiers) and not workspace.game)
+        self.form.rows["ending"].field.set_options([(ending, ending.value) for ending in workspace.endings])
+        self.form.rows["ending"].set_visible(len(workspace.endings) > 1)
+        for name in _GLIDE_ROWS:
+            self.form.rows[name].set_visible(ending_of(workspace.drop) is Ending.GLIDE)
         self.form.refresh(units)
         self.title.setText(f"DROP · {workspace.variant}" if workspace.variant and not workspace.game else "DROP")
         self.more.refresh(units)
