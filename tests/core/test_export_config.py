@@ -64,7 +64,7 @@ def test_a_config_opens_as_the_same_rule(document):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"configVersion": 3, "wind": 1}, "from a newer Fall Damage Editor"),
+        ({"configVersion": 4, "wind": 1}, "from a newer Fall Damage Editor"),
         ({"maxHelth": 5}, 'nearest is "maxHealth"'),
         ({"variants": [{"name": "A", "maxHealth": -1}]}, r"variants\[0\].maxHealth: Max Health must be at least"),
         ({"variants": [{"name": "A"}, {"name": "A"}]}, 'already a variant named "A"'),
@@ -129,3 +129,48 @@ def test_a_new_rule_is_never_left_beside_an_old_script_in_silence(export, engine
     old.write_bytes(b"edited\n" + old.read_bytes())
     ran = export(GAME_RULES["minecraft"].preset, "config", "-o", config)
     assert ran.code == 0 and "would ignore" not in ran.err
+
+
+def with_air_jumps_ending(base, scout, **moves):
+    variant = Variant(name="Scout", overrides={"air_move": {"air_jump_ends_fall": scout}})
+    return preset(air={"air_jump_ends_fall": base}, extra={"variants": [variant], **moves})
+
+
+def test_air_jump_ends_fall_is_carried_only_while_it_is_off(export):
+    moving = preset(air={"air_jumps": 1, "min_jump_height": 0.3}, extra={"wall_jump": {}, "glide": {}})
+    assert plain_config(moving) == plain_config(preset())
+    assert b"airJump" not in plain_config(with_air_jumps_ending(True, True, wall_jump={}))
+
+    ran = export(preset(air={"air_jump_ends_fall": False}), "config")
+    assert (ran.json["configVersion"], ran.json["airJumpEndsFall"], "wallMoves" in ran.json) == (3, False, False)
+    assert "version 3 config" in ran.err
+    config = export(with_air_jumps_ending(True, False, wall_jump={}), "config").json
+    assert config["configVersion"] == 3 and not {"airJumpEndsFall", "wallMoves"} & set(config)
+    assert config["variants"] == [
+        {"name": "Scout", "modifiers": [], "airJumpEndsFall": False, "wallMoves": ["wallJump"]}
+    ]
+
+
+@pytest.mark.parametrize("moves", [{}, {"mantle": {}, "wall_climb": {}}])
+@pytest.mark.parametrize(("base", "scout"), [(False, False), (False, True), (True, False)])
+def test_a_config_with_air_jump_ends_fall_off_opens_again_and_is_replaced_unasked(export, base, scout, moves):
+    document = with_air_jumps_ending(base, scout, **moves)
+    assert export(document, "config", "-o", "rule.json").code == 0
+    opened = load_preset("rule.json")
+    assert [as_played(opened, name).air_move.air_jump_ends_fall for name in (None, "Scout")] == [base, scout]
+    assert plain_config(opened) == plain_config(document)
+    assert export("default", "config", "-o", "rule.json").code == 0
+
+
+def test_scripts_of_config_version_2_are_named_only_where_they_would_ignore_something(export):
+    Path("kit").mkdir()
+    shutil.copy(ROOT / "tests/engines/version-2/godot3_loader.gd", "kit")
+    assert export(ACTION_GAME, "config", "-o", "kit/fall_damage.json").code == 0
+    ran = export(with_air_jumps_ending(True, False), "config", "-o", "kit/fall_damage.json")
+    assert ran.code == 2 and "would ignore Air Jump Ends Fall, so" in ran.err
+
+
+@pytest.mark.parametrize(("engine", "words"), [("unreal", "from the highest point"), ("godot", "upward dash")])
+def test_an_export_says_what_is_left_to_the_game_with_air_jump_ends_fall_off(export, engine, words):
+    assert words in export(with_air_jumps_ending(True, False), engine, "-o", "out").err
+    assert words not in export(with_air_jumps_ending(True, True), engine, "-o", "out").err

@@ -15,11 +15,13 @@ class Case(NamedTuple):
     damage: list
     """One entry for each landing."""
     rule: dict = {}  # noqa: RUF012 - never changed
+    air_jump_ends_fall: bool = True
+    moves: dict = {}  # noqa: RUF012
 
     @property
     def preset(self):
         extra = {"landing_modifiers": modifiers(Roll={"damage_factor": 0.5})} if "Roll" in str(self.calls) else {}
-        return preset(extra=extra, **self.rule)
+        return preset(air={"air_jump_ends_fall": self.air_jump_ends_fall}, extra=extra | self.moves, **self.rule)
 
 
 def stand(y, surface=GROUND):
@@ -64,7 +66,36 @@ def _throw(height):
     return air(0, 0, rise=height) + stand(0)
 
 
+def _by_a_wall(calls):
+    return [(*call, (), None, 0, 1) for call in calls]
+
+
+def _off(calls, damage, **moves):
+    return Case(calls, damage, air_jump_ends_fall=False, moves=moves)
+
+
+_TO_2_M, _RISE_TO_3_M = stand(12) + air(12, 2), air(2, 0, rise=1)
+_CLIMB_TO_3_M = [("update", y / 10, 2.0, 0, GROUND) for y in range(21, 31)]
+_AIR_JUMP_ENDS_NOTHING = {
+    "an air jump": _off(_TO_2_M + _RISE_TO_3_M + stand(0), [50]),
+    "an air jump over the ledge": _off(stand(10) + air(10, 9) + air(9, 0, rise=3) + stand(0), [50]),
+    "a jump after a landing": _off(fall(12) + _throw(1.2), [50, 0]),
+    "an air jump in a lift": _off(_in_lift(_TO_2_M + _RISE_TO_3_M + stand(0)), [50]),
+    "a saved air jump": _off([*_TO_2_M, *_RISE_TO_3_M[:9], ("save and load",), *_RISE_TO_3_M[9:], *stand(0)], [50]),
+    "an air jump by a wall": _off(_by_a_wall(_TO_2_M + _RISE_TO_3_M) + stand(0), [50]),
+    "a mantle only from standing": _off(_by_a_wall(_TO_2_M + _RISE_TO_3_M) + stand(0), [50], mantle={"in_air": False}),
+    "a wall jump": _off(_TO_2_M + _by_a_wall(_RISE_TO_3_M[:1]) + _RISE_TO_3_M[1:] + stand(0), [0], wall_jump={}),
+    "an air jump that passes a wall": _off(
+        _TO_2_M + _RISE_TO_3_M[:1] + _by_a_wall(_RISE_TO_3_M[1:]) + stand(0), [50], wall_jump={}
+    ),
+    "a climb": _off(_TO_2_M + _by_a_wall(_CLIMB_TO_3_M) + air(3, 0) + stand(0), [0], wall_climb={}),
+    "a mantle": _off(_TO_2_M + _by_a_wall(_CLIMB_TO_3_M) + stand(3), [0], mantle={}),
+    "a dash that says so": _off([*_TO_2_M, ("reset", 2), *air(2, 0, rise=4), *stand(0)], [12.5]),
+    "a glide": _off([*stand(40), ("glide", 1), *air(40, 1), *stand(0)], [0]),
+}
+
 CASES = {
+    **{f"with Air Jump Ends Fall off, {name}": case for name, case in _AIR_JUMP_ENDS_NOTHING.items()},
     **{f"12 m at {rate} Hz": Case(fall(12, rate=rate), [50]) for rate in (30, 50, 60, 144)},
     "an air jump saves": Case(stand(30) + air(30, 2) + air(2, 0, rise=1.2) + stand(0), [0]),
     "a double jump hurts": Case(stand(0) + air(0, 2.49, rise=2.5) + air(2.5, 0, rise=2.5) + stand(0), [6.25]),

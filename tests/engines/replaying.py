@@ -50,8 +50,8 @@ def in_python(run):
         tracker = FallTracker(run.preset, variant=run.variant)
         tracker.restore_fall(saved)
 
-    def update(y, speed, grounded, surface, names=(), floor_y=None, floor_speed=0):
-        floor = {"floor_y": floor_y, "floor_speed": floor_speed}
+    def update(y, speed, grounded, surface, names=(), floor_y=None, floor_speed=0, at_wall=0):
+        floor = {"floor_y": floor_y, "floor_speed": floor_speed, "at_wall": bool(at_wall)}
         return tracker.update(y, speed, bool(grounded), SURFACES[surface], modifiers=names, **floor)
 
     actions = {

@@ -20,7 +20,7 @@ from support.game_rules import DEAD, GAME_RULES
 
 ACTION_GAME = GAME_RULES["action game"].preset
 PLAIN_TRIAL = {
-    **dict.fromkeys(("jump_height", "water_depth", "lift_speed", "pad_throw"), 0),
+    **dict.fromkeys(("jump_height", "water_depth", "lift_speed", "pad_throw", "wall_height"), 0),
     **{"ladder_to": 1e6, "glide_to": 1e6, "asks_at": -1e6, "teleport_to": None, "walks": True, "up": 1},
     **{"floor_group": "", "floor_angle": 45, "variant": "", "slopes": [], "calls": []},
     **{"water": {}, "water_group": "water", "group_on_parent": False, "body_group": ""},
@@ -116,7 +116,39 @@ WATERS = {
     }.items()
     for depth in (0.1, 3)
 }
+
+
+def air_jump_ending_nothing(options, **moves):
+    return Trial(12, options | {"seconds": 5}, preset(air={"air_jump_ends_fall": False}, extra=moves))
+
+
+WALL = {"wall_height": 20}
+# Each move begins just under 3 m and rises by 0.8 m.
+FALLS_THAT_GO_ON = {
+    (name, gives_velocity): air_jump_ending_nothing(
+        event("air_jump", 0.8, gives_velocity=gives_velocity, **at), **moves
+    )
+    for name, at, moves in [
+        ("off: air jump", {}, {}),
+        ("off: air jump against a wall", WALL, {}),
+        ("off: air jump of a wall jumper", {}, {"wall_jump": {}}),
+    ]
+    for gives_velocity in (False, True)
+}
+FALLS_THAT_END = {
+    (name, gives_velocity): air_jump_ending_nothing(event(name, 0.8, gives_velocity=gives_velocity, **at), **moves)
+    for name, at, moves in [
+        ("wall_jump", WALL, {"wall_jump": {}}),
+        ("climb", WALL, {"wall_climb": {}}),
+        ("dash_up", {}, {}),
+    ]
+    for gives_velocity in (False, True)
+}
 TRIALS = {
+    **FALLS_THAT_GO_ON,
+    **FALLS_THAT_END,
+    "off: glide": air_jump_ending_nothing({"glide_to": 5}),
+    "off: put back": air_jump_ending_nothing(event("put_back", 5)),
     **CORRECTIONS,
     **OWN_RISES,
     **RIDES,
@@ -240,6 +272,17 @@ def test_a_servers_correction_does_not_end_a_fall(landed):
 def test_the_bodys_own_rise_ends_a_fall(landed):
     for name in OWN_RISES:
         assert [(each.height, each.share) for each in landed[name]] == [(approx(3.4, abs=0.6), 0)], name
+
+
+def test_with_air_jump_ends_fall_off_only_the_other_moves_end_a_fall(landed, world):
+    for name in FALLS_THAT_GO_ON:
+        assert costs(landed[name]) == [(approx(0.5, abs=0.001), False, GROUND)], name
+    for name in FALLS_THAT_END:
+        assert [(each.height, each.share) for each in landed[name]] == [
+            (approx(3.6, abs=0.45), approx(0, abs=0.003))
+        ], name
+    assert [each.height for each in landed["off: glide"]] == [approx(5, abs=7 / world.rate)]
+    assert [each.height for each in landed["off: put back"]] == [approx(7.7, abs=0.4)]
 
 
 def test_being_carried_with_the_collider_off_is_free(landed):

@@ -168,6 +168,29 @@ def test_any_order_of_calls_gives_the_same_landings(engine):
     assert {landing.clause for landing in check_against_python(runs, engine.play(runs))} == set(Clause)
 
 
+def test_each_variant_has_its_own_air_jump_ends_fall_and_wall_moves(engine):
+    dice, runs = random.Random(3), []
+    for ends_fall in (True, False):
+        other = {"air_move": {"air_jump_ends_fall": not ends_fall}}
+        overrides = {
+            "Same": {},
+            "Other": other,
+            "Ninja": {"air_move": {"air_jump_ends_fall": False}, "wall_jump": {"push": 5}},
+        }
+        variants = [Variant(name=name, overrides=each) for name, each in overrides.items()]
+        document = preset(air={"air_jump_ends_fall": ends_fall}, extra={"variants": variants})
+        runs += [Run(document, [], name) for name in (None, *overrides)]
+    calls, y = [], 0.0
+    for _ in range(600):
+        y += dice.uniform(-6, 4)
+        floor = dice.choice([(None, 0), (dice.uniform(-5, 5), dice.uniform(-9, 9))])
+        speed = dice.choice([2.0, dice.uniform(-20, 10)])
+        calls.append(("update", y, speed, int(dice.random() < 0.15), 0, (), *floor, dice.randint(0, 1)))
+    runs = [run._replace(calls=calls) for run in runs]
+    check_against_python(runs, engine.play(runs))
+    assert len({tuple(landing.fall_height for landing in in_python(run) if landing) for run in runs}) == 3
+
+
 def test_the_falls_that_games_got_wrong_cost_what_they_should(engine):
     runs = [Run(case.preset, case.calls) for case in CASES.values()]
     for (name, case), given in zip(CASES.items(), engine.play(runs), strict=True):

@@ -14,7 +14,10 @@ from support import preset
 from support.game_rules import GAME_RULES
 
 STAND_INS = HERE / "csharp/UnityStandIns.cs"
+AIR_JUMP_ENDS_NOTHING = preset(air={"air_jump_ends_fall": False}, safe_height=0, deadly_height=100)
 OTHER_CONFIGS = {
+    "off": AIR_JUMP_ENDS_NOTHING,
+    "off-wall-jump": with_value(AIR_JUMP_ENDS_NOTHING, ("wall_jump",), {}),
     "default": preset(),
     "metres": preset(safe_height=0, deadly_height=100),
     "limit60": with_value(preset(), ("character_motor", "slope_limit"), 60),
@@ -104,6 +107,12 @@ def test_the_bodys_own_rise_ends_a_fall_and_a_servers_correction_does_not(printe
 
 
 @each_body
+def test_with_air_jump_ends_fall_off_only_the_other_moves_end_a_fall(printed, moved_by):
+    check(printed, moved_by, {name: [25] for name in ("off-in-the-open", "off-at-a-wall", "off-wall-jump-in-the-open")})
+    check(printed, moved_by, {"off-wall-jump-at-a-wall": [3.7], "off-dash": [3.7], "off-put-back": [8]}, within=0.3)
+
+
+@each_body
 def test_a_fall_goes_on_through_a_shift_of_the_origin_and_a_saved_game(printed, moved_by):
     names = ("shifted-sideways", "shifted-down", "shifted-up", "saved", "saved-inactive")
     check(printed, moved_by, {name: [50] for name in names} | {"saved-roll": [95 / 8], "saved-teleport": [1]})
@@ -157,7 +166,7 @@ def test_json_is_read_by_its_structure(read):
         (f'{{"safeHeight": "4", {SIX}}}', "", 'no usable "safeHeight"'),
         (f'{{"safeHeight": 4,\n{SIX}', "", "not valid JSON, at line 2"),
         (f'{{\n<<<<<<< HEAD\n"safeHeight": 4, {SIX}}}', "", "not valid JSON, at line 2"),
-        (f'{{"configVersion": 3, "safeHeight": 4, {SIX}}}', "", "newer than its scripts"),
+        (f'{{"configVersion": 4, "safeHeight": 4, {SIX}}}', "", "newer than its scripts"),
         (f'{{"safeHeight": 4, {SIX}}}', "Scout", 'no variant named "Scout"'),
     ],
 )

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from falldamage.export.pixel_scale import pixel_scales
-from falldamage.files.config import beyond_six_keys, config_keys
+from falldamage.files.config import config_keys, versions_needed
 from falldamage.files.json_text import dump_json
 from falldamage.files.text import text_in
 from falldamage.model.preset import Preset
@@ -15,7 +15,7 @@ def has_pixel_scale(config: Path) -> bool:
 
 def plain_config(preset: Preset) -> bytes:
     """Exactly the six settings for a preset that needs no more, since games count on that."""
-    return scripts_config(preset) if beyond_six_keys(preset) else dump_json(config_keys(preset)).encode()
+    return scripts_config(preset) if versions_needed(preset) else dump_json(config_keys(preset)).encode()
 
 
 def scripts_config(preset: Preset) -> bytes:

@@ -3,7 +3,7 @@
 from falldamage.errors import quote
 from falldamage.export.pixel_scale import pixel_scales
 from falldamage.export.unreal_rows import CurveRow, curve_rows, most_stairs
-from falldamage.files.config import beyond_six_keys
+from falldamage.files.config import config_version, versions_needed, with_air_jump_ends_fall_off
 from falldamage.model.damage_curve import CurveAxis
 from falldamage.model.names import listed
 from falldamage.model.preset import Preset
@@ -13,10 +13,10 @@ from falldamage.model.varying import overridden
 
 def config_notes(preset: Preset) -> list[str]:
     notes = _not_in_a_config(preset)
-    if parts := beyond_six_keys(preset):
+    if parts := list(versions_needed(preset)):
         notes.append(
-            f"This is a version 2 config. Code that reads only the six settings will ignore {listed(parts)}. "
-            "So will scripts from an earlier Fall Damage Editor: export their folder again."
+            f"This is a version {config_version(preset)} config. Code that reads only the six settings will ignore "
+            f"{listed(parts)}. Scripts from an earlier Fall Damage Editor may too: export their folder again."
         )
     return notes
 
@@ -24,8 +24,17 @@ def config_notes(preset: Preset) -> list[str]:
 def script_notes(preset: Preset) -> list[str]:
     return [
         *_not_in_a_config(preset),
+        *_about_rises(preset),
         "The scripts report each landing as a share of full health. Health, gravity and jumping are up to your game.",
     ]
+
+
+def _about_rises(preset: Preset) -> list[str]:
+    note = (
+        "With Air Jump Ends Fall off, the scripts take any rise in open air for an air jump. Reset the fall when an "
+        "upward dash or a trigger throws the character: the README has the call."
+    )
+    return [note] if with_air_jump_ends_fall_off(preset) else []
 
 
 def godot_notes(preset: Preset) -> list[str]:
@@ -53,6 +62,11 @@ def curve_table_notes(preset: Preset) -> list[str]:
         "Import it as a Curve Table with Linear interpolation. It maps centimetres fallen to a share of full health.",
         "Not carried: measuring the fall, Slope Limit, water and No Fall Damage surfaces.",
     ]
+    if with_air_jump_ends_fall_off(preset):
+        notes.append(
+            "Not carried: Air Jump Ends Fall. Where it is off, the game must measure from the highest point since the "
+            "last footing, whatever air jumps follow."
+        )
     if speed := preset.fall_damage.minimum_landing_speed:
         name = f"Minimum Landing Speed ({preset.units.speed(speed)})"
         notes.append(

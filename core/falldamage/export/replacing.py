@@ -12,7 +12,7 @@ from falldamage.errors import InputError
 from falldamage.export.formats import Format
 from falldamage.export.stamps import is_untouched, unstamped
 from falldamage.export.unreal_rows import FIRST_ROW
-from falldamage.files.config import config_keys
+from falldamage.files.config import LEFT_OUT, config_keys
 from falldamage.files.presets import Loaded, parse_preset
 from falldamage.files.remarks import read_remarks
 from falldamage.files.text import as_text, decode
@@ -56,7 +56,7 @@ def is_untouched_export(old: bytes, format_: Format, is_source: bool) -> bool:
         return False
     if not loaded.imported:
         return format_.id == "preset" and is_source
-    keys = set(_strict_json(old)) - {"pixelsPerMetre"}
+    keys = set(_strict_json(old)) - {"pixelsPerMetre", *LEFT_OUT}
     our_keys = [set(config_keys(each)) for each in (Preset(), Preset(variants=(Variant(name="Any"),)))]
     return format_.is_for_a_game and bool(keys) and (is_source or keys in our_keys)
 

@@ -13,9 +13,9 @@ from falldamage.export.formats import Format
 from falldamage.export.godot_warnings import opening_lines
 from falldamage.export.pixel_scale import pixel_scales
 from falldamage.export.replacing import CHANGED, holds_nothing_more, is_same_content, is_untouched_export, what_it_is
-from falldamage.export.scripts import old_scripts_in, other_editions_in, scripts_for
+from falldamage.export.scripts import config_versions_in, other_editions_in, scripts_for
 from falldamage.export.stamps import is_untouched
-from falldamage.files.config import beyond_six_keys
+from falldamage.files.config import versions_needed
 from falldamage.files.locating import bytes_for, copy_samples
 from falldamage.files.presets import MAX_BYTES, rebased, remarks_of
 from falldamage.files.remarks import Remarks
@@ -97,14 +97,17 @@ class Export:
     def old_scripts_warning(self, keep: Collection[Path] = ()) -> str:
         """A warning if, with these files kept, old scripts would stay beside a rule that they cannot play."""
         if self.format.is_folder:
-            old = [path for path in old_scripts_in(self.destination) if path in keep] if keep else []
+            found = config_versions_in(self.destination) if keep else {}
+            known = {path: version for path, version in found.items() if path in keep}
         else:
-            old = old_scripts_in(self.data_file.parent) if self.format.id == "config" else []
-        parts = beyond_six_keys(self.preset)
-        if old and self.format.is_folder and pixel_scales(self.preset):
-            parts.append("the pixel scale")
-        if not (old and parts):
+            known = config_versions_in(self.data_file.parent) if self.format.id == "config" else {}
+        needed = versions_needed(self.preset)
+        if known and self.format.is_folder and pixel_scales(self.preset):
+            needed["the pixel scale"] = 2
+        old = [path for path, version in known.items() if version < max(needed.values(), default=1)]
+        if not old:
             return ""
+        parts = [name for name, version in needed.items() if version > min(known.values())]
         return (
             f"The scripts in {old[0].parent} ({', '.join(path.name for path in old)}) are from an earlier Fall Damage "
             f"Editor. They would ignore {listed(parts)}, so falls in the game would not cost what they do here."

@@ -16,6 +16,7 @@ from falldamage.model.preset import Preset
 from falldamage.model.varying import as_played
 from falldamage.rule.compiled import compile_rule
 from falldamage.rule.landing import TOLERANCE, Landing
+from falldamage.rule.rises import air_jump_ends_fall, wall_moves
 
 _Names = Annotated[set[str], PlainSerializer(lambda names: sorted(names))]
 
@@ -52,6 +53,7 @@ class FallTracker:
 
     The fall runs from the top of the latest rise, or from where the ground was left, to the landing point.
     Only an upward speed is a rise, so a server may move a falling body up without ending its fall.
+    With Air Jump Ends Fall off, a rise in open air ends nothing. Call `reset` for one that should, such as a dash.
     """
 
     def __init__(self, settings: FallDamage | Preset, *, variant: str | None = None) -> None:
@@ -140,6 +142,7 @@ class FallTracker:
         floor_y: float | None = None,
         floor_speed: float = 0.0,
         slope: float = 0.0,
+        at_wall: bool = False,
     ) -> Landing | None:
         """`modifiers` are the names of those that are on at this moment. An unknown one raises an InputError.
 
@@ -147,6 +150,8 @@ class FallTracker:
         air. A fall that ends with them given is measured against the lift, so leave them out to land anywhere else.
 
         `slope` is the angle in degrees of the face that is touched. One past Slope Limit is no floor.
+
+        `at_wall` says that the body touches a wall, or has only just left it. It tells a wall move from an air jump.
         """
         fall, modifiers, surface = self._fall, self._known(modifiers), Surface(surface)
         y, speed = _finite("y", y) * fall.up, _finite("vertical_speed", vertical_speed) * fall.up
@@ -163,13 +168,15 @@ class FallTracker:
         lands = fall.started and ((supported and fall.airborne) or (in_water and not fall.in_water))
         peak = fall.peak if fall.started else y
         starts_again = supported or self.gliding
+        rise_ends_fall = self._rise_ends_fall(speed, at_wall)
         height = peak - y
         if floor_y is None:
             fall.peak_over_floor = floor_speed = 0.0
         else:
             highest = fall.peak_over_floor if fall.follows_floor else peak - floor_y
             height = highest - (y - floor_y)
-            fall.peak_over_floor = y - floor_y if starts_again or speed > floor_speed else max(highest, y - floor_y)
+            rises = rise_ends_fall and speed > floor_speed
+            fall.peak_over_floor = y - floor_y if starts_again or rises else max(highest, y - floor_y)
         fall.follows_floor = floor_y is not None
         self._follow_throw(y > fall.y, supported)
 
@@ -181,10 +188,16 @@ class FallTracker:
                 fall.for_next_landing.clear()
                 fall.forgiving, fall.may_be_thrown = False, fall.just_asked_to_forgive
 
-        fall.peak = y if starts_again or speed > 0 else max(peak, y)
+        fall.peak = y if starts_again or (rise_ends_fall and speed > 0) else max(peak, y)
         fall.y, fall.speed, fall.airborne, fall.in_water = y, speed, not supported, in_water
         fall.started, fall.just_asked_to_forgive = True, False
         return landing
+
+    def _rise_ends_fall(self, speed: float, at_wall: bool) -> bool:
+        if not isinstance(self.settings, Preset) or air_jump_ends_fall(self.settings):
+            return True
+        # A jump that only passes a wall is slowing down. A wall jump gains speed, and a climb keeps it.
+        return at_wall and speed > self._fall.speed - TOLERANCE and bool(wall_moves(self.settings))
 
     def _follow_throw(self, rising: bool, supported: bool) -> None:
         """Forgive again after a throw. A pad asks in the step that the body lands on it, which uses the request up."""

@@ -19,6 +19,8 @@ const SLACK = 0.01
 const SLACK_IN_PIXELS = 0.2
 # A restored fall that ends within this many metres of where its lift should be has ended on it.
 const SAME_LEVEL = 0.5
+# A wall jump is seen only once the body is off the wall, and games allow a late one. In seconds.
+const WALL_MEMORY = 0.25
 
 var tracker
 # Only for a 2D body. In 3D one unit is one metre.
@@ -40,6 +42,7 @@ var _last_delta = 1.0 / 60
 var _last_up = null
 var _was_grounded = false
 var _just_restored = false
+var _since_wall = INF
 # Summed from each step's move along the up direction, so that it also holds on a round planet.
 var _height = 0.0
 # The floor last stood on, a spot on it, where that spot last was, and how far it has risen.
@@ -147,8 +150,11 @@ func step(delta):
 	var landed_on = [] if _was_grounded else floors
 	var surface = _surface(landed_on, grounded and not _was_grounded)
 	_was_grounded = grounded
+	_since_wall = 0.0 if _body.is_on_wall() else _since_wall + delta
+	var at_wall = _since_wall < WALL_MEMORY
+	var modifiers = _modifiers(landed_on)
 	return tracker.update(
-		_height, _motion.speed, grounded, surface, _modifiers(landed_on), floor_y, _floor_speed
+		_height, _motion.speed, grounded, surface, modifiers, floor_y, _floor_speed, at_wall
 	)
 
 
@@ -161,7 +167,8 @@ func _follow_body(here, delta):
 	if is_carried or _is_teleport(move, delta):
 		_start_again_from(here)
 	else:
-		if _motion.has_stopped_falling(moved, own, _up(), airborne):
+		var may_end_fall = tracker.air_jump_ends_fall() or _motion.has_leapt
+		if may_end_fall and _motion.has_stopped_falling(moved, own, _up(), airborne):
 			_start_again_from(_last_position)
 		_motion.follow(moved, own, _up(), airborne, delta)
 		_height += _upwards(move)

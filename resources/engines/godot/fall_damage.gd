@@ -96,6 +96,7 @@ func _physics_process(delta: float) -> void:
 
 
 ## Starts the fall again from here. Call it after a teleport, and all along a ladder.
+## With Air Jump Ends Fall off, also as an upward dash begins.
 func reset_fall() -> void:
 	if _watcher != null:
 		_pass_on_properties()

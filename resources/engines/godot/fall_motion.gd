@@ -18,6 +18,8 @@ var teleport_speed = 100.0
 # How fast the body goes by itself: along its up direction, and in any direction.
 var speed = 0.0
 var pace = 0.0
+# Whether what is being taken for a correction had a step too long for any jump.
+var has_leapt = false
 
 var _last_moved = null
 var _corrected_for = 0.0
@@ -28,12 +30,14 @@ var _without_collider_for = 0.0
 func restart(upward_speed = 0.0):
 	speed = upward_speed
 	_corrected_for = 0.0
+	has_leapt = false
 
 
 # Takes one step's move. Afterwards `speed` is the one to give to the tracker.
 func follow(moved, own, up, airborne, delta):
 	if airborne and _is_correction(moved, own, up):
 		_corrected_for += delta
+		has_leapt = has_leapt or _is_leap(moved)
 		return
 	restart(moved.dot(up))
 	pace = moved.length()
@@ -51,7 +55,7 @@ func is_teleport(moved, own, up, airborne, delta):
 
 
 # With no velocity to ask, only a later step shows what a move was. After a correction the body
-# falls on as fast as before. If not, it has risen or been put somewhere, and its fall has ended.
+# falls on as fast as before. If not, it has risen or been put somewhere.
 func has_stopped_falling(moved, own, up, airborne):
 	if own != null or _corrected_for == 0 or (airborne and _is_correction(moved, own, up)):
 		return false

@@ -4,7 +4,7 @@
 enum Surface { GROUND, WATER, NO_FALL_DAMAGE }
 
 # The newest config that these scripts understand.
-const CONFIG_VERSION = 2
+const CONFIG_VERSION = 3
 # Heights and speeds this close to a threshold are on it: 8.3 - 4.3 is a 4 m fall.
 const TOLERANCE = 0.0001
 # Points this close to a whole step, or to no health at all, are there.

@@ -1,7 +1,8 @@
 # Measures falls from a body's height, once a physics step, for Godot 3 and 4.
 # Metres and seconds; up is positive. The fall runs from the top of the latest rise, or from
 # where the ground was left, to the landing point. Only an upward speed is a rise, so a server
-# may move a falling body up without ending its fall.
+# may move a falling body up without ending its fall. With Air Jump Ends Fall off, a rise in open
+# air ends nothing. Call reset() for one that should, such as a dash.
 
 const Rule = preload("fall_rule.gd")
 
@@ -136,6 +137,7 @@ func fall_so_far():
 # `modifiers` are the names of those that are on for this step only, such as the floor's own.
 # On a lift, give its height and vertical speed, and go on giving them in the air. A fall that
 # ends with them given is measured against the lift, so leave them out to land anywhere else.
+# `at_wall` says that the body touches a wall, or has only just left it.
 func update(
 	y,
 	vertical_speed,
@@ -143,7 +145,8 @@ func update(
 	surface = Rule.Surface.GROUND,
 	modifiers = [],
 	floor_y = null,
-	floor_speed = 0.0
+	floor_speed = 0.0,
+	at_wall = false
 ):
 	if not (_finite(y) and _finite(vertical_speed) and _finite(floor_speed)):
 		return null
@@ -156,6 +159,7 @@ func update(
 	var lands = _peak != null and ((supported and _airborne) or (in_water and not _in_water))
 	var peak = y if _peak == null else _peak
 	var starts_again = supported or gliding
+	var rise_ends_fall = _rise_ends_fall(vertical_speed, at_wall)
 	var height = peak - y
 	if floor_y == null:
 		_peak_over_floor = null
@@ -163,7 +167,7 @@ func update(
 	else:
 		var highest = peak - floor_y if _peak_over_floor == null else _peak_over_floor
 		var over = y - floor_y
-		var rises = vertical_speed > floor_speed
+		var rises = rise_ends_fall and vertical_speed > floor_speed
 		height = highest - over
 		_peak_over_floor = over if starts_again or rises else Rule.larger(highest, over)
 	_follow_throw(y > _last_y, supported)
@@ -178,13 +182,25 @@ func update(
 			_for_next_landing.clear()
 			_forgiving = false
 			_may_be_thrown = _just_asked_to_forgive
-	_peak = y if starts_again or vertical_speed > 0 else Rule.larger(peak, y)
+	_peak = y if starts_again or (rise_ends_fall and vertical_speed > 0) else Rule.larger(peak, y)
 	_last_y = y
 	_last_speed = vertical_speed
 	_airborne = not supported
 	_in_water = in_water
 	_just_asked_to_forgive = false
 	return landing
+
+
+func air_jump_ends_fall():
+	return settings.get("airJumpEndsFall", true)
+
+
+func _rise_ends_fall(speed, at_wall):
+	if air_jump_ends_fall():
+		return true
+	# A jump that only passes a wall is slowing down. A wall jump gains speed, and a climb keeps it.
+	var keeps_speed = speed > _last_speed - Rule.TOLERANCE
+	return at_wall and keeps_speed and settings.get("wallMoves", []).size() > 0
 
 
 # A pad asks to forgive in the very step that the body lands on it, but means the landing after.

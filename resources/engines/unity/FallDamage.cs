@@ -63,6 +63,8 @@ namespace CharacterModules
         const double Slack = 0.02; // metres: twice the gap that Unity's physics keeps between colliders
         const float WallNormal = 0.05f; // a face that looks up less than this cannot hold a body
         const float LeastWedgedFall = 0.05f; // a body that stops on steep faces has landed, if it fell this far
+        const float CeilingNormal = -0.7f; // a face that looks further down than this is no wall
+        const float WallMemory = 0.25f; // seconds: a wall jump shows only once the body is off the wall
 
         readonly FallTracker tracker = new FallTracker(new FallRule()) { slack = Slack };
         readonly FallMotion motion = new FallMotion();
@@ -71,7 +73,7 @@ namespace CharacterModules
         FallBody body;
         Vector3 lastPosition, lastUp;
         double height; // summed from each step's move along up, so that it also holds on a round planet
-        float impactSpeed;
+        float impactSpeed, sinceWall = WallMemory;
         bool loaded, started, grounded, justRestored, mustSync;
 
         FallRule Rule { get { Prepare(); return tracker.rule; } }
@@ -225,8 +227,10 @@ namespace CharacterModules
             {
                 floors.Add(other);
                 impactSpeed = Mathf.Max(impactSpeed, Mathf.Abs(Upwards(relativeVelocity)));
+                return;
             }
-            else if (facing >= WallNormal) slopes.Add(other);
+            if (facing >= WallNormal) slopes.Add(other);
+            if (facing >= CeilingNormal) sinceWall = 0;
         }
 
         void Step(bool inFixedUpdate)
@@ -284,7 +288,8 @@ namespace CharacterModules
                 ResetFall();
                 return Vector3.zero;
             }
-            if (motion.HasStoppedFalling(step)) MeasureFrom(lastPosition);
+            bool mayEndFall = tracker.rule.airJumpEndsFall || motion.HasLeapt;
+            if (mayEndFall && motion.HasStoppedFalling(step)) MeasureFrom(lastPosition);
             motion.Follow(step);
             Vector3 move = body.Position - lastPosition;
             height += Upwards(move);
@@ -315,7 +320,9 @@ namespace CharacterModules
             float speed = impactSpeed > 0 ? floorSpeed - impactSpeed : motion.Speed(lastUp);
             string[] modifiers = grounded && !wasGrounded ? FallFloor.ModifiersOf(floors, tracker.rule) : null;
             double? floorY = sameFloor ? lastFloor.Height : (double?)null;
-            return tracker.Update(height, speed, grounded, surface, modifiers, floorY, floorSpeed);
+            bool atWall = sinceWall < WallMemory;
+            sinceWall += Time.deltaTime;
+            return tracker.Update(height, speed, grounded, surface, modifiers, floorY, floorSpeed, atWall);
         }
 
         void ForgetContacts()

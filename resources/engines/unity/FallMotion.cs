@@ -38,6 +38,8 @@ namespace CharacterModules
 
         /// <summary>The loop that last moved the body up or down.</summary>
         public bool FallsInFixedUpdate { get; private set; }
+        /// <summary>What is being taken for a correction had a step too long for any jump.</summary>
+        public bool HasLeapt { get; private set; }
         public float Pace { get { return Mathf.Max(fixedLoop.pace, frameLoop.pace); } }
         Vector3 Velocity { get { return fixedLoop.velocity + frameLoop.velocity; } }
 
@@ -48,7 +50,7 @@ namespace CharacterModules
         public void Restart()
         {
             fixedLoop.velocity = frameLoop.velocity = Vector3.zero;
-            correctedFor = 0;
+            EndCorrection();
         }
 
         public void Restore(SavedFall saved, Vector3 up)
@@ -64,9 +66,10 @@ namespace CharacterModules
             if (IsCorrection(step))
             {
                 correctedFor += step.seconds;
+                HasLeapt |= IsLeap(step);
                 return;
             }
-            if (IsFromFallingLoop(step)) correctedFor = 0;
+            if (IsFromFallingLoop(step)) EndCorrection();
             LoopOf(step.inFixedUpdate).velocity = step.moved;
             LoopOf(step.inFixedUpdate).pace = step.moved.magnitude;
             if (Mathf.Abs(Vector3.Dot(step.moved, step.up)) * step.seconds > FallRule.Tolerance)
@@ -84,7 +87,7 @@ namespace CharacterModules
 
         /// <summary>
         /// With no velocity to ask, only a later step shows what a move was. After a correction the body falls on as
-        /// fast as before. If it does not, it has risen or been put somewhere, and its fall has ended.
+        /// fast as before. If it does not, it has risen or been put somewhere.
         /// </summary>
         public bool HasStoppedFalling(FallStep step)
         {
@@ -100,6 +103,12 @@ namespace CharacterModules
             Vector3 own = step.own ?? Vector3.zero;
             return own.sqrMagnitude == 0 || withoutColliderFor > LongestDropThrough
                 || (step.moved - own).magnitude > 1 + own.magnitude / 4;
+        }
+
+        void EndCorrection()
+        {
+            correctedFor = 0;
+            HasLeapt = false;
         }
 
         bool IsLeap(FallStep step)

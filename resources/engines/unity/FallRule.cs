@@ -28,7 +28,7 @@ namespace CharacterModules
     public class FallRule
     {
         /// <summary>The newest config that these scripts understand.</summary>
-        public const int ConfigVersion = 2;
+        public const int ConfigVersion = 3;
         /// <summary>Heights and speeds this close to a threshold are on it: 8.3 - 4.3 is a 4 m fall.</summary>
         public const double Tolerance = 0.0001;
         /// <summary>Points this close to a whole step, or to no health at all, are there.</summary>
@@ -51,6 +51,9 @@ namespace CharacterModules
         /// <summary>Null for the line or Steps.</summary>
         [NonSerialized] public FallCurve damageCurve;
         [NonSerialized] public FallModifier[] modifiers = new FallModifier[0];
+        [NonSerialized] public bool airJumpEndsFall = true;
+        /// <summary>A wall jump, a climb or a mantle. A config says so only while `airJumpEndsFall` is off.</summary>
+        [NonSerialized] public bool hasWallMoves;
 
         /// <summary>`named` are the modifiers that are on. Those that always apply need not be among them.</summary>
         public Landing Land(double fallHeight, double landingSpeed, FallSurface surface = FallSurface.Ground,
@@ -141,6 +144,8 @@ namespace CharacterModules
                 pixelsPerMetre = config.OptionalNumber("pixelsPerMetre"),
                 damageCurve = config.Has("damageCurve") ? FallCurve.Read(config.Get<FallJson>("damageCurve")) : null,
                 modifiers = listed.Select(each => FallModifier.Read(each, alwaysOn)).ToArray(),
+                airJumpEndsFall = !config.Has("airJumpEndsFall") || config.Get<bool>("airJumpEndsFall"),
+                hasWallMoves = config.List<string>("wallMoves").Count > 0,
             };
         }
     }

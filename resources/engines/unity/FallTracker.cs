@@ -28,7 +28,8 @@ namespace CharacterModules
     /// <summary>
     /// Reports each landing once. Metres and seconds; up is positive. The fall runs from the top of the
     /// latest rise, or from where the ground was left, to the landing point. Only an upward speed is a rise, so a
-    /// server may move a falling body up without ending its fall.
+    /// server may move a falling body up without ending its fall. With Air Jump Ends Fall off, a rise in open air ends
+    /// nothing. Call Reset for one that should, such as a dash.
     /// </summary>
     public class FallTracker
     {
@@ -121,10 +122,10 @@ namespace CharacterModules
         /// Returns null, or once for each landing what it costs. `modifiers` are the names of those that are on for
         /// this step only, such as the floor's own. On a lift, give its height and vertical speed, and go on giving
         /// them in the air. A fall that ends with them given is measured against the lift, so leave them out to land
-        /// anywhere else.
+        /// anywhere else. `atWall` says that the body touches a wall, or has only just left it.
         /// </summary>
         public Landing? Update(double y, double verticalSpeed, bool grounded, FallSurface surface = FallSurface.Ground,
-            IEnumerable<string> modifiers = null, double? floorY = null, double floorSpeed = 0)
+            IEnumerable<string> modifiers = null, double? floorY = null, double floorSpeed = 0, bool atWall = false)
         {
             Finite(y, "y");
             Finite(verticalSpeed, "verticalSpeed");
@@ -141,6 +142,7 @@ namespace CharacterModules
             bool lands = started && ((supported && airborne) || (inWater && !wasInWater));
             if (!started) peak = y;
             bool startsAgain = supported || gliding;
+            bool riseEndsFall = RiseEndsFall(verticalSpeed, atWall);
             double height = peak - y;
             if (floorY == null)
             {
@@ -151,7 +153,8 @@ namespace CharacterModules
             {
                 double highest = peakOverFloor ?? peak - floorY.Value, over = y - floorY.Value;
                 height = highest - over;
-                peakOverFloor = startsAgain || verticalSpeed > floorSpeed ? over : Math.Max(highest, over);
+                bool rises = riseEndsFall && verticalSpeed > floorSpeed;
+                peakOverFloor = startsAgain || rises ? over : Math.Max(highest, over);
             }
             FollowThrow(y > lastY, supported);
 
@@ -168,7 +171,7 @@ namespace CharacterModules
                     mayBeThrown = justAskedToForgive;
                 }
             }
-            peak = startsAgain || verticalSpeed > 0 ? y : Math.Max(peak, y);
+            peak = startsAgain || (riseEndsFall && verticalSpeed > 0) ? y : Math.Max(peak, y);
             lastY = y;
             lastSpeed = verticalSpeed;
             started = true;
@@ -176,6 +179,12 @@ namespace CharacterModules
             wasInWater = inWater;
             justAskedToForgive = false;
             return landing;
+        }
+
+        // A jump that only passes a wall is slowing down. A wall jump gains speed, and a climb keeps it.
+        bool RiseEndsFall(double speed, bool atWall)
+        {
+            return rule.airJumpEndsFall || (atWall && speed > lastSpeed - FallRule.Tolerance && rule.hasWallMoves);
         }
 
         // A pad asks to forgive in the very step that the body lands on it, but means the landing after its throw.

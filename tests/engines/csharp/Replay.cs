@@ -37,7 +37,8 @@ static class Replay
             case "land": Print(tracker.rule.Land(n(1), n(2), (FallSurface)n(3), words[4].Split('|'))); break;
             case "update":
                 double? floorY = words[6] == "" ? (double?)null : n(6);
-                Print(tracker.Update(n(1), n(2), n(3) != 0, (FallSurface)n(4), words[5].Split('|'), floorY, n(7)));
+                string[] names = words[5].Split('|');
+                Print(tracker.Update(n(1), n(2), n(3) != 0, (FallSurface)n(4), names, floorY, n(7), n(8) != 0));
                 break;
             case "so far": Print(tracker.FallSoFar()); break;
             case "reset": tracker.Reset(n(1)); break;

@@ -20,6 +20,7 @@ static class Scenes
             Measuring(kind);
             Modified(kind);
             Disturbed(kind);
+            WithAirJumpEndsFallOff(kind);
         }
         new Stage("BothLoops", "slanted-speed", 25).Then(s => { s.printsSpeed = true; s.walkSlant = 0.02f; }).Play();
         new Stage("BothLoops", "slanted-air-jump", 25, "metres").Then(s => s.walkSlant = 0.02f).Below(3, s => s.Jump(1)).Play();
@@ -94,6 +95,18 @@ static class Scenes
         HopInLift(kind, "shifted-in-lift").Then(s => s.ShiftOrigin(0, 100)).Play(2);
         new Stage(kind, "carried", 31, "metres").Jump(1.2f).Play(0.7f).Then(s => { s.SetColliders(false); s.carriedAt = 3; })
             .Below(2, s => { s.SetColliders(true); s.carriedAt = 0; s.Jump(0); }).Play(12);
+    }
+
+    static void WithAirJumpEndsFallOff(string kind)
+    {
+        foreach (string config in new[] { "off", "off-wall-jump" })
+        {
+            new Stage(kind, config + "-in-the-open", 25, config).Below(3, s => s.Jump(1)).Play();
+            new Stage(kind, config + "-at-a-wall", 25, config).Then(s => s.touchesWall = true)
+                .Below(3, s => s.Jump(1).touchesWall = false).Play();
+        }
+        new Stage(kind, "off-dash", 25, "off").Below(3, s => s.Jump(1).fall.ResetFall()).Play();
+        new Stage(kind, "off-put-back", 25, "off").Below(3, s => { s.Y = 8; s.Jump(0); }).Play();
     }
 
     static Stage HopInLift(string kind, string name)

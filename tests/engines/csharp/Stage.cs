@@ -26,7 +26,7 @@ class Stage
     public float carriedAt;
     /// <summary>A character that falls in FixedUpdate and walks in Update goes this far down for each metre.</summary>
     public float walkSlant;
-    public bool printsSpeed;
+    public bool printsSpeed, touchesWall;
     readonly bool movesInUpdate, walksInUpdate;
 
     /// <summary>Along `up`, like every height here.</summary>
@@ -128,6 +128,7 @@ class Stage
         // Unity calls a controller grounded on any face below it, however steep.
         if (controller != null) controller.isGrounded = up > 0 && (onFloor || Y < slopeTop);
         if (Y < slopeTop) Touch(ledge, new Vector3(0.8192f, 0.5736f * up, 0));
+        if (touchesWall) Touch(ledge, new Vector3(1, 0, 0));
         if (onFloor) Touch(ground, Vector3.up * up);
         if (onFloor) speed = liftSpeed;
         ShowVelocity();

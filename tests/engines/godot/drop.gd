@@ -26,6 +26,10 @@ class Trial:
 	var corrections_left = 0
 	var carried_for = 0.0
 	var ghost_for = 0.0
+	# The speed towards the wall, and the speed of a climb or a dash with the seconds that are left of it.
+	var to_wall = 0.0
+	var rise_speed = 0.0
+	var rise_for = 0.0
 
 	# Metres with up positive, as this trial's world counts them.
 	func at(x, y):
@@ -63,6 +67,9 @@ class Trial:
 		lift = box("AnimatableBody" if plan.lift_speed != 0 else "StaticBody", -1, plan.height, 2, 0.2)
 		if plan.water_depth > 0:
 			add_water()
+		if plan.wall_height > 0:
+			box("StaticBody", 6, plan.wall_height, 10, plan.wall_height)
+			to_wall = WALK_SPEED
 		for face in plan.slopes:
 			slope(face[0], face[1], face[2])
 		add_character(-0.3, plan.height + 0.01)
@@ -115,6 +122,11 @@ class Trial:
 		calls.gliding = leaving and feet > plan.glide_to
 		if calls.gliding:
 			speed = -6.0
+		rise_for -= delta
+		if rise_for > 0:
+			speed = rise_speed
+		if leaving and plan.wall_height > 0:
+			sideways = to_wall
 		var walks = leaving and plan.walks and here.x / unit < 0.5
 		var velocity = at(WALK_SPEED if walks else sideways, speed)
 		velocity = Version.move(body, velocity, up(), plan, falls)
@@ -179,6 +191,18 @@ class Trial:
 
 	func air_jump(height):
 		speed = sqrt(2 * plan.gravity * height)
+
+	func wall_jump(height):
+		air_jump(height)
+		to_wall = -WALK_SPEED
+
+	func climb(metres):
+		rise_speed = 2.0
+		rise_for = metres / rise_speed
+
+	func dash_up(metres):
+		climb(metres)
+		falls.reset_fall()
 
 	func shift_origin(x, y):
 		shifted += y

@@ -32,7 +32,8 @@ func play(words):
 			var names = words[5].split("|")
 			var floor_y = null if words[6] == "" else n(words[6])
 			var grounded = words[3] == "1"
-			show(tracker.update(n(words[1]), n(words[2]), grounded, int(words[4]), names, floor_y, n(words[7])))
+			var at_wall = words[8] == "1"
+			show(tracker.update(n(words[1]), n(words[2]), grounded, int(words[4]), names, floor_y, n(words[7]), at_wall))
 		"so far":
 			show(tracker.fall_so_far())
 		"reset":
