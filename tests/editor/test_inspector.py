@@ -17,6 +17,7 @@ from pytest import approx
 
 from falldamage import DamageTypes, FallDamage, Variant, new_preset
 from falldamage.model.building import changed
+from falldamage.model.moves import MOVES
 from falldamage.model.units import FEET
 from support.entering import add_component, add_variant, enter, show_variant
 from support.ui import (
@@ -189,13 +190,12 @@ def test_a_missing_module_is_named_inside_fall_damage_with_a_button_that_adds_it
 
 
 def test_only_removable_components_can_be_removed_and_only_absent_ones_added(window):
-    removable = [key for key, card in window.inspector.cards.items() if card.menu.actions()[-1].isEnabled()]
-    assert removable == ["damage_curve", "landing_modifiers", "health", "air_move", "damage_types"]
-    assert [key for key, action in window.inspector.add_actions.items() if action.isEnabled()] == [
-        "damage_curve",
-        "landing_modifiers",
-        "damage_types",
-    ]
+    absent = [key for key, action in window.inspector.add_actions.items() if action.isEnabled()]
+    assert absent == ["damage_curve", "landing_modifiers", "damage_types", *MOVES]
+    for key in absent:
+        add_component(window, key)
+    fixed = [key for key, card in window.inspector.cards.items() if not card.menu.actions()[-1].isEnabled()]
+    assert fixed == ["fall_damage", "character_motor"]
 
 
 def test_reset_and_paste_values_keep_the_character(window, safe, asked):

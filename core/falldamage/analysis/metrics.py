@@ -13,6 +13,8 @@ from falldamage.simulation.character import Character, height_rule
 from falldamage.simulation.flight import Flight, Jump
 
 COST_PERCENTS = (25, 50, 75)
+_FEW_HEARTS = range(2, 11)
+"""A Max Health that is counted in hearts. One of 1 is a full bar."""
 _STEPPING_OFF = Jump(0.0, 0.0)
 
 
@@ -33,6 +35,8 @@ class Boundaries:
     """Even a jump on flat ground hurts. `highest_safe` is then 0, although no ledge is free."""
     costs: dict[int, Boundary | None]
     """The ledge from which a fall first costs each percentage of full health, or more."""
+    hearts: tuple[Boundary | None, ...]
+    """Where health is a few hearts: the ledge from which a fall first costs one, two and so on. Otherwise empty."""
     lowest_deadly: Boundary | None
     highest_survivable: Boundary | None
     """Every lower ledge is survived at the chosen health."""
@@ -41,7 +45,7 @@ class Boundaries:
         """In the order of `Metrics.names`, with a word where there is no such ledge."""
         return [
             "none" if self.none_free else self.highest_safe or "no limit",
-            *(ledge or "none" for ledge in (*self.costs.values(), self.lowest_deadly)),
+            *(ledge or "none" for ledge in (*(self.hearts or self.costs.values()), self.lowest_deadly)),
             self.highest_survivable or "no limit",
         ]
 
@@ -57,9 +61,10 @@ class Metrics:
     """A fall of exactly the highest free height already costs, as where Minimum Landing Speed sets it."""
 
     def names(self) -> list[str]:
+        hearts = [f"{count} heart{'s' * (count > 1)}" for count in range(1, len(self.stepping.hearts) + 1)]
         return [
             "Highest free ledge, below" if self.free_below else "Highest free ledge",
-            *(f"Costs {percent} % from" for percent in COST_PERCENTS),
+            *(f"Costs {cost} from" for cost in hearts or (f"{percent} %" for percent in COST_PERCENTS)),
             "Lowest deadly ledge",
             f"Survivable at {points(self.health)} health, below",
         ]
@@ -72,9 +77,21 @@ class Metrics:
 
 def measure(preset: Preset, health: float | None = None) -> Metrics:
     """`health` is for the highest survivable ledge, and is half of full unless given."""
+    return _measure(preset, health, _hearts_to_list(preset))
+
+
+def _hearts_to_list(preset: Preset) -> range:
+    """All classes share one table, so it is in hearts only if each has a few. The last heart is the deadly ledge."""
+    own = (variant.changes.get("health", {}).get("max_health", preset.full_health) for variant in preset.variants)
+    healths = [preset.full_health, *own]
+    return range(1, int(max(healths))) if all(each in _FEW_HEARTS for each in healths) else range(0)
+
+
+def _measure(preset: Preset, health: float | None, hearts: range) -> Metrics:
     character, costs = Character(preset), height_rule(preset)
     flight, start = character.flight, preset.full_health / 2 if health is None else health
-    curve = trace(costs, tuple(percent / 100 for percent in COST_PERCENTS))
+    shares = [count / preset.full_health for count in hearts]
+    curve = trace(costs, (*(percent / 100 for percent in COST_PERCENTS), *(share for share in shares if share < 1)))
     safe = curve.highest_safe()
 
     def boundaries(jump: Jump) -> Boundaries:
@@ -82,6 +99,7 @@ def measure(preset: Preset, health: float | None = None) -> Metrics:
             _ledge(flight, jump, safe),
             _none_free(costs, safe, jump),
             {percent: _ledge(flight, jump, curve.reaches(percent / 100)) for percent in COST_PERCENTS},
+            tuple(_ledge(flight, jump, curve.reaches(share)) for share in shares),
             _ledge(flight, jump, curve.reaches(1)),
             _survivable(character, costs, jump, start),
         )
@@ -92,8 +110,8 @@ def measure(preset: Preset, health: float | None = None) -> Metrics:
 
 def measure_variants(preset: Preset, health: float | None = None) -> dict[str, Metrics]:
     """By the variant's name. One with less than `health` at most arrives with all that it has."""
-    played = {name: as_played(preset, name) for name in preset.variant_names}
-    return {name: measure(each, health and min(health, each.full_health)) for name, each in played.items()}
+    played, hearts = {name: as_played(preset, name) for name in preset.variant_names}, _hearts_to_list(preset)
+    return {name: _measure(each, health and min(health, each.full_health), hearts) for name, each in played.items()}
 
 
 def _hurts(costs: HeightRule, fall_height: float) -> bool:

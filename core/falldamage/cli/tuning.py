@@ -1,5 +1,6 @@
 """`falldamage metrics`, `route` and `solve`."""
 
+import math
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -29,12 +30,14 @@ from falldamage.files.library import find_preset
 from falldamage.files.locating import located
 from falldamage.model.drops import Drop
 from falldamage.model.fields import spec_of
+from falldamage.model.playing import class_name
 from falldamage.model.units import points, short
 from falldamage.model.varying import as_played
 from falldamage.simulation.routes import simulate_routes
 
 if TYPE_CHECKING:
     from falldamage.analysis.metrics import Boundaries
+    from falldamage.analysis.reach import Reach
 
 
 def metrics(
@@ -44,14 +47,16 @@ def metrics(
     modifiers: WithModifiers = None,
     variant: VariantName = None,
 ) -> None:
-    """The ledge heights to build to: the highest free one, the lowest deadly one, and those between."""
+    """What to build to: the ledges that are free, hurt and kill, the highest wall, widest gap and lowest tunnel."""
     from falldamage.analysis.metrics import Boundary, measure  # the other commands start sooner without NumPy
+    from falldamage.analysis.reach import figures_to_show, reach_by_class, reach_of
 
     document = as_played(open_preset(preset), variant, modifiers or ())
     found, units = measure(document, read_option("--health", health, spec_of(Drop, "health"))), document.units
     if as_json:
         jumps = {"withJump": _boundaries(found.jumping), "withAirJumps": _boundaries(found.air_jumping)}
-        print_json(_boundaries(found.stepping) | {"freeBelow": found.free_below, "health": found.health} | jumps)
+        own = {"freeBelow": found.free_below, "health": found.health}
+        print_json(_boundaries(found.stepping) | own | jumps | _reach(reach_of(document)))
         return
 
     def text(ledge: Boundary | str) -> str:
@@ -62,6 +67,19 @@ def metrics(
     columns = [[heading, *map(text, side.figures())] for heading, side in found.by_leaving().items()]
     for name, *cells in zip(["", *found.names()], *columns, strict=True):
         print(f"{name:35} {' '.join(f'{cell:33}' for cell in cells)}".rstrip())
+    for played_as, reach in reach_by_class(document).items():
+        print(f"\n{class_name(document, played_as)}" if document.variants else "")
+        for name in figures_to_show(reach):
+            print(f"{name:35} {reach.limits[name].text(units)}")
+        if reach.rescue:
+            print(reach.rescue)
+
+
+def _reach(reach: "Reach") -> dict[str, object]:
+    """JSON has no infinity, so any height is null."""
+    limits = {name.lower().replace(" ", "_"): limit for name, limit in reach.limits.items()}
+    sizes = camel_keys({key: size if math.isfinite(size) else None for key, (size, _) in limits.items()})
+    return sizes | {"uses": camel_keys({key: uses.keys for key, (_, uses) in limits.items()}), "rescue": reach.rescue}
 
 
 def _boundaries(found: "Boundaries") -> dict[str, object]:
@@ -72,6 +90,7 @@ def _boundaries(found: "Boundaries") -> dict[str, object]:
         "highestSurvivable": found.highest_survivable,
     }
     return {key: ledge and ledge.height for key, ledge in ledges.items()} | {
+        "costsHearts": [ledge and ledge.height for ledge in found.hearts],
         "noneFree": found.none_free,
         "airTime": {key: ledge and ledge.air_time for key, ledge in ledges.items()},
         "landingSpeed": {key: ledge and ledge.landing_speed for key, ledge in ledges.items()},

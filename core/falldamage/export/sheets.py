@@ -1,4 +1,4 @@
-"""The metrics sheet: boundary ledges, the named drops and a table of heights, in the designer's units."""
+"""The metrics sheet: ledges, walls and gaps, the named drops and a table of heights, in the designer's units."""
 
 import math
 import re
@@ -7,9 +7,12 @@ from typing import NamedTuple
 
 from falldamage.analysis.metrics import Boundary, measure, measure_variants
 from falldamage.analysis.named_drops import expectation, judge_drops, title_of
+from falldamage.analysis.reach import figures_to_show, reach_by_class, size_text
 from falldamage.export.cells import Cell, csv_text
 from falldamage.model.drops import NamedDrop
 from falldamage.model.fields import LIMIT, Quantity
+from falldamage.model.names import listed
+from falldamage.model.playing import class_name
 from falldamage.model.preset import Preset
 from falldamage.model.units import points, round_step, short
 from falldamage.model.varying import as_played
@@ -27,7 +30,7 @@ class SheetTable(NamedTuple):
 def sections(preset: Preset, health: float | None = None, unmeasured: Collection[int] = ()) -> list[SheetTable]:
     """`unmeasured` are the rows of the drops whose pin could not be measured. They neither pass nor fail."""
     drops = _drops(preset, unmeasured)
-    tables = [boundary_section(preset, health), _variants(preset, health), drops, _heights(preset)]
+    tables = [boundary_section(preset, health), _variants(preset, health), _reach(preset), drops, _heights(preset)]
     return [table for table in tables if table.rows]
 
 
@@ -70,6 +73,20 @@ def _variants(preset: Preset, health: float | None) -> SheetTable:
             heights = (ledge if isinstance(ledge, str) else ledge.height * scale for ledge in ledges)
             rows.append([f"{name} ({preset.units.name}, {how})", *heights])
     return SheetTable("Variants", ["Figure", preset.name, *variants], rows)
+
+
+def _reach(preset: Preset) -> SheetTable:
+    """A row for each class. Each figure has the moves that it takes beside it."""
+    units, classes = preset.units, reach_by_class(preset)
+    names, has_rescue = figures_to_show(*classes.values()), any(each.rescue for each in classes.values())
+    header = ["Class", *(title for name in names for title in (f"{name} ({units.name})", f"{name} takes"))]
+    rows: list[list[Cell]] = []
+    for variant, reach in classes.items():
+        row: list[Cell] = [class_name(preset, variant)]
+        for size, uses in (reach.limits[name] for name in names):
+            row += [size * units.per_metre if math.isfinite(size) else size_text(size, units), listed(uses.labels)]
+        rows.append(row + [reach.rescue] * has_rescue)
+    return SheetTable("Walls and gaps", header + ["Drops"] * has_rescue, rows)
 
 
 def _drops(preset: Preset, unmeasured: Collection[int]) -> SheetTable:

@@ -18,6 +18,7 @@ from falldamage_editor.widgets.choice import Choice, Options, options_for
 from falldamage_editor.widgets.dialogs import refusals_to
 from falldamage_editor.widgets.name_choices import ModifiersChoice, VariantChoice
 from falldamage_editor.widgets.number_field import NumberField, ScrubLabel
+from falldamage_editor.widgets.optional_field import OptionalField, OptionalLabel
 from falldamage_editor.widgets.text_field import TextField
 from falldamage_editor.widgets.type_field import TypeField
 
@@ -87,7 +88,8 @@ class Row:
     def __init__(self, binding: Binding, field: Any, revertible: bool) -> None:
         spec = binding.spec
         self.binding, self.field = binding, field
-        self.label: QLabel = ScrubLabel(spec.label, field) if isinstance(field, NumberField) else label(spec.label)
+        scrubbing = OptionalLabel if isinstance(field, OptionalField) else ScrubLabel
+        self.label: QLabel = scrubbing(spec.label, field) if isinstance(field, NumberField) else label(spec.label)
         self.revert = icon_button("revert", f"Revert {spec.label}", binding.revert) if revertible else None
         self.error = label(tone="error", wrap=True)
         self.visible = True

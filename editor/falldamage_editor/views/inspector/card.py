@@ -13,7 +13,9 @@ from falldamage.files.presets import dump_model, parse_component
 from falldamage.model.components import COMPONENTS, REMOVABLE
 from falldamage.model.edit import with_component
 from falldamage.model.fields import Model, spec_of
+from falldamage.model.moves import MOVES
 from falldamage.model.varying import with_override_in_base, without_override
+from falldamage.simulation.player import Player
 from falldamage_editor.state.bindings import DocumentBinding
 from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.workspace import Workspace
@@ -34,11 +36,20 @@ from falldamage_editor.widgets.basics import (
 )
 from falldamage_editor.widgets.colors import colors
 from falldamage_editor.widgets.form import Form, offer_override_menu
+from falldamage_editor.widgets.optional_field import OptionalField
 from falldamage_editor.widgets.table import Table
 from falldamage_editor.widgets.text_field import finish_typing
 
 WIDEST_LABEL = "Minimum Landing Speed"
 """Every form in the Inspector leaves room for it, so that their fields line up."""
+_STARTING_VALUES: dict[Place, Callable[[Player], float]] = {
+    ("air_move", "min_jump_height"): lambda player: player.flight.jump_height / 2,
+    ("wall_jump", "count"): lambda _: 1,
+    ("wall_climb", "height"): lambda _: 5,
+    ("dash", "exit_speed"): lambda player: player.top_speed,
+    ("glide", "speed"): lambda player: player.top_speed,
+}
+"""Where an arrow key or a drag sets out from, in a row that is empty."""
 
 
 class _MotorTitle(Foldout):
@@ -90,29 +101,43 @@ class Card(QWidget):
         self.list_errors: dict[str, Note] = {}
         self.content = column(margins=(12, 7, 10, 10), spacing=5)
         is_motor = key == "character_motor"
-        body = boxed(self.content)
-        self.foldout = (_MotorTitle if is_motor else Foldout)(self.title, body, key, not is_motor, "title")
+        self._body = boxed(self.content)
+        self._body.setParent(self)
+        # The title does not wait for `fill`, since the window restores at its start whether the card is folded.
+        self.foldout = (_MotorTitle if is_motor else Foldout)(self.title, self._body, key, not is_motor, "title")
+        self.foldout.setParent(self)
+        self._cache = Cache()
+        self._overridden: list[QLabel] = []
+
+    def fill(self) -> None:
+        """Make the header and the rows. The Inspector asks once, when it first shows this card."""
         self.foldout.setToolTip(tip(self.model.__doc__ or ""))
         self.override_count = label(tone="override")
         header = QFrame()
         header.setObjectName("header")
         header.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         header.setLayout(row(self.foldout, self.override_count, self._menu_button(), margins=(6, 3, 6, 3)))
-        self.setLayout(column(header, body, spacing=0))
-        self._cache = Cache()
-        self._overridden: list[QLabel] = []
+        self.setLayout(column(header, self._body, spacing=0))
+        self.build()
 
     def build(self) -> None:
-        """Make the rows. The Inspector asks once, when the character first has this component."""
+        """Make the rows."""
         self.content.addWidget(self.form(self.model.model_fields))
 
     def form(self, names: Iterable[str]) -> Form:
         form = Form(WIDEST_LABEL, revertible=True)
         for name in names:
             binding = self.binding(name)
-            form.add(name, binding, field=CharacterField(self.workspace, binding) if name == "character" else None)
+            form.add(name, binding, field=self._own_field(binding))
         self.forms.append(form)
         return form
+
+    def _own_field(self, binding: DocumentBinding) -> QWidget | None:
+        """None where the form's usual field will do."""
+        workspace = self.workspace
+        if start := _STARTING_VALUES.get(binding.place):
+            return OptionalField(binding, workspace.preset.units, lambda: start(Player.of(workspace.character)))
+        return CharacterField(workspace, binding) if binding.place[-1] == "character" else None
 
     def binding(self, name: str) -> DocumentBinding:
         return DocumentBinding(self.workspace, self.model, (self.key, name))
@@ -149,11 +174,16 @@ class Card(QWidget):
     def _show_overrides(self) -> None:
         count = len(self.workspace.overrides.get(self.key, {}))
         is_added = getattr(self.workspace.preset, self.key) is None
-        self.override_count.setText("added" if is_added else f"{count} changed" if count else "")
-        # A variant cannot go without a component that the base has.
-        self._remove.setEnabled(self.key in REMOVABLE and (is_added or not self.workspace.variant))
+        is_lacked = getattr(self.workspace.character, self.key) is None
+        change = "removed" if is_lacked else "added" if is_added else f"{count} changed" if count else ""
+        self.override_count.setText(change)
         for action in self._override_actions:
-            action.setVisible(count > 0)
+            action.setVisible(bool(change))
+        for action in self._value_actions:
+            action.setEnabled(not is_lacked)
+        # Of the components that the base has, a variant can go without only a move.
+        is_optional = is_added or self.key in MOVES or not self.workspace.variant
+        self._remove.setEnabled(self.key in REMOVABLE and is_optional and not is_lacked)
         for verb, action in zip(("Revert", "Apply"), self._override_actions, strict=False):
             action.setText(menu_text(f"{verb} to {self.workspace.class_name(None)}"))
         labels = [each.label for form in self.forms for each in form.rows.values()]
@@ -186,12 +216,13 @@ class Card(QWidget):
             self.menu.addAction("", partial(self._settle_overrides, with_override_in_base, "Apply")),
             self.menu.addSeparator(),
         ]
-        self.menu.addAction("Reset", partial(self._replace, None, f"Reset {self.title}"))
-        self.menu.addAction("Copy", self._copy)
-        self.menu.addAction("Paste Values", self._paste)
+        self._value_actions = [
+            self.menu.addAction("Reset", partial(self._replace, None, f"Reset {self.title}")),
+            self.menu.addAction("Copy", self._copy),
+            self.menu.addAction("Paste Values", self._paste),
+        ]
         self.menu.addSeparator()
         self._remove = self.menu.addAction("Remove", partial(self.workspace.remove_component, self.key))
-        self._remove.setEnabled(self.key in REMOVABLE)
         return icon_button("menu", f"{self.title} menu", self.menu)
 
     def _settle_overrides(self, settle: Callable[[Preset, str, str], Preset], verb: str) -> None:

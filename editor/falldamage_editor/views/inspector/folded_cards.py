@@ -7,6 +7,8 @@ from falldamage_editor.views.inspector.card import WIDEST_LABEL, Card
 from falldamage_editor.widgets.basics import Foldout, boxed, column, label
 from falldamage_editor.widgets.form import Form
 
+_JUMP_CONTROL = ("min_jump_height", "coyote_time", "air_jump_ends_fall")
+
 
 class HealthCard(Card):
     def build(self) -> None:
@@ -19,13 +21,15 @@ class HealthCard(Card):
 
 class AirMoveCard(Card):
     def build(self) -> None:
-        self.content.addWidget(self.form(name for name in self.model.model_fields if name != "fall_gravity_scale"))
+        folded = ("fall_gravity_scale", *_JUMP_CONTROL)
+        self.content.addWidget(self.form(name for name in self.model.model_fields if name not in folded))
         self.jump = Form(WIDEST_LABEL, revertible=True)
         for name in JUMP_SPECS:
             self.jump.add(name, self._figure(name))
         self.forms.append(self.jump)
         note = label("Type the jump that you want. Gravity and Run Speed follow.", "muted", wrap=True)
-        more = boxed(column(note, self.jump, self.form(["fall_gravity_scale"]), spacing=4))
+        control = self.form(_JUMP_CONTROL)
+        more = boxed(column(note, self.jump, self.form(["fall_gravity_scale"]), control, spacing=4))
         self.content.addWidget(Foldout("The jump by time and distance", more, "jump_more"))
         self.content.addWidget(more)
 

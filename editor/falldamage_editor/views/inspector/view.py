@@ -1,35 +1,28 @@
 """The Inspector: the variant that is being edited, every component's card, and Add Component."""
 
-from functools import partial
-
 from PySide6.QtCore import QPoint, QTimer
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
-from falldamage import Preset, Problem
+from falldamage import Problem
 from falldamage.errors import Place
 from falldamage.model.components import COMPONENTS
-from falldamage.model.fields import spec_of
 from falldamage.model.moves import MOVES
 from falldamage_editor.state.workspace import Workspace
+from falldamage_editor.views.inspector.adding import AddMenu
 from falldamage_editor.views.inspector.card import WIDEST_LABEL, Card
 from falldamage_editor.views.inspector.curve_card import CurveCard
 from falldamage_editor.views.inspector.damage_types import DamageTypesCard
 from falldamage_editor.views.inspector.fall_damage import FallDamageCard
 from falldamage_editor.views.inspector.folded_cards import AirMoveCard, HealthCard
 from falldamage_editor.views.inspector.modifiers_card import ModifiersCard
+from falldamage_editor.views.inspector.move_card import MoveCard
 from falldamage_editor.views.inspector.variants import VariantBar
-from falldamage_editor.widgets.basics import STRETCH, button, column, finish_layouts, label, row, scrolling, tip
+from falldamage_editor.widgets.basics import STRETCH, button, column, finish_layouts, label, row, scrolling
 from falldamage_editor.widgets.problem_list import ProblemList
 from falldamage_editor.widgets.tab_order import put_first
 from falldamage_editor.widgets.text_field import finish_typing
 from falldamage_editor.widgets.view import View
 
-_GROUPS = {
-    "Gameplay": ("fall_damage", "damage_curve", "landing_modifiers", "health", "damage_types"),
-    "Movement": ("air_move", "character_motor", *MOVES),
-}
-_MOST_WANTED = ("damage_curve", "landing_modifiers")
-"""Add Component also offers these directly, where a newcomer sees them."""
 _CARDS: dict[str, type[Card]] = {
     "fall_damage": FallDamageCard,
     "damage_curve": CurveCard,
@@ -37,7 +30,10 @@ _CARDS: dict[str, type[Card]] = {
     "health": HealthCard,
     "air_move": AirMoveCard,
     "damage_types": DamageTypesCard,
+    **dict.fromkeys(MOVES, MoveCard),
 }
+_WITH_PROBLEMS = ("fall_damage", "damage_curve", "air_move", "sprint", "crouch")
+"""A card's problems stand below its rows, where they push none of them away from the pointer."""
 
 
 class Inspector(View):
@@ -45,11 +41,11 @@ class Inspector(View):
         super().__init__(workspace, "Inspector")
         self.variants = VariantBar(workspace)
         self.cards = {key: _CARDS.get(key, Card)(workspace, key) for key in COMPONENTS}
-        # A curve's problems stand below its table, where they push no row away from the pointer.
-        self.problems = {key: ProblemList(workspace, most=4) for key in ("fall_damage", "damage_curve")}
+        self.problems: dict[str, ProblemList] = {}
         self._built: set[str] = set()
         self._build_cards()  # before the window restores their foldouts
-        self.add_button = button("Add Component", self._add_menu())
+        menu = AddMenu(self, workspace, self._add, self.variants.add)
+        self.add_button, self.add_actions = button("Add Component", menu), menu.add_actions
         self.add_button.setMinimumWidth(170)
         adding = row(STRETCH, self.add_button, STRETCH, margins=(0, 12, 0, 12))
         self._scroll = scrolling(column(self.variants.details, *self.cards.values(), adding, STRETCH, spacing=1))
@@ -60,32 +56,19 @@ class Inspector(View):
 
     @property
     def _present(self) -> list[str]:
-        return [key for key in self.cards if getattr(self.workspace.character, key) is not None]
+        """The character's components, and the base's moves that it lacks."""
+        seen, base = self.workspace.character, self.workspace.preset
+        return [key for key in self.cards if getattr(seen, key) or getattr(base, key)]
 
     def _build_cards(self) -> None:
         """Only those that the character has. The rows of the others would be a third of the first window's widgets."""
         for key in self._present:
             if key not in self._built:
                 self._built.add(key)
-                self.cards[key].build()
-                if key in self.problems:
+                self.cards[key].fill()
+                if key in _WITH_PROBLEMS:
+                    self.problems[key] = ProblemList(self.workspace, most=4)
                     self.cards[key].content.addWidget(self.problems[key])
-
-    def _add_menu(self) -> QMenu:
-        menu = QMenu(self)
-        modules = menu.addMenu("Character Modules")
-        self.add_actions = {}
-        for title, keys in _GROUPS.items():
-            group = modules.addMenu(title)
-            group.setToolTipsVisible(True)
-            for key in keys:
-                self.add_actions[key] = group.addAction(spec_of(Preset, key).label, partial(self._add, key))
-                self.add_actions[key].setToolTip(tip(COMPONENTS[key].__doc__ or ""))
-        menu.addSeparator()
-        menu.setToolTipsVisible(True)
-        menu.addActions([self.add_actions[key] for key in _MOST_WANTED])
-        menu.addAction("Variant, such as a class", self.variants.add)
-        return menu
 
     def _add(self, key: str) -> None:
         finish_typing()
@@ -99,6 +82,10 @@ class Inspector(View):
             put_first([self.variants, self.variants.details, *self.cards.values(), self.add_button])
         present = self._present
         self.variants.refresh()
+        absent = [key for key in self.cards if getattr(self.workspace.character, key) is None]
+        if self._cache.is_new("absent", absent):
+            for key, action in self.add_actions.items():
+                action.setEnabled(key in absent)
         if self._cache.is_new("cards", (present, self.workspace.problems)):
             self._keep_still()
             self._show_cards_and_problems(present)
@@ -113,7 +100,6 @@ class Inspector(View):
 
     def _show_cards_and_problems(self, present: list[str]) -> None:
         for key, card in self.cards.items():
-            self.add_actions[key].setEnabled(key not in present)
             card.setVisible(key in present)
         # Drops, levels and exports have views of their own.
         problems = [
@@ -122,12 +108,10 @@ class Inspector(View):
             if each.id != "drop-expectation" and each.place[0] not in ("levels", "exports")
         ]
         for key, shown in self.problems.items():
-            if key in self._built:
-                shown.show_problems([problem for problem in problems if self._card_for(problem) == key])
+            shown.show_problems([problem for problem in problems if self._card_for(problem, present) == key])
 
-    def _card_for(self, problem: Problem) -> str:
-        is_curve = "damage_curve" in problem.place and self.workspace.character.damage_curve
-        return "damage_curve" if is_curve else "fall_damage"
+    def _card_for(self, problem: Problem, present: list[str]) -> str:
+        return next((key for key in _WITH_PROBLEMS if key in problem.place and key in present), "fall_damage")
 
     def _reveal(self, place: Place) -> None:
         match place:

@@ -1,11 +1,11 @@
-"""The ledge heights to build to, live, and as a sheet."""
+"""The ledges, walls and gaps to build to, live, and as a sheet."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QToolButton, QWidget
 
 from falldamage import FallDamageError
 from falldamage.analysis.metrics import Boundaries, Boundary, measure, measure_variants
@@ -15,8 +15,9 @@ from falldamage.model.units import short
 from falldamage_editor.state.bindings import Binding
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.storage.files import Files
+from falldamage_editor.views.panels.reach_table import ReachTable
 from falldamage_editor.widgets import dialogs
-from falldamage_editor.widgets.basics import STRETCH, Note, button, column, row
+from falldamage_editor.widgets.basics import STRETCH, Note, button, column, flat_button, label, row, tip
 from falldamage_editor.widgets.choice import Choice
 from falldamage_editor.widgets.colors import colors
 from falldamage_editor.widgets.form import Form
@@ -48,22 +49,33 @@ class MetricsPanel(View):
         self._figures: list[list[Boundary | str]] = []
         self._headings: list[str] = []
         self.table, self.note = Table("Metrics", []), Note("error")
-        self.form, self.leaving_form = Form(), Form()
+        self.form = Form()
         self.form.add("health", Binding(_HEALTH, lambda: self.health, self._set_health)).field.setMinimumWidth(95)
         self.leaves_by = Choice(Binding(_LEAVING, lambda: self.leaving, self._set_leaving), [])
         self.leaves_by.fit_contents()
-        self.leaving_form.add("leaving", self.leaves_by.binding, field=self.leaves_by)
-        self.sheets = [
-            button(
-                f"Save as {name}…",
-                partial(self._save, name.lower()),
-                help="With the named drops and a table of heights.",
-            )
-            for name in ("CSV", "Markdown")
-        ]
-        tools = row(self.form, self.leaving_form, STRETCH, *self.sheets, margins=(5, 0, 0, 0), spacing=10)
-        self._column = column(self.table, self.note, tools, margins=(10, 0, 10, 8))
+        self.leaves_by.setToolTip(tip(_LEAVING.help))
+        self.sheets = [self._sheet_button(name) for name in ("CSV", "Markdown")]
+        self.reach = ReachTable(workspace)
+        self._ledges_tab, reach_tab = self._tab("Ledges"), self._tab("Walls and gaps")
+        self._ledges_tab.setChecked(True)
+        tabs = row(self._ledges_tab, reach_tab, spacing=8)
+        saving = row(label("Save as"), *self.sheets, spacing=5)
+        tools = row(tabs, self.form, self.leaves_by, STRETCH, saving, margins=(5, 0, 0, 0), spacing=8)
+        self._column = column(self.table, self.reach, self.note, tools, margins=(10, 0, 10, 8))
         self.setLayout(self._column)
+
+    def _sheet_button(self, name: str) -> QPushButton:
+        help = "Both tables, with the named drops and a table of heights."
+        result = button(f"{name}…", partial(self._save, name.lower()), help=help)
+        result.setAccessibleName(f"Save as {name}…")
+        return result
+
+    def _tab(self, title: str) -> QToolButton:
+        """The panel has room for one table at a time."""
+        tab = flat_button(title, self.refresh, "tab")
+        tab.setCheckable(True)
+        tab.setAutoExclusive(True)
+        return tab
 
     def _build_table(self, headings: list[str]) -> None:
         self._headings = headings
@@ -130,9 +142,15 @@ class MetricsPanel(View):
         for each in self.sheets:
             each.setEnabled(bool(self._names))
         self.table.show_rows(len(self._names))
-        self.leaving_form.setVisible(bool(self._names and self.workspace.preset.variants))
-        for form in (self.form, self.leaving_form):
-            form.refresh(self.workspace.preset.units)
+        shows_ledges = self._ledges_tab.isChecked()
+        for part in (self.table, self.form):
+            part.setVisible(shows_ledges)
+        self.leaves_by.setVisible(bool(shows_ledges and self._names and self.workspace.preset.variants))
+        self.reach.setVisible(not shows_ledges)
+        if not shows_ledges:
+            self.reach.refresh()
+        self.leaves_by.refresh()
+        self.form.refresh(self.workspace.preset.units)
 
     def _save(self, format_id: str) -> None:
         suggestion = self.files.folder / f"{self.files.stem}-metrics.{'csv' if format_id == 'csv' else 'md'}"
