@@ -188,7 +188,7 @@ class DropStage(QWidget):
         self._draw_words(painter, playback, now, body)
 
     def _draw_words(self, painter: QPainter, playback: Playback, now: float, body: float) -> None:
-        """Label each event of the fall where it happens, then the result. Labels move up so as not to overlap."""
+        """Label each event of the fall at its height, then the result. Labels move up so as not to overlap."""
         result, shades = playback.result, colors()
         words = [(cue.time, cue.name, shades.accent) for cue in playback.cues]
         states = {
@@ -206,10 +206,11 @@ class DropStage(QWidget):
         font.setBold(True)
         painter.setFont(font)
         taken: list[QRectF] = []
+        left = self._feet(playback, math.inf).x() + min(body, 60) * 0.35 + 7  # beyond the landing, clear of the figure
         for time, text, color in words:
             if time <= now:
                 box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text), painter.fontMetrics().height())
-                box.moveBottomLeft(self._feet(playback, time) + QPointF(min(body, 60) * 0.35 + 7, -min(body, 60) * 0.3))
+                box.moveBottomLeft(QPointF(left, self._feet(playback, time).y() - min(body, 60) * 0.3))
                 while any(box.intersects(other) for other in taken):
                     box.translate(0, -box.height())
                 taken.append(box)
