@@ -57,13 +57,25 @@ class _Bodies(NamedTuple):
     columns_over_it: Ints
 
 
-def sweep(terrain: Terrain, flight: Flight, stretches: Stretches, lookout: Lookout | None, progress: Progress) -> Swept:
-    """With no `lookout`, nobody steers."""
-    return _Sweep(terrain, flight, stretches, lookout).run(progress)
+def sweep(
+    terrain: Terrain,
+    flight: Flight,
+    stretches: Stretches,
+    lookout: Lookout | None,
+    progress: Progress,
+    holds_on: bool = False,
+) -> Swept:
+    """With no `lookout`, nobody steers. If the player then `holds_on` to the direction, the body still slides down a
+    wall and goes on under it, and `passes` has the end of its every stride.
+    """
+    return _Sweep(terrain, flight, stretches, lookout, holds_on).run(progress)
 
 
 class _Sweep:
-    def __init__(self, terrain: Terrain, flight: Flight, stretches: Stretches, lookout: Lookout | None) -> None:
+    def __init__(
+        self, terrain: Terrain, flight: Flight, stretches: Stretches, lookout: Lookout | None, holds_on: bool
+    ) -> None:
+        self._holds_on = holds_on
         self._terrain, self._flight, self._stretches, self._lookout = terrain, flight, stretches, lookout
         self._east, self._north = stretches.heading.T.copy()
         self._speed, self._sink = np.maximum(stretches.speed, _SLOWEST), stretches.sink * TICKS_PER_METRE
@@ -102,6 +114,8 @@ class _Sweep:
             if lookout:
                 is_new = (bodies.columns_over_it == 1) | (bodies.columns_over_it == _WELL_INSIDE)
                 seen.append(pick(bodies, is_new & (bodies.landing > 0)))
+            elif self._holds_on:
+                seen.append(bodies)
         last = stacked(ended)
         last = pick(last, np.argsort(last.stretch))
         # The last place counts whatever is under it, since a body slides on from a steep face. So does the first, for
@@ -210,7 +224,7 @@ class _Sweep:
             feet = np.where(over, top, np.minimum(low, moved.feet[rows]))
             under = (feet >= before.ground[rows]) & (feet > NO_HEIGHT) & (self._sink[before.stretch[rows]] > 0)
             under &= ~rising | (highest < hazard)
-            goes_on[rows] = passes = over | under & (self._lookout is not None)
+            goes_on[rows] = passes = over | under & (self._lookout is not None or self._holds_on)
             rows, over, feet, peak = rows[passes], over[passes], feet[passes], np.where(over, peak, highest)[passes]
             falling = self._fall_time(before.stretch[rows], peak - feet)
             moved.since_peak[rows] = np.where(over, -self._rise_time(peak - feet), falling)
