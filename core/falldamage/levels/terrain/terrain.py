@@ -148,6 +148,10 @@ class Terrain(ABC):
         """The part at the top of each span, or NO_PART. Where two lie flush, one with a landing modifier wins."""
 
     @abstractmethod
+    def is_level(self, spans: Ints) -> Mask:
+        """Whether the body stands on a level face there. The heights alone do not tell stairs from a ramp."""
+
+    @abstractmethod
     def outline(self, spans: Ints, direction: Ints) -> EdgePoints:
         """Where each span ends on one side."""
 

@@ -19,7 +19,7 @@ from falldamage.levels.terrain.heightfield import (
 from falldamage.levels.terrain.mesh.geometry import SOLIDS, Geometry
 from falldamage.levels.terrain.mesh.open_ground import OpenGround
 from falldamage.levels.terrain.mesh.raster import rasterise, tilted
-from falldamage.levels.terrain.mesh.spacing import grid_around, widened
+from falldamage.levels.terrain.mesh.spacing import FLAT, grid_around, widened
 from falldamage.levels.terrain.terrain import PIT_DEPTH, STEEPEST_LANDING, GroundBelow, Terrain
 from falldamage.model.components import CharacterMotor
 from falldamage.model.levels import Role
@@ -102,6 +102,12 @@ class World(Terrain):
         """The triangles under each span, end to end: an index into `spans`, and an index into `Heightfield.support`."""
         first = self.solid.first_support
         return expand(first[spans], np.where(spans == NO_SPAN, 0, first[spans + 1] - first[spans]))
+
+    def is_level(self, spans: Ints) -> Mask:
+        owner, entry = self.supports(spans)
+        carries = self.solid.support_top[entry] >= self.solid.top[spans][owner] - TOUCH_TICKS
+        is_flat = np.ptp(self.faces.corners[2].take(self.solid.support[entry], axis=1), axis=0) < FLAT
+        return np.bincount(owner[carries & is_flat], minlength=len(spans)) > 0
 
     def parts_of(self, spans: Ints) -> Ints:
         owner, entry = self.supports(spans)

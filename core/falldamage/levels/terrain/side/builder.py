@@ -91,6 +91,9 @@ class SideViewTerrain(Terrain):
     def parts_of(self, spans: Ints) -> Ints:
         return self._part[spans]
 
+    def is_level(self, spans: Ints) -> Mask:
+        return np.abs(self._slope[spans]) < 1e-3
+
     def outline(self, spans: Ints, direction: Ints) -> EdgePoints:
         """A column ends a radius past the corner that the body stands on."""
         outward, is_east = COMPASS[direction], direction == _EAST
