@@ -84,7 +84,7 @@ def level(
         settings,
         starts=[_point("--start", text, opened) for text in starts] if starts else settings.starts,
         goals=[_point("--goal", text, opened) for text in goals] if goals else settings.goals,
-        roles=settings.roles | dict(_role(text, opened) for text in roles or ()),
+        roles=settings.roles | dict(_role(text, opened, settings) for text in roles or ()),
     )
     try:
         found = SurveyInputs.of(document, settings).survey(opened)
@@ -96,14 +96,14 @@ def level(
     notes = [*opened.notes, *found.notes]
     if as_csv and not as_json:
         print(ledges_csv(found, prices), end="")
-        sys.stderr.writelines(f"{note}\n" for note in (*opened.unread, *found.doubts, *notes))
+        sys.stderr.writelines(f"{note}\n" for note in (*found.level.unread, *found.doubts, *notes))
         return
     dropped = [kind for kind, given in ((PointKind.START, starts), (PointKind.GOAL, goals)) if given]
     assessment = assess(found, document, settings, dropped=dropped)
     if as_json:
         ledges = ledge_records(found, prices, reached_alive=assessment.reached_alive, modifiers=settings.modifiers)
         used = {"unitsPerMetre": found.frame.units_per_metre, "up": found.frame.up, "move": settings.move}
-        used_roles = {part.key: role for part, role in zip(opened.parts, found.roles, strict=True)}
+        used_roles = {part.key: role for part, role in zip(found.level.parts, found.roles, strict=True)}
         notes += notes_on_parts(found, settings, only_guesses=True)
         print_json(
             {
@@ -118,7 +118,7 @@ def level(
         return
     notes += notes_on_parts(found, settings)
     rests_on = basis(found, assessment, document, settings)
-    priced = PricedLedges(found, prices, document.units, judge.full_health)
+    priced = PricedLedges(found, prices, document.units, judge)
     print("\n".join(report(priced, assessment, rests_on, notes)))
 
 
@@ -149,10 +149,11 @@ def _point(flag: str, text: str, opened: "Level") -> tuple[float, ...]:
     return point
 
 
-def _role(text: str, opened: "Level") -> tuple[str, Role]:
+def _role(text: str, opened: "Level", settings: LevelSettings) -> tuple[str, Role]:
     part, equals, role = text.rpartition("=")
     if not equals:
         raise InputError(f"--role needs PART=ROLE, such as Ground=solid, not {quote(text)}.")
     check_known("role", [role.strip().lower()], list(Role))
-    check_known("part", [part], [key for each in opened.parts for key in each.keys])
+    regions = [region.name for region in settings.regions]
+    check_known("part", [part], [*(key for each in opened.parts for key in each.keys), *regions])
     return part, Role(role.strip().lower())

@@ -76,6 +76,6 @@ def _worst_ledges(priced: PricedLedges) -> Iterator[str]:
     rank = ledges.length if is_3d else prices.damage
     for row in harmful[np.argsort(-rank[harmful].round(5), kind="stable")][:_LISTED]:
         lead = f"{units.length(ledges.length[row])} at" if is_3d else "At"
-        yield f"  {lead} {coordinates(found, ledges.middle(row))}: {priced.harm(row)}"
+        yield f"  {lead} {coordinates(found, ledges.middle(row))}: {priced.worst(row).harm()}"
     if close := int((prices.on_threshold & ledges.reachable).sum()):
         yield f"\nOne centimetre more or less would change the outcome at {counted(close, 'reachable ledge')}."

@@ -80,7 +80,7 @@ def _ledge_counts(report: LevelReport) -> _Markup:
     spans = [
         _element("span", f"{outcome.label} {total.ledges:,}", class_=outcome.key) for outcome, total in counts.items()
     ]
-    return _element("p", "Reached ledges: ", *spans, class_="muted")
+    return _element("p", "Reached ledges, each by its worst fall: ", *spans, class_="muted")
 
 
 def _finding(report: LevelReport, finding: Finding, picture: bytes) -> _Markup:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from falldamage.levels.arrays import Ints
+from falldamage.levels.arrays import Ints, changes
 from falldamage.levels.level import Floats
-from falldamage.levels.results import LandsOn, Ledges, Survey
+from falldamage.levels.results import LEAVES_BY, Falls, LandsOn, Ledges, Survey
 from falldamage.model.drops import Outcome
 from falldamage.simulation.judge import Costs, Judge
 
@@ -39,13 +39,25 @@ class LedgeOutcome(IntEnum):
         return "Bottomless" if self is LedgeOutcome.BOTTOMLESS else self.outcome.label
 
 
-class Prices(NamedTuple):
-    """One element a ledge, from full health. A kill volume and a bottomless fall cost full health."""
+class FallCosts(NamedTuple):
+    """One element a fall, from full health. A kill volume and a bottomless fall cost full health."""
 
     damage: Floats
     outcome: NDArray[np.uint8]
     """Values of LedgeOutcome."""
     on_threshold: NDArray[np.bool_]
+
+
+class Prices(NamedTuple):
+    """One element a ledge. The first three are as in FallCosts, for its worst fall."""
+
+    damage: Floats
+    outcome: NDArray[np.uint8]
+    on_threshold: NDArray[np.bool_]
+    worst: Ints
+    """That fall's row in the survey's `falls`."""
+    listed: FallCosts
+    """Of the fall that the level's Leaves by asks for, whether or not it is caught."""
 
 
 class Total(NamedTuple):
@@ -54,12 +66,38 @@ class Total(NamedTuple):
 
 
 def price(survey: Survey, judge: Judge) -> Prices:
-    ledges = survey.ledges
-    heights = np.maximum(ledges.fall_height + np.array([[0], [-NEAR_THRESHOLD], [NEAR_THRESHOLD]]), 0)
-    costs = landing_costs(survey, judge, heights, ledges.surface, ledges.water_depth, ledges.landing_part)
+    falls, count = survey.falls, len(survey.ledges)
+    costs = fall_costs(survey, judge, falls)
+    paid = unless_caught(falls, costs)
+    worst = worst_falls(falls, paid, falls.ledge, paid.outcome[falls.ledge])
+    listed = FallCosts._make(column[:count] for column in costs)
+    return Prices(paid.damage[worst], paid.outcome[worst], paid.on_threshold[worst], worst, listed)
+
+
+def fall_costs(survey: Survey, judge: Judge, falls: Falls) -> FallCosts:
+    heights = np.maximum(falls.fall_height + np.array([[0], [-NEAR_THRESHOLD], [NEAR_THRESHOLD]]), 0)
+    costs = landing_costs(survey, judge, heights, falls.surface, falls.water_depth, falls.landing_part)
     outcomes = np.where(costs.dead, LedgeOutcome.DEAD, costs.damage > 0)
-    outcome = np.where(np.isnan(ledges.fall_height), LedgeOutcome.BOTTOMLESS, outcomes[0]).astype(np.uint8)
-    return Prices(costs.damage[0], outcome, outcomes[1] != outcomes[2])
+    outcome = np.where(np.isnan(falls.fall_height), LedgeOutcome.BOTTOMLESS, outcomes[0]).astype(np.uint8)
+    return FallCosts(costs.damage[0], outcome, outcomes[1] != outcomes[2])
+
+
+def unless_caught(falls: Falls, costs: FallCosts) -> FallCosts:
+    """A fall that a teleporter, a pad or the goal catches is harmless."""
+    return FallCosts._make(column * ~falls.caught for column in costs)
+
+
+def worst_falls(falls: Falls, costs: FallCosts, group: Ints, listed_outcome: NDArray[np.uint8]) -> Ints:
+    """The row of the worst fall in each `group`: the dearest, and of equally dear ones the tallest.
+
+    One death is as bad as another. So the one that is told is like that of the ledge's listed fall, if that kills, and
+    otherwise the one that takes the least daring.
+    """
+    kills, height = costs.outcome >= LedgeOutcome.DEAD, np.nan_to_num(falls.fall_height, nan=np.inf).round(3)
+    first = np.where(kills, np.inf, costs.damage.round(9))
+    second = np.where(kills, (costs.outcome == listed_outcome) * len(LEAVES_BY) - falls.move, height)
+    order = np.lexsort((falls.move, -height, -np.where(falls.caught, -1, second), -first, group))
+    return order[changes(group[order])]
 
 
 def landing_costs(

@@ -15,11 +15,13 @@ from falldamage.levels.graph import NO_PART, Graph, LowJump
 from falldamage.levels.level import Floats, Frame, Level
 from falldamage.levels.placing import Spring
 from falldamage.model.drops import Surface
-from falldamage.model.levels import Role
+from falldamage.model.levels import LeavesBy, Role
 from falldamage.simulation.flight import Flight
 
 ROLES = tuple(Role)
 """Arrays hold a role as its index in here."""
+LEAVES_BY = tuple(LeavesBy)
+"""Likewise, from the most careful way off a ledge to the boldest."""
 _FEW_LEDGES = 1 / 8
 
 
@@ -49,9 +51,34 @@ class LandsOn(IntEnum):
         return self.surface.value if self.surface else "kill"
 
 
+class Falls(NamedTuple):
+    """One row for a way of falling from a ledge. The last six columns are as in Ledges."""
+
+    ledge: Ints
+    move: Ints
+    """An index into LEAVES_BY."""
+    speed: Floats
+    start: Floats
+    peak: Floats
+    first_touch: Floats
+    """Where the body comes down, before any slide."""
+    landing: Floats
+    fall_height: Floats
+    surface: NDArray[np.uint8]
+    water_depth: Floats
+    landing_part: Ints
+    caught: NDArray[np.bool_]
+
+    def leaves_by(self, row: int) -> LeavesBy:
+        return LEAVES_BY[int(self.move[row])]
+
+
 @dataclass(frozen=True, eq=False)
 class Ledges:
-    """One row a run of ledge. Points have three columns, or two in a side view, where `start` is the edge itself."""
+    """One row a run of ledge, with its listed fall: the one that the level's Leaves by asks for.
+
+    Points have three columns, or two in a side view, where `start` is the edge itself.
+    """
 
     start: Floats
     end: Floats
@@ -104,8 +131,12 @@ class Survey:
     level: Level
     frame: Frame
     ledges: Ledges
-    arc: Callable[[int], Floats]
-    """The way of the feet, from a ledge to its landing."""
+    falls: Falls
+    """Each ledge's listed fall, in the ledge's own row, and then the others that some rule would make its worst."""
+    every_fall: Callable[[int], Falls]
+    """One ledge's rows of `falls`, and then more, so that there is one by every move. Those are swept when asked."""
+    arc_of: Callable[[Falls, int], Floats]
+    """The way of the feet in one row's fall, from its ledge to its landing."""
     graph: Graph
     flight: Flight
     run_speed: float
@@ -144,6 +175,10 @@ class Survey:
     def reaches_few_ledges(self) -> bool:
         """Roofs and outer faces are most of a closed level's ledges, so only a very small share is suspicious."""
         return bool(self.ledges.reachable.sum() < _FEW_LEDGES * len(self.ledges))
+
+    def arc(self, ledge: int) -> Floats:
+        """Of the ledge's listed fall."""
+        return self.arc_of(self.falls, ledge)
 
     def modifier_of(self, part: int) -> str:
         return "" if part == NO_PART else self.modifiers[part]

@@ -7,7 +7,6 @@ import numpy as np
 
 from falldamage.levels.arrays import Ints, Mask, pick, put
 from falldamage.levels.level import Floats
-from falldamage.levels.moves.flights import Player
 from falldamage.levels.moves.stretches import Stretches
 from falldamage.levels.moves.sweep import sweep
 from falldamage.levels.progress import Progress
@@ -15,6 +14,7 @@ from falldamage.levels.results import LandsOn
 from falldamage.levels.terrain.heightfield import NO_SPAN, TICKS_PER_METRE
 from falldamage.levels.terrain.terrain import STEEPEST_LANDING, EdgePoints, FloorEdges, GroundBelow, Terrain
 from falldamage.model.levels import LeavesBy
+from falldamage.simulation.player import Player
 
 
 class EdgeFalls(NamedTuple):
@@ -34,20 +34,21 @@ class EdgeFalls(NamedTuple):
     """It falls by more than a step, or dies on the way. Leaving a floor under water is no drop."""
 
 
-def follow_falls(terrain: Terrain, player: Player, move: LeavesBy, steep_lands: bool, progress: Progress) -> EdgeFalls:
-    edges, slippery = terrain.edges, terrain.wall if steep_lands else terrain.steep
-    level = terrain.grid.ticks(edges.outline.point[:, 2])
-    falls = _land(terrain, edges.outline, edges.leave, _past_low_hazards(terrain, edges), edges.feet, level, slippery)
-    falls.is_drop[edges.onto_steep & steep_lands] = False  # walking on to a steep face is no fall
-    if move is not LeavesBy.STEP:
-        rows = np.flatnonzero(falls.is_drop | edges.onto_steep & (edges.feet <= terrain.solid.top[edges.span]))
-        put(falls, rows, _leap(terrain, player, pick(edges, rows), move, slippery, progress))
-    elif steep_lands:
-        put(falls, *_from_foot_of_bevels(terrain))
+def slid_down(terrain: Terrain, steep_lands: bool) -> Mask:
+    """The spans that end no fall."""
+    return terrain.wall if steep_lands else terrain.steep
+
+
+def step_off(terrain: Terrain, edges: FloorEdges, steep_lands: bool) -> EdgeFalls:
+    level, column = terrain.grid.ticks(edges.outline.point[:, 2]), _past_low_hazards(terrain, edges)
+    falls = land(terrain, edges.outline, edges.leave, column, edges.feet, level, slid_down(terrain, steep_lands))
+    if steep_lands:
+        falls.is_drop[edges.onto_steep] = False  # walking on to a steep face is no fall
+        put(falls, *_from_foot_of_bevels(terrain, edges))
     return falls
 
 
-def _land(
+def land(
     terrain: Terrain, ledge: EdgePoints, places: Floats, column: Ints, feet: Ints, peak: Ints, slippery: Mask
 ) -> EdgeFalls:
     """Drop each body straight down, and let it slide down the spans marked in `slippery`."""
@@ -75,22 +76,22 @@ def _past_low_hazards(terrain: Terrain, edges: FloorEdges) -> Ints:
     return np.where(is_low & (terrain.below(past_rim, feet).hazard <= feet), past_rim, edges.column)
 
 
-def _leap(
-    terrain: Terrain, player: Player, edges: FloorEdges, move: LeavesBy, slippery: Mask, progress: Progress
+def leap_off(
+    terrain: Terrain, player: Player, edges: FloorEdges, move: LeavesBy, steep_lands: bool, progress: Progress
 ) -> EdgeFalls:
-    """The rise counts from the ledge itself, though a kerb may have lifted the feet already."""
-    outward = edges.outline.outward
+    """At Run Speed. The rise counts from the ledge itself, though a kerb may have lifted the feet already."""
+    outward, slippery = edges.outline.outward, slid_down(terrain, steep_lands)
     stretches = Stretches.falling(edges.leave, edges.column, edges.feet, outward, player.run_speed, player.flight)
     level = terrain.grid.ticks(edges.outline.point[:, 2])
     peak = level + round(min(player.flight.jump_height, 1e4) * TICKS_PER_METRE) * (move is LeavesBy.JUMP)
     rise = np.maximum(peak - edges.feet, 0) / TICKS_PER_METRE
     ends = sweep(terrain, player.flight, stretches._replace(rise=rise), None, progress).ends
-    falls = _land(terrain, edges.outline, ends.place, ends.column, ends.feet, np.minimum(ends.peak, peak), slippery)
+    falls = land(terrain, edges.outline, ends.place, ends.column, ends.feet, np.minimum(ends.peak, peak), slippery)
     falls.is_drop[falls.below.lands_on == LandsOn.KILL] = True
     return falls
 
 
-def _from_foot_of_bevels(terrain: Terrain) -> tuple[Ints, EdgeFalls]:
+def _from_foot_of_bevels(terrain: Terrain, edges: FloorEdges) -> tuple[Ints, EdgeFalls]:
     r"""A steep face that is walked on to may end over a drop. The ledge is then where the body last touches that face.
     Returns those edges, and their falls.
 
@@ -99,7 +100,7 @@ def _from_foot_of_bevels(terrain: Terrain) -> tuple[Ints, EdgeFalls]:
                \  <- the ledge
                |
     """
-    edges, rows = terrain.edges, np.flatnonzero(terrain.edges.onto_steep)
+    rows = np.flatnonzero(edges.onto_steep)
     steepest = math.tan(math.radians(STEEPEST_LANDING))
     one_column = max(terrain.step, round(terrain.grid.cell * steepest * TICKS_PER_METRE))
     slides = terrain.slide(edges.column[rows], edges.feet[rows], terrain.steep & ~terrain.wall, one_column)
@@ -107,4 +108,4 @@ def _from_foot_of_bevels(terrain: Terrain) -> tuple[Ints, EdgeFalls]:
     span, direction, column, height = pick(slides, drops)
     foot = terrain.outline(span, direction)
     level = terrain.grid.ticks(foot.point[:, 2])
-    return rows[drops], _land(terrain, foot, foot.point[:, :2], column, height, level, terrain.wall)
+    return rows[drops], land(terrain, foot, foot.point[:, :2], column, height, level, terrain.wall)

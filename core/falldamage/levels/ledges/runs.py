@@ -1,4 +1,4 @@
-"""Merge the edges, which are one cell long, into straight runs of ledge that share one fall.
+"""Merge the edges, which are one cell long, into straight runs of ledge that share their falls.
 
 FloorEdges are chained along the border. A chain is cut where its direction or its fall changes, and again where it
 bends.
@@ -31,8 +31,8 @@ class LedgeRuns(NamedTuple):
 
 
 def merge_runs(terrain: Terrain, edges: FloorEdges, outline: EdgePoints, fall: Ints, traits: Ints) -> LedgeRuns:
-    """`fall` (in ticks) and `traits` have a row for each edge, and edges share a run only if all their traits
-    are equal. From its start to its end, a run has the drop on its right.
+    """`fall` and `traits` have a row for each edge. Edges share a run only if all their traits are equal, and the
+    heights in `fall` (in ticks) are alike. From its start to its end, a run has the drop on its right.
     """
     count, cell = len(fall), terrain.grid.cell
     if not count:
@@ -48,10 +48,11 @@ def merge_runs(terrain: Terrain, edges: FloorEdges, outline: EdgePoints, fall: I
     sector = np.rint(np.arctan2(outline.outward[:, 1], outline.outward[:, 0]) * _SECTORS / (2 * np.pi)) % _SECTORS
     # A fall that changes gradually is cut into bands. One that jumps from a steady value is cut right there.
     band = (fall - _ROUNDING - 1) // FALL_BAND
-    differs = (np.abs(fall[after] - fall) > _ROUNDING) & (after != NO_SPAN)
-    steady = ~differs & (after != NO_SPAN)
-    steps_down = differs[one] & (steady[other] | (steady[before[one]] & (before[one] != NO_SPAN)))
-    alike = (sector[one] == sector[other]) & (band[one] == band[other]) & ~steps_down
+    has_next, has_last = (after != NO_SPAN)[:, None], (before[one] != NO_SPAN)[:, None]
+    differs = (np.abs(fall[after] - fall) > _ROUNDING) & has_next
+    steady = ~differs & has_next
+    steps_down = differs[one] & (steady[other] | (steady[before[one]] & has_last))
+    alike = (sector[one] == sector[other]) & ((band[one] == band[other]) & ~steps_down).all(axis=1)
     alike &= (traits[one] == traits[other]).all(axis=1)
     chain = islands(count, one[alike], other[alike])
     angle = sector * 2 * np.pi / _SECTORS

@@ -3,12 +3,9 @@
 from functools import partial
 from typing import NamedTuple, Self
 
-import numpy as np
-
-from falldamage.levels.arcs import kept_clear, ledge_arc
-from falldamage.levels.arrays import pick
 from falldamage.levels.graph import Graph
-from falldamage.levels.ledges.leaving import EdgeFalls, follow_falls
+from falldamage.levels.ledges.leaving import EdgeFalls
+from falldamage.levels.ledges.showing import arc_of, every_fall
 from falldamage.levels.ledges.table import find_ledges
 from falldamage.levels.level import Floats
 from falldamage.levels.moves.builder import GraphBuilder
@@ -16,7 +13,7 @@ from falldamage.levels.moves.flights import Player
 from falldamage.levels.moves.layout import Layout
 from falldamage.levels.placing import PlacedMarkers
 from falldamage.levels.progress import Progress, stage
-from falldamage.levels.results import Ledges, Survey
+from falldamage.levels.results import Survey
 from falldamage.levels.surveying.brief import Brief
 from falldamage.levels.terrain.terrain import Terrain
 from falldamage.model.levels import LeavesBy
@@ -44,37 +41,28 @@ class Explored(NamedTuple):
     def survey(
         self, brief: Brief, bounds: Floats, solid_bounds: Floats, progress: Progress
     ) -> tuple[Survey, EdgeFalls]:
-        """What a side view and 3D have in common. Also returns the fall from each edge."""
+        """What a side view and 3D have in common. Also returns the listed fall of each edge that is reached."""
         (builder, graph), (level, settings, surfaces, motor, _) = self, brief
-        player = Player(brief.flight, motor.run_speed)
-        falls = follow_falls(self.terrain, player, settings.move, settings.steep_lands, stage(progress, 0, 0.2))
-        ledges, edge = find_ledges(builder.layout, graph, falls)
+        layout, player, finding = builder.layout, brief.player, stage(progress, 0, 0.5)
+        ledges, falls, edges, reached_drops = find_ledges(layout, graph, player, motor.height, settings.move, finding)
         return Survey(
             level=level,
             frame=level.frame(settings),
             ledges=ledges,
-            arc=partial(_arc, self.terrain, brief, ledges, pick(falls, edge)),
+            falls=falls,
+            every_fall=partial(every_fall, layout, player, edges, falls),
+            arc_of=partial(arc_of, self.terrain, brief.flight),
             graph=graph,
             flight=brief.flight,
             run_speed=motor.run_speed,
             radius=motor.radius,
             leaves_by_jump=settings.move is LeavesBy.JUMP,
-            low_jump=builder.low_jump(graph, ledges.node, stage(progress, 0.2, 1)),
-            goal_jumps=builder.goal_jumps(graph, stage(progress, 0.2, 1)),
+            low_jump=builder.low_jump(graph, ledges.node, stage(progress, 0.5, 1)),
+            goal_jumps=builder.goal_jumps(graph, stage(progress, 0.5, 1)),
             roles=surfaces.roles,
             modifiers=surfaces.modifiers,
             bounds=bounds,
             solid_bounds=solid_bounds,
             springs=tuple(builder.layout.markers.springs),
             notes=tuple(builder.notes(graph)),
-        ), falls
-
-
-def _arc(terrain: Terrain, brief: Brief, ledges: Ledges, falls: EdgeFalls, ledge: int) -> Floats:
-    grid, landing = terrain.grid, ledges.landing[ledge]
-    start, touch = grid.own_axes(falls.ledge.point[ledge]), grid.own_axes(falls.first_touch[ledge]).copy()
-    touch[-1] = max(touch[-1], landing[-1])
-    speed = None if brief.settings.move is LeavesBy.STEP else brief.motor.run_speed
-    arc = ledge_arc(brief.flight, start, touch, float(grid.metres(falls.peak[ledge])), speed)
-    arc = arc if speed is None else kept_clear(arc, terrain.has_room)
-    return arc if np.array_equal(touch, landing) else np.vstack([arc, landing])
+        ), reached_drops

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from falldamage.levels.arrays import Mask
 from falldamage.levels.ledges.leaving import EdgeFalls
 from falldamage.levels.level import Floats
 from falldamage.levels.mesh_level import MeshLevel
@@ -55,8 +54,7 @@ def survey(brief: Brief, progress: Progress) -> MeshSurvey:
     geometry, flight = Geometry.of(level, settings, surfaces.roles), brief.flight
     markers = place_markers(level, settings, surfaces.roles, geometry.boxes, flight.jump_height)
     longest = Arc(flight, float(np.ptp(geometry.corners[2])), flight.jump_height * (settings.move is LeavesBy.JUMP), 0)
-    running_leap = min(motor.run_speed * longest.duration + motor.radius, MAX_FLIGHT_RANGE)
-    leap = 0 if settings.move is LeavesBy.STEP else running_leap
+    leap = min(brief.player.top_speed * longest.duration + motor.radius, MAX_FLIGHT_RANGE)
 
     def explore(cell: float, thinner_by: float, progress: Progress) -> Explored:
         boxes, has_modifier = markers.boxes(), surfaces.has_modifier
@@ -68,7 +66,7 @@ def survey(brief: Brief, progress: Progress) -> MeshSurvey:
     assert isinstance(terrain, MeshTerrain)
     common, falls = explored.survey(brief, terrain.bounds, terrain.solid_bounds, stage(progress, 0.75, 1))
     reached = np.append(graph.reached, False)[builder.layout.node_of_span]
-    notes = (*common.notes, *_notes(terrain, falls, reached[terrain.edges.span], settings.steep_lands))
+    notes = (*common.notes, *_notes(terrain, falls, settings.steep_lands))
     progress(1)
     return MeshSurvey(
         **vars(replace(common, notes=notes, doubts=doubts)),
@@ -80,13 +78,12 @@ def survey(brief: Brief, progress: Progress) -> MeshSurvey:
     )
 
 
-def _notes(terrain: MeshTerrain, falls: EdgeFalls, reached: Mask, steep_lands: bool) -> Iterator[str]:
+def _notes(terrain: MeshTerrain, falls: EdgeFalls, steep_lands: bool) -> Iterator[str]:
     """Advice on the settings that most often make a survey look wrong. The verdict is right for them as they are."""
     if (size := np.ptp(terrain.solid_bounds, axis=0))[2] > _SUSPICIOUS_HEIGHT:
         yield f"{size_in_words(size)}. Check the scale: a level in centimetres has 100 units a metre."
-    counted = falls.is_drop & reached
-    many = max(counted.sum() // 10, 40)
-    on_ground = counted & (falls.below.lands_on == LandsOn.GROUND)
+    many = max(len(falls.peak) // 10, 40)
+    on_ground = falls.below.lands_on == LandsOn.GROUND
     if steep_lands and (on_ground & terrain.steep[falls.below.floor]).sum() > 2 * many:
         yield "Many falls stop on a face too steep to stand on. To follow the slide, change On a Steep Face in Setup."
     if (on_ground & (falls.below.stop >= falls.peak - terrain.step * 1.25)).sum() > many:

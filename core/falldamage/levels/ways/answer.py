@@ -83,8 +83,9 @@ def about_findings(findings: Sequence[Finding], is_partial: bool) -> Iterator[st
 
 
 def about_ledges(survey: Survey, prices: Prices, reached: Mask, units: Units) -> Iterator[str]:
-    """How far the level lets the player drop, under this rule."""
-    heights, outcome = survey.ledges.fall_height[reached], prices.outcome[reached]
+    """How far the level lets the player drop, under this rule. Each ledge counts with its worst fall."""
+    reached = reached & ~survey.falls.caught[prices.worst]
+    heights, outcome = survey.falls.fall_height[prices.worst[reached]], prices.outcome[reached]
     survived, hurting = outcome <= LedgeOutcome.HURT, outcome == LedgeOutcome.HURT
     if hurting.any():
         worst = np.flatnonzero(hurting)[prices.damage[reached][hurting].argmax()]

@@ -106,7 +106,7 @@ def assess(
     if all(any(np.allclose(start, floor, atol=0.02) for floor in bad_floors) for start in begins):
         needs.append(BAD_START)
     reached_alive = (health[survey.ledges.node] > 0) & (survey.ledges.node != NO_NODE)
-    found += map(words.deadly, deadly_places(survey.ledges, prices, reached_alive))
+    found += map(words.deadly, deadly_places(survey, prices, reached_alive))
     findings = in_order([*groundwork, *(each for each in found if not (needs and each.id in _CLAIMS_NO_WAY))])
     answer = (
         *about_ways(survey, cheapest, shortest, needs, units),

@@ -1,15 +1,17 @@
 """Ledges that kill, gathered into places: one pit is one finding, however many sides it has."""
 
+from dataclasses import replace
 from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 from scipy.spatial import KDTree
 
-from falldamage.levels.arrays import Ints, Mask, expand, islands, least_by_key
+from falldamage.levels.arrays import Ints, Mask, expand, islands, least_by_key, pick
 from falldamage.levels.level import Floats
 from falldamage.levels.pricing import LedgeOutcome, Prices
-from falldamage.levels.results import LandsOn, Ledges
+from falldamage.levels.results import LEAVES_BY, LandsOn, Ledges, Survey
+from falldamage.model.levels import LeavesBy
 
 _NEIGHBOURS = 4.0
 """Metres. Ledges this near each other are one place, and so are those whose falls end this near."""
@@ -31,25 +33,32 @@ class DeathBy(IntEnum):
 class DeadlyPlace(NamedTuple):
     cause: DeathBy
     ledges: Ints
-    """The longest first."""
+    """First those that kill by `move`, and of them the longest."""
+    move: LeavesBy
+    """The most careful way off any of them that kills."""
+    fall_height: float
+    """The tallest of their worst falls."""
 
 
-def deadly_places(ledges: Ledges, prices: Prices, reached_alive: Mask) -> list[DeadlyPlace]:
-    """The longest places come first."""
+def deadly_places(survey: Survey, prices: Prices, reached_alive: Mask) -> list[DeadlyPlace]:
+    """Each ledge counts with its worst fall. The longest places come first."""
+    worst = pick(survey.falls, prices.worst)
+    ledges, heights = replace(survey.ledges, landing=worst.landing), np.nan_to_num(worst.fall_height)
     cause = np.select(
-        [prices.outcome == LedgeOutcome.BOTTOMLESS, ledges.surface == LandsOn.KILL, ledges.surface == LandsOn.WATER],
+        [prices.outcome == LedgeOutcome.BOTTOMLESS, worst.surface == LandsOn.KILL, worst.surface == LandsOn.WATER],
         [DeathBy.NO_BOTTOM, DeathBy.KILL_VOLUME, DeathBy.DROWNING],
         DeathBy.HEIGHT,
     )
-    kills = reached_alive & (prices.outcome >= LedgeOutcome.DEAD) & ~ledges.caught
+    kills = reached_alive & (prices.outcome >= LedgeOutcome.DEAD)
     places = []
     for each in np.unique(cause[kills]).tolist():
         rows = np.flatnonzero(kills & (cause == each))
-        rows = rows[np.argsort(-ledges.length[rows], kind="stable")]
+        rows = rows[np.lexsort((-ledges.length[rows], worst.move[rows]))]
         place = _places(ledges.take(rows))
         order = np.argsort(place, kind="stable")
         places += [
-            DeadlyPlace(DeathBy(each), some) for some in np.split(rows[order], np.cumsum(np.bincount(place))[:-1])
+            DeadlyPlace(DeathBy(each), some, LEAVES_BY[worst.move[some].min()], float(heights[some].max()))
+            for some in np.split(rows[order], np.cumsum(np.bincount(place))[:-1])
         ]
     shortest = _SHORTEST if ledges.start.shape[1] == 3 else 0
     places = [place for place in places if ledges.length[place.ledges].sum() >= shortest]

@@ -3,34 +3,125 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from falldamage.levels.pricing import LedgeOutcome, Prices, totals
-from falldamage.levels.results import LandsOn, Ledges, Survey
+from falldamage.levels.level import Floats
+from falldamage.levels.pricing import FallCosts, LedgeOutcome, Prices, fall_costs, totals, unless_caught, worst_falls
+from falldamage.levels.results import Falls, LandsOn, Ledges, Survey
 from falldamage.model.drops import Surface
 from falldamage.model.fields import Quantity
+from falldamage.model.levels import LeavesBy
 from falldamage.model.units import Units, points
+from falldamage.simulation.judge import Judge
 
 if TYPE_CHECKING:
     from falldamage.levels.ways.way import Way, WayMove
 
 OUTCOME_NAMES = (*(outcome.label for outcome in LedgeOutcome), "No ledge")
 """By LedgeOutcome. The last is for an earlier state of the level, which had no ledge in that place."""
+LEAVING = {LeavesBy.STEP: "stepping off", LeavesBy.RUN: "running off", LeavesBy.JUMP: "jumping off"}
 _ONTO = {Surface.WATER: " into water", Surface.NO_FALL_DAMAGE: " onto a No Fall Damage surface"}
 _MOST_FALLS_NAMED = 4
 
 
+class PricedFall(NamedTuple):
+    """One row of some `falls`, with what it costs."""
+
+    level: PricedLedges
+    falls: Falls
+    row: int
+    damage: float
+    outcome: LedgeOutcome
+    on_threshold: bool
+
+    @property
+    def move(self) -> LeavesBy:
+        return self.falls.leaves_by(self.row)
+
+    @property
+    def height(self) -> float:
+        return float(self.falls.fall_height[self.row])
+
+    @property
+    def water_depth(self) -> float:
+        return float(self.falls.water_depth[self.row])
+
+    @property
+    def surface(self) -> Surface | None:
+        """None where the fall's height decides nothing: into a kill volume, or out of the level."""
+        return None if np.isnan(self.height) else LandsOn(self.falls.surface[self.row]).surface
+
+    @property
+    def is_caught(self) -> bool:
+        return bool(self.falls.caught[self.row])
+
+    @property
+    def modifier(self) -> str:
+        """The landing modifier of the part that the fall ends on, if it has one."""
+        return self.level.survey.modifier_of(int(self.falls.landing_part[self.row]))
+
+    def arc(self) -> Floats:
+        return self.level.survey.arc_of(self.falls, self.row)
+
+    def length(self) -> str:
+        return "∞" if np.isnan(self.height) else self.level.units.length(self.height)
+
+    def result(self) -> str:
+        if self.is_caught and not self.damage:
+            return "Caught"
+        return f"{self._points()} damage" if self.outcome is LedgeOutcome.HURT else self.outcome.label
+
+    def landing(self) -> str:
+        if self.surface is None:
+            return "Kill volume" if self.falls.surface[self.row] == LandsOn.KILL else "Nothing"
+        depth = self.level.units.length(self.water_depth)
+        return f"Water, {depth} deep" if self.surface is Surface.WATER else self.modifier or self.surface.label
+
+    def headline(self) -> str:
+        return self.result() if np.isnan(self.height) else f"{self.length()} · {self.result()}"
+
+    def harm(self) -> str:
+        """For a fall that is not safe, such as "a fall of 12 m into water costs 30 health, by running off"."""
+        how = f", by {LEAVING[self.move]}" * (self.move is not LeavesBy.STEP)
+        if self.surface is None:
+            return ("bottomless" if self.outcome is LedgeOutcome.BOTTOMLESS else "ends in a kill volume") + how
+        cost = "kills" if self.outcome is LedgeOutcome.DEAD else f"costs {self._points()} health"
+        return f"a fall of {self._length_onto()} {cost}{how}"
+
+    def story(self) -> str:
+        """What happens to the player, in full sentences."""
+        speed = f" at {self.level.units.show(float(self.falls.speed[self.row]), Quantity.SPEED, 1)}"
+        how = LEAVING[self.move].capitalize() + speed * (self.move is LeavesBy.RUN)
+        if self.is_caught:
+            return f"{how}, the player is caught by a teleporter, a spring or the goal before the fall ends."
+        if self.outcome is LedgeOutcome.BOTTOMLESS:
+            return f"{how}, the player meets nothing below, and falls out of the level."
+        if self.surface is None:
+            return f"{how}, the player falls {self.length()} into a kill volume, which kills from any height."
+        cost = f"loses {self._points()} of {points(self.level.full_health)} health"
+        end = ("is not hurt", cost, "drowns" if self.surface is Surface.WATER else "dies")[self.outcome]
+        close = " A centimetre more or less would change that." * self.on_threshold
+        return f"{how}, the player falls {self._length_onto()}, and {end}.{close}"
+
+    def _points(self) -> str:
+        return points(self.damage, self.level.full_health)
+
+    def _length_onto(self) -> str:
+        onto = f" onto {self.modifier}" if self.modifier else _ONTO.get(self.surface or Surface.GROUND, "")
+        return self.length() + onto
+
+
 @dataclass(frozen=True, eq=False)
 class PricedLedges:
-    """A survey's ledges with their prices. A `ledge` is an index into them."""
+    """A survey's ledges with their prices. A `ledge` is an index into them, and is told of by its worst fall."""
 
     survey: Survey
     prices: Prices
     units: Units
-    full_health: float
+    judge: Judge
     before: NDArray[np.uint8] | None = None
     """Each ledge's earlier outcome, where the level is being compared with itself."""
 
@@ -38,24 +129,31 @@ class PricedLedges:
     def ledges(self) -> Ledges:
         return self.survey.ledges
 
-    def surface(self, ledge: int) -> Surface | None:
-        """None where the fall's height decides nothing: into a kill volume, or out of the level."""
-        return None if np.isnan(self.ledges.fall_height[ledge]) else LandsOn(self.ledges.surface[ledge]).surface
+    @property
+    def full_health(self) -> float:
+        return self.judge.full_health
 
-    def modifier(self, ledge: int) -> str:
-        """The landing modifier of the part that the fall ends on, if it has one."""
-        return self.survey.modifier_of(int(self.ledges.landing_part[ledge]))
+    def worst(self, ledge: int) -> PricedFall:
+        return self._fall(self.survey.falls, int(self.prices.worst[ledge]), self.prices, ledge)
+
+    def listed_fall(self, ledge: int) -> PricedFall:
+        """The one that the level's Leaves by asks for, which is what a pin measures."""
+        return self._fall(self.survey.falls, ledge, self.prices.listed, ledge)
+
+    def by_move(self, ledge: int, falls: Falls) -> dict[LeavesBy, PricedFall]:
+        """The worst by each move. `falls` are those of `Survey.every_fall`."""
+        costs = unless_caught(falls, fall_costs(self.survey, self.judge, falls))
+        rows = worst_falls(falls, costs, falls.move, costs.outcome[:1]).tolist()
+        found = {falls.leaves_by(row): self._fall(falls, row, costs, row) for row in rows}
+        return found | {self.worst(ledge).move: self.worst(ledge)}
+
+    def _fall(self, falls: Falls, row: int, costs: FallCosts | Prices, at: int) -> PricedFall:
+        outcome = LedgeOutcome(costs.outcome[at])
+        return PricedFall(self, falls, row, float(costs.damage[at]), outcome, bool(costs.on_threshold[at]))
 
     def place(self, ledge: int) -> str:
         """The name of the object or room that the ledge belongs to."""
         return self.survey.name_at(self.ledges.middle(ledge), int(self.ledges.part[ledge]))
-
-    def fall(self, ledge: int) -> str:
-        height = float(self.ledges.fall_height[ledge])
-        return "∞" if np.isnan(height) else self.units.length(height)
-
-    def outcome(self, ledge: int) -> str:
-        return OUTCOME_NAMES[int(self.prices.outcome[ledge])]
 
     def outcome_before(self, ledge: int) -> str:
         """Empty unless it was different."""
@@ -63,54 +161,30 @@ class PricedLedges:
             return ""
         return OUTCOME_NAMES[int(self.before[ledge])]
 
-    def result(self, ledge: int) -> str:
-        hurts = self.prices.outcome[ledge] == LedgeOutcome.HURT
-        return f"{self._damage(ledge)} damage" if hurts else self.outcome(ledge)
-
-    def landing(self, ledge: int) -> str:
-        if (surface := self.surface(ledge)) is None:
-            return "Kill volume" if self.ledges.surface[ledge] == LandsOn.KILL else "Nothing"
-        depth = self.units.length(float(self.ledges.water_depth[ledge]))
-        return f"Water, {depth} deep" if surface is Surface.WATER else self.modifier(ledge) or surface.label
-
     def remarks(self, ledge: int) -> list[str]:
-        said = {"On a threshold": self.prices.on_threshold[ledge], "Not reached": not self.ledges.reachable[ledge]}
+        move = self.worst(ledge).move
+        said = {
+            f"By {LEAVING[move]}": move is not LeavesBy.STEP,
+            "On a threshold": self.prices.on_threshold[ledge],
+            "Not reached": not self.ledges.reachable[ledge],
+        }
         return [remark for remark, applies in said.items() if applies]
 
     def describe(self, ledge: int) -> list[str]:
         """The height and the cost, and then a line for anything else that is worth saying."""
-        if self.prices.outcome[ledge] == LedgeOutcome.BOTTOMLESS:
-            lines = [self.result(ledge)]
-        else:
-            lines = [f"{self.fall(ledge)} · {self.result(ledge)}"]
-            lines += [self.landing(ledge)] * (self.landing(ledge) != Surface.GROUND.label)
+        fall = self.worst(ledge)
+        lines = [fall.headline()]
+        if not (np.isnan(fall.height) or fall.is_caught or fall.landing() == Surface.GROUND.label):
+            lines.append(fall.landing())
         if before := self.outcome_before(ledge):
             lines.append(f"Before: {before}")
         return lines + self.remarks(ledge)
 
-    def harm(self, ledge: int) -> str:
-        """For a ledge that is not safe, such as "a fall of 12 m into water costs 30 health"."""
-        outcome = self.prices.outcome[ledge]
-        if self.surface(ledge) is None:
-            return "bottomless" if outcome == LedgeOutcome.BOTTOMLESS else "ends in a kill volume"
-        cost = "kills" if outcome == LedgeOutcome.DEAD else f"costs {self._damage(ledge)} health"
-        return f"a fall of {self._fall_onto(ledge)} {cost}"
-
-    def story(self, ledge: int) -> str:
-        """What happens to a player who leaves this ledge, in full sentences."""
-        surface, outcome = self.surface(ledge), self.prices.outcome[ledge]
-        if self.ledges.caught[ledge]:
-            text = "A teleporter, a jump pad or the goal catches the player before the fall ends."
-        elif outcome == LedgeOutcome.BOTTOMLESS:
-            text = "There is nothing below. The player falls out of the level."
-        elif surface is None:
-            text = f"The player falls {self.fall(ledge)} into a kill volume, which kills from any height."
-        else:
-            cost = f"loses {self._damage(ledge)} of {points(self.full_health)} health"
-            end = ("is not hurt", cost, "drowns" if surface is Surface.WATER else "dies")[outcome]
-            text = f"The player falls {self._fall_onto(ledge)}, and {end}."
-        if self.prices.on_threshold[ledge]:
-            text += " A centimetre more or less would change that."
+    def story(self, ledge: int, fall: PricedFall) -> str:
+        """What happens to a player who leaves this ledge by one of its falls, in full sentences."""
+        text = fall.story()
+        if fall.move is LeavesBy.JUMP and not self.survey.leaves_by_jump:
+            text += " Jumps count only if Leaves by, in Setup, says so."
         if not self.ledges.reachable[ledge]:
             text += " No way from a start leads here."
         if before := self.outcome_before(ledge):
@@ -125,13 +199,6 @@ class PricedLedges:
             length = f", {self.units.length(round(total.length, 1))} long" * self.survey.level.is_3d
             lines.append(f"{outcome.label}: {total.ledges}{length}; {reached[outcome].ledges} reached")
         return "\n".join(lines)
-
-    def _damage(self, ledge: int) -> str:
-        return points(float(self.prices.damage[ledge]), self.full_health)
-
-    def _fall_onto(self, ledge: int) -> str:
-        modifier, surface = self.modifier(ledge), self.surface(ledge) or Surface.GROUND
-        return self.fall(ledge) + (f" onto {modifier}" if modifier else _ONTO.get(surface, ""))
 
     def way_length(self, way: Way) -> str:
         """In whole units, since it is only known roughly."""

@@ -13,11 +13,12 @@ from falldamage.levels.readers.marker_list import some_names
 from falldamage.levels.results import Survey
 from falldamage.levels.ways.edges import DeadlyPlace, DeathBy
 from falldamage.levels.ways.finding import Finding
+from falldamage.levels.ways.ledge_wording import LEAVING
 from falldamage.levels.ways.network import NO_MOVE
 from falldamage.levels.ways.traps import Trap
 from falldamage.levels.ways.way import Way, WayMove
 from falldamage.model.fields import Quantity
-from falldamage.model.levels import Role
+from falldamage.model.levels import LeavesBy, Role
 from falldamage.model.units import Units, points
 
 _WAYS_IN = {MoveKind.TELEPORT: "A teleporter", MoveKind.LINK: "A link", MoveKind.LAUNCH: "A jump pad"}
@@ -214,7 +215,7 @@ class Wording:
     def deadly(self, place: DeadlyPlace) -> Finding:
         survey, ledges = self._survey, self._survey.ledges.take(place.ledges)
         at = ledges.middle(0)
-        name, fall = survey.name_at(at, ledges.part[0]), self._length(np.nan_to_num(ledges.fall_height).max())
+        name, fall = survey.name_at(at, ledges.part[0]), self._length(place.fall_height)
         what, brief, cure = {
             DeathBy.HEIGHT: (
                 f"is a fall of {fall} that kills",
@@ -229,9 +230,11 @@ class Wording:
             f"{self._distance(ledges.length.sum())} of edge" if survey.level.is_3d else counted(len(ledges), "ledge")
         )
         aside = f" ({extent})" if survey.level.is_3d or len(ledges) > 1 else ""
+        leaving = "Leaving" if place.move is LeavesBy.STEP else LEAVING[place.move].capitalize()
+        brief += {LeavesBy.RUN: " at a run", LeavesBy.JUMP: " with a jump"}.get(place.move, "")
         return Finding(
             id="bottomless" if place.cause is DeathBy.NO_BOTTOM else "deadly",
-            message=f"Leaving the edge {self._place(at, name)} {what}{aside}. If that is not meant, it needs {cure}.",
+            message=f"{leaving} the edge {self._place(at, name)} {what}{aside}. If that is not meant, it needs {cure}.",
             detail=f"{brief}, {extent}" if aside else brief,
             at=at,
             part=name,

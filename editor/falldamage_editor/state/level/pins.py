@@ -6,6 +6,7 @@ from falldamage import InputError
 from falldamage.analysis.pins import pin_for, pinned_ledge, pins_in
 from falldamage.export.positions import position_text
 from falldamage.levels.pricing import LedgeOutcome, price
+from falldamage.levels.ways.ledge_wording import LEAVING
 from falldamage.model.building import changed
 from falldamage.model.drops import PinnedLedge
 from falldamage.model.edit import with_value
@@ -36,7 +37,7 @@ class Pins:
         workspace, ledge, priced = self.workspace, self.selection.ledge, self.pricing.priced
         if ledge is None or priced is None or (question := self.assessing.question) is None:
             return
-        if not self.selection.has_drop:
+        if not self.selection.can_pin:
             workspace.message.emit(_NO_DROP)
             return
         survey, settings = priced.survey, question.settings
@@ -45,12 +46,15 @@ class Pins:
             return
         place = priced.place(ledge) or survey.level.path.stem
         name = f"{place[:100]} at {position_text(survey, survey.ledges.middle(ledge))}"
-        outcome = LedgeOutcome(price(survey, PresetJudge(question.character)).outcome[ledge]).outcome
+        outcome = LedgeOutcome(price(survey, PresetJudge(question.character)).listed.outcome[ledge]).outcome
         try:
             drop = changed(pin_for(survey, ledge, settings.path, name, settings), expect=outcome)
             pinned = with_value(workspace.preset, ("drops",), (*workspace.preset.drops, drop))
             self.open_level.edit_within(pinned, "Pin Drop")  # a pin needs its level in the document
-            workspace.message.emit(f"Pinned under Drops as “{drop.name}”.")
+            shown = self.selection.ledge_fall
+            other = f" It measures {LEAVING[settings.move]}, as Leaves by in Setup says."
+            other *= shown is not None and shown.move is not settings.move
+            workspace.message.emit(f"Pinned under Drops as “{drop.name}”.{other}")
         except InputError as error:
             workspace.message.emit(str(error))
 

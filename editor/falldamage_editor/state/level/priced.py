@@ -68,6 +68,11 @@ class PricedLevel(PricedLedges):
         outcome = self.prices.outcome
         return self.listed & np.not_equal(outcome, outcome if self.before is None else self.before)
 
+    @cached_property
+    def drawn_falls(self) -> bytes:
+        """Differs where other arcs are drawn. A side view has each ledge's worst fall, which the rule can change."""
+        return b"" if self.survey.level.is_3d else self.prices.worst.tobytes()
+
     def listed_in(self, band: HeightBand) -> NDArray[np.intp]:
         return np.flatnonzero(self.listed & band.holds(self.ledges.start[:, -1]))
 
@@ -76,7 +81,7 @@ class PricedLevel(PricedLedges):
         """What Frame shows. In a side view that is the whole level with the whole of each arc."""
         survey, ledges, shown = self.survey, self.ledges, np.flatnonzero(self.listed).tolist()
         if not survey.level.is_3d:
-            arcs = [survey.arc(ledge) for ledge in shown] if len(shown) <= _MOST_ARCS else [ledges.landing]
+            arcs = [self.worst(ledge).arc() for ledge in shown] if len(shown) <= _MOST_ARCS else [ledges.landing]
             return np.vstack([survey.bounds, survey.starts + np.array([0, self.body_height]), *arcs])
         unreached = self.listed & ~ledges.reachable & ~np.isnan(ledges.fall_height)
         points = np.vstack([self.surveyed.played_points, ledges.start[unreached]])

@@ -47,7 +47,7 @@ class LedgePricing(QObject):
             survey,
             prices,
             question.units,
-            judge.full_health,
+            judge,
             before,
             surveyed=surveyed,
             listed=listed,

@@ -8,16 +8,20 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from falldamage.analysis.level_changes import same_finding
+from falldamage.analysis.pins import can_pin
 from falldamage.levels.level import Floats
 from falldamage.levels.results import Survey
 from falldamage.levels.ways.finding import Finding
+from falldamage.levels.ways.ledge_wording import PricedFall
 from falldamage.model.drops import Drop
+from falldamage.model.levels import LeavesBy
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.assessing import Assessing
 from falldamage_editor.state.level.open_level import OpenLevel
 from falldamage_editor.state.level.placing import Placing
-from falldamage_editor.state.level.priced import WHOLE, HeightBand, PricedLevel, level_identity
+from falldamage_editor.state.level.priced import WHOLE, HeightBand, level_identity
 from falldamage_editor.state.level.pricing import LedgePricing
-from falldamage_editor.state.level.shown_fall import WAY_OF_FINDING, ShownFall, fall_of, ledge_of
+from falldamage_editor.state.level.shown_fall import WAY_OF_FINDING, ShownFall, fall_of, ledge_of, told_fall
 from falldamage_editor.state.level.targets import (
     FindingTarget,
     LedgeTarget,
@@ -47,7 +51,10 @@ class Selection(QObject):
         self.target: Target | None = None
         self._survey: Survey | None = None
         """The survey by whose numbers `target` goes."""
+        self.move: LeavesBy | None = None
+        """The way off the selected ledge that the designer asked to see. Until then, its worst is shown."""
         self._sent_drop: Drop | None = None
+        self._cache = Cache()
 
     @property
     def finding(self) -> Finding | None:
@@ -66,11 +73,30 @@ class Selection(QObject):
         return found and ledge_of(*found)
 
     @property
+    def falls_by_move(self) -> dict[LeavesBy, PricedFall]:
+        """Of a selected ledge. They are swept once, and priced again after each edit."""
+        priced, target = self.pricing.priced, self.target
+        if not (isinstance(target, LedgeTarget) and priced and priced.survey is self._survey):
+            return {}
+        falls = self._cache.get("falls", (priced.survey, target), lambda: priced.survey.every_fall(target.ledge))
+        return self._cache.get("by move", (priced, target), lambda: priced.by_move(target.ledge, falls))
+
+    @property
+    def ledge_fall(self) -> PricedFall | None:
+        """The fall off `ledge` that is told of."""
+        priced, ledge = self.pricing.priced, self.ledge
+        if priced is None or ledge is None or priced.survey is not self._survey:
+            return None
+        if finding := self.finding:
+            return told_fall(finding, ledge, priced)
+        return (self.move and self.falls_by_move.get(self.move)) or priced.worst(ledge)
+
+    @property
     def fall(self) -> ShownFall | None:
-        if isinstance(self.target, LedgeTarget) and self._survey:
-            return ShownFall.off(self._survey, self.target.ledge)
-        found = self._finding_in_survey()
-        return found and fall_of(*found)
+        priced, finding, assessment = self.pricing.priced, self.finding, self.assessing.assessment
+        if priced and finding and assessment and self._finding_in_survey():
+            return fall_of(finding, assessment, priced)
+        return ShownFall.off(fall) if (fall := self.ledge_fall) else None
 
     def _finding_in_survey(self) -> tuple[Finding, Assessment, Survey] | None:
         """None also while the findings are those of an earlier survey, whose ledges had other numbers."""
@@ -110,13 +136,12 @@ class Selection(QObject):
         return None if (finding := self.finding) is None or finding.about else np.asarray(finding.at)
 
     @property
-    def has_drop(self) -> bool:
-        """False also for a fall into a kill volume or out of the level, whose height decides nothing."""
-        priced, ledge = self.pricing.priced, self.ledge
-        return priced is not None and ledge is not None and priced.surface(ledge) is not None
+    def can_pin(self) -> bool:
+        """A pin measures the ledge's listed fall, which needs a height and a surface."""
+        return self._survey is not None and (ledge := self.ledge) is not None and can_pin(self._survey, ledge)
 
-    def select(self, target: Target | None) -> None:
-        self.target = target
+    def select(self, target: Target | None, move: LeavesBy | None = None) -> None:
+        self.target, self.move = target, move
         self._send_drop()
         self.changed.emit()
 
@@ -144,8 +169,8 @@ class Selection(QObject):
             self.go_to(targets[(at + by) % len(targets)])
 
     def _send_drop(self) -> None:
-        if (priced := self.pricing.priced) and (ledge := self.ledge) is not None and self.has_drop:
-            self.workspace.set_drop(**_drop_values(priced, ledge), air_jump_at=None, rescue_at=None)
+        if (fall := self.ledge_fall) and fall.surface:  # any other kills whatever its height
+            self.workspace.set_drop(**_drop_values(fall), air_jump_at=None, rescue_at=None)
             self._sent_drop = self.workspace.drop
 
     def follow(self) -> None:
@@ -176,12 +201,11 @@ class Selection(QObject):
         return self.finding is not None or self.way is not None or self.part is not None
 
 
-def _drop_values(priced: PricedLevel, ledge: int) -> dict[str, object]:
+def _drop_values(fall: PricedFall) -> dict[str, object]:
     """The fall from a ledge, as the fields of a Drop. `jump` is off, since the fall height already counts any jump."""
-    depth, modifier = round(float(priced.ledges.water_depth[ledge]), 4), priced.modifier(ledge)
-    height = round(float(priced.ledges.fall_height[ledge]), 4)
+    depth, modifier, height = round(fall.water_depth, 4), fall.modifier, round(fall.height, 4)
     water = {"water_depth": depth} if depth else {}
-    landing = {"surface": priced.surface(ledge), "modifiers": (modifier,) if modifier else ()}
+    landing = {"surface": fall.surface, "modifiers": (modifier,) if modifier else ()}
     return {"height": height, "jump": False, **landing, **water}
 
 

@@ -7,14 +7,17 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 import numpy as np
 
 from falldamage.levels.level import Floats
+from falldamage.levels.pricing import LedgeOutcome
 from falldamage.levels.results import Survey
 from falldamage.levels.ways.finding import Finding
+from falldamage.levels.ways.ledge_wording import PricedFall, PricedLedges
 
 if TYPE_CHECKING:
     from falldamage.levels.ways.assessment import Assessment
     from falldamage.levels.ways.way import WayMove
 
 WAY_OF_FINDING = {"forced-damage": "cheapest", "shortcut": "shortest"}
+_ABOUT_THE_WORST = ("deadly", "bottomless")
 _SAME_FLOOR_METRES = 0.3
 
 
@@ -22,10 +25,12 @@ class ShownFall(NamedTuple):
     arc: Floats
     outward: Floats
     """The level direction in which the player leaves."""
+    outcome: LedgeOutcome | None = None
+    """Of a fall off a ledge."""
 
     @classmethod
-    def off(cls, survey: Survey, ledge: int) -> Self:
-        return cls(survey.arc(ledge), survey.ledges.outward[ledge])
+    def off(cls, fall: PricedFall) -> Self:
+        return cls(fall.arc(), fall.level.ledges.outward[fall.falls.ledge[fall.row]], fall.outcome)
 
     @classmethod
     def along(cls, arc: Floats) -> Self:
@@ -50,11 +55,16 @@ def ledge_of(finding: Finding, assessment: Assessment, survey: Survey) -> int | 
     return int(rows[0]) if len(rows) else None
 
 
-def fall_of(finding: Finding, assessment: Assessment, survey: Survey) -> ShownFall | None:
+def told_fall(finding: Finding, ledge: int, priced: PricedLedges) -> PricedFall:
+    """Which of its ledge's falls a finding tells of."""
+    return priced.worst(ledge) if finding.id in _ABOUT_THE_WORST else priced.listed_fall(ledge)
+
+
+def fall_of(finding: Finding, assessment: Assessment, priced: PricedLedges) -> ShownFall | None:
     if move := _worst_move(finding, assessment):
         return ShownFall.along(move.points)
-    if (ledge := ledge_of(finding, assessment, survey)) is not None:
-        return ShownFall.off(survey, ledge)
+    if (ledge := ledge_of(finding, assessment, priced.survey)) is not None:
+        return ShownFall.off(told_fall(finding, ledge, priced))
     return None if finding.floor is None else ShownFall.along(np.array([finding.at, finding.at]))
 
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 import numpy as np
 
 from falldamage.levels.level import Floats
-from falldamage_editor.state.level.priced import PricedLevel
+from falldamage.levels.ways.ledge_wording import PricedFall
+from falldamage_editor.state.level.shown_fall import ShownFall
 
 if TYPE_CHECKING:
     from falldamage.levels.ways.way import Way
@@ -57,9 +58,9 @@ class Walk:
         return cls([*legs, _Leg(way.moves[-1].points[-1:], _PAUSE_SECONDS, False, health)])
 
     @classmethod
-    def off(cls, priced: PricedLevel, ledge: int) -> Self:
-        arc, lost = priced.survey.arc(ledge), min(float(priced.prices.damage[ledge]) / priced.full_health, 1)
-        run_up = np.array([arc[0] - priced.ledges.outward[ledge] * 0.6, arc[0]])
+    def off(cls, priced: PricedFall) -> Self:
+        arc, outward, _ = ShownFall.off(priced)
+        run_up, lost = np.array([arc[0] - outward * 0.6, arc[0]]), min(priced.damage / priced.level.full_health, 1)
         fall = _Leg(arc, _seconds_in_air(float(np.ptp(arc[:, -1]))), True, 1)
         return cls([_Leg(run_up, 0.4, False, 1), fall, _Leg(arc[-1:], 2 * _PAUSE_SECONDS, False, 1 - lost, lost)])
 

@@ -126,9 +126,8 @@ class LevelExports:
 def _finding_content(
     state: LevelState, content: LevelContent, assessment: Assessment, finding: Finding
 ) -> LevelContent:
-    found = (finding, assessment, content.priced.survey)
-    ledge = ledge_of(*found)
-    drawn = annotate(state, content.priced, finding, ledge, fall_of(*found))
+    ledge = ledge_of(finding, assessment, content.priced.survey)
+    drawn = annotate(state, content.priced, finding, fall_of(finding, assessment, content.priced))
     way = WayTarget(WAY_OF_FINDING.get(finding.id, ""))
     its_own = [tag for tag in drawn.tags if tag.chosen or tag.target == way or isinstance(tag.target, MarkerTarget)]
     return content._replace(annotations=replace(drawn, tags=its_own), ledge=ledge)

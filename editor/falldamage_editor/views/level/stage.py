@@ -156,7 +156,7 @@ class LevelStage(QObject):
         drawn = self._cache.get(
             "annotations",
             annotations_key(state, priced),
-            lambda: annotate(state, priced, selection.finding, ledge, selection.fall, selection.target),
+            lambda: annotate(state, priced, selection.finding, selection.fall, selection.target),
         )
         content = LevelContent(priced, drawn, ledge, selection.part)
         if priced.survey.level.is_3d:

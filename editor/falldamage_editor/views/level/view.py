@@ -177,7 +177,7 @@ class LevelView(View):
             state.selection.select(target)
         if isinstance(target, MarkerTarget) and state.placing.can_remove(target):
             menu.addAction(f"Remove {target.kind.title()}", partial(commands.remove_marker, state))
-        if target and state.selection.has_drop:
+        if target and state.selection.can_pin:
             menu.addAction("Pin as Named Drop\tP", state.pins.pin_selected)
         for kind in MarkerKind:
             menu.addAction(f"Add {kind.title()} Here", partial(self._add_marker, kind, pixel))

@@ -11,7 +11,7 @@ from falldamage.levels.ways.finding import Finding
 from falldamage.model.units import points
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.priced import PricedLevel
-from falldamage_editor.state.level.shown_fall import WAY_OF_FINDING, ShownFall
+from falldamage_editor.state.level.shown_fall import ShownFall
 from falldamage_editor.state.level.targets import (
     FindingTarget,
     LedgeTarget,
@@ -21,7 +21,7 @@ from falldamage_editor.state.level.targets import (
     WayTarget,
 )
 from falldamage_editor.views.level.canvas.content import Annotations, Flag, FloorTint, Stroke, Tag
-from falldamage_editor.views.level.palette import finding_color, ledge_color, link_color, way_color
+from falldamage_editor.views.level.palette import finding_color, link_color, outcome_color, way_color
 from falldamage_editor.widgets.colors import colors
 
 if TYPE_CHECKING:
@@ -42,11 +42,11 @@ def shown_ways(assessment: Assessment | None) -> dict[str, Way]:
 
 def annotations_key(state: LevelState, priced: PricedLevel) -> tuple[object, ...]:
     """What `annotate` depends on."""
-    ledge, placing = state.selection.ledge, state.placing
+    fall, placing = state.selection.ledge_fall, state.placing
     return (
         (priced.survey, priced.units, state.open_level.settings, state.workspace.preset.drops, colors()),
         (state.assessing.answered, state.changes.changes, state.kind_filter, placing.link_from is None),
-        (state.selection.target, None if ledge is None else ledge_color(priced, ledge)),
+        (state.selection.target, fall and (fall.move, fall.row, fall.outcome)),
     )
 
 
@@ -54,11 +54,10 @@ def annotate(
     state: LevelState,
     priced: PricedLevel,
     finding: Finding | None = None,
-    ledge: int | None = None,
     fall: ShownFall | None = None,
     target: Target | None = None,
 ) -> Annotations:
-    """The last four are what stands out: the selection, or the subject of a picture in a report."""
+    """The last three are what stands out: the selection, or the subject of a picture in a report."""
     drawn = Annotations(fall=fall)
     _add_markers(drawn, state, target)
     if finding:
@@ -72,8 +71,8 @@ def annotate(
     for other in [each for each in others if each.id in _FINDINGS_WITH_A_PLACE][:_MOST_FINDING_TAGS]:
         _add_finding(drawn, state, other, chosen=False)
     _add_pins(drawn, state, priced)
-    if fall and ledge is not None and not (finding and finding.id in WAY_OF_FINDING):  # the way shows its own falls
-        drawn.strokes.append(Stroke(fall.arc, ledge_color(priced, ledge), 2.5))
+    if fall and fall.outcome is not None:  # a way shows its own falls
+        drawn.strokes.append(Stroke(fall.arc, outcome_color(fall.outcome), 2.5))
     return drawn
 
 

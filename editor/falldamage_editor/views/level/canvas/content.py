@@ -91,4 +91,4 @@ class LevelContent(NamedTuple):
         """Equal for two contents that give the same picture. Most moments of a drag change no ledge's outcome."""
         priced = self.priced
         ledges = (priced.prices.outcome.tobytes(), priced.listed.tobytes(), priced.changed.tobytes())
-        return (priced.survey, priced.units, priced.body_height, *ledges, *self[1:])
+        return (priced.survey, priced.units, priced.body_height, priced.drawn_falls, *ledges, *self[1:])

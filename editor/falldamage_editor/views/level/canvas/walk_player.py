@@ -35,8 +35,8 @@ class WalkPlayer(QObject):
         way = selection.way or (assessment and selection.ledge is None and assessment.cheapest)
         if way and way.moves:
             self._walk = Walk.along(way, priced.full_health)
-        elif selection.ledge is not None:
-            self._walk = Walk.off(priced, selection.ledge)
+        elif fall := selection.ledge_fall:
+            self._walk = Walk.off(fall)
         else:
             self.state.workspace.message.emit("There is no way to play. Select a ledge to play its fall.")
             return

@@ -9,6 +9,7 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QFrame, QLabel
 
 from falldamage.export.positions import without_own_place
+from falldamage.model.levels import LeavesBy
 from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.priced import PricedLevel
@@ -16,7 +17,8 @@ from falldamage_editor.state.level.shown_fall import ShownFall
 from falldamage_editor.state.level.targets import LedgeTarget, MarkerKind, MarkerTarget
 from falldamage_editor.views.level import commands
 from falldamage_editor.views.level.canvas.walk_player import WalkPlayer
-from falldamage_editor.views.level.palette import finding_color, ledge_color, link_color, way_color
+from falldamage_editor.views.level.palette import finding_color, ledge_color, link_color, outcome_color, way_color
+from falldamage_editor.views.level.panels.fall_choices import FallChoices
 from falldamage_editor.views.level.panels.fall_section import SIZE, FallSection
 from falldamage_editor.views.level.panels.roles import PartFields, origin_of_role
 from falldamage_editor.widgets.basics import STRETCH, LineLabel, button, column, icon_button, label, row, unbroken
@@ -54,6 +56,7 @@ class PlaceCard(QFrame):
         self.section.setAccessibleName("Side section")
         self.section.setFixedSize(*SIZE)
         self.part_fields = PartFields(state)
+        self.falls = FallChoices(self._choose_move)
         actions: dict[str, tuple[Callable[[], object], str]] = {
             "Copy Position": (partial(commands.copy_position, state), "Copy it in the level's own coordinates."),
             "Accept…": (partial(commands.toggle_accepted, self, state), "Mark this as intended, with a note."),
@@ -78,7 +81,7 @@ class PlaceCard(QFrame):
         body.setStretchFactor(words, 1)
         body.setAlignment(self.section, Qt.AlignmentFlag.AlignTop)
         tools = row(*self.buttons.values(), STRETCH, spacing=4)
-        self._column = column(row(self.title, close), body, tools, margins=(12, 8, 10, 10), spacing=7)
+        self._column = column(row(self.title, close), self.falls, body, tools, margins=(12, 8, 10, 10), spacing=7)
         self.setLayout(self._column)
         self._cache = Cache()
         self.hide()
@@ -93,8 +96,12 @@ class PlaceCard(QFrame):
         position = commands.selected_position(self.state)
         if selection.part is not None:
             self.part_fields.refresh()
+        by_move, color = selection.falls_by_move, contents.color
+        if by_move and (shown_fall := selection.ledge_fall) and selection.ledge is not None:
+            self.falls.show_falls(by_move, priced.worst(selection.ledge).move, shown_fall.move)
+            color = outcome_color(shown_fall.outcome)
         if fall:
-            self._show_section(priced, fall, contents.color)
+            self._show_section(priced, fall, color)
         if not self._cache.is_new("contents", (contents, position, fall is None)):
             return
         self.title.setText(contents.title)
@@ -104,6 +111,7 @@ class PlaceCard(QFrame):
         self.position.setText(f"At {position}")
         self.position.setVisible(bool(position))
         self.part_fields.setVisible(selection.part is not None)
+        self.falls.setVisible(bool(by_move))
         self.section.setVisible(fall is not None)
         shown = ("Copy Position",) * bool(position) + contents.buttons
         had_focus = self.focusWidget() if self.isAncestorOf(self.window().focusWidget()) else None
@@ -121,7 +129,7 @@ class PlaceCard(QFrame):
     def _contents(self, priced: PricedLevel) -> _Contents | None:
         selection, target = self.state.selection, self.state.selection.target
         play = ("Stop" if self.player.playing else "Play",)
-        pin = ("Pin",) * selection.has_drop
+        pin = ("Pin",) * selection.can_pin
         if finding := selection.finding:
             note = f"\nAccepted: {finding.accepted.note or 'no note'}"[:300] if finding.accepted else ""
             title = f"{finding.title} · {finding.part}" if finding.part else finding.title
@@ -130,10 +138,10 @@ class PlaceCard(QFrame):
             buttons = ("Reopen" if finding.accepted else "Accept…", *pin, *play * can_play)
             buttons += ("Use That Jump",) * (finding.id in _CURED_BY_A_JUMP and finding.jump_height is not None)
             return _Contents(title, finding_color(finding.id), message + note, buttons)
-        if isinstance(target, LedgeTarget):
+        if isinstance(target, LedgeTarget) and (fall := selection.ledge_fall):
             ledge = target.ledge
-            title = " · ".join(filter(None, (priced.outcome(ledge), priced.place(ledge))))
-            return _Contents(title, ledge_color(priced, ledge), priced.story(ledge), (*pin, *play))
+            title = " · ".join(filter(None, (priced.worst(ledge).outcome.label, priced.place(ledge))))
+            return _Contents(title, ledge_color(priced, ledge), priced.story(ledge, fall), (*pin, *play))
         if (way := selection.way) and (name := selection.way_name):
             return _Contents(f"{name.title()} way", way_color(name), priced.way_story(way), (*play, "Send to Routes"))
         if (part := selection.part) is not None:
@@ -158,6 +166,11 @@ class PlaceCard(QFrame):
         looks = (color, priced.body_height, self.devicePixelRatioF(), jump)
         if self._cache.is_new("image", (section, looks, colors())):
             self.section.setPixmap(QPixmap.fromImage(section.image(*looks)))
+
+    def _choose_move(self, move: LeavesBy) -> None:
+        self.player.stop()
+        self.state.selection.select(self.state.selection.target, move)
+        self.player.toggle()
 
     def _set_two_way(self, two_way: bool) -> None:
         if isinstance(target := self.state.selection.target, MarkerTarget):

@@ -25,7 +25,8 @@ class FallSection:
             from falldamage.levels.surveying.space import MeshSurvey
 
             assert isinstance(survey, MeshSurvey)
-            (boxes, roles, self._arc), self._outward = section_along(survey.geometry, survey.bounds, *fall), 1.0
+            boxes, roles, self._arc = section_along(survey.geometry, survey.bounds, fall.arc, fall.outward)
+            self._outward = 1.0
             pieces = {role: boxes[roles == code][:, [0, 1, 2, 2, 3, 3]] for code, role in enumerate(ROLES)}
         self._terrain = SideTerrain(pieces)
 

@@ -1,4 +1,4 @@
-"""Every ledge as a row."""
+"""Every ledge as a row, which tells of its worst fall."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,9 +9,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 
 from falldamage.export.positions import position_text
-from falldamage.levels.arrays import Mask
+from falldamage.levels.arrays import Mask, pick
 from falldamage.levels.trapezoids import Indices
-from falldamage.levels.ways.ledge_wording import OUTCOME_NAMES
+from falldamage.levels.ways.ledge_wording import OUTCOME_NAMES, PricedFall
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.priced import PricedLevel
 from falldamage_editor.state.level.targets import LedgeTarget
@@ -29,13 +29,14 @@ Order = Qt.SortOrder
 def sorted_ledges(priced: PricedLevel, wanted: Mask, column: int = 0, descending: bool = True) -> Indices:
     """Reached ones always come first."""
     ledges, prices = priced.ledges, priced.prices
-    fall = np.nan_to_num(ledges.fall_height, nan=-1)  # so that the tallest real falls lead, not the bottomless ones
+    worst = pick(priced.survey.falls, prices.worst)
+    fall = np.nan_to_num(worst.fall_height, nan=-1)  # so that the tallest real falls lead, not the bottomless ones
     # For `np.lexsort`, which sorts by the last key first.
     keys: list[tuple[NDArray[Any], ...]] = [
         (),
         (prices.damage, prices.outcome),
         (prices.outcome if priced.before is None else priced.before,),
-        (ledges.water_depth, ledges.landing_part, ledges.surface, np.isnan(ledges.fall_height)),
+        (worst.water_depth, worst.landing_part, worst.surface, np.isnan(worst.fall_height)),
         (ledges.length,),
         tuple(priced.survey.frame.to_file(ledges.start).T[::-1]),
         (ledges.part,),
@@ -68,12 +69,15 @@ class LedgesPanel(View):
         def cell(read: Callable[[PricedLevel, int], str]) -> Callable[[int], str]:
             return lambda row: read(self._priced, int(self.order[row])) if self._priced else ""
 
+        def worst(read: Callable[[PricedFall], str]) -> Callable[[int], str]:
+            return cell(lambda priced, ledge: read(priced.worst(ledge)))
+
         length = cell(lambda priced, ledge: priced.units.length(float(priced.ledges.length[ledge])))
         columns = [
-            Column("Fall", cell(PricedLevel.fall), "88.88 tiles"),
-            Column("Result", cell(PricedLevel.result), "88.88 damage", cell(ledge_color)),
+            Column("Fall", worst(PricedFall.length), "88.88 tiles"),
+            Column("Result", worst(PricedFall.result), "88.88 damage", cell(ledge_color)),
             Column("Before", cell(_before), "Bottomless", cell(_before_color)),
-            Column("Lands on", cell(PricedLevel.landing), "No Fall Damage"),
+            Column("Lands on", worst(PricedFall.landing), "No Fall Damage"),
             Column("Length", length, "88.88 m"),
             Column("Position", cell(_position), "-8888, -8888, -888"),
             Column("Part", cell(_notes), color=lambda _: colors().muted),

@@ -17,7 +17,7 @@ from falldamage_editor.state.level.priced import PricedLevel
 from falldamage_editor.state.level.targets import FindingTarget, WayTarget
 from falldamage_editor.views.level import commands
 from falldamage_editor.views.level.canvas.annotating import shown_ways
-from falldamage_editor.views.level.palette import finding_color, ledge_color, way_color
+from falldamage_editor.views.level.palette import finding_color, outcome_color, way_color
 from falldamage_editor.views.level.panels.answer import Answer
 from falldamage_editor.views.level.panels.paragraphs import INSET, Paragraphs, paragraph
 from falldamage_editor.views.level.panels.place_list import PlaceList, PlaceRow
@@ -205,7 +205,8 @@ class LevelSidebar(View):
             if (ledge := ledges.get(number)) is None:
                 rows.append(PlaceRow(drops[number].name, "Its ledge is gone", colors().dead, number))
             else:
-                rows.append(PlaceRow(drops[number].name, priced.describe(ledge)[0], ledge_color(priced, ledge), number))
+                fall = priced.listed_fall(ledge)
+                rows.append(PlaceRow(drops[number].name, fall.headline(), outcome_color(fall.outcome), number))
         selected = next((number for number, ledge in ledges.items() if ledge == self.state.selection.ledge), None)
         self.pins.show_rows(rows, selected)
         self._fold(self.pins, "PINS", len(rows))

@@ -76,9 +76,9 @@ class Signs:
         taken = covered + [QRectF(at.x() - 5, at.y() - 5, 10, 10) for at in self._places]
         picture, found = QRectF(0, 0, camera.width, camera.height), []
         for at, ledge in zip(self._places, self._shown.tolist(), strict=True):
-            if priced.surface(ledge) is None:
+            if (fall := priced.worst(ledge)).surface is None:
                 continue
-            text = priced.units.show(float(priced.ledges.fall_height[ledge]), Quantity.LENGTH, 1)
+            text = priced.units.show(fall.height, Quantity.LENGTH, 1)
             width, outward = metrics.horizontalAdvance(text) + 4, 1 if priced.ledges.outward[ledge, 0] > 0 else -1
             for left in (at.x() + 7, at.x() - 7 - width)[::outward]:
                 box = QRectF(left, at.y() - 5.5 - metrics.height(), width, metrics.height())

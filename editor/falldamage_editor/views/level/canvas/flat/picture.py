@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -48,7 +48,7 @@ class FlatPicture(LevelPicture[FlatCamera]):
     def paint(self, painter: QPainter, content: LevelContent, camera: FlatCamera, ratio: float, hurried: bool) -> bool:
         priced, font = content.priced, sized(painter.font(), _FONT_PIXELS)
         shown = (priced.survey, priced.listed.tobytes(), content.band, content.roofs_off, content.part)
-        view = (shown, camera, ratio, colors(), priced.units)
+        view = (shown, camera, ratio, colors(), priced.units, priced.drawn_falls)
         backdrop = self._cache.get("backdrop", view, lambda: self._backdrop(content, camera, ratio, font))
         self._painted = backdrop
 
@@ -132,8 +132,10 @@ class FlatPicture(LevelPicture[FlatCamera]):
             if survey.level.is_3d or len(shown) > MOST_SIGNS:
                 marks = Lines(ledges, shown, camera, image, self._plan(content).covers if survey.level.is_3d else None)
             else:
-                arc: Callable[[int], Floats] = self._cache.get("arcs", survey, lambda: cache(survey.arc))
-                marks = Signs(priced, shown, camera, [arc(ledge) for ledge in shown.tolist()])
+                arc: Callable[[int], Floats] = self._cache.get(
+                    "arcs", survey, lambda: cache(partial(survey.arc_of, survey.falls))
+                )
+                marks = Signs(priced, shown, camera, [arc(row) for row in priced.prices.worst[shown].tolist()])
         return _Backdrop(image, marks, names, image.copy())
 
     def _paint_side_view(
