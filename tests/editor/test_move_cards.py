@@ -1,8 +1,9 @@
 """The moves in the Inspector and in Metrics, and the search in Add Component."""
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 from pytest import approx
 
 from falldamage.model.moves import MOVES, Dash, Glide
@@ -59,6 +60,13 @@ def test_the_search_finds_names_and_other_words(menu, typed, first):
 def test_the_keyboard_alone_adds_a_move(window, menu, presses, added):
     keys(menu, *presses)
     assert [key for key in MOVES if getattr(window.workspace.preset, key)] == added
+
+
+def test_enter_takes_the_best_match_after_the_pointer_has_left(window, menu):
+    keys(menu, "glide")
+    QApplication.sendEvent(menu, QEvent(QEvent.Type.Leave))
+    keys(menu, ENTER)
+    assert window.workspace.preset.glide == Glide()
 
 
 def test_an_emptied_or_reopened_search_shows_the_usual_entries(menu):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QAction, QKeyEvent, QShowEvent
+from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget, QWidgetAction
 
 from falldamage_editor.widgets.basics import Action, boxed, menu_text, row
@@ -55,13 +55,28 @@ class SearchMenu(QMenu):
             self.addActions(self._usual)
         elif found := self._find(text):
             self._found = [self.addAction(menu_text(title), action) for title, action in found.items()]
-            self.setActiveAction(self._found[0])
+            self._keep_one_chosen()
         else:
             self._found = [self.addAction("Nothing found")]
             self._found[0].setEnabled(False)
         if self.field and self.isVisible():
             self.field.setFocus()
             self.move(self.x(), min(self.y(), self.screen().availableGeometry().bottom() - self.height()))
+
+    def _keep_one_chosen(self) -> None:
+        """Enter must always take something. A menu forgets its choice when the pointer is beside its entries."""
+        if self._found and self._found[0].isEnabled() and self.activeAction() not in self._found:
+            self.setActiveAction(self._found[0])
+            if self.field:
+                self.field.setFocus()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self._keep_one_chosen()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        self._keep_one_chosen()
 
     def eventFilter(self, menu: QObject, event: QEvent) -> bool:
         """The arrows and the pointer take the keyboard from the field. Typing gives it back."""

@@ -3,13 +3,13 @@
 from functools import partial
 
 from falldamage_editor.views.inspector.card import Card
-from falldamage_editor.views.inspector.move_sketches import move_sketch
 from falldamage_editor.widgets.basics import boxed, button, label, row, tip
-from falldamage_editor.widgets.sketch import SketchView
 
 
 class MoveCard(Card):
     def build(self) -> None:
+        from falldamage_editor.widgets.sketch import SketchView  # a window without moves starts sooner without it
+
         super().build()
         self.drawing = SketchView(f"What {self.title} reaches")
         self.drawing.setToolTip(tip("To scale, with this move and the jumps alone. Metrics adds up all the moves."))
@@ -24,6 +24,8 @@ class MoveCard(Card):
 
     def redraw(self) -> None:
         """A move that only the base has keeps its card, as a removed component does in Unity."""
+        from falldamage_editor.views.inspector.move_sketches import move_sketch
+
         has = getattr(self.workspace.character, self.key) is not None
         for part in (*self.forms, self.drawing):
             part.setVisible(has)
