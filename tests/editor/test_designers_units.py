@@ -7,11 +7,11 @@ from editor.level_support import YARD, opened
 from falldamage_editor.widgets.keys import with_key_names
 from levels.maps import drawn, save
 from support.entering import answer_units_dialog, enter, try_drop
-from support.ui import click, row_of, trigger
+from support.ui import click, row_of
 
 
 def test_tiles_and_pixels_are_in_the_units_menu(window):
-    trigger(window.status.units_menu, "Tiles")
+    answer_units_dialog("Tiles…", window)
     enter(window, "fall_damage", safe_height="1 tile")
     assert window.status.text.text().startswith("Free up to 1 tile ")
     answer_units_dialog("Pixels…", window, per_metre=16)
@@ -31,7 +31,7 @@ def test_pixels_are_those_of_the_open_level(window):
 def test_a_fraction_of_pixels_is_a_length_in_tiles(window, tmp_path):
     level = drawn(YARD) | {"tilewidth": 32, "tileheight": 32}
     opened(window, save(tmp_path / "yard.tmj", level))
-    trigger(window.status.units_menu, "Tiles")
+    answer_units_dialog("Tiles…", window)
     enter(window, "fall_damage", safe_height="200/2 px")
     assert row_of(window, "fall_damage", "safe_height").field.text() == "3.125"
 

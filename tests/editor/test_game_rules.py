@@ -16,11 +16,11 @@ from support.entering import (
     solve,
     try_drop,
 )
-from support.ui import click, row_of, texts, trigger
+from support.ui import click, row_of, texts
 
 
 def test_hearts_and_tiles(window):
-    trigger(window.status.units_menu, "Tiles")
+    answer_units_dialog("Tiles…", window)
     enter(window, "health", max_health=5)
     enter(window, "fall_damage", safe_height="5 tiles", deadly_height=15)
     add_component(window, "damage_curve")

@@ -5,6 +5,7 @@ import shutil
 import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, Qt, QUrl
+from PySide6.QtWidgets import QApplication
 
 from editor.level_support import (
     CLIFF,
@@ -215,9 +216,10 @@ def test_a_dropped_scene_offers_its_character_and_follows_what_it_uses(window, t
     view, document = finish(window.level), window.workspace.document
     assert view.isVisible() and len(view.open_level.survey.starts) == 1
     before = document.preset
-    click(window, "Use This Scene's Character")
+    click(view.sidebar, "Set Up Character…")
+    click(QApplication.activeModalWidget(), "Use These Numbers")
     assert (document.preset.character_motor.height, document.preset.character_motor.radius) == (1.2, 0.4)
-    assert not finish(view).sidebar.use_character.isVisible()
+    assert not finish(view).sidebar.answer.set_up.isVisible()
     document.undo()
     assert document.preset == before
     save(tmp_path / "tower.tscn", TOWER.format(21))

@@ -1,13 +1,16 @@
 """A jump as platformer designers give it: how high, how long and how far. Gravity and Run Speed follow from that."""
 
+import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from falldamage.errors import InputError
 from falldamage.model.building import changed
 from falldamage.model.components import AirMove
+from falldamage.model.expression import parse_number
 from falldamage.model.fields import SMALLEST, FieldSpec, Quantity
 from falldamage.model.preset import Preset
-from falldamage.model.units import short, tidy
+from falldamage.model.units import Units, short, tidy
 from falldamage.simulation.flight import Flight
 
 
@@ -34,6 +37,29 @@ JUMP_SPECS = {
         "Distance", "How far a running jump goes on flat ground. Sets Run Speed.", None, Quantity.LENGTH
     ),
 }
+
+
+JUMP_HEIGHTS = (("air_move", "jump_height"), ("air_move", "min_jump_height"), ("wall_jump", "height"))
+"""The fields that also take the speed of the take-off, since that is what scripts hold."""
+_AS_SPEED = re.compile(r"(?:/ ?s|km/h|mph)\s*$", re.IGNORECASE)
+
+
+def height_of_jump(speed: float, gravity: float) -> float:
+    return tidy(speed**2 / (2 * gravity), 6)
+
+
+def typed_jump_speed(text: str, units: Units, others: Mapping[str, float]) -> float | None:
+    """In metres a second. None if the text is no speed. Its sign is dropped, since up is negative in 2D."""
+    if not _AS_SPEED.search(text):
+        return None
+    speed = abs(parse_number(text.replace("/ s", "/s"), Quantity.SPEED, units, None, others))
+    units.check(FieldSpec("A jump's speed", "", None, Quantity.SPEED), speed)
+    return speed
+
+
+def about_jump_speed(speed: str, height: float, gravity: float, units: Units) -> str:
+    pull = units.show(gravity, Quantity.ACCELERATION)
+    return f"A jump at {speed} rises {units.length(height)} under a Gravity of {pull}."
 
 
 def jump_figures(preset: Preset) -> JumpFigures:

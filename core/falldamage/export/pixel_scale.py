@@ -9,7 +9,6 @@ from falldamage.files.letter_case import as_on_disk
 from falldamage.files.locating import is_sample_or_copy
 from falldamage.model.levels import LevelSettings
 from falldamage.model.preset import Preset
-from falldamage.model.units import PIXEL_NAMES
 
 _ALWAYS_IN_PIXELS = (".tmx", ".tmj", ".ldtk")
 _SOMETIMES_IN_PIXELS = (".json", ".tscn", ".scn", ".escn")
@@ -23,8 +22,8 @@ class PixelScale(NamedTuple):
 
 def pixel_scales(preset: Preset) -> list[PixelScale]:
     """The preset's own unit, or else one for each side-view level. The first is exported. Level paths are absolute."""
-    if preset.units.name.lower() in PIXEL_NAMES:
-        return [PixelScale(preset.units.per_metre, "the preset's unit")]
+    if own := preset.units.pixels_per_metre:
+        return [PixelScale(own, "the preset's unit")]
     own_levels_first = sorted(preset.levels, key=lambda level: is_sample_or_copy(level.path))
     found = ((_scale_of(level), Path(level.path).name) for level in own_levels_first)
     return [PixelScale(scale, f"the level {name}") for scale, name in found if scale]

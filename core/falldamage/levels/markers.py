@@ -1,5 +1,7 @@
 """What a level file says besides its geometry. Points and lengths are in the file's own coordinates and units."""
 
+from collections.abc import Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 Position = tuple[float, ...]
@@ -44,14 +46,19 @@ class Launch(NamedTuple):
     name: str = ""
 
 
-class Facing(NamedTuple):
-    """One object or tile that is turned or flipped, so that its own up is not the level's."""
+class AttachedScript(NamedTuple):
+    """A script on the player, on a node below it, or on a resource of theirs. It is not read with the level."""
 
-    part: str
-    """The key of its part."""
-    box: Box
-    up: Position
-    """A direction of any length."""
+    owner: str
+    """The name of that node or resource."""
+    source: Path | str | None
+    """Its file, or its text if the scene holds that. None if its file is not in the project."""
+    saved: Mapping[str, float]
+    """What the Inspector shows for it, with every override. A vector is `name.x` and `name.y`, and a switch 0 or 1."""
+    saved_in: tuple[Path, ...]
+    """The files that those values may be written in. An override comes before what it overrides."""
+    is_on_body: bool
+    """False for a node below the player, where a plain name such as `speed` is likely about something else."""
 
 
 class SceneCharacter(NamedTuple):
@@ -63,3 +70,13 @@ class SceneCharacter(NamedTuple):
     slope_limit: float | None = None
     """Degrees."""
     gravity: float | None = None
+    """The project's. Whether the player falls by it is up to its scripts."""
+    gravity_scale: float = 0
+    """How much of that the engine itself applies. It applies none to a body that only scripts move."""
+    mass: float = 1
+    steps_per_second: float = 60
+    """Of the physics."""
+    name: str = ""
+    scripts: tuple[AttachedScript, ...] = ()
+    folder: Path | None = None
+    """Where the project's other scripts are, such as one that the player's extends."""

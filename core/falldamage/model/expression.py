@@ -68,7 +68,7 @@ def parse_number(
         raise InputError(f"{quote(text)} {cause}.") from None
     if abs(value) > 1e300:
         raise InputError(f"{quote(text)} is too large.")
-    is_converted = scale != 1 or any(name in source for name in others or ())
+    is_converted = scale != 1 or units.pixels or any(name in source for name in others or ())
     return tidy(value) if is_converted else value + 0.0
 
 
@@ -103,7 +103,9 @@ def _unit_table(
         return table | sized
     own = " ".join(units.name.lower().split()) or "u"
     own_names = PIXEL_NAMES if own in PIXEL_NAMES else (own, singular(own))
-    lengths = {name: size * scale for name, size in LENGTHS.items()} | sized | dict.fromkeys(own_names, Decimal(1))
+    pixels = dict.fromkeys(PIXEL_NAMES, 1 / Decimal(repr(units.pixels))) if units.pixels else {}
+    lengths = {name: size * scale for name, size in LENGTHS.items()} | pixels | sized
+    lengths |= dict.fromkeys(own_names, Decimal(1))
     return table | {name + ending: size for name, size in lengths.items() for ending in _ENDINGS[quantity]}
 
 
@@ -226,7 +228,7 @@ class _Parser:
         if not self.rest:
             return InputError(f"{quote(self.typed)} is not complete.")
         if self.rest.startswith(PIXEL_NAMES) and self.units.keys() & {"m", "m/s", "m/s2"}:
-            return InputError("A pixel has no size yet. Open a 2D level, or choose Pixels under Units.")
+            return InputError("A pixel has no size yet. Open a 2D level, or choose Tiles or Pixels under Units.")
         if self.rest == self.typed.strip().lower():
             return InputError(f"{quote(self.typed)} is not a number.")
         return InputError(f"{quote(self.typed)} is not a number: {quote(self.rest)} is no unit or sum that fits here.")

@@ -3,8 +3,9 @@
 import math
 from decimal import Decimal
 from functools import lru_cache
+from typing import Any
 
-from pydantic import model_validator
+from pydantic import SerializerFunctionWrapHandler, model_serializer, model_validator
 
 from falldamage.errors import InputError
 from falldamage.model.fields import SMALLEST, FieldSpec, Model, Quantity, field, number
@@ -68,6 +69,9 @@ class Units(Model):
 
     name: str = field("m", "Unit Name", "Written after every length.", 16)
     per_metre: float = number(1, "Units per Metre", "How many of them make one metre.", Quantity.PLAIN, SMALLEST)
+    pixels: float | None = number(
+        None, "Pixels in a Tile", "Lets lengths be typed in px too.", Quantity.PLAIN, SMALLEST, empty="Not known"
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -76,6 +80,15 @@ class Units(Model):
         if isinstance(data, dict) and data.keys() == {"name"} and (size := LENGTHS.get(str(data["name"]).lower())):
             return data | {"per_metre": 1 / float(size)}
         return data
+
+    @model_serializer(mode="wrap")
+    def _without_unknown_pixels(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """Most games have no tiles, and their files should not speak of them."""
+        return {key: value for key, value in dump(self).items() if value is not None}
+
+    @property
+    def pixels_per_metre(self) -> float | None:
+        return self.per_metre if self.name.lower() in PIXEL_NAMES else self.pixels and self.pixels * self.per_metre
 
     def scale(self, quantity: Quantity | None) -> float:
         return self.per_metre if quantity in _PER_LENGTH else 1

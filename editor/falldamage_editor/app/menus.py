@@ -21,6 +21,7 @@ Key = QKeySequence.StandardKey
 _HOW_TO = """\
 Drag a number's label to change it. {Shift} is finer, {Ctrl} snaps, {Esc} cancels.
 Type sums and units: 9.81*2, *=2, 12ft, 80px, 2 hp, 25%. {Up} and {Down} nudge.
+Jump Height also takes a jump's speed: 450 px/s.
 {Ctrl+I} goes to the Inspector.
 
 On the curve, drag the dots and the dashed line. The wheel zooms, a drag pans, F frames.
@@ -43,6 +44,7 @@ class WindowCommands(NamedTuple):
 
     open_level: Callable[[], None]
     choose_preset_folder: Callable[[], None]
+    set_up_character: Callable[[], None]
     play_drop: Callable[[], None]
     frame: Callable[[], None]
     show_tab: dict[str, Callable[[], None]]
@@ -109,6 +111,7 @@ class Menus(QObject):
         document.history.indexChanged.connect(self._name_steps, Qt.ConnectionType.QueuedConnection)
         self._name_steps()
         menu.addSeparator()
+        self._add(menu, "Set Up &Character…", self.commands.set_up_character)
         self._add(menu, "&Name and Description…", self._describe)
 
     def _name_steps(self) -> None:

@@ -109,6 +109,7 @@ class Window(QMainWindow):
         return WindowCommands(
             open_level=lambda: self.show_level().choose_and_open(),
             choose_preset_folder=self.choose_preset_folder,
+            set_up_character=self._set_up_character,
             play_drop=self.play,
             frame=self.frame,
             show_tab={name: button.click for name, button in tab_buttons.items() if name not in LEVEL_PANELS},
@@ -185,6 +186,11 @@ class Window(QMainWindow):
     def _toggle_compare(self) -> None:
         self.compare_foldout.setChecked(self.modes.in_level or not self.compare_foldout.isChecked())
         self.main_tabs.open("Curve")
+
+    def _set_up_character(self) -> None:
+        from falldamage_editor.views.level.character_dialog import set_up_character  # the first window does without it
+
+        set_up_character(self, self.level_state)
 
     def open_level(self, path: Path) -> None:
         self.show_level()

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from falldamage import FallDamage, Preset
+from falldamage import AirMove, FallDamage, Preset
+from falldamage.editing.jump_figures import JUMP_HEIGHTS, about_jump_speed, height_of_jump
 from falldamage.errors import Place
 from falldamage.model.components import COMPONENTS
 from falldamage.model.drops import Drop
@@ -20,6 +21,9 @@ Change = Callable[[Preset, Any], Preset]
 class Binding:
     """A value behind a getter and a setter. Setting may raise an InputError, which the widget shows."""
 
+    takes_jump_speed = False
+    """It is the height of a jump, which may be typed as the speed of the take-off."""
+
     def __init__(self, spec: FieldSpec, read: Callable[[], Any], write: Callable[[Any], None]) -> None:
         self.spec, self.get, self.set = spec, read, write
         self._before: list[Any] = []
@@ -30,6 +34,10 @@ class Binding:
     def other_units(self) -> Mapping[str, float]:
         """Units that can be typed here, and whose size depends on the document."""
         return {}
+
+    def set_jump_speed(self, speed: float, typed: str) -> None:
+        """Only for a binding that `takes_jump_speed`."""
+        raise NotImplementedError
 
     def aside(self) -> str:
         """Words beside a number that has no unit, such as the points that a share comes to."""
@@ -122,6 +130,7 @@ class DocumentBinding(EditBinding):
         self.model, self.place, self._is_whole, self._is_plain = model, place, spec is not None, change is None
         spec = spec or spec_of(model, str(place[-1]))
         super().__init__(workspace, spec, lambda preset: value_at(preset, self.place), change or _no_change)
+        self.takes_jump_speed = place in JUMP_HEIGHTS
 
     @property
     def variant(self) -> str | None:
@@ -154,6 +163,13 @@ class DocumentBinding(EditBinding):
         if self.spec.quantity is Quantity.POINTS and self.place[-1] != "max_health":
             return health_units(1, full)
         return super().other_units()
+
+    def set_jump_speed(self, speed: float, typed: str) -> None:
+        gravity, units = (self._seen.air_move or AirMove()).gravity, self.workspace.preset.units
+        units.check(self.spec, height := height_of_jump(speed, gravity))
+        self.set(height)
+        said = about_jump_speed(typed, height, gravity, units)
+        self.workspace.message.emit(f"{said} If you change Gravity, type the speed again.")
 
     def aside(self) -> str:
         return f"= {points(self.get() * self._seen.full_health)} hp" if self._is_share_of_health else ""

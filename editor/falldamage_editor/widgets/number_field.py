@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QLabel
 
+from falldamage.editing.jump_figures import typed_jump_speed
 from falldamage.model.expression import parse_field
 from falldamage.model.fields import Quantity
 from falldamage.model.units import METRES, Units, round_step, short, tidy
@@ -52,6 +53,14 @@ class NumberField(TextField):
 
     def parse(self, text: str) -> object:
         return parse_field(text, self.binding.spec, self.units, self.binding.get(), self.binding.other_units())
+
+    def enter(self, text: str) -> None:
+        binding = self.binding
+        speed = typed_jump_speed(text, self.units, binding.other_units()) if binding.takes_jump_speed else None
+        if speed is None:
+            super().enter(text)
+        else:
+            binding.set_jump_speed(speed, text.strip())
 
     def refresh(self, units: Units | None = None) -> None:
         self.units = units or self.units

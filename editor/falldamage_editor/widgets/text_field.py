@@ -65,7 +65,10 @@ class TextField(QLineEdit):
             return True
         typed = self.text()
         self._restore()
-        return self.attempt(lambda: self.binding.set(self.parse(typed)))
+        return self.attempt(lambda: self.enter(typed))
+
+    def enter(self, text: str) -> None:
+        self.binding.set(self.parse(text))
 
     def attempt(self, edit: Callable[[], None]) -> bool:
         try:

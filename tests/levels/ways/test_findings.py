@@ -20,7 +20,7 @@ def test_a_level_that_is_walked_has_nothing_to_report(build):
     played = build(terraces(3, 3), (1, 3), (39, 3))
     assert played.ids == [] and played.kinds == {"walk"}
     assert played.result.cheapest.length == pytest.approx(38, abs=0.3)
-    assert played.result.answer[0] == "The level can be finished. The cheapest way costs no health, and is 38 m long."
+    assert played.result.answer[1] == "The level can be finished. The cheapest way costs no health, and is 38 m long."
 
 
 @pytest.mark.parametrize("goal", [None, (39, 5)])

@@ -56,7 +56,7 @@ def test_what_can_be_worked_out_of_an_incomplete_level_is_still_given(build):
 
 def test_a_level_with_no_start_still_tells_what_was_not_read():
     played = incomplete(play(FILES / "no-start.tmx"), POINTER)
-    assert played.ids == ["level-incomplete"] and POINTER in played.result.answer[1]
+    assert played.ids == ["level-incomplete"] and POINTER in played.result.answer[2]
 
 
 def test_accepting_one_missing_file_accepts_no_other_and_outlasts_a_moved_start(build):

@@ -57,7 +57,7 @@ def test_a_body_too_tall_to_leave_the_first_room_is_pointed_out_with_no_goal(tmp
 
 def test_a_point_that_cannot_be_used_is_pointed_out(tmp_path):
     assert "A goal is over no floor" in " ".join(side_view(tmp_path, TOWER, (1, 12), (5, 3)).survey.notes)
-    assert "The saved goal at (1, 2, 3) is left out" in play(FILES / "pit.tmx", goals=[(1, 2, 3)]).result.answer[1]
+    assert "The saved goal at (1, 2, 3) is left out" in play(FILES / "pit.tmx", goals=[(1, 2, 3)]).result.answer[2]
 
 
 def test_an_exit_or_a_teleporter_that_is_in_use_is_not_called_left_out(tmp_path):

@@ -7,6 +7,7 @@
     edges        deadly and bottomless ledges, gathered into places
     finding      what is reported, and how it is accepted; `wording` and `ledge_wording` have the sentences
     groundwork   files that were not read, lost points and bad spawns, which the ways rest on
+    stand_in     the sentence that leads while the character is not set up
     assessment   calls these in order, and gives the `verdict`; `answer` sums it up in a few sentences
 
 It runs again after every damage edit. Only `cures` goes back to the terrain, to sweep the jumps that it names.

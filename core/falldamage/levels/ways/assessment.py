@@ -20,6 +20,7 @@ from falldamage.levels.ways.groundwork import bad_spawns, lost_points, unread_fi
 from falldamage.levels.ways.health import Endurance, most_health, needed_health
 from falldamage.levels.ways.network import Network
 from falldamage.levels.ways.search import WaySearch
+from falldamage.levels.ways.stand_in import about_stand_in
 from falldamage.levels.ways.traps import TrapSearch
 from falldamage.levels.ways.verdict import Verdict
 from falldamage.levels.ways.way import Way, trace_way
@@ -91,8 +92,9 @@ def assess(
     lost = lost_points(survey, settings, units, dropped, reach)
     groundwork = in_order([*unread_files(survey), *lost, *(finding for _, finding in spawns)])
     needs = [*what_is_needed(groundwork), *survey.doubts]
+    stand_in = about_stand_in(character)
     if not len(survey.starts):
-        answer = (NO_START, *needs, *about_ledges(survey, prices, survey.ledges.reachable, units))
+        answer = (*stand_in, NO_START, *needs, *about_ledges(survey, prices, survey.ledges.reachable, units))
         return Assessment(None, None, groundwork, survey.ledges.reachable, answer, True, Verdict.UNCHECKED)
 
     cheapest, shortest, found, health = _play(survey, judge, words, progress)
@@ -109,6 +111,7 @@ def assess(
     found += map(words.deadly, deadly_places(survey, prices, reached_alive))
     findings = in_order([*groundwork, *(each for each in found if not (needs and each.id in _CLAIMS_NO_WAY))])
     answer = (
+        *stand_in,
         *about_ways(survey, cheapest, shortest, needs, units),
         *about_findings(findings, is_partial=bool(needs)),
         *about_ledges(survey, prices, reached_alive, units),

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from falldamage import AirMove, InputError, Preset
 from falldamage.export.positions import position_text
-from falldamage.levels.readers.scene_character import with_scene_character
 from falldamage.levels.ways.finding import accept
 from falldamage.model.building import changed
 from falldamage.model.units import tidy
@@ -78,17 +77,3 @@ def remove_marker(state: LevelState) -> None:
     if isinstance(marker := state.selection.target, MarkerTarget) and state.placing.can_remove(marker):
         state.selection.select(None)
         state.placing.remove(marker)
-
-
-def scene_character_differs(state: LevelState) -> bool:
-    level, settings, preset = state.open_level.level, state.open_level.settings, state.workspace.preset
-    try:
-        return bool(level and level.character and settings and with_scene_character(preset, level, settings) != preset)
-    except InputError:
-        return False
-
-
-def use_scene_character(state: LevelState) -> None:
-    workspace, level, settings = state.workspace, state.open_level.level, state.open_level.settings
-    if level and settings:
-        workspace.document.apply(with_scene_character(workspace.preset, level, settings), "Use This Scene's Character")

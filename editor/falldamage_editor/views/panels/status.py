@@ -19,7 +19,7 @@ from falldamage_editor.widgets.form import Form
 from falldamage_editor.widgets.text_field import finish_typing
 from falldamage_editor.widgets.view import View
 
-_NAMED = {METRES: "Metres", CENTIMETRES: "Centimetres", FEET: "Feet", TILES: "Tiles"}
+_NAMED = {METRES: "Metres", CENTIMETRES: "Centimetres", FEET: "Feet"}
 _USUAL_PIXELS = 32
 
 
@@ -33,6 +33,8 @@ class StatusView(View):
         self._actions = {units: group.addAction(name) for units, name in _NAMED.items()}
         for units, action in self._actions.items():
             action.triggered.connect(partial(self._use, units))
+        self._tiles = group.addAction("Tiles…")
+        self._tiles.triggered.connect(self._ask_tiles)
         self._pixels = group.addAction("Pixels…")
         self._pixels.triggered.connect(self._ask_pixels)
         self._other = group.addAction("Other…")
@@ -60,7 +62,8 @@ class StatusView(View):
     def _show_units(self) -> None:
         preset = self.workspace.preset
         self.units_button.setText(menu_text(f"Units: {_NAMED.get(preset.units, '').lower() or preset.units.name} ▾"))
-        unnamed = self._pixels if preset.units.name in PIXEL_NAMES else self._other
+        in_tiles = changed(preset.units, pixels=None) == TILES
+        unnamed = self._tiles if in_tiles else self._pixels if preset.units.name in PIXEL_NAMES else self._other
         self._actions.get(preset.units, unnamed).setChecked(True)
 
     def _remark(self, text: str) -> None:
@@ -71,17 +74,23 @@ class StatusView(View):
     def _use(self, units: Units, _checked: bool = False) -> None:
         self.workspace.document.set(("units",), units, "Change Units")
 
+    def _ask_tiles(self) -> None:
+        known = self.workspace.preset.units.pixels_per_metre or self.workspace.pixels_per_metre
+        advice = "With this, any length or speed can also be typed in pixels, as in 450 px/s. 2D exports use it too."
+        self._ask(changed(TILES, pixels=known), {"pixels": spec_of(Units, "pixels")}, advice)
+
     def _ask_pixels(self) -> None:
         units = self.workspace.preset.units
+        known = units.pixels_per_metre or self.workspace.pixels_per_metre
         if units.name not in PIXEL_NAMES:
-            units = Units(name="px", per_metre=self.workspace.pixels_per_metre or _USUAL_PIXELS)
+            units = Units(name="px", per_metre=known or _USUAL_PIXELS)
         spec = replace(spec_of(Units, "per_metre"), label="Pixels per Metre", default=None)
         self._ask(units, {"per_metre": spec}, "In a tile game, give the size of one tile. 2D exports use it too.")
 
     def _ask_other(self) -> None:
         current = self.workspace.preset.units
-        units = Units(name="u", per_metre=32) if current in _NAMED else current
-        specs = {name: spec_of(Units, name) for name in Units.model_fields}
+        units = Units(name="u", per_metre=32) if current in _NAMED or current.name == TILES.name else current
+        specs = {name: spec_of(Units, name) for name in ("name", "per_metre")}
         self._ask(units, specs, "Only what is shown and typed changes. Files and exports stay in metres.")
 
     def _ask(self, units: Units, specs: dict[str, FieldSpec], advice: str) -> None:

@@ -6,7 +6,6 @@ import struct
 import numpy as np
 import pytest
 
-from falldamage.levels.markers import SceneCharacter
 from levels.readers.godot import rays
 from levels.readers.godot.scenes import Scene, at, call, roles_of
 
@@ -68,28 +67,28 @@ def test_the_player_is_the_start_and_the_character(space, tmp_path):
     (tmp_path / "project.godot").write_text("[physics]\n3d/default_gravity=20.0\n")
     capsule = space.resource("CapsuleShape3D", radius=0.35, height=1.7)
     turned = at(1, 2, 3, [(0.6, 0, 0.8), (0, 1, 0), (-0.8, 0, 0.6)])
-    space.body("Hero", capsule, "CharacterBody3D", transform=turned, floor_max_angle=0.872665, max_step_height=0.4)
+    space.body("Hero", capsule, "CharacterBody3D", transform=turned, floor_max_angle=0.872665)
     space.add("SpawnPoint", "Marker3D", transform=at(9, 0, 0))
     level = space.read(tmp_path)
     assert (level.starts, level.other_spawns) == (((1, 2, 3),), ((9, 0, 0),))
-    assert level.character == SceneCharacter(1.7, 0.35, 0.4, 50, 20)
+    assert level.character[:5] == (1.7, 0.35, None, 50, 20)
     assert list(roles_of(level)) == ["Floor"]
 
 
-def test_a_name_outranks_a_shared_script_and_a_gravity_per_frame_is_not_taken(side, tmp_path):
+def test_a_name_outranks_a_shared_script(side, tmp_path):
     (tmp_path / "project.godot").write_text("config_version=5\n")
     script = side.link("player.gd", "Script")
     side.rectangle("Villager", (50, -10), kind="CharacterBody2D", script=script)
-    side.rectangle("PlatformPlayer", (7, -20), kind="CharacterBody2D", script=script, gravity=30)
+    side.rectangle("PlatformPlayer", (7, -20), kind="CharacterBody2D", script=script)
     level = side.read(tmp_path)
-    assert (level.starts, level.character.gravity) == (((7, -20),), 980)
+    assert (level.starts, level.character.name) == (((7, -20),), "PlatformPlayer")
 
 
 def test_a_player_with_another_name_is_known_by_its_camera(side, tmp_path):
     side.rectangle("Slug", (50, -10), kind="CharacterBody2D")
-    side.add("View", "Camera2D", side.rectangle("Knight", (7, -20), (16, 40), "CharacterBody2D", gravity=-1200))
+    side.add("View", "Camera2D", side.rectangle("Knight", (7, -20), (16, 40), "CharacterBody2D"))
     level = side.read(tmp_path)
-    assert (level.starts, level.character) == (((7, -20),), SceneCharacter(40, 8, None, 45, 1200))
+    assert (level.starts, level.character[:4]) == (((7, -20),), (40, 8, None, 45))
     assert (level.units_per_metre, level.tile_size) == (32, None)
 
 

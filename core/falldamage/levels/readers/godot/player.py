@@ -1,23 +1,31 @@
-"""Which body is the player, and what the scene says about its size and how it moves."""
+"""Which body is the player, and what the scene says about its size and its scripts."""
 
+import contextlib
 import itertools
 import math
+from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 
+from falldamage.errors import InputError
+from falldamage.files.text import text_in
 from falldamage.levels import trapezoids
 from falldamage.levels.guessing import vocabulary as v
 from falldamage.levels.guessing.facts import Facts
 from falldamage.levels.guessing.names import has, is_moving, is_player
-from falldamage.levels.markers import SceneCharacter
+from falldamage.levels.markers import AttachedScript, SceneCharacter
+from falldamage.levels.progress import quietly
+from falldamage.levels.readers.character.saved import MOST_NODES, may_hold_stats, saved_numbers
 from falldamage.levels.readers.godot.colliders import ColliderReader, describe
-from falldamage.levels.readers.godot.nodes import PlacedNode, SceneNode
+from falldamage.levels.readers.godot.nodes import PlacedNode
 from falldamage.levels.readers.godot.project import GodotProject
+from falldamage.levels.readers.godot.resources import Properties, Resource
+from falldamage.levels.readers.godot.text_format import parse_text
 
 _GRAVITY = {(2, 3): 98, (2, 4): 980, (3, 3): 9.8, (3, 4): 9.8}
 """The defaults, by the number of axes and the version of Godot."""
-_LEAST_GRAVITY = {2: 150, 3: 1.5}
-"""A script with less adds its gravity at every frame, so the number is no acceleration."""
+_STEPS_PER_SECOND = {3: "physics/common/physics_fps", 4: "physics/common/physics_ticks_per_second"}
 
 
 def find_players(everything: list[PlacedNode]) -> list[PlacedNode]:
@@ -40,7 +48,7 @@ def find_players(everything: list[PlacedNode]) -> list[PlacedNode]:
 
 
 def scene_character(player: PlacedNode, project: GodotProject) -> SceneCharacter:
-    """In the scene's units. A script's own settings are saved only where they differ from its defaults."""
+    """In the scene's units."""
     node = player.node
     colliders = ColliderReader(project).read(player, Facts(node.name))
     geometry = [each.geometry for each in colliders if not each.is_boundary]
@@ -56,29 +64,51 @@ def scene_character(player: PlacedNode, project: GodotProject) -> SceneCharacter
     slope_limit = None
     if node.type.startswith("CharacterBody"):  # in Godot 3 it is an argument in the script
         slope_limit = round(math.degrees(node.number("floor_max_angle", math.pi / 4)), 2)
-    step_height = _setting(node, v.STEP_HEIGHTS)
-    return SceneCharacter(height, radius, step_height, slope_limit, _gravity(node, project))
+    gravity = project.settings.get(f"physics/{node.axes}d/default_gravity", _GRAVITY[node.axes, node.version])
+    falls_by_itself = node.kind == "RigidBody" and not node.get("custom_integrator")
+    return SceneCharacter(
+        height,
+        radius,
+        slope_limit=slope_limit,
+        gravity=_positive(gravity) if project.root else None,
+        gravity_scale=(_positive(node.get("gravity_scale", 1)) or 0) if falls_by_itself else 0,
+        mass=_positive(node.get("mass")) or 1,
+        steps_per_second=_positive(project.settings.get(_STEPS_PER_SECOND[node.version])) or 60,
+        name=node.name,
+        scripts=tuple(_attached_scripts(player, project)),
+        folder=project.root,
+    )
 
 
-def _gravity(node: SceneNode, project: GodotProject) -> float | None:
-    """The script's own, or else the project's."""
-    own = _setting(node, v.GRAVITY)
-    if own and own >= _LEAST_GRAVITY[node.axes]:
-        return own
-    if project.root is None:
-        return None
-    key = f"physics/{node.axes}d/default_gravity"
-    of_project = _positive(project.settings.get(key, _GRAVITY[node.axes, node.version]))
-    return of_project and of_project * (_setting(node, v.GRAVITY_SCALES) or 1)
+def _attached_scripts(player: PlacedNode, project: GodotProject) -> Iterator[AttachedScript]:
+    scenes = {path.stem: path for path in project.builder.budget.files if path.suffix.lower() == ".tscn"}
+    for placed in itertools.islice(player.family(), MOST_NODES):
+        node = placed.node
+        if node.get("script") is None and node.type != "Timer":
+            continue
+        outermost_first = [*reversed(list(placed.ancestors())), placed]
+        names = [name for each in outermost_first for name in each.node.sources]
+        files = (project.scene_path, *(scenes[name] for name in names if name in scenes))
+        yield _attached(node.name, node, files, placed is player, project)
+        for key, value in node.values.items():
+            path = project.existing_file(value)
+            if path and path.suffix.lower() == ".tres" and may_hold_stats(path):
+                with contextlib.suppress(InputError):
+                    value = parse_text(text_in(path) or "", path, quietly)
+            if isinstance(value, Resource) and value.get("script") is not None:
+                yield _attached(key, value, (path,) if path else files, placed is player, project)
 
 
-def _setting(node: SceneNode, names: v.Words) -> float | None:
-    """A number that the player's script exports under one of these names, in any spelling."""
-    return next((_positive(value) for key, value in node.values.items() if key.lower().replace("_", "") in names), None)
+def _attached(
+    name: str, holder: Properties, files: tuple[Path, ...], is_on_body: bool, project: GodotProject
+) -> AttachedScript:
+    script = holder.get("script")
+    source = str(script.get("script/source", "")) if isinstance(script, Resource) else project.existing_file(script)
+    return AttachedScript(name, "" if script is None else source, saved_numbers(holder.values), files, is_on_body)
 
 
 def _positive(value: object) -> float | None:
-    """Scripts write gravity with either sign. Single precision leaves noise after the fourth decimal."""
+    """Single precision leaves noise after the fourth decimal."""
     if isinstance(value, bool) or not isinstance(value, int | float):
         return None
     return round(abs(float(value)), 4) if 0 < abs(value) < 1e9 else None

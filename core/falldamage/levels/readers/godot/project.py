@@ -56,6 +56,13 @@ class GodotProject:
         self.builder.unread.add(self.builder.unread.name_of(link.owner), f"A link in {{}} is left out. {place}")
         return None
 
+    def existing_file(self, link: object) -> Path | None:
+        """For a file that the level can do without. It is looked for by its path alone, and never missed."""
+        with contextlib.suppress(InputError):
+            if isinstance(link, ResourceLink) and is_file(path := self._locate(link._replace(uid=""))):
+                return path
+        return None
+
     def _locate(self, link: ResourceLink) -> Path:
         """As in Godot, the uid counts first and the path second."""
         if link.path.startswith(_BY_UID):

@@ -4,13 +4,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from falldamage.levels.ways.finding import TITLES
+from falldamage.levels.ways.stand_in import STAND_IN
 from falldamage.levels.ways.verdict import Verdict
 from falldamage.model.names import listed
 from falldamage.model.playing import class_name
 from falldamage_editor.state.level.entries import rows_of_file
 from falldamage_editor.state.level.level_state import LevelState
+from falldamage_editor.views.level.character_dialog import set_up_button
 from falldamage_editor.views.level.panels.paragraphs import INSET, Paragraphs, paragraph
-from falldamage_editor.widgets.basics import STRETCH, column, label, row, set_tone, unbroken
+from falldamage_editor.widgets.basics import STRETCH, boxed, column, label, row, set_tone, unbroken
 
 _BADGES = {
     Verdict.FINISHABLE: ("✓ Finishable", "safe"),
@@ -29,7 +31,11 @@ class Answer(QWidget):
         self.badge, self.headline, self.details = label(), paragraph("verdict"), Paragraphs()
         self.badge.setObjectName("badge")
         self.other_classes = paragraph("warning")
-        self.setLayout(column(row(self.badge, STRETCH, margins=INSET), self.headline, self.details, self.other_classes))
+        self.stand_in, self.set_up = paragraph("warning"), set_up_button(self, state, "primary")
+        self._offer = boxed(column(self.stand_in, row(self.set_up, margins=INSET), margins=(0, 0, 0, 6)))
+        self._offer.hide()
+        badge = row(self.badge, STRETCH, margins=INSET)
+        self.setLayout(column(self._offer, badge, self.headline, self.details, self.other_classes))
 
     @property
     def verdict(self) -> Verdict | None:
@@ -40,6 +46,10 @@ class Answer(QWidget):
     def refresh(self) -> None:
         open_level, assessment = self.state.open_level, self.state.assessing.assessment
         sentences = assessment.answer if assessment else ("", self._waiting_words())
+        has_stand_in = sentences[0].startswith(STAND_IN)
+        self.stand_in.setText(unbroken(sentences[0]) if has_stand_in else "")
+        self._offer.setVisible(has_stand_in)
+        sentences = sentences[has_stand_in:]
         lead, *others = (_OUTDATED, *sentences) if assessment and open_level.is_outdated else sentences
         first, stop, rest = lead.partition(". ")
         self.headline.setText(unbroken(first + stop.strip()))

@@ -12,6 +12,7 @@ from falldamage.model.units import tidy
 from falldamage_editor.state.bindings import Binding
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.targets import MarkerKind
+from falldamage_editor.views.level.character_dialog import set_up_button
 from falldamage_editor.widgets.basics import STRETCH, button, column, row, scrolling
 from falldamage_editor.widgets.form import Form
 from falldamage_editor.widgets.judge_choice import JudgeChoice
@@ -113,9 +114,8 @@ class SetupPanel(View):
         for index, form in enumerate((measures, play)):
             form.setMaximumWidth(340)
             forms.setStretch(index, 100)
-        self.setLayout(
-            column(scrolling(column(forms, row(*self._resets.values(), STRETCH), STRETCH, margins=(14, 6, 12, 6))))
-        )
+        buttons = row(set_up_button(self, state), *self._resets.values(), STRETCH)
+        self.setLayout(column(scrolling(column(forms, buttons, STRETCH, margins=(14, 6, 12, 6)))))
         state.changed.connect(self._changed)
 
     def refresh(self) -> None:

@@ -1,7 +1,6 @@
 """Beside the level: the answer first, then the findings, the ways and the pins."""
 
 from collections.abc import Callable
-from functools import partial
 
 from PySide6.QtWidgets import QLabel, QToolButton, QWidget
 
@@ -15,7 +14,6 @@ from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.priced import PricedLevel
 from falldamage_editor.state.level.targets import FindingTarget, WayTarget
-from falldamage_editor.views.level import commands
 from falldamage_editor.views.level.canvas.annotating import shown_ways
 from falldamage_editor.views.level.palette import finding_color, outcome_color, way_color
 from falldamage_editor.views.level.panels.answer import Answer
@@ -46,11 +44,6 @@ class LevelSidebar(View):
         self.answer, self.changes, self.no_findings = Answer(state), paragraph(), paragraph("muted")
         self.notes, self.guesses = Paragraphs("muted"), Paragraphs("muted", spacing=3)
         self.players, self.played_by = paragraph("muted"), self._played_by_button()
-        self.use_character = button(
-            "Use This Scene's Character",
-            partial(commands.use_scene_character, state),
-            help="Take the size, Slope Limit, Step Height and gravity of the scene's player.",
-        )
         from_now = button(
             "Compare from Now", state.changes.compare_from_now, help="Take the present as the starting point."
         )
@@ -78,7 +71,6 @@ class LevelSidebar(View):
             row(self._heading("THIS LEVEL"), STRETCH, self.played_by),
             self.answer,
             self.players,
-            row(self.use_character, margins=INSET),
             self._changes,
             self._findings_heading,
             self.findings,
@@ -135,8 +127,6 @@ class LevelSidebar(View):
         for widget in (self.players, self.played_by):
             widget.setVisible(bool(note))
         self.answer.refresh()
-        if not self.workspace.in_gesture:
-            self.use_character.setVisible(commands.scene_character_differs(state))
         self.report.setEnabled(assessment is not None and state.open_level.settled and not state.open_level.is_outdated)
         self._show_findings()
         self._show_ways(priced)

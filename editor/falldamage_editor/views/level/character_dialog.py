@@ -1,0 +1,193 @@
+"""Set Up Character: each number that a level is played with, beside what the scene and its scripts offer for it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QGridLayout, QPushButton, QWidget
+
+from falldamage import InputError, Preset
+from falldamage.editing.character_setup import MAIN_NUMBERS, CharacterSetup, Key, spec_at
+from falldamage.editing.jump_figures import JUMP_HEIGHTS, about_jump_speed
+from falldamage.errors import quote
+from falldamage.levels.readers.character.offers import Findings, find_offers
+from falldamage.model.fields import spec_of
+from falldamage.model.moves import MOVES
+from falldamage_editor.state.bindings import Binding
+from falldamage_editor.state.level.level_state import LevelState
+from falldamage_editor.state.workspace import Workspace
+from falldamage_editor.widgets.basics import STRETCH, Note, button, column, label, row, scrolling, set_tone, tip
+from falldamage_editor.widgets.number_field import NumberField
+from falldamage_editor.widgets.text_field import finish_typing
+
+TITLE = "Set Up Character"
+_HEADINGS = {"character_motor": "BODY", "air_move": "JUMP AND FALL"}
+_MOVES_HEADING = "MOVES"
+_SIZE = (860, 800)
+_FIELD_WIDTH, _OFFER_WIDTH = 120, 150
+
+
+def set_up_button(parent: QWidget, state: LevelState, tone: str = "") -> QPushButton:
+    help = "Give the size, speed and jump of your player, or take them from the scene and its scripts."
+    return button(f"{TITLE}…", partial(set_up_character, parent, state), tone, help)
+
+
+def set_up_character(parent: QWidget, state: LevelState) -> None:
+    if finish_typing():
+        CharacterDialog(parent.window(), state).open()
+
+
+class _NumberBinding(Binding):
+    """A number of the setup. The document does not change until the dialog is accepted."""
+
+    def __init__(self, setup: CharacterSetup, key: Key, workspace: Workspace, redraw: Callable[[], None]) -> None:
+        self._setup, self._key, self._workspace, self._redraw = setup, key, workspace, redraw
+        spec = spec_at(key)
+        if key[0] in MOVES:
+            spec = replace(spec, label=f"{spec_of(Preset, key[0]).label} {spec.label}", empty="None")
+        super().__init__(spec, partial(setup.value, key), self._type)
+        self.takes_jump_speed = key in JUMP_HEIGHTS
+
+    def _type(self, value: float | None) -> None:
+        self._setup.type_value(self._key, value)
+        self._redraw()
+
+    def set_jump_speed(self, speed: float, typed: str) -> None:
+        self._setup.type_jump_speed(self._key, speed)
+        self._redraw()
+
+    def other_units(self) -> Mapping[str, float]:
+        return self._workspace.level_units(self.spec.quantity)
+
+
+class NumberRow:
+    """The number that will hold, a tick that takes the offer, and where the number comes from."""
+
+    def __init__(self, setup: CharacterSetup, key: Key, workspace: Workspace, redraw: Callable[[], None]) -> None:
+        self._setup, self._key, self._units, self._redraw = setup, key, workspace.preset.units, redraw
+        binding = _NumberBinding(setup, key, workspace, redraw)
+        self.name, self.field, self.take = label(binding.spec.label), NumberField(binding, self._units), QCheckBox()
+        self.status, self.where, self.doubt, self.error = label(), Note(), Note("warning"), Note("error")
+        self.field.setFixedWidth(_FIELD_WIDTH)
+        self.field.setToolTip(tip(binding.spec.help))
+        self.field.refused.connect(self._explain)
+        self.take.setAccessibleName(f"Take {binding.spec.label}")
+        self.take.clicked.connect(self._ticked)
+        self.where.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        for note in (self.where, self.doubt, self.error):
+            note.setMinimumWidth(1)  # a long name without spaces must not widen the dialog
+
+    def add_to(self, grid: QGridLayout) -> None:
+        line, top = grid.rowCount(), Qt.AlignmentFlag.AlignTop
+        for place, widget in enumerate((self.name, self.field, self.status, self.take)):
+            widget.setFixedHeight(self.field.sizeHint().height())
+            grid.addWidget(widget, line, place, top)
+        grid.addLayout(column(self.error, self.where, self.doubt, STRETCH, margins=(0, 4, 0, 0), spacing=1), line, 4)
+        self.take.setVisible(self._key in self._setup.offers)
+
+    def refresh(self) -> None:
+        setup, key, units = self._setup, self._key, self._units
+        self.field.refresh(units)
+        # The lesser numbers of a move mean nothing while the character lacks the move.
+        main = (key[0], MAIN_NUMBERS.get(key[0], key[1]))
+        counts = main == key or setup.value(main) is not None
+        self.field.setEnabled(counts)
+        status = "Typed" if setup.is_typed(key) else "Found" if key in setup.taken else "As it was"
+        self.status.setText("Stand-in" if setup.is_stand_in(key) else status * counts)
+        if key[0] in MOVES and setup.value(key) is None:
+            self.status.clear()
+        set_tone(self.status, "warning" if setup.is_stand_in(key) else "muted")
+        lines = []
+        if (speed := setup.typed_speeds.get(key)) is not None:
+            lines.append(about_jump_speed(units.speed(speed), setup.value(key) or 0, setup.gravity, units))
+        if offer := setup.offers.get(key):
+            offered = setup.offered(key)
+            self.take.setText(f"Take {units.show(offered, spec_at(key).quantity)}".replace("&", "&&"))
+            self.take.setChecked(key in setup.taken)
+            self.take.setEnabled(counts and (setup.can_take(key) or key in setup.taken))
+            rise = about_jump_speed(units.speed(offer.value), offered, setup.gravity, units) * offer.is_jump_speed
+            lines += [*map(str, offer.sources), f"{offer.how} {rise}".strip()]
+            self.doubt.say(offer.doubt if setup.can_take(key) else "No character can have this.")
+        self.where.say("\n".join(filter(None, lines)))
+
+    def _ticked(self, is_taken: bool) -> None:
+        self._setup.take(self._key, is_taken)
+        self.field.discard()
+        self._redraw()
+
+    def _explain(self, reason: str) -> None:
+        self.error.say(reason)
+        set_tone(self.field, "error" if reason else "")
+
+
+class CharacterDialog(QDialog):
+    def __init__(self, parent: QWidget, state: LevelState) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.workspace = workspace = state.workspace
+        self.setWindowTitle(f"{TITLE}: {workspace.variant}" if workspace.variant else TITLE)
+        level, settings = state.open_level.level, state.open_level.settings
+        player = level.character if level else None
+        found = find_offers(player) if player else Findings()
+        scale = level.frame(settings).units_per_metre if level and settings else 1
+        self.setup = CharacterSetup(workspace.character if workspace.variant else workspace.preset, found.offers, scale)
+        self.rows = {key: NumberRow(self.setup, key, workspace, self._refresh) for key in self.setup.keys}
+
+        self.about = label(_introduction(player.name if player else None), wrap=True)
+        self.notes, self.summary, self.refusal = Note("warning"), label(tone="muted"), Note("error")
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        # It is not the default button, since Enter ends each number of a long form.
+        buttons.addButton(button("Use These Numbers", self._apply, "primary"), QDialogButtonBox.ButtonRole.ApplyRole)
+        buttons.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
+        buttons.rejected.connect(self.reject)
+        grid = QGridLayout()
+        numbers = scrolling(column(grid, STRETCH, margins=(0, 0, 8, 0)))
+        self._fill(grid, bool(found.offers))
+        footer = row(self.summary, STRETCH, buttons)
+        self.setLayout(column(self.about, self.notes, numbers, self.refusal, footer, margins=(14, 12, 14, 12)))
+        self.notes.say("\n".join(found.notes))
+        self._refresh()
+        width, height = _SIZE if found.offers else (_SIZE[0] - 2 * _OFFER_WIDTH, _SIZE[1] - 60)
+        self.resize(min(width, parent.width()), min(height, parent.height() - 40))
+
+    def _fill(self, grid: QGridLayout, has_offers: bool) -> None:
+        grid.setHorizontalSpacing(10)
+        grid.setVerticalSpacing(3)
+        grid.setColumnMinimumWidth(2, self.fontMetrics().horizontalAdvance("As it was") + 4)
+        grid.setColumnMinimumWidth(3, _OFFER_WIDTH * has_offers)
+        grid.setColumnStretch(4, 1)
+        above = ""
+        for key, each in self.rows.items():
+            if (heading := _HEADINGS.get(key[0], _MOVES_HEADING)) != above:
+                title = label(above := heading, "heading")
+                title.setContentsMargins(0, 8, 0, 2)
+                grid.addWidget(title, grid.rowCount(), 0, 1, -1)
+            each.add_to(grid)
+        more = label("Wall Climb, and more about each move, are under Add Component.", "muted", wrap=True)
+        grid.addWidget(more, grid.rowCount(), 0, 1, -1)
+
+    def _refresh(self) -> None:
+        for each in self.rows.values():
+            each.refresh()
+        count = sum(map(self.setup.is_stand_in, self.rows))
+        words = {0: "No number is a stand-in.", 1: "1 number is still a stand-in."}
+        self.summary.setText(words.get(count, f"{count} numbers are still stand-ins."))
+
+    def _apply(self) -> None:
+        if not all(each.field.commit() for each in self.rows.values()):
+            return
+        try:
+            self.workspace.edit_character(self.setup.applied, TITLE)
+        except InputError as error:
+            self.refusal.say(str(error))
+        else:
+            self.accept()
+
+
+def _introduction(player: str | None) -> str:
+    typing = "Jump Height also takes a jump's speed, such as 450 px/s or 12 m/s."
+    if player is None:
+        return f"Type your player's numbers over the stand-ins. {typing}"
+    found = f"This is what the scene and the scripts say about {quote(player)}."
+    return f"{found} Scripts can mislead, so untick what looks wrong, or type over it. {typing}"
