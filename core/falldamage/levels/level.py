@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from falldamage.levels.markers import Facing, Goal, Launch, Position, SceneCharacter, Teleport, Travel
+from falldamage.levels.markers import Goal, Launch, Position, SceneCharacter, Teleport, Travel
 from falldamage.model.levels import LevelSettings, Role, Up
 from falldamage.model.units import short
 
@@ -16,6 +16,10 @@ Floats = NDArray[np.float64]
 Choice = TypeVar("Choice")
 STOOD_ON = (Role.SOLID, Role.ONE_WAY, Role.NO_FALL_DAMAGE)
 """The roles that carry the body and stand still."""
+COVERED = (Role.SOLID, Role.ONE_WAY)
+"""The roles of the floors that a region can give its surface to."""
+REGION = "region"
+"""The kind of a part that the designer has drawn."""
 
 
 class Part(NamedTuple):
@@ -46,6 +50,25 @@ class Part(NamedTuple):
 
     def saved_in(self, choices: Mapping[str, Choice]) -> Choice | None:
         return next((choices[key] for key in self.keys if key in choices), None)
+
+
+class Facing(NamedTuple):
+    """Objects or tiles of one part that are turned or flipped, so that their own up is not the level's."""
+
+    part: str
+    """The key of its part."""
+    boxes: Floats
+    """In the file's coordinates."""
+    ups: Floats
+    """A direction for each box."""
+
+
+class Covering(NamedTuple):
+    """A region that gives its surface to the floors in it."""
+
+    part: int
+    box: Floats
+    """Its lowest and its highest corner, in the metres of a survey."""
 
 
 class Frame(NamedTuple):
@@ -121,6 +144,9 @@ class Level:
     """Sentences on what was guessed or left out. The verdict stands in spite of them."""
     unread: tuple[str, ...] = ()
     """Sentences on what the level uses but could not be read, each with its cause. No verdict stands without it."""
+    as_read: "Level | None" = None
+    """Where the designer's regions have been added: the level without them."""
+    coverings: tuple[Covering, ...] = ()
 
     @property
     def is_3d(self) -> bool:

@@ -10,6 +10,7 @@ from falldamage.levels.arrays import Ints
 from falldamage.levels.level import Floats, Frame, Level, Part
 from falldamage.model.levels import LevelSettings, Role
 
+_TOUCH = 0.001  # metres
 _GUESSED_JUMPS = 2
 """A spring of unknown height is taken to throw this many times Jump Height."""
 
@@ -140,11 +141,26 @@ def bounce_of(part: Part, settings: LevelSettings, jump_height: float) -> tuple[
 
 
 def _springs(level: Level, settings: LevelSettings, pieces: PartBoxes, jump_height: float) -> list[Spring]:
-    up = np.tile([0.0, 0.0, 1.0], (len(pieces.part), 1))
+    up = _own_ups(level, level.frame(settings), pieces)
     return [
         Spring(box, direction, *bounce_of(level.parts[part], settings, jump_height), part)
         for box, direction, part in zip(pieces.box, up, pieces.part.tolist(), strict=True)
     ]
+
+
+def _own_ups(level: Level, frame: Frame, pieces: PartBoxes) -> Floats:
+    """Each piece faces as the turned object at its middle does, or else straight up."""
+    ups = np.tile([0.0, 0.0, 1.0], (len(pieces.part), 1))
+    if frame.up is not level.up:  # the objects' own axes are then in doubt too
+        return ups
+    rows_of = {level.parts[part].key: np.flatnonzero(pieces.part == part) for part in np.unique(pieces.part)}
+    middles = pieces.box.mean(axis=1)
+    for facing in (each for each in level.facings if each.part in rows_of):
+        rows, boxes = rows_of[facing.part], np.sort(in_space(frame.to_metres(facing.boxes)), axis=1)
+        for (low, high), up in zip(boxes, in_space(frame.to_metres(facing.ups)), strict=True):
+            is_inside = ((low - _TOUCH <= middles[rows]) & (middles[rows] <= high + _TOUCH)).all(axis=1)
+            ups[rows[is_inside]] = (up / np.linalg.norm(up)).round(6) + 0.0
+    return ups
 
 
 def _platforms(level: Level, frame: Frame, roles: Sequence[Role], moving: PartBoxes) -> list[Platform]:

@@ -71,7 +71,7 @@ def is_teleporter(facts: Facts) -> bool:
 
 
 def sends_the_player(facts: Facts) -> bool:
-    return any(has(name, v.PORTALS, v.PADS) for name in facts.names)
+    return any(has(name, v.PORTALS) for name in facts.names)
 
 
 def links(facts: Facts) -> list[str]:

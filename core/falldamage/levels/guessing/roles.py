@@ -13,6 +13,7 @@ from falldamage.levels.guessing import vocabulary as v
 from falldamage.levels.guessing.facts import BODIES, SIDE_VIEW, Clue, Facts, Nature, file_stem, switch
 from falldamage.levels.guessing.marks import Mark, Rank, guess_mark
 from falldamage.levels.guessing.names import VOLUME_ROLES, has, is_door, is_moving, is_only, role_of, role_of_group
+from falldamage.levels.guessing.springs import held_spring, is_refill, own_spring
 from falldamage.levels.level import STOOD_ON, Part
 from falldamage.model.levels import Role
 
@@ -37,9 +38,10 @@ class Guess(NamedTuple):
     evidence: Evidence = Evidence.NAMED
     assumed: bool = False
     """See `Part.assumed`."""
+    only_refills: bool = False
 
     def part(self, key: str, count: int, kind: str) -> Part:
-        return Part(key, self.role, count, kind, self.assumed, reason=self.reason)
+        return Part(key, self.role, count, kind, self.assumed, reason=self.reason, only_refills=self.only_refills)
 
 
 def guess_role(facts: Facts) -> Guess:
@@ -47,7 +49,8 @@ def guess_role(facts: Facts) -> Guess:
         return Guess(Role.IGNORE, "it is the path of a platform")
     is_area = facts.nature is Nature.AREA
     guess = _in_layer(facts, facts.layer) if facts.layer else _of_area(facts) if is_area else _of_solid(facts)
-    if facts.stated and not (facts.nature is Nature.PASSABLE and guess.role in VOLUME_ROLES):
+    guess = _as_a_spring(facts, guess) or guess
+    if facts.stated and not (facts.nature is Nature.PASSABLE and guess.role in (*VOLUME_ROLES, Role.BOUNCE)):
         return Guess(*facts.stated)
     if facts.nature is Nature.LOOSE and guess.role is not Role.KILL:
         return Guess(Role.IGNORE, "it is a loose prop or a character")
@@ -64,6 +67,16 @@ def guess_role(facts: Facts) -> Guess:
     return _moving(facts) or (Guess(Role.ONE_WAY, "its collision is one-way") if facts.one_way else guess)
 
 
+def guess_region(name: str) -> Guess:
+    """A region is an area, unless its name says nothing but that it is stood on."""
+    guess = guess_role(Facts(name, nature=Nature.AREA))
+    if guess.role is not Role.IGNORE:
+        return guess
+    if (role := role_of_group(name)) and role in STOOD_ON:
+        return Guess(role, str(Clue("name", name)))
+    return Guess(Role.IGNORE, "its name does not say what it does")
+
+
 def settled(guesses: Sequence[Guess]) -> Iterator[Guess]:
     """The guesses for all the parts of a side view, each in the light of the others."""
     has_collision = any(guess.evidence is Evidence.COLLISION for guess in guesses)
@@ -75,6 +88,20 @@ def settled(guesses: Sequence[Guess]) -> Iterator[Guess]:
             yield Guess(Role.SOLID, "it seems to be scenery, but nothing else is solid", assumed=True)
         else:
             yield guess
+
+
+def _as_a_spring(facts: Facts, otherwise: Guess) -> Guess | None:
+    """Spring Water stays water. But a Trampoline among the Traps is no trap, since its own name comes first."""
+    if reason := own_spring(facts):
+        other = _said(facts)
+    else:
+        reason, other = held_spring(facts), otherwise
+    if not reason or (other and other.role in VOLUME_ROLES):
+        return None
+    if facts.layer and (facts.layer.drifts or has(facts.layer.label, v.BACKDROPS)):
+        return None
+    names = [*facts.names, facts.layer.name if facts.layer else "".join(facts.parents[:1])]
+    return Guess(Role.BOUNCE, reason, only_refills=any(map(is_refill, names)))
 
 
 def _by_name(name: str, nature: Nature) -> Role | None:

@@ -63,6 +63,31 @@ PLATFORM = Words("platform")
 DOORS = Words("door")
 NOT_DOORS = Words("trap floor frame")
 
+# Springs. None of these words is in a key.
+
+_PADS = "pad platform block board plate mushroom shroom"
+SPRINGS = Words(
+    f"| trampoline trampolin bouncer bouncy updraft updraught springboard springpad springjump jumpspring launchpad "
+    f"jumppad jumpingpad jumperpad jumpmushroom {_joined('bounce bouncing', _PADS)}"
+)
+MAYBE_SPRINGS = Words("| spring bounce")
+"""Only in a name that says nothing else, unlike Spring Forest, Hot Spring and Spring Arm."""
+BLOWERS = Words("| fan launcher")
+"""The same, and only of what is not solid. A solid one is a ceiling fan or a gun."""
+SPRING_TRAITS = Words(
+    f"| {_PADS} is jump player up down side wall horizontal vertical diagonal big small large high low strong weak "
+    "super green yellow orange pink purple clone copy variant idle script body static"
+)
+SEASONAL = Words("| tiles layer group")
+"""Spring Tiles are a season's."""
+SPRING_PIECES = Words("| piece cube cylinder coil mat hitbox hit sensor detector detection shape")
+"""What a piece inside a spring may be called."""
+SPRING_MOUNTS = Words("| base frame leg stand support mount ball")
+"""These hold a spring, or bounce themselves."""
+REFILLS = Words(f"| {_joined('dash jump', 'refill recharge reset refresh restore crystal orb')} extradash redash")
+MAYBE_REFILLS = Words("| refill")
+"""Only in a name that says nothing else, unlike Ammo Refill."""
+
 # What else a name may hold.
 
 NAMESAKES = Words("lava slime acid magma hazard water waterfall liquid ocean sea lake river pond ladder vine rope")
@@ -141,7 +166,6 @@ WAYS_OUT = Words("door portal")
 """The only one in a level that has no other goal."""
 NOT_GOALS = Words("teleport teleporter portal pipe ladder water")
 """These have an exit of their own."""
-PADS = Words("jumppad jumpingpad launchpad launcher spring trampoline bouncer bouncepad")
 
 # Characters in an engine's scene.
 

@@ -23,6 +23,7 @@ from falldamage.levels.side_level import SideLevel
 from falldamage.model.levels import Role
 
 _GAP_TILES = 4
+_FLIP_Y = 2
 _MAX_VALUES = 10_000
 _MOST_AUTO_TILES = 150_000
 _Placed = tuple[JsonObject, float, float]
@@ -157,15 +158,16 @@ class _LdtkReader:
         left += definition.number("tilePivotX", 0) * (grid - size)
         top += definition.number("tilePivotY", 0) * (grid - size)
         tags = self.tile_tags.get(tileset, {})
-        places: dict[str, list[tuple[float, float]]] = {}
+        places: dict[str, list[tuple[float, float, float]]] = {}
         for tile in layer.children("gridTiles", "tile"):
-            places.setdefault(tags.get(tile.whole("t", -1), ""), []).append(tile.pair("px"))
+            up = 1 if tile.whole("f", 0) & _FLIP_Y else -1
+            places.setdefault(tags.get(tile.whole("t", -1), ""), []).append((*tile.pair("px"), up))
         for tag, found in places.items():
-            x, y = np.transpose(found)
+            x, y, ups = np.transpose(found)
             own = labelled(tag, named_by="tag")._replace(layer=name, noun="tag")
             if not mentioned(own):
                 own = own._replace(label="")
-            self.builder.add(own, trapezoids.boxes(left + x, top + y, size, size), len(found))
+            self.builder.add(own, trapezoids.boxes(left + x, top + y, size, size), len(found), np.outer(ups, (0, 1)))
 
     def _add_auto_tiles(self, layer: JsonObject, name: Facts, left: float, top: float) -> None:
         """They are art that is painted over other layers. They are listed, so that they can be made solid by hand."""

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from falldamage.errors import InputError
 from falldamage.levels import trapezoids
@@ -13,10 +14,11 @@ from falldamage.levels.arrays import Ints
 from falldamage.levels.guessing.facts import Facts
 from falldamage.levels.guessing.keys import split_off
 from falldamage.levels.guessing.roles import guess_role
-from falldamage.levels.level import STOOD_ON, Floats, Part
+from falldamage.levels.level import STOOD_ON, Facing, Floats, Part
 from falldamage.levels.limits import Budget, check_triangles
 from falldamage.levels.mesh_level import MeshLevel, check_mesh
 from falldamage.levels.progress import Progress, stage
+from falldamage.levels.readers.facings import facing_of
 from falldamage.levels.readers.marker_list import MarkerList
 from falldamage.levels.readers.platforms import standing_box
 from falldamage.levels.readers.shapes3d import NO_TRIANGLES
@@ -68,12 +70,21 @@ class LevelBuilder:
         self.notes: list[str] = []
         self.in_2d, self.in_3d = PartList(trapezoids.check_pieces), PartList(check_triangles)
         self.has_drawn_meshes = False
+        self.mirrored = False
+        """For Unity: left-handed in 3D, and y up in 2D."""
+        self._facings: list[Facing] = []
 
-    def add_drawn(self, facts: Facts, triangles: Floats) -> None:
+    def face(self, part: Part, pieces: Floats, ups: ArrayLike) -> None:
+        """Say which way is up for some triangles or trapezoids of a part, as in `facing_of`. It may be empty."""
+        if np.size(ups) and (facing := facing_of(part.key, pieces, ups, y_up=self.mirrored or pieces.ndim == 3)):
+            self._facings.append(facing)
+
+    def add_drawn(self, facts: Facts, triangles: Floats, ups: ArrayLike = ()) -> None:
         """A mesh of a format in which what is drawn counts as solid, so that only its names say what it is."""
         if len(triangles):
             self.has_drawn_meshes = True
             part = self.in_3d.add(guess_role(facts).part(facts.label, len(triangles), facts.noun), triangles)
+            self.face(part, triangles, ups)
             self.markers.offer(facts, triangles, part=part.key)
             if part.role is Role.MOVING:
                 self.markers.add_travel(part.key, standing_box(triangles, up=1), facts.path)
@@ -90,6 +101,7 @@ class LevelBuilder:
         return self.markers.fields(axes, self.unread.sentences, units_per_metre) | {
             "path": self.path,
             "units_per_metre": units_per_metre,
+            "facings": tuple(each for each in self._facings if each.ups.shape[1] == axes),
             "files": tuple(self.budget.files),
             "notes": tuple(self.all_notes()),
         }

@@ -36,7 +36,6 @@ _TOO_DETAILED = "Too detailed to list under Roles, and with no collision: {}. Gi
 
 class SceneBuilder(LevelBuilder):
     def __init__(self, path: Path, mirrored: bool = False) -> None:
-        """`mirrored` is for Unity: left-handed in 3D, and y up in 2D."""
         super().__init__(path)
         self.mirrored = mirrored
         self.art = SceneArt()
@@ -55,17 +54,20 @@ class SceneBuilder(LevelBuilder):
     def is_empty(self) -> bool:
         return not any(self._bodies.values()) and not self.has_drawn_meshes
 
-    def add(self, body: Facts, triangles: Floats) -> None:
+    def add(self, body: Facts, triangles: Floats, ups: ArrayLike = ()) -> None:
         """All of a 3D body's triangles, placed in the world. `cross(b - a, c - a)` points out of a solid."""
         if len(triangles):
-            self._mark(body, self.in_3d.add(body_part(body, len(triangles)), triangles, body.copy_id), triangles, 1)
+            part = self.in_3d.add(body_part(body, len(triangles)), triangles, body.copy_id)
+            self.face(part, triangles, ups)
+            self._mark(body, part, triangles, 1)
 
-    def add_2d(self, body: Facts, pieces: Floats, count: int = 1) -> None:
+    def add_2d(self, body: Facts, pieces: Floats, count: int = 1, ups: ArrayLike = ()) -> None:
         """All of a 2D body's trapezoids, placed in the world. They make up `count` tiles or shapes."""
         if len(pieces):
             check_points(pieces)
             y_down = trapezoids.upside_down(pieces) if self.mirrored else pieces
             part = self.add_trapezoids(body_part(body, count), y_down, body.copy_id)
+            self.face(part, pieces, ups)
             self._mark(body, part, trapezoids.extent(pieces), count)
 
     def add_boundary(self, body: Facts, point: ArrayLike, normal: ArrayLike) -> None:
@@ -143,7 +145,7 @@ class SceneBuilder(LevelBuilder):
                 self.note_about(body.title, "The path of {} is not in the scene. Add a link for the ride.")
         if part.role is not Role.KILL:
             self.markers.offer(body, points, part=part.key)
-        if sends_the_player(body):
+        if sends_the_player(body) and part.role is not Role.BOUNCE:
             self.note_about(body.title, _SENT_BY_SCRIPT)
 
     def _add_boundaries(self, units_per_metre: float) -> None:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from falldamage.levels import trapezoids
 from falldamage.levels.guessing import keys
@@ -26,10 +27,11 @@ class SideLevelBuilder(LevelBuilder):
         self._guesses: dict[str, Guess] = {}
         """By the key of a part. Each is settled once all are known."""
 
-    def add(self, facts: Facts, pieces: Floats, count: int = 1) -> Part:
+    def add(self, facts: Facts, pieces: Floats, count: int = 1, ups: ArrayLike = ()) -> Part:
         """Add the trapezoids of `count` tiles, or of one object. Returns their part as guessed so far."""
         guess, kind = guess_role(facts), facts.noun if facts.label else "layer"
         part = self.add_trapezoids(guess.part(keys.side_key(facts), count, kind), pieces)
+        self.face(part, pieces, ups)
         self._guesses.setdefault(part.key, guess)
         if facts.nature is not Nature.OBJECT and guess_mark(facts):
             # One more than the limit shows that there are too many.

@@ -78,9 +78,9 @@ def test_every_tile_is_counted_and_one_tile_is_a_metre(name, size, solid, one_wa
 def test_every_static_shape_and_csg_root_is_read_once(project, count, monkeypatch):
     kinds, add = [], SceneBuilder.add
 
-    def counting(builder, body, triangles):
+    def counting(builder, body, *shape):
         kinds.append(body.nature)
-        add(builder, body, triangles)
+        add(builder, body, *shape)
 
     monkeypatch.setattr(SceneBuilder, "add", counting)
     opened(next(name for name in FACTS if name.startswith(project)))

@@ -6,6 +6,7 @@ from falldamage.levels.guessing.facts import Facts, Nature
 from falldamage.levels.mesh_level import MeshLevel
 from falldamage.levels.progress import Progress
 from falldamage.levels.readers import scene_tree
+from falldamage.levels.readers.facings import model_up
 from falldamage.levels.readers.fbx.model import FbxParser
 from falldamage.levels.readers.level_builder import LevelBuilder
 from falldamage.levels.readers.model_nodes import is_a_point, named_pieces, walk
@@ -20,7 +21,8 @@ def read(path: Path, progress: Progress) -> MeshLevel:
         transform = scene.to_metres @ in_file
         if node.mesh:
             for facts, triangles in named_pieces(node, node.mesh):
-                builder.add_drawn(facts._replace(parents=parents), scene_tree.place(triangles, transform))
+                placed = scene_tree.place(triangles, transform)
+                builder.add_drawn(facts._replace(parents=parents), placed, model_up(transform, placed))
         elif is_a_point(node):
             builder.markers.offer(Facts(node.name, parents, nature=Nature.POINT), transform[:3, 3])
     return builder.mesh_level(progress)

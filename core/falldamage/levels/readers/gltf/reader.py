@@ -15,6 +15,7 @@ from falldamage.levels.markers import Position
 from falldamage.levels.mesh_level import check_mesh
 from falldamage.levels.progress import Progress
 from falldamage.levels.readers import scene_tree
+from falldamage.levels.readers.facings import model_up
 from falldamage.levels.readers.gltf.data import whole
 from falldamage.levels.readers.gltf.model import GltfModel, GltfNode, read_model
 from falldamage.levels.readers.gltf.physics import GltfShapes, NodeShape, body_kind
@@ -32,7 +33,7 @@ _Path = tuple[Position, ...]
 @dataclass(eq=False)
 class _GltfBody:
     description: Facts
-    origin: Floats
+    transform: Floats
     shapes: list[Floats] = field(default_factory=list)
 
 
@@ -75,9 +76,10 @@ class _GltfScene:
         for body in self._bodies:
             mark = guess_mark(Facts(body.description.name, nature=Nature.MESH))
             if body.description.nature is not Nature.AREA and mark and mark.kind is Mark.START:
-                self._builder.add_player(body.origin)
+                self._builder.add_player(body.transform[:3, 3])
             elif body.shapes:
-                self._builder.add(body.description, np.concatenate(body.shapes))
+                triangles = np.concatenate(body.shapes)
+                self._builder.add(body.description, triangles, model_up(body.transform, triangles))
         for done, drawn in enumerate(self._drawn):
             progress(0.8 * done / len(self._drawn))
             self._add_drawn(*drawn)
@@ -112,7 +114,7 @@ class _GltfScene:
             kind = Nature.AREA
         if not kind and (above.body or not shapes):
             return above.body
-        self._bodies.append(_GltfBody(facts._replace(nature=kind or Nature.STATIC), transform[:3, 3]))
+        self._bodies.append(_GltfBody(facts._replace(nature=kind or Nature.STATIC), transform))
         return self._bodies[-1]
 
     def _spend(self, triangles: int) -> None:
@@ -136,7 +138,8 @@ class _GltfScene:
         for facts, piece in named_pieces(node, node.mesh) if node.mesh else ():
             triangles = scene_tree.place(piece, at.transform @ node.instances)
             if facts.stated or (at.is_imported and not (at.body and at.body.shapes)):
-                self._builder.add_drawn(facts._replace(parents=parents, path=at.path), triangles)
+                up = model_up(at.transform, triangles)
+                self._builder.add_drawn(facts._replace(parents=parents, path=at.path), triangles, up)
                 continue
             label, reason = (
                 ("drawn", "the shapes of its body count in its place")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from falldamage.levels import trapezoids
 from falldamage.levels.guessing import vocabulary as v
@@ -41,6 +42,8 @@ class GodotCollider(NamedTuple):
     """Triangles in 3D, trapezoids in 2D. For an endless plane or line, a point on it and its normal."""
     shape_count: int = 1
     is_boundary: bool = False
+    ups: ArrayLike = ()
+    """See `LevelBuilder.face`."""
 
 
 def has_collision(placed: PlacedNode) -> bool:
@@ -97,6 +100,7 @@ class ColliderReader:
         node = placed.node
         layers, mask = int(node.number("collision_layer", 1)), int(node.number("collision_mask", 1))
         blank = GodotCollider(body, node.axes, layers, mask if node.version == 3 else 0, shapes3d.NO_TRIANGLES)
+        blank = blank._replace(ups=placed.transform[:3, 1] if node.axes == 3 else -placed.transform[:2, 1])
         if node.kind in BODIES:
             found = self._body(placed, blank)
         elif node.kind == "GridMap":
@@ -185,7 +189,7 @@ class ColliderReader:
             if not len(triangles):
                 self._builder.note_about(name, "The mesh library gives {} no collision shape, so nothing stands on it.")
             body = blank.body._replace(tags=[Clue("item", name), *blank.body.tags], noun="grid item").piece(name)
-            yield blank._replace(body=body, geometry=self._counted(triangles, 3))
+            yield blank._replace(body=body, geometry=self._counted(triangles, 3), ups=transforms[:, :3, 1])
 
     def _tiles(self, placed: PlacedNode, blank: GodotCollider) -> Iterator[GodotCollider]:
         is_new = is_new_tile_map(placed.node)
@@ -220,4 +224,7 @@ class ColliderReader:
                 if placed.node.get("collision_use_parent") and placed.parent and placed.parent.node.kind == "Area":
                     body = describe(placed.parent)._replace(nature=Nature.AREA)
             pieces = np.concatenate([each.pieces for each in some])
-            yield blank._replace(body=body, layers=first.physics_layers or 0, geometry=pieces, shape_count=count)
+            ups = np.repeat([-each.turn[:2, 1] for each in some], [len(each.pieces) for each in some], axis=0)
+            yield blank._replace(
+                body=body, layers=first.physics_layers or 0, geometry=pieces, shape_count=count, ups=ups
+            )

@@ -160,9 +160,9 @@ def _add_colliders(colliders: list[GodotCollider], player: PlacedNode | None, bu
         if collider.is_boundary:
             builder.add_boundary(body, *collider.geometry)
         elif collider.axes == 2:
-            builder.add_2d(body, collider.geometry, collider.shape_count)
+            builder.add_2d(body, collider.geometry, collider.shape_count, collider.ups)
         else:
-            builder.add(body, collider.geometry)
+            builder.add(body, collider.geometry, collider.ups)
 
 
 def _add_markers(everything: list[PlacedNode], builder: SceneBuilder) -> None:

@@ -34,6 +34,8 @@ class TileShape(NamedTuple):
     pieces: Floats
     cell_count: int
     faces_up: bool
+    turn: Floats
+    """How the tile is turned and flipped in the world."""
 
 
 def faces_up(transform: Floats, direction: Floats | tuple[float, float] = (0, 1)) -> bool:
@@ -102,7 +104,7 @@ class TileMapReader:
             for (layers, one_way), outlines in polygons.items():
                 pieces = np.concatenate([shapes2d.filled([outline], turned) for outline in outlines])
                 placed = copies(pieces, centres, transform)  # a flipped tile keeps the one-way side of its layer
-                yield TileShape(layer.name, names, layers, one_way, placed, len(centres), faces_up(transform))
+                yield TileShape(layer.name, names, layers, one_way, placed, len(centres), faces_up(transform), turned)
 
     def _tiles(self) -> Iterator[tuple[TileLayer, Resource, tuple[int, int, int], Floats, Floats]]:
         """For each different tile of each layer: its source, its place there, its flips, and its cells' centres."""

@@ -59,10 +59,10 @@ def old_tile_shapes(placed: PlacedNode, project: GodotProject) -> Iterator[TileS
                 pieces.setdefault(sides, []).append(shape_trapezoids(shape, in_cell @ own))
         for (one_way, is_upright), some in pieces.items():
             placed_pieces, layers = copies(np.concatenate(some), corners, transform), node.get("collision_layer", 1)
-            yield TileShape(node.name, names, layers, one_way, placed_pieces, len(corners), is_upright)
+            yield TileShape(node.name, names, layers, one_way, placed_pieces, len(corners), is_upright, in_cell)
         if not pieces:
             squares = shapes2d.tiles(trapezoids.corners(*cell_size), corners, transform)
-            yield TileShape(node.name, names, None, False, squares, len(corners), True)
+            yield TileShape(node.name, names, None, False, squares, len(corners), True, in_cell)
 
 
 def _shapes(tile: Properties, place_in_atlas: tuple[int, int]) -> list[dict[str, Any]]:

@@ -85,6 +85,8 @@ def class_part(entity: Entity, box: Floats, game: BrushGame, targets: Targets) -
     part = _by_name(tidy(entity.text("classname")))
     if (target := targets.of(entity)) and name.startswith("trigger_") and target.classname == "target_kill":
         return split_off(part, "kills", Role.KILL, "it fires a target_kill")
+    if part.role is Role.BOUNCE and target and target.classname == "target_push":
+        return part._replace(role=Role.IGNORE, reason="it fires a target_push, which says where it throws")
     if part.role is not Role.SOLID:
         return part
     if game is SOURCE and name == "func_brush" and _is_passable(entity):

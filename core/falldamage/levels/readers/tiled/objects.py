@@ -88,7 +88,7 @@ class TiledObjects:
             is_route, target, part = each in self._routes, self._target_of(each), None
             for index, outline in enumerate(each.outlines):
                 pieces = trapezoids.moved(outline.pieces, layer.x, layer.y)
-                part = self._builder.add(outline.facts._replace(is_route=is_route), pieces, int(not index))
+                part = self._builder.add(outline.facts._replace(is_route=is_route), pieces, int(not index), outline.up)
             if is_route:
                 markers.parts.add(part.key if part else None)
             elif part and part.role is Role.MOVING and not each.is_line:

@@ -151,4 +151,5 @@ class _TiledReader:
                     own = own._replace(label=f"{tile.tileset.text('name') or 'tile'} #{tile.number}", noun="tile")
                 elif tile.shapes and not (own.label or mentioned(layer.facts)):
                     own = own._replace(label="tiles with shapes", noun="tile")
-                self.builder.add(own, trapezoids.moved(outline.pieces, x, y), 0 if index else len(cells))
+                pieces = trapezoids.moved(outline.pieces, x, y)
+                self.builder.add(own, pieces, 0 if index else len(cells), np.tile(outline.up, (len(cells), 1)))

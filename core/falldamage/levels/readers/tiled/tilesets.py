@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from falldamage.errors import InputError
 from falldamage.levels import trapezoids
@@ -21,6 +22,7 @@ from falldamage.model.levels import Role
 FLIP_X, FLIP_Y, FLIP_DIAGONAL = 1 << 31, 1 << 30, 1 << 29
 TILE_BITS = (1 << 28) - 1
 _ALIGNED_X, _ALIGNED_Y = {"left": 0.0, "right": 1.0}, {"top": 0.0, "bottom": 1.0}
+_UP = (0, -1)
 Size = tuple[float, float]
 
 
@@ -28,6 +30,7 @@ class Outline(NamedTuple):
     points: Floats
     closed: bool = True
     facts: Facts = labelled()
+    up: ArrayLike = _UP
 
     def at(self, points: Floats) -> "Outline":
         return self._replace(points=points)
@@ -74,7 +77,7 @@ def placed(outline: Outline, node: JsonObject) -> Outline:
     """Turned clockwise about the object's position, and moved there."""
     angle = math.radians(node.number("rotation", 0))
     turn = np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]])
-    return outline.at(outline.points @ turn + (node.number("x", 0), node.number("y", 0)))
+    return outline.at(outline.points @ turn + (node.number("x", 0), node.number("y", 0)))._replace(up=outline.up @ turn)
 
 
 class Templates:
@@ -130,11 +133,11 @@ class Tile:
         shift = scale * (offset.number("x", 0), offset.number("y", 0))
         axes = [1, 0] if gid & FLIP_DIAGONAL else [0, 1]
         mirror = (-1 if gid & FLIP_X else 1, -1 if gid & FLIP_Y else 1)
-        found = []
+        found, up = [], np.take(_UP, axes) * mirror
         for outline in self.shapes or [Outline(trapezoids.corners(*self.size))]:
             centred = ((outline.points - np.divide(self.size, 2)) * scale)[:, axes] * mirror
             own = outline.facts if mentioned(outline.facts) else known_as(self.facts, outline.facts, "shape")
-            found.append(Outline(centred + box[axes] * (0.5, -0.5) + shift, outline.closed, own))
+            found.append(Outline(centred + box[axes] * (0.5, -0.5) + shift, outline.closed, own, up))
         return found
 
     def as_object(self, gid: int, node: JsonObject) -> list[Outline]:

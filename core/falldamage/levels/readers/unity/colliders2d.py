@@ -16,11 +16,19 @@ from falldamage.levels.readers.unity.tilemaps import tilemap_pieces
 _HORIZONTAL = 1
 
 
-def pieces_2d(collider: UnityObject, owner: GameObject, assets: Assets) -> tuple[Floats, int]:
-    """Also returns how many shapes or tiles they make up. Nothing, where a composite holds the outline."""
-    if (composite := composite_of(collider, owner)) and composite.get("m_CompositePaths", {}).get("m_Paths"):
-        return trapezoids.NOTHING, 0
+def pieces_2d(collider: UnityObject, owner: GameObject, assets: Assets) -> tuple[Floats, int, Floats]:
+    """Also returns how many shapes or tiles they make up, and their own up. Nothing, where a composite holds the
+    outline.
+    """
     transform = _flat_transform(collider, owner)
+    if (composite := composite_of(collider, owner)) and composite.get("m_CompositePaths", {}).get("m_Paths"):
+        return trapezoids.NOTHING, 0, transform[:2, 1]
+    if collider.kind == "TilemapCollider2D":
+        return tilemap_pieces(owner, transform, assets)
+    return *_shape_pieces(collider, owner, transform, assets), transform[:2, 1]
+
+
+def _shape_pieces(collider: UnityObject, owner: GameObject, transform: Floats, assets: Assets) -> tuple[Floats, int]:
     if outline := primitive_outline(collider, owner):
         return shapes2d.filled(outline), 1
     match collider.kind:
@@ -34,8 +42,6 @@ def pieces_2d(collider: UnityObject, owner: GameObject, assets: Assets) -> tuple
             # Its outlines are saved in the space of the Rigidbody, which is moved and turned but not scaled.
             paths = _paths(collider.get("m_CompositePaths", {}))
             return shapes2d.filled(paths, _unscaled(transform, owner)), len(paths)
-        case "TilemapCollider2D":
-            return tilemap_pieces(owner, transform, assets)
     assets.builder.made_by_code(owner.name)  # a Custom Collider 2D
     return trapezoids.NOTHING, 0
 

@@ -12,6 +12,7 @@ from falldamage.levels.level import Floats, Level
 from falldamage.levels.limits import check_triangles
 from falldamage.levels.mesh_level import check_points
 from falldamage.levels.progress import Progress, never_backward, stage
+from falldamage.levels.readers.facings import model_up
 from falldamage.levels.readers.fbx.model import FbxParser
 from falldamage.levels.readers.marker_list import box_around
 from falldamage.levels.readers.misfits import refusing_misfits
@@ -55,7 +56,7 @@ def _add_scene(hierarchy: Hierarchy, assets: Assets, progress: Progress) -> None
     movers = Movers(hierarchy, assets, _on_or_above(level, attrgetter("solid_colliders")))
     describer = BodyDescriber(assets, settings, movers, player_filter(list(players.values())))
     meshes, terrains = Meshes(assets), sum(bool(each.component("TerrainCollider")) for each in hierarchy.objects)
-    bodies_3d: list[tuple[Facts, Floats]] = []
+    bodies_3d: list[tuple[Facts, Floats, Floats]] = []
     count_3d = 0
     for done, owner in enumerate(level):
         progress(done / len(level))
@@ -69,13 +70,13 @@ def _add_scene(hierarchy: Hierarchy, assets: Assets, progress: Progress) -> None
                 if not is_simulated(collider, owner):
                     continue
                 if collider.kind.endswith("2D"):
-                    pieces, count = pieces_2d(collider, owner, assets)
+                    pieces, count, ups = pieces_2d(collider, owner, assets)
                     if len(pieces):
-                        builder.add_2d(describer.describe(collider, owner), pieces, count)
+                        builder.add_2d(describer.describe(collider, owner), pieces, count, ups)
                 elif len(triangles := triangles_3d(collider, owner, assets, meshes, terrains)):
                     check_triangles(count_3d := count_3d + len(triangles))
                     check_points(triangles)
-                    bodies_3d.append((describer.describe(collider, owner), triangles))
+                    bodies_3d.append((describer.describe(collider, owner), triangles, owner.transform))
     _add_3d(bodies_3d, [player.position for player in players.values()], builder)
     add_art(level, describer, meshes, assets)
 
@@ -87,16 +88,17 @@ def _count_gaps(owner: GameObject, has_colliders: bool, builder: SceneBuilder) -
         builder.unread.count(transform.scope.gaps)
 
 
-def _add_3d(bodies: list[tuple[Facts, Floats]], starts: list[Floats], builder: SceneBuilder) -> None:
-    solids = [at for at, (body, _) in enumerate(bodies) if body.nature is Nature.STATIC]
+def _add_3d(bodies: list[tuple[Facts, Floats, Floats]], starts: list[Floats], builder: SceneBuilder) -> None:
+    solids = [at for at, (body, *_) in enumerate(bodies) if body.nature is Nature.STATIC]
     strays = set()
     if solids:
         low, high = np.array([box_around(bodies[at][1][..., ::2]) for at in solids]).transpose(1, 0, 2)
         strays = set(np.array(solids)[find_strays(low, high, np.reshape(starts, (-1, 3))[:, ::2])].tolist())
-    for at, (body, triangles) in enumerate(bodies):
+    for at, (body, triangles, transform) in enumerate(bodies):
         if at in strays:
             builder.note_about(body.title, "Left out as small and far from the rest of the level: {}.")
-        builder.add(body._replace(nature=Nature.LOOSE) if at in strays else body, triangles)
+        nature = Nature.LOOSE if at in strays else body.nature
+        builder.add(body._replace(nature=nature), triangles, model_up(transform, triangles))
 
 
 def _on_or_above(objects: list[GameObject], has: Callable[[GameObject], object]) -> set[GameObject]:

@@ -26,20 +26,20 @@ _TRACED = (
 )
 
 
-def tilemap_pieces(owner: GameObject, transform: Floats, assets: Assets) -> tuple[Floats, int]:
-    """The trapezoids, and the number of tiles that collide."""
+def tilemap_pieces(owner: GameObject, transform: Floats, assets: Assets) -> tuple[Floats, int, Floats]:
+    """The trapezoids, the number of tiles that collide, and the own up of each trapezoid's tile."""
     tilemap = owner.component("Tilemap")
     grid: Any = owner.nearest("Grid") or _NO_GRID
+    pieces, ups, count, total = [trapezoids.NOTHING], [np.empty((0, 2))], 0, 0
     if tilemap is None:
-        return trapezoids.NOTHING, 0
+        return pieces[0], 0, ups[0]
     if not _is_side_view(grid):
         wording = "{} is left out. Its grid is hexagonal, isometric or lies flat, and so is no side view."
         assets.builder.unread.add(owner.name, wording)
-        return trapezoids.NOTHING, 0
+        return pieces[0], 0, ups[0]
     size = vector(grid["m_CellSize"], "xy")
     pitch = size + vector(grid["m_CellGap"], "xy")
     anchor = vector(tilemap["m_TileAnchor"], "xy") * size
-    pieces, count, total = [trapezoids.NOTHING], 0, 0
     for (kind, sprite, matrix), cells in _alike_tiles(tilemap).items():
         if kind == _NONE:
             continue
@@ -57,9 +57,10 @@ def tilemap_pieces(owner: GameObject, transform: Floats, assets: Assets) -> tupl
                 outlines, centre = shape.outlines, anchor
         for outline in outlines:
             pieces.append(shapes2d.tiles(shapes2d.place(outline, turn), corners + centre, transform))
+            ups.append(np.tile((transform if turn is None else transform @ turn)[:2, 1], (len(pieces[-1]), 1)))
             trapezoids.check_pieces(total := total + len(pieces[-1]))
         count += len(cells)
-    return np.concatenate(pieces), count
+    return np.concatenate(pieces), count, np.concatenate(ups)
 
 
 def cells_without_collision(owner: GameObject) -> tuple[Floats, int]:
