@@ -1,6 +1,6 @@
 """What was guessed about a level, in a few lines, so that no guess goes unseen."""
 
-from falldamage.levels.level import Part
+from falldamage.levels.level import REGION, Part
 from falldamage.levels.part_rows import shared_rows
 from falldamage.levels.results import Survey
 from falldamage.model.levels import LevelSettings, Role
@@ -31,7 +31,7 @@ def guesses(survey: Survey, settings: LevelSettings, most_named: int = 3) -> lis
     for part, role, modifier in zip(level.parts, survey.roles, survey.modifiers, strict=True):
         if role is Role.IGNORE and part.key.endswith("(no collision)"):  # art is no guess, and would bury the rest
             continue
-        is_corrected = part.saved_in(settings.roles) is not None
+        is_corrected = part.saved_in(settings.roles) is not None or (part.kind, role) == (REGION, Role.IGNORE)
         if modifier and part.saved_in(settings.surfaces) is None:
             groups.setdefault(modifier, []).append(part)
         elif not is_corrected and part.key not in level.marker_parts and (role is not Role.SOLID or part.assumed):

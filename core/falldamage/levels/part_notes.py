@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from falldamage.errors import quote
-from falldamage.levels.level import Part
+from falldamage.levels.level import REGION, Part
 from falldamage.levels.part_rows import shared_rows
 from falldamage.levels.results import Survey
 from falldamage.model.levels import LevelSettings, Role
@@ -55,7 +55,7 @@ def notes_on_parts(found: Survey, settings: LevelSettings, only_guesses: bool = 
     parts = [
         part
         for part, role in zip(level.parts, found.roles, strict=True)
-        if role is part.role and not part.saved_in(settings.roles)
+        if role is part.role and not part.saved_in(settings.roles) and (part.kind, role) != (REGION, Role.IGNORE)
     ]
     left_out = [part for part in parts if part.role is Role.IGNORE and part.key not in level.marker_parts]
     groups = {

@@ -8,7 +8,7 @@ import numpy as np
 from falldamage.errors import quote
 from falldamage.levels.arrays import Mask
 from falldamage.levels.guessing.names import holds_words
-from falldamage.levels.level import STOOD_ON, Level, Part
+from falldamage.levels.level import REGION, STOOD_ON, Level, Part
 from falldamage.model.levels import LevelSettings, Role
 
 
@@ -32,14 +32,18 @@ def find_surfaces(level: Level, settings: LevelSettings, surface_modifiers: Sequ
         guess = next((name for name in longest_first if holds_words(part.key, name)), "")
         chosen = part.saved_in(settings.surfaces)
         modifier = guess if chosen is None else chosen
+        is_region = part.kind == REGION
         if modifier and not part.saved_in(settings.roles):
-            if role is Role.NO_FALL_DAMAGE:
+            if is_region:  # one called Hay Floor is for the floors in it, and no block
+                role = Role.IGNORE if role in STOOD_ON else role
+            elif role is Role.NO_FALL_DAMAGE:
                 role = Role.SOLID
             elif _is_unknown_layer(level, part):
                 role = Role.SOLID
                 notes.append(f"{quote(part.key)} is taken as solid, because it has the surface {quote(modifier)}.")
         roles.append(role)
-        modifiers.append(modifier if role in (*STOOD_ON, Role.MOVING) else "")
+        has_floors = role in (*STOOD_ON, Role.MOVING) or (is_region and role is Role.IGNORE)
+        modifiers.append(modifier if has_floors else "")
     return Surfaces(tuple(roles), tuple(modifiers), tuple(notes))
 
 

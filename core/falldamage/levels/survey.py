@@ -11,6 +11,7 @@ from falldamage.levels.level import Level
 from falldamage.levels.part_notes import notes_on_springs
 from falldamage.levels.point_notes import moved_points
 from falldamage.levels.progress import Progress, quietly, stage
+from falldamage.levels.regions import notes_on_regions, with_regions
 from falldamage.levels.results import Survey
 from falldamage.levels.surfaces import find_surfaces
 from falldamage.levels.surveying.brief import Brief
@@ -63,6 +64,7 @@ def _survey(level: Level, inputs: SurveyInputs, progress: Progress) -> Survey:
     if air is None and settings.move is not LeavesBy.STEP:
         raise MissingModuleError("Running and jumping off ledges need the Air Move module. Add it, or step off.")
     module = import_module(f"falldamage.levels.surveying.{'space' if level.is_3d else 'side_view'}")
+    level = with_regions(level, settings, surface_modifiers)
     surfaces = find_surfaces(level, settings, surface_modifiers)
     player = Player.of(Preset(air_move=air, character_motor=motor, **dict(moves)))  # type: ignore[arg-type]
 
@@ -73,7 +75,8 @@ def _survey(level: Level, inputs: SurveyInputs, progress: Progress) -> Survey:
         return result
 
     found = with_body(motor, 0, _MAIN_SHARE)
-    notes = [*surfaces.notes, *found.notes, *moved_points(found), *notes_on_springs(found), *_hints(found, settings)]
+    notes = [*surfaces.notes, *notes_on_regions(level, settings, surfaces.roles), *found.notes, *moved_points(found)]
+    notes += [*notes_on_springs(found), *_hints(found, settings)]
     # A side view's narrow gaps are plain from its shapes. In 3D it takes a second try, so only a poor result gets one.
     if level.is_3d and not found.doubts and _is_shut_in(found, settings):
         smaller = changed(motor, radius=round(motor.radius / 2, 2), height=max(round(motor.height * 0.6, 1), 0.1))

@@ -116,6 +116,20 @@ def _runs(rows: Floats) -> Floats:
     return runs
 
 
+def topped_in(pieces: Floats, box: Floats) -> Floats:
+    """The stretch of each trapezoid whose high edge lies inside a box."""
+    (west, bottom), (east, top) = box
+    left, right, high = pieces[:, LEFT], pieces[:, RIGHT], pieces[:, HIGH_LEFT]
+    # These are shares of the way from left to right. A level edge enters and leaves at an endless distance.
+    rise = pieces[:, HIGH_RIGHT] - high
+    by_height = np.sort([(end - high) / np.where(rise == 0, 1e-30, rise) for end in (bottom, top)], axis=0)
+    by_x = [(end - left) / np.maximum(right - left, 1e-30) for end in (west, east)]
+    first, last = np.maximum(np.maximum(by_height[0], by_x[0]), 0), np.minimum(np.minimum(by_height[1], by_x[1]), 1)
+    is_in = (first < last) & (left < right)
+    starts, ends, shares = pieces[is_in, ::2, None], pieces[is_in, 1::2, None], np.column_stack([first, last])[is_in]
+    return np.reshape(starts + (ends - starts) * shares[:, None], (-1, 6))
+
+
 def extent(pieces: Floats) -> Floats:
     """The lowest and the highest corner."""
     return np.array([[pieces[:, LEFT].min(), pieces[:, 2:].min()], [pieces[:, RIGHT].max(), pieces[:, 2:].max()]])

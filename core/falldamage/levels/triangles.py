@@ -9,6 +9,11 @@ from falldamage.levels.arrays import Ints, Mask, batches, changes, islands
 from falldamage.levels.level import Floats
 from falldamage.levels.progress import Progress
 
+# A corner's number has its x, y and z in its three bits.
+_BOX_CORNERS = (np.arange(8)[:, None] >> np.arange(3) & 1) - 0.5
+_BOX_SIDES = np.array([[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]])
+UNIT_BOX: Floats = _BOX_CORNERS[_BOX_SIDES[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)]
+
 
 def by_axis(triangles: Floats) -> Floats:
     """From (triangle, corner, axis) to (axis, corner, triangle), on which NumPy's loops run long."""
@@ -19,6 +24,28 @@ def normals(corners: Floats) -> Floats:
     """As (axis, triangle); twice as long as the triangle is large."""
     (ax, ay, az), (bx, by, bz) = corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
     return np.stack([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx])
+
+
+def clipped(triangles: Floats, box: Floats) -> Floats:
+    """What lies inside a box, as triangles again."""
+    for axis in range(3):
+        triangles = _kept(triangles, triangles[..., axis] - box[0, axis])
+        triangles = _kept(triangles, box[1, axis] - triangles[..., axis])
+    return triangles
+
+
+def _kept(triangles: Floats, depth: Floats) -> Floats:
+    """What lies behind a plane. `depth` is how far behind it each corner is."""
+    is_in = depth >= 0
+    count = is_in.sum(axis=1)
+    cut = np.flatnonzero((count == 1) | (count == 2))
+    is_tip = count[cut] == 1
+    # Each is turned so that `a` is the corner that is alone on its side. The plane crosses the edges from there.
+    order = ((is_in[cut] == is_tip[:, None]).argmax(axis=1) + np.arange(3)[:, None]) % 3
+    (a, b, c), (at_a, at_b, at_c) = triangles[cut, order], depth[cut, order][..., None]
+    ab, ac = a + (b - a) * at_a / (at_a - at_b), a + (c - a) * at_a / (at_a - at_c)
+    tips, *bases = (np.stack(corners, axis=1) for corners in ((a, ab, ac), (ab, b, c), (ab, c, ac)))
+    return np.concatenate([triangles[count == 3], tips[is_tip], *(each[~is_tip] for each in bases)])
 
 
 def find_shells(triangles: Floats, part: Ints, progress: Progress) -> NDArray[np.int8]:

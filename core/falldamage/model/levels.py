@@ -3,8 +3,9 @@
 from enum import StrEnum
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
+from falldamage.errors import FieldError
 from falldamage.model.drops import modifiers_field, variant_field
 from falldamage.model.fields import LIMIT, REQUIRED, SMALLEST, Model, Point, Quantity, field, number, switch
 from falldamage.model.names import Name
@@ -41,6 +42,21 @@ class Link(Model):
     from_: Point = Field(alias="from", title="From", description="Where the player leaves.")
     to: Point = Field(title="To", description="Where the player arrives.")
     two_way: bool = switch(False, "Both Ways", "The player can also go back.")
+
+
+class Region(Model):
+    """A box for what only a script makes. It is a part of the level, whose key is its name."""
+
+    name: str = field(REQUIRED, "Name", "What its role, surface and bounce height are saved under.", 200)
+    from_: Point = Field(alias="from", title="From", description="One corner, in the level file's coordinates.")
+    to: Point = Field(title="To", description="The opposite corner.")
+
+    @field_validator("name")
+    @classmethod
+    def _has_a_name(cls, name: str) -> str:
+        if not name.strip():
+            raise FieldError("A region needs a name.", ())
+        return name
 
 
 class Accepted(Model):
@@ -83,4 +99,5 @@ class LevelSettings(Model):
         empty="Guess",
     )
     bounces: dict[str, Height] = field({}, "Bounces", "The Bounce Height of one part, in metres, by the part's name.")
+    regions: tuple[Region, ...] = field((), "Regions", "Boxes for what only a script makes.", 1000)
     accepted: tuple[Accepted, ...] = field((), "Accepted", "Findings that are as intended.", 10_000)

@@ -11,19 +11,16 @@ from numpy.typing import ArrayLike
 from falldamage.levels.level import Floats
 from falldamage.levels.limits import check_triangles
 from falldamage.levels.mesh_level import check_points
+from falldamage.levels.triangles import UNIT_BOX
 
 NO_TRIANGLES: Floats = np.empty((0, 3, 3))
 _ROUND_WITHIN = 0.01  # metres
 _FEWEST_SIDES, _MOST_SIDES = 16, 96
-# A corner's number has its x, y and z in its three bits.
-_BOX_CORNERS = (np.arange(8)[:, None] >> np.arange(3) & 1) - 0.5
-_BOX_SIDES = np.array([[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]])
-_UNIT_BOX: Floats = _BOX_CORNERS[_BOX_SIDES[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)]
 
 
 def box(size: ArrayLike) -> Floats:
     """`size` is the whole width, height and depth."""
-    return _UNIT_BOX * np.abs(np.asarray(size, dtype=np.float64))
+    return UNIT_BOX * np.abs(np.asarray(size, dtype=np.float64))
 
 
 def sphere(radius: float) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from falldamage.levels.arrays import Ints, Mask
-from falldamage.levels.level import STOOD_ON, Floats
+from falldamage.levels.level import COVERED, STOOD_ON, Covering, Floats
 from falldamage.levels.mesh_level import MeshLevel
 from falldamage.levels.placing import PartBoxes
 from falldamage.levels.results import ROLES, NothingSolidError
@@ -23,7 +23,7 @@ from falldamage.levels.terrain.heightfield import (
 from falldamage.levels.terrain.mesh.blocks import blocks_as_tops
 from falldamage.levels.terrain.mesh.raster import Faces
 from falldamage.levels.terrain.terrain import SLOPE_TOLERANCE, STEEPEST_LANDING
-from falldamage.levels.triangles import by_axis, find_meshes, normals
+from falldamage.levels.triangles import by_axis, clipped, find_meshes, normals
 from falldamage.model.levels import LevelSettings, Role
 
 SOLIDS = STOOD_ON
@@ -45,7 +45,23 @@ class Geometry(NamedTuple):
         geometry = cls(by_axis(level.frame(settings).to_metres(level.triangles)), role, level.shell, level.part)
         if not len(geometry.only(*SOLIDS).role):
             raise NothingSolidError(level)
-        return geometry
+        return geometry._with_mats(level.coverings) if level.coverings else geometry
+
+    def _with_mats(self, coverings: Sequence[Covering]) -> "Geometry":
+        """A copy of the floors in each region lies flush with them, and belongs to the region."""
+        upward, tables = normals(self.corners)[2], [self]
+        is_floor = np.where(self.shell > 0, upward, np.abs(upward)) > 1e-9
+        for role in COVERED:
+            floors = self.take(is_floor & self.has(role)).corners
+            low, high = floors.min(axis=1).T, floors.max(axis=1).T
+            for part, box in coverings:
+                mats = by_axis(clipped(floors.T[((low <= box[1]) & (high >= box[0])).all(axis=1)], box))
+                mats = mats[:, :, np.abs(normals(mats)[2]) > 1e-9]  # a floor that only touches the box leaves a line
+                ones = np.ones(mats.shape[2], dtype=np.uint8)
+                tables.insert(  # of flush floors that both have a surface, the first is stood on
+                    0, Geometry(mats, ones * ROLES.index(role), np.zeros_like(ones, np.int8), np.full(len(ones), part))
+                )
+        return Geometry(*(np.concatenate(column, axis=-1) for column in zip(*tables, strict=True)))
 
     def take(self, chosen: Mask) -> "Geometry":
         if chosen.all():

@@ -7,7 +7,7 @@ import numpy as np
 
 from falldamage.levels import trapezoids
 from falldamage.levels.arrays import Ints, islands
-from falldamage.levels.level import Floats
+from falldamage.levels.level import COVERED, Covering, Floats
 from falldamage.levels.placing import PartBoxes, in_space
 from falldamage.levels.side_level import SideLevel
 from falldamage.levels.trapezoids import HIGH_LEFT, HIGH_RIGHT, LEFT, LOW_LEFT, LOW_RIGHT, RIGHT
@@ -29,10 +29,23 @@ class RolePieces(NamedTuple):
             if role is not Role.IGNORE:
                 shapes[role].append(_united(pieces, role)[:, [0, 1, 4, 5, 2, 3]] * (1, 1, -1, -1, -1, -1) / scale)
                 parts[role] += [part] * len(shapes[role][-1])
-        return cls(
+        pieces = cls(
             {role: np.concatenate(shapes[role]) for role in Role},
             {role: np.array(parts[role], dtype=np.intp) for role in Role},
         )
+        pieces._lay_mats(level.coverings)
+        return pieces
+
+    def _lay_mats(self, coverings: Sequence[Covering]) -> None:
+        """A copy of the floors in each region lies flush with them, and belongs to the region."""
+        for role in COVERED:
+            floors = self.shapes[role]
+            for part, box in coverings:
+                mats = trapezoids.topped_in(floors, box)
+                # Of flush solids the last is stood on, and of flush one-way floors the first.
+                at = 0 if role is Role.ONE_WAY else len(self.parts[role])
+                self.shapes[role] = np.insert(self.shapes[role], at, mats, axis=0)
+                self.parts[role] = np.insert(self.parts[role], at, np.full(len(mats), part))
 
     def boxes(self, role: Role) -> PartBoxes:
         """A ladder keeps a box for each trapezoid, so that it may lean. A round or tilted spring is one box."""
