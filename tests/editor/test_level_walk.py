@@ -152,7 +152,7 @@ class Walker:
             click_item(self.window.presets, self.chance.choice(self.window.presets.listed)[0])
 
     def units(self):
-        self.chance.choice(self.window.status.units_menu.actions()[:4]).trigger()
+        self.chance.choice(self.window.status.units_menu.actions()[:3]).trigger()
 
     def tab(self):
         tabs = self.window.bottom_tabs.buttons

@@ -37,7 +37,7 @@ _LIKELY = {
     ("dash", "distance"): (0.5, 40),
 }
 """In metres. A number far outside is more likely misread, or in another unit, than meant."""
-_DIGITS = 6  # engines save 0.3 as 0.30000001
+_DIGITS = 4  # more would only be the noise of a conversion
 
 
 def spec_at(key: Key) -> FieldSpec:
@@ -74,8 +74,8 @@ class CharacterSetup:
 
     def offered(self, key: Key) -> float:
         offer = self.offers[key]
-        value = height_of_jump(offer.value, self.gravity) if offer.is_jump_speed else tidy(offer.value, _DIGITS)
-        return round(value) if spec_at(key).whole else value
+        value = height_of_jump(offer.value, self.gravity) if offer.is_jump_speed else offer.value
+        return round(value) if spec_at(key).whole else tidy(value, _DIGITS)
 
     def can_take(self, key: Key) -> bool:
         """Not what no character can have."""

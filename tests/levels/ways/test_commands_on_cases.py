@@ -50,7 +50,8 @@ def test_five_storeys_cost_five_falls(level, capsys):
     assert way["damage"] == 62.5 and way["moves"][-1]["to"] == [12.5, 33]
     assert [(move["kind"], move["fallHeight"]) for move in way["moves"] if move["damage"]] == [("drop", 6)] * 5
     lines = command(capsys, "level", *STOREYS).out.splitlines()
-    assert lines[0].startswith("storeys.tmx: The level can be finished. The cheapest way costs 62.5 health")
+    assert lines[0].startswith("storeys.tmx: The player is still a stand-in")
+    assert lines[1].startswith("The level can be finished. The cheapest way costs 62.5 health")
     assert any("Forced damage" in line and "Safe Height 6 m" in line for line in lines[:7])
 
 

@@ -205,6 +205,3 @@ TRAVELS = Words(
     "offset moveoffset moveto moveby movedistance movement travel traveloffset endoffset targetoffset displacement "
     "distance"
 )
-STEP_HEIGHTS = Words("stepheight maxstepheight maxstepup stepupheight stairheight")
-GRAVITY = Words("gravity")
-GRAVITY_SCALES = Words("gravityscale gravitymultiplier")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QGridLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QLayout, QPushButton, QSizePolicy, QWidget
 
 from falldamage import InputError, Preset
 from falldamage.editing.character_setup import MAIN_NUMBERS, CharacterSetup, Key, spec_at
@@ -14,17 +14,18 @@ from falldamage.errors import quote
 from falldamage.levels.readers.character.offers import Findings, find_offers
 from falldamage.model.fields import spec_of
 from falldamage.model.moves import MOVES
+from falldamage.model.names import listed
 from falldamage_editor.state.bindings import Binding
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.workspace import Workspace
-from falldamage_editor.widgets.basics import STRETCH, Note, button, column, label, row, scrolling, set_tone, tip
+from falldamage_editor.widgets.basics import STRETCH, Note, boxed, button, column, label, row, scrolling, set_tone, tip
 from falldamage_editor.widgets.number_field import NumberField
 from falldamage_editor.widgets.text_field import finish_typing
 
 TITLE = "Set Up Character"
 _HEADINGS = {"character_motor": "BODY", "air_move": "JUMP AND FALL"}
 _MOVES_HEADING = "MOVES"
-_SIZE = (860, 800)
+_SIZE = (960, 800)
 _FIELD_WIDTH, _OFFER_WIDTH = 120, 150
 
 
@@ -69,7 +70,6 @@ class NumberRow:
         binding = _NumberBinding(setup, key, workspace, redraw)
         self.name, self.field, self.take = label(binding.spec.label), NumberField(binding, self._units), QCheckBox()
         self.status, self.where, self.doubt, self.error = label(), Note(), Note("warning"), Note("error")
-        self.field.setFixedWidth(_FIELD_WIDTH)
         self.field.setToolTip(tip(binding.spec.help))
         self.field.refused.connect(self._explain)
         self.take.setAccessibleName(f"Take {binding.spec.label}")
@@ -78,13 +78,20 @@ class NumberRow:
         for note in (self.where, self.doubt, self.error):
             note.setMinimumWidth(1)  # a long name without spaces must not widen the dialog
 
-    def add_to(self, grid: QGridLayout) -> None:
-        line, top = grid.rowCount(), Qt.AlignmentFlag.AlignTop
-        for place, widget in enumerate((self.name, self.field, self.status, self.take)):
-            widget.setFixedHeight(self.field.sizeHint().height())
-            grid.addWidget(widget, line, place, top)
-        grid.addLayout(column(self.error, self.where, self.doubt, STRETCH, margins=(0, 4, 0, 0), spacing=1), line, 4)
-        self.take.setVisible(self._key in self._setup.offers)
+    def laid_out(self, name_width: int) -> QLayout:
+        """With fixed widths and no grid, since a grid cuts off text that wraps."""
+        status_width = self.status.fontMetrics().horizontalAdvance("As it was") + 4
+        widths = {self.name: name_width, self.field: _FIELD_WIDTH, self.status: status_width}
+        if self._key in self._setup.offers:
+            widths[self.take] = _OFFER_WIDTH
+        for widget, width in widths.items():
+            widget.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+            widget.setFixedSize(width, self.field.sizeHint().height())
+        notes = column(self.error, self.where, self.doubt, STRETCH, margins=(0, 4, 0, 0), spacing=1)
+        line = row(*widths, beside := boxed(notes), spacing=10, grow={beside: 1})
+        for widget in widths:
+            line.setAlignment(widget, Qt.AlignmentFlag.AlignTop)
+        return line
 
     def refresh(self) -> None:
         setup, key, units = self._setup, self._key, self._units
@@ -135,44 +142,41 @@ class CharacterDialog(QDialog):
         self.rows = {key: NumberRow(self.setup, key, workspace, self._refresh) for key in self.setup.keys}
 
         self.about = label(_introduction(player.name if player else None), wrap=True)
-        self.notes, self.summary, self.refusal = Note("warning"), label(tone="muted"), Note("error")
+        self.notes, self.summary, self.refusal = Note("warning"), label(tone="muted", wrap=True), Note("error")
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         # It is not the default button, since Enter ends each number of a long form.
         buttons.addButton(button("Use These Numbers", self._apply, "primary"), QDialogButtonBox.ButtonRole.ApplyRole)
         buttons.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
         buttons.rejected.connect(self.reject)
-        grid = QGridLayout()
-        numbers = scrolling(column(grid, STRETCH, margins=(0, 0, 8, 0)))
-        self._fill(grid, bool(found.offers))
-        footer = row(self.summary, STRETCH, buttons)
+        numbers = scrolling(self._numbers())
+        footer = row(self.summary, buttons, grow={self.summary: 1})
         self.setLayout(column(self.about, self.notes, numbers, self.refusal, footer, margins=(14, 12, 14, 12)))
         self.notes.say("\n".join(found.notes))
         self._refresh()
-        width, height = _SIZE if found.offers else (_SIZE[0] - 2 * _OFFER_WIDTH, _SIZE[1] - 60)
+        width, height = _SIZE if found.offers else (_SIZE[0] - 3 * _OFFER_WIDTH + 50, _SIZE[1] - 60)
         self.resize(min(width, parent.width()), min(height, parent.height() - 40))
 
-    def _fill(self, grid: QGridLayout, has_offers: bool) -> None:
-        grid.setHorizontalSpacing(10)
-        grid.setVerticalSpacing(3)
-        grid.setColumnMinimumWidth(2, self.fontMetrics().horizontalAdvance("As it was") + 4)
-        grid.setColumnMinimumWidth(3, _OFFER_WIDTH * has_offers)
-        grid.setColumnStretch(4, 1)
-        above = ""
+    def _numbers(self) -> QLayout:
+        numbers, above = column(margins=(0, 0, 8, 0), spacing=3), ""
+        name_width = max(each.name.sizeHint().width() for each in self.rows.values())
         for key, each in self.rows.items():
             if (heading := _HEADINGS.get(key[0], _MOVES_HEADING)) != above:
-                title = label(above := heading, "heading")
-                title.setContentsMargins(0, 8, 0, 2)
-                grid.addWidget(title, grid.rowCount(), 0, 1, -1)
-            each.add_to(grid)
-        more = label("Wall Climb, and more about each move, are under Add Component.", "muted", wrap=True)
-        grid.addWidget(more, grid.rowCount(), 0, 1, -1)
+                numbers.addSpacing(6)
+                numbers.addWidget(label(above := heading, "heading"))
+            numbers.addLayout(each.laid_out(name_width))
+        numbers.addWidget(label("Wall Climb, and more about each move, are under Add Component.", "muted", wrap=True))
+        numbers.addStretch(1000)
+        return numbers
 
     def _refresh(self) -> None:
         for each in self.rows.values():
             each.refresh()
         count = sum(map(self.setup.is_stand_in, self.rows))
         words = {0: "No number is a stand-in.", 1: "1 number is still a stand-in."}
-        self.summary.setText(words.get(count, f"{count} numbers are still stand-ins."))
+        # The moves may be scrolled out of sight, and none should be taken unseen.
+        moves = [spec_of(Preset, key[0]).label for key in MAIN_NUMBERS.items() if self.setup.value(key) is not None]
+        with_moves = f" Moves: {listed(moves)}." if moves else ""
+        self.summary.setText(words.get(count, f"{count} numbers are still stand-ins.") + with_moves)
 
     def _apply(self) -> None:
         if not all(each.field.commit() for each in self.rows.values()):

@@ -12,6 +12,7 @@ DELTA = r"(?i:\b(?:\w+\.)?\w*delta\w*|\b_?dt\b|\b\w*step\b)"
 """The seconds that one frame takes."""
 _GRAVITY = ("air_move", "gravity")
 _AS_SCALE = rf"(?i:gravity_?scale) ?= ?NAME(?! ?/)|{PROJECT_GRAVITY}[\w.)]* ?\* ?NAME|NAME ?\* ?\(?-?{PROJECT_GRAVITY}"
+_SETS_SCALE = r"(?i:\.gravity_?scale) ?=(?!=)"
 _ADDED = r"[+-]= ?[^=]*NAME|\.[yY] ?[+-] ?NAME|move_toward\(.*, ?NAME\)"
 _BARE_GRAVITY = rf"^(?:\w+\.[yY]|gravity) ?[+-]= ?(?:([\w.]+) ?\* ?{DELTA}|{DELTA} ?\* ?([\w.]+))$"
 
@@ -25,14 +26,15 @@ def gravity(scripts: PlayerScripts) -> Offer | None:
     if found := _from_timed_jump(scripts) or _from_statement(scripts):
         return found
     is_unknown = any(scripts.uses(each) and scripts.value(each) is None for each in scripts.named(v.GRAVITY))
-    if own and (_is_applied(scripts) and setting and not scripts.uses(setting) and scripts.is_read(setting.script)):
+    is_ignored = setting and scripts.is_read(setting.script) and not scripts.uses(setting)
+    if is_ignored and _is_applied(scripts):
         own = None
     return own or (None if is_unknown else _from_project(scripts, scripts.find(v.GRAVITY_SCALE)))
 
 
 def _own_gravity(scripts: PlayerScripts, setting: Setting) -> Offer | None:
     character, offer = scripts.character, scripts.offer(setting, *_GRAVITY)
-    if scripts.is_used_as(setting, _AS_SCALE):
+    if scripts.is_used_as(setting, _AS_SCALE) or offer.value == character.gravity_scale:
         return _from_project(scripts, setting)
     if PROJECT_GRAVITY in setting.formula:
         offer = offer._replace(sources=(*offer.sources, _project_source(scripts)))
@@ -70,13 +72,30 @@ def _from_statement(scripts: PlayerScripts) -> Offer | None:
     return None
 
 
+def _engine_pulls(scripts: PlayerScripts) -> bool:
+    return bool(scripts.character.gravity_scale or any(scripts.statements(_SETS_SCALE)))
+
+
 def _is_applied(scripts: PlayerScripts) -> bool:
     """Whether the project's gravity is known to move the player."""
-    return bool(scripts.character.gravity_scale or any(scripts.statements(PROJECT_GRAVITY)))
+    return _engine_pulls(scripts) or any(scripts.statements(PROJECT_GRAVITY))
 
 
 def _project_source(scripts: PlayerScripts) -> Source:
     return Source("Project Settings", 0, "gravity", written(scripts.character.gravity or 0))
+
+
+def _scales_in_code(scripts: PlayerScripts) -> dict[float, Source]:
+    """The bare numbers that scripts set Gravity Scale to. Empty if they also put the scene's back."""
+    found = {}
+    for file, statement in scripts.statements(_SETS_SCALE):
+        amount = statement.code.rpartition("=")[2].strip()
+        value = scripts.value_of(amount) if amount[:1].isdigit() else None
+        if value is None or 0 < value == scripts.character.gravity_scale:
+            return {}
+        if value:  # 0 is for a dash or a ladder
+            found[value] = Source(file, statement.line, "", statement.code)
+    return found
 
 
 def _from_project(scripts: PlayerScripts, scale: Setting | None) -> Offer | None:
@@ -87,10 +106,15 @@ def _from_project(scripts: PlayerScripts, scale: Setting | None) -> Offer | None
     if scale and (scripts.is_used_as(scale, _AS_SCALE) or not character.gravity_scale):
         factor = scripts.offer(scale)
         offer = offer.times(factor.value).resting_on(factor)
+    elif in_code := _scales_in_code(scripts):
+        value, source = next(iter(in_code.items()))
+        offer = offer.times(value)._replace(sources=(*offer.sources, source))
+        if len(in_code) > 1:
+            offer = offer.doubted("The script gives the body several Gravity Scales.")
     elif character.gravity_scale not in (0, 1):
         source = Source(character.name, 0, "Gravity Scale", written(character.gravity_scale))
         offer = offer.times(character.gravity_scale)._replace(sources=(*offer.sources, source))
-    if _is_applied(scripts) or (scale and scripts.is_used_as(scale, _AS_SCALE)):
+    if _is_applied(scripts):
         return offer
     if any(script.is_on_body and scripts.is_read(script) for script in character.scripts):
         return None
@@ -102,9 +126,9 @@ def scaled_gravity(scripts: PlayerScripts, setting: Setting, pull: Offer | None)
     offer, of_project = scripts.offer(setting, "air_move", "fall_gravity_scale"), scripts.character.gravity
     if not (pull and of_project):
         return offer
-    if scripts.is_used_as(setting, rf"[+-]=.*{PROJECT_GRAVITY}.*NAME") and scripts.character.gravity_scale:
+    if scripts.is_used_as(setting, rf"[+-]=.*{PROJECT_GRAVITY}.*NAME") and _engine_pulls(scripts):
         extra = offer.value - scripts.is_used_as(setting, r"NAME ?- ?1")
-        how = "The script adds the project's gravity this many times over, on top of the body's own."
+        how = "It multiplies only the project's gravity, and not the body's Gravity Scale."
         return offer._replace(value=1 + extra * of_project / pull.value, how=how * (pull.value != of_project))
     if scripts.is_used_as(setting, r"(?i:gravity_?scale) ?= ?NAME$"):
         return offer.times(of_project / pull.value, "It takes the place of the body's Gravity Scale.")

@@ -94,25 +94,22 @@ def _bare_jump(scripts: PlayerScripts) -> Offer | None:
 
 
 def _air_jumps(scripts: PlayerScripts) -> Offer | None:
-    place = ("air_move", "air_jumps")
+    place, found = ("air_move", "air_jumps"), []
     for meaning, on_the_ground in ((v.AIR_JUMPS, 0), (v.ALL_JUMPS, 1)):
-        for setting in scripts.named(meaning):
-            count = scripts.value(setting)
-            # A variable that starts at 0 is a counter, and one that is true or false is a switch.
-            if count and count == int(count) > 0 and setting.formula != "true":
-                offer = scripts.offer(setting, *place)
-                return offer._replace(value=count - on_the_ground, how="Less the jump from the ground." * on_the_ground)
-    used = [each for each in scripts.named(v.DOUBLE_JUMP) if scripts.uses(each)]
-    if not used:
-        return None
-    offer = scripts.offer(used[0], *place)._replace(value=1, how="The script has a double jump.")
-    return unless_switched_off(scripts, offer, "doublejump")
+        if (offer := scripts.offer_for(meaning, *place)) and offer.value.is_integer():
+            less = "Less the jump from the ground." * on_the_ground
+            found.append(offer._replace(value=offer.value - on_the_ground).noting(less))
+    if used := [each for each in scripts.named(v.DOUBLE_JUMP) if scripts.uses(each)]:
+        found.append(scripts.offer(used[0], *place)._replace(value=1, how="The script has a double jump."))
+    surest = min(found, key=lambda each: bool(each.doubt), default=None)
+    return surest and unless_switched_off(scripts, surest, "doublejump")
 
 
 def unless_switched_off(scripts: PlayerScripts, offer: Offer, move: str) -> Offer:
-    """`can_dash` and the like are left alone, since scripts change those from moment to moment."""
-    for switch in scripts.named((f"(enable|allow|use|unlock)({move})|({move})(enabled|allowed|unlocked)",)):
-        if scripts.value(switch) == 0:
+    """A switch that scripts set themselves, such as `can_dash`, only says what is possible at the moment."""
+    for switch in scripts.named((f"(enable|allow|use|unlock|can|has)?({move})(enabled|allowed|unlocked)?",)):
+        is_set = any(scripts.statements(rf"^(?:.*: )?(?:\w+\.)*{switch.identifier} ?=(?!=)"))
+        if switch.is_exported and not is_set and scripts.uses(switch) and scripts.value(switch) == 0:
             return offer.doubted(f"{switch.name} is off, so the player may not have this move.")
     return offer
 

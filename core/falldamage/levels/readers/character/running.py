@@ -70,6 +70,8 @@ def _dash(scripts: PlayerScripts) -> Iterator[Offer]:
         distance = as_speed(scripts, speed, scripts.offer(speed, "dash", "distance"))
         distance = distance.times(seconds.value, "Its speed times its time.").resting_on(seconds)
     if distance:
+        if drag := scripts.find(v.DASH_DRAG):
+            distance = distance.doubted(f"{drag.name} slows the dash, so it is less than this.")
         yield distance
         if count := scripts.offer_for(v.DASH_COUNT, "dash", "count"):
             yield count.doubted(distance.doubt)

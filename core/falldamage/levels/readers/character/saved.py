@@ -24,7 +24,7 @@ def may_hold_stats(path: Path) -> bool:
 
 def saved_numbers(values: Mapping[str, object], depth: int = 0) -> dict[str, float]:
     """What lies inside a vector or a group of settings is named with a dot, as in `air.speed`."""
-    found = {}
+    found: dict[str, float] = {}
     for key, value in values.items():
         name = _PROPERTY.sub(r"\1", str(key))
         if isinstance(value, tuple) and len(value) in (2, 3):

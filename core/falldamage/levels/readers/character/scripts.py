@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,9 +10,9 @@ from functools import cached_property
 from pathlib import Path
 
 from falldamage.files.letter_case import as_on_disk
-from falldamage.files.text import text_in
 from falldamage.levels.markers import AttachedScript, SceneCharacter
 from falldamage.levels.readers.character import vocabulary as v
+from falldamage.levels.readers.character.classes import ProjectClasses, script_text
 from falldamage.levels.readers.character.formulas import components, value_of
 from falldamage.levels.readers.character.offer import Offer, Source, written
 from falldamage.levels.readers.character.saved import saved_line
@@ -21,8 +20,9 @@ from falldamage.levels.readers.character.statements import PROJECT_GRAVITY, Scri
 
 _AT_THE_START = re.compile(r"_?(?:ready|init|enter_?tree|start|awake|onenable|onvalidate)", re.IGNORECASE)
 _ASSIGNMENT = re.compile(r"(?:self\.|this\.)?(\w+) ?= ?([^=].*)")
-_ENGINE_CLASS = re.compile(r"MonoBehaviour|ScriptableObject|Node|Resource|Spatial|Control|KinematicBody|\w+[23]D")
-_MOST_BASES, _MOST_FOLDERS, _LONGEST_CHAIN, _LONGEST_SCRIPT = 6, 5000, 20, 300_000
+_SHARED_VALUE = re.compile(r"\b([A-Z]\w+)\.(\w+)\b(?!\()")
+_MADE_STATE = re.compile(r"\bnew ([A-Z]\w+) ?\(")
+_MOST_BASES, _MOST_HELPERS, _LONGEST_CHAIN = 6, 60, 20
 _UNUSED = "No script on the player uses {}, so the game may ignore it."
 _UNREAD = "Its script is not in the project, so how the game uses {} is not known."
 
@@ -68,10 +68,12 @@ class PlayerScripts:
         """Those that were read, by name."""
         self._values: dict[Setting, float | None] = {}
         self._depth = 0
+        self._classes = ProjectClasses(character.folder)
         for script in character.scripts:
             name = script.source.stem if isinstance(script.source, Path) else ""
             if not v.is_about_something_else(name if script.is_on_body else f"{name} {script.owner}"):
                 self.settings += self._settings_of(script)
+        self._add_helpers()
         self._by_name: dict[str, list[Setting]] = defaultdict(list)
         for each in self.settings:
             self._by_name[each.name].append(each)
@@ -140,10 +142,6 @@ class PlayerScripts:
             for setting in sorted(self._by_name.get(name, ()), key=lambda each: each.script is not within):
                 if (value := self.value(setting)) is not None:
                     return value
-        if len(parts) == 2 and parts[0][:1].isupper() and (path := self._class_file(parts[0])):  # as in Global.GRAVITY
-            for each in parse_script(_text_of(path), path.suffix == ".cs").declarations:
-                if each.name == parts[1]:
-                    return value_of(each.formula, lambda _: None)
         return None
 
     @cached_property
@@ -153,6 +151,20 @@ class PlayerScripts:
             for word in set(re.findall(r"\w+", statement.code)):
                 found[word].append(statement)
         return found
+
+    def _add_helpers(self) -> None:
+        """Scripts that are on no node: the states that a C# player makes, and values such as `Global.GRAVITY`."""
+        waiting, seen = [*self.files.values()], set[str]()
+        for script in waiting:
+            code = "\n".join(each.code for each in script.statements)
+            shared = [owner for owner, name in _SHARED_VALUE.findall(code) if v.is_about_moving(name)]
+            for name in dict.fromkeys([*shared, *_MADE_STATE.findall(code)]):
+                if name in seen or len(seen) >= _MOST_HELPERS or v.is_about_something_else(name):
+                    continue
+                seen.add(name)
+                if (path := self._classes.file_of(name)) and path.name not in self.files:
+                    self.settings += self._settings_of(AttachedScript(name, path, {}, (), False))
+                    waiting += [self.files[path.name]] if path.name in self.files else []
 
     def _settings_of(self, script: AttachedScript) -> list[Setting]:
         lineage = dict(itertools.islice(self._lineage(script), _MOST_BASES))
@@ -175,38 +187,15 @@ class PlayerScripts:
     def _lineage(self, script: AttachedScript) -> Iterator[tuple[str, Script]]:
         """The script, and then those that it extends."""
         source, name = script.source, _file_name(script)
-        while source and (text := _text_of(source) if isinstance(source, Path) else source[:_LONGEST_SCRIPT]):
+        while source and (text := script_text(source) if isinstance(source, Path) else source):
             yield name, (parsed := parse_script(text, name.endswith(".cs")))
             folder = self.character.folder
             if parsed.base.endswith(".gd"):
                 beside = source.parent if isinstance(source, Path) and "res://" not in parsed.base else folder
                 source = beside and as_on_disk(beside / parsed.base.removeprefix("res://"))
             else:
-                source = self._class_file(parsed.base)
+                source = self._classes.file_of(parsed.base)
             name = source.name if source else ""
-
-    def _class_file(self, name: str) -> Path | None:
-        """C# classes and Godot's autoloads go by the name of their file. Other GDScript classes say their own."""
-        if not name or _ENGINE_CLASS.fullmatch(name):
-            return None
-        paths = self._project_scripts
-        named = [path for path in paths if path.stem.replace("_", "").lower() == name.replace("_", "").lower()]
-        says_so = re.compile(rf"\bclass(?:_name)? +{name}\b")
-        candidates = [*named, *(path for path in paths if path.suffix == ".gd")]
-        return next((path for path in candidates if says_so.search(_text_of(path))), next(iter(named), None))
-
-    @cached_property
-    def _project_scripts(self) -> list[Path]:
-        found: list[Path] = []
-        folders = os.walk(self.character.folder) if self.character.folder else ()
-        for folder, below, files in itertools.islice(folders, _MOST_FOLDERS):
-            below[:] = sorted(each for each in below if not each.startswith("."))
-            found += (Path(folder, each) for each in sorted(files) if each.endswith((".gd", ".cs")))
-        return found
-
-
-def _text_of(path: Path) -> str:
-    return (text_in(path) or "")[:_LONGEST_SCRIPT]
 
 
 def _file_name(script: AttachedScript) -> str:

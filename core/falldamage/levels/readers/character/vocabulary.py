@@ -49,7 +49,7 @@ TERMINAL_SPEED = (
     "max(gravity|down|y)speed|maxspeedy|maxgravity|gravity(cap|max|limit)",
 )
 JUMP_SPEED = (f"(max)?jump(takeoff|start|up|y)?{_PUSH}(max|y)?", f"{_PUSH}jump|jump", "speedy")
-JUMP_BOOST = (f"jump(additional|extra|hold|boost|sustain){_PUSH}|(max)?jump(hold|start)?time(max)?|jumpholdtime",)
+JUMP_BOOST = (f"jump(additional|extra|hold|boost|sustain){_PUSH}|(max)?jump(hold|start|press)?time(max)?",)
 JUMP_HEIGHT = ("(max)?jumpheight(max)?",)
 TIME_TO_PEAK = ("(jump)?time(to|till|until)?(jump|reach)?peak(height)?|(jump)?peaktime|jumprisetime",)
 TIME_TO_LAND = ("(jump)?timeto(descent|descend|fall|land|ground)|jump(fall|descent)time",)
@@ -59,7 +59,7 @@ AIR_JUMPS = (
 )
 ALL_JUMPS = (
     "(max|total|allowed)(count)?(of)?jumps?(count)?|jumps?(count)?(max|limit|allowed)|count(of)?jumps",
-    "jumps|jumpcount",
+    "jumps(count)?|jumpcount",
 )
 DOUBLE_JUMP = (r"\w*(doublejump|jumpdouble)\w*",)
 MIN_JUMP_HEIGHT = ("minjumpheight|jumpheightmin|jumpminheight",)
@@ -67,7 +67,7 @@ MIN_JUMP_SPEED = (f"minjump{_PUSH}|jump{_PUSH}min|jump(release|cut){_PUSH}",)
 CUT_GRAVITY_SCALE = ("lowjump(gravity)?scale|jump(cut|endearly|release)gravityscale",)
 COYOTE_TIME = (
     "(max|jump)?coyote(jump)?(time)?(max|window|threshold|length|limit|cooldown)?",
-    "coyotetimer?(wait)?time",
+    "coyotewaittime",
     "(jump)?grace(time|period)",
 )
 COYOTE_FRAMES = ("(max)?coyote(time)?frames",)
@@ -86,7 +86,8 @@ CROUCH_HEIGHT = ("crouch(collider|hitbox|capsule|controller|collision)?height|(c
 CROUCH_SHARE = ("crouchheight(fraction|scale|ratio)|crouchyscale",)
 DASH_DISTANCE = ("dash(distance|range)",)
 DASH_SPEED = (f"dash({_PUSH}|magnitude)",)
-DASH_TIME = ("(max|start)?dash(attack)?time(max)?", "dashlength|dashtimer(wait)?time")
+DASH_TIME = ("(max|start)?dash(attack)?time(max)?", "dashlength|dashwaittime")
+DASH_DRAG = ("dash(drag|damping)",)
 DASH_COUNT = ("max(air)?dash(es|count)|dashcount|count(of)?dash(es|s)(allowed)?",)
 WALL_JUMP_HEIGHT = ("walljumpheight",)
 WALL_JUMP_SPEED = (f"walljump{_PUSH}?(y|up){_PUSH}?|ywalljump{_PUSH}?", f"walljump{_PUSH}")
@@ -106,10 +107,10 @@ MOVE_WORDS = {
     "glide": "glide",
 }
 """By component. Any name with these in it shows that the player has the move."""
-_TOPICS = re.compile("walljump|coyote|dash|sprint|crouch|glide|jump|walk|run|move")
+_TOPICS = ("walljump", "coyote", "dash", "sprint", "crouch", "glide", "jump", "walk", "run", "move")
 _ELSEWHERE = Words(
     "camera cam look weapon gun bullet projectile anim animator animation audio sound hud ui fx effect particle "
-    "grenade launcher shoot attack trail swim water fly ladder strafe air"
+    "grenade launcher shoot attack trail swim water fly ladder strafe"
 )
 _OWN_STATS = Words("settings stats data config controller motor physics state script component")
 
@@ -124,20 +125,25 @@ def is_about_something_else(owner: str) -> bool:
     return not _ELSEWHERE.isdisjoint(split(owner))
 
 
+def is_about_moving(name: str) -> bool:
+    return bool(re.search("gravity|jump|speed|dash|coyote|tile", plain(name)))
+
+
 def spellings(name: str, owner: str, is_on_body: bool) -> list[str]:
     """What a setting may be matched as. In a node or a group called Dash, `speed` is the dash's speed."""
     *groups, last = name.split(".")
     if groups and last in ("x", "y", "z"):
         last = f"{groups.pop()}_{last}"
-    if any(map(is_about_something_else, groups)):
-        return []
     own = plain(last)
+    is_vague = rank(own, (*PLAIN_SPEED, "speedy")) is not None
+    if any(is_about_something_else(each) or (is_vague and "air" in split(each)) for each in groups):
+        return []
     if groups and own == "g":  # of a colour
         return []
-    topic = _TOPICS.search(plain(groups[-1] if groups else owner))
-    if topic and not _TOPICS.search(own) and (groups or topic[0] != "move" or not is_on_body):
-        return [topic[0] + own] + [own] * ("gravity" in own or "fall" in own or topic[0] == "move")
-    is_vague = rank(own, (*PLAIN_SPEED, "speedy")) is not None
+    around = plain(groups[-1] if groups else owner)
+    topic = next((each for each in _TOPICS if each in around), "")
+    if topic and not any(each in own for each in _TOPICS) and (groups or topic != "move" or not is_on_body):
+        return [topic + own] + [own] * ("gravity" in own or "fall" in own or topic == "move")
     return [own] if is_on_body or not is_vague or not _OWN_STATS.isdisjoint(split(owner)) else []
 
 

@@ -92,9 +92,10 @@ def _attached_scripts(player: PlacedNode, project: GodotProject) -> Iterator[Att
         yield _attached(node.name, node, files, placed is player, project)
         for key, value in node.values.items():
             path = project.existing_file(value)
-            if path and path.suffix.lower() == ".tres" and may_hold_stats(path):
+            text = text_in(path) if path and path.suffix.lower() == ".tres" and may_hold_stats(path) else None
+            if path and text and "\nscript = " in text:
                 with contextlib.suppress(InputError):
-                    value = parse_text(text_in(path) or "", path, quietly)
+                    value = parse_text(text, path, quietly)
             if isinstance(value, Resource) and value.get("script") is not None:
                 yield _attached(key, value, (path,) if path else files, placed is player, project)
 

@@ -128,7 +128,7 @@ def _attached_scripts(player: GameObject, assets: Assets) -> Iterator[AttachedSc
                         yield _attached(key, fields, (path,), owner is player, assets)
 
 
-def _scriptable_objects(path: Path) -> list[Mapping[str, Any]]:
+def _scriptable_objects(path: Path) -> list[dict[str, Any]]:
     with contextlib.suppress(InputError), refusing_misfits("It"):
         records = parse_records(path, text_in(path) or "").records.values()
         return [dict(each.fields) for each in records if each.kind == "MonoBehaviour"][:1]
