@@ -28,7 +28,7 @@ def pins_in(preset: Preset, level_path: str) -> list[int]:
 
 def can_pin(survey: Survey, ledge: int) -> bool:
     """A named drop has a height and a surface, which a bottomless fall and one into a kill volume lack."""
-    return not math.isnan(survey.ledges.fall_height[ledge]) and survey.ledges.surface[ledge] != LandsOn.KILL
+    return not (math.isnan(survey.ledges.fall_height[ledge]) or survey.ledges.surface[ledge] == LandsOn.KILL)
 
 
 def pin_for(survey: Survey, ledge: int, level_path: str, name: str, settings: LevelSettings | None = None) -> NamedDrop:

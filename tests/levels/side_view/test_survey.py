@@ -55,7 +55,8 @@ def test_a_corridor_must_be_as_high_as_the_body(look, tiles_tall, expected):
 @pytest.mark.parametrize("move", ["step", "run", "jump"])
 def test_stairs_and_slopes_are_walked(look, move):
     stairs = [box(0, 10 + step * 0.4, 5 + step * 0.25, 0.4) for step in range(25)]
-    assert drops(look(shapes(FLOOR, *stairs), move=move)) == []
+    walker = {"run_speed": 2}  # a runner would fly down them
+    assert drops(look(shapes(FLOOR, *stairs), move=move, motor=walker)) == []
     assert drops(look(r"../#\.. ./###\. /#####\ #######", move=move, motor={"step_height": 0})) == []
 
 

@@ -98,7 +98,8 @@ class TestNoFalseDrops:
     def test_down_stairs(self, level, degrees, cell, tread, rise):
         steps = [face for at in range(12) for face in box(at * tread, 14, -2, 2, 0, (at + 1) * rise)]
         walls = box(-1, 14, -3, -2, 0, 15)[2:] + box(-1, 14, 2, 3, 0, 15)[2:] + box(14, 15, -3, 3, 0, 15)[2:]
-        assert heights(surveyed(level(All=turned(FLOOR + steps + walls, degrees)), cell=cell)) == []
+        walker = {"run_speed": 2}  # a runner would fly down the steepest
+        assert heights(surveyed(level(All=turned(FLOOR + steps + walls, degrees)), walker, cell=cell)) == []
 
 
 def test_a_ramp_is_walked_even_with_no_step_height(level):
@@ -189,8 +190,9 @@ class TestSurfaces:
         east = eastward(found)
         assert (east.fall_height, east.surface, east.water_depth) == (28, LandsOn.WATER, 2)
         wet = found.ledges.surface == LandsOn.WATER
-        assert price(found, PresetJudge(preset())).outcome[wet] == [LedgeOutcome.SAFE]
-        assert price(found, PresetJudge(preset(health={"drown_depth": 1.5}))).outcome[wet] == [LedgeOutcome.DEAD]
+        assert price(found, PresetJudge(preset())).listed.outcome[wet] == [LedgeOutcome.SAFE]
+        drowning = PresetJudge(preset(health={"drown_depth": 1.5}))
+        assert price(found, drowning).listed.outcome[wet] == [LedgeOutcome.DEAD]
 
     @pytest.mark.parametrize("water", [box(-19, 19, -19, 19, 0, 8), sheet(-19, 19, -19, 19, 8)])
     def test_nobody_falls_under_water(self, level, water):

@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from falldamage.levels.arrays import Ints, Mask, changes, pick, stacked
 from falldamage.levels.ledges.leaving import EdgeFalls, land, slid_down
@@ -141,8 +142,8 @@ class Running:
 
         # Where the ground ahead is higher but no wall, there is no telling what the body meets in it or under it.
         ahead = pick(track.below, rows + 1)
-        is_volume = (ahead.lands_on == LandsOn.WATER) | (ahead.lands_on == LandsOn.KILL)
-        is_worth_it = (ahead.stop > ground[rows]) & (is_volume | (terrain.ceiling[ahead.floor] >= ground[rows]))
+        is_open = _is_volume(ahead.lands_on) | (terrain.ceiling[ahead.floor] >= ground[rows])
+        is_worth_it = is_open & (ahead.stop > ground[rows])
         # Nor can the gentler falls be passed over where a fixture may catch the worst.
         over_fixture = track.body[self._layout.ends_in_fixture(track.column, track.feet, ground)]
         is_worth_it |= np.isin(track.body[rows], over_fixture)
@@ -155,7 +156,10 @@ class Running:
     def _speed_to_stay(self, edge_of_body: Ints, track: Track, rows: Ints) -> Floats:
         """The greatest speed at which a body does not get from each of those strides on to the ground of the next."""
         edge, ground = edge_of_body[track.body[rows]], track.below.stop
-        seconds = self._seconds_to(edge, np.maximum(ground[rows], ground[rows + 1]) - _JUST_UNDER)
+        # A volume that is entered from the side stops the body at any height, so it has no rim to miss.
+        is_inside = (ground[rows + 1] == track.feet[rows + 1]) & _is_volume(track.below.lands_on[rows + 1])
+        rim = np.where(is_inside, ground[rows], ground[rows + 1])
+        seconds = self._seconds_to(edge, np.maximum(ground[rows], rim) - _JUST_UNDER)
         distance = track.flown[rows + 1]
         speed: Floats = distance / np.maximum(seconds, 1e-9)
         # A wall that the body slid down has held it back, so it may be faster and still arrive no sooner.
@@ -173,3 +177,7 @@ class Running:
         metres = np.maximum(self._edges.feet[edge] - height, 0) / TICKS_PER_METRE
         seconds: Floats = self._player.flight.fall_time(metres, np)
         return seconds
+
+
+def _is_volume(lands_on: NDArray[np.uint8]) -> Mask:
+    return np.isin(lands_on, (LandsOn.WATER, LandsOn.KILL))
