@@ -33,17 +33,17 @@ def notes_on_springs(found: Survey) -> Iterator[str]:
     parts, guessed = found.level.parts, {each.part: each.height for each in found.springs if each.is_guessed}
     if throwing := [part for part in guessed if not parts[part].only_refills]:
         yield (
-            f"How high {_some_rows(parts[part] for part in throwing)} throws the player is a guess: "
-            f"{short(guessed[throwing[0]])} m, which is twice Jump Height. Set Bounce Height under Roles."
+            f"Bounce Height is a guess for {_some_rows(parts[part] for part in throwing)}: "
+            f"{short(guessed[throwing[0]])} m, which is twice Jump Height. Set it under Roles."
         )
     if refills := [parts[part] for part in guessed if parts[part].only_refills]:
-        yield f"It is a guess that {_some_rows(refills)} only gives moves back. If not, set its height under Roles."
+        yield f"Guessed to give moves back, and not to throw: {_some_rows(refills)}. Set Bounce Height under Roles."
 
 
 def _some_rows(parts: Iterable[Part]) -> str:
     names = [quote(row.name, _LONGEST_KEY) for row in shared_rows(parts)]
     more = f" and {len(names) - _LISTED} more" * (len(names) > _LISTED)
-    return "each of " * (len(names) > 1) + ", ".join(names[:_LISTED]) + more
+    return ", ".join(names[:_LISTED]) + more
 
 
 def notes_on_parts(found: Survey, settings: LevelSettings, only_guesses: bool = False) -> Iterator[str]:

@@ -82,7 +82,8 @@ class PlacedMarkers(NamedTuple):
         """Everything as a box, with each platform's whole path."""
         points = np.concatenate([self.starts, self.other_spawns, self.destinations, self.links.reshape(-1, 3)])
         swept = [each.box + np.array([each.offsets.min(axis=0), each.offsets.max(axis=0)]) for each in self.platforms]
-        others = np.reshape([*swept, *(pad.box for pad in (*self.pads, *self.springs))], (-1, 2, 3))
+        throwing = [pad.box for pad in self.pads] + [spring.box for spring in self.springs]
+        others = np.reshape([*swept, *throwing], (-1, 2, 3))
         return np.concatenate([np.stack([points] * 2, axis=1), self.goals, self.teleporters, self.ladders.box, others])
 
 

@@ -17,10 +17,10 @@ def model_up(transform: Floats, triangles: Floats) -> Floats:
     that points straight up.
     """
     axes = _unit(transform[:3, :3].T)
-    if abs(axes[1, 1]) > _STRAIGHT or not len(triangles):
-        return axes[1]
-    x, y, z = np.ptp(axes @ triangles.reshape(-1, 3).T, axis=1)
-    lies_on_its_back = z < _FLAT * min(x, y) or (axes[2, 1] > _STRAIGHT and y >= _FLAT * min(x, z))
+    lies_on_its_back = False
+    if abs(axes[1, 1]) <= _STRAIGHT and len(triangles):
+        x, y, z = np.ptp(axes @ triangles.reshape(-1, 3).T, axis=1)
+        lies_on_its_back = z < _FLAT * min(x, y) or (axes[2, 1] > _STRAIGHT and y >= _FLAT * min(x, z))
     up: Floats = axes[2 if lies_on_its_back else 1]
     return up
 

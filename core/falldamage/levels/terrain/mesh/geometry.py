@@ -58,8 +58,8 @@ class Geometry(NamedTuple):
                 mats = by_axis(clipped(floors.T[((low <= box[1]) & (high >= box[0])).all(axis=1)], box))
                 mats = mats[:, :, np.abs(normals(mats)[2]) > 1e-9]  # a floor that only touches the box leaves a line
                 ones = np.ones(mats.shape[2], dtype=np.uint8)
-                tables.insert(  # of flush floors that both have a surface, the first is stood on
-                    0, Geometry(mats, ones * ROLES.index(role), np.zeros_like(ones, np.int8), np.full(len(ones), part))
+                tables.append(
+                    Geometry(mats, ones * ROLES.index(role), np.zeros_like(ones, np.int8), np.full(len(ones), part))
                 )
         return Geometry(*(np.concatenate(column, axis=-1) for column in zip(*tables, strict=True)))
 

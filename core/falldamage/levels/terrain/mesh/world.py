@@ -113,6 +113,8 @@ class World(Terrain):
         owner, entry = self.supports(spans)
         parts, part = np.full(len(spans), NO_PART), self.faces.part[self.solid.support[entry]]
         if len(owner):
-            best = first_least(-self.solid.support_top[entry] - self._has_modifier[part] * TOUCH_TICKS, owner)
+            # Of two that both have one the later wins, since the designer's regions come last.
+            preferred = self._has_modifier[part] * (TOUCH_TICKS + part / len(self._has_modifier))
+            best = first_least(-self.solid.support_top[entry] - preferred, owner)
             parts[owner[best]] = part[best]
         return parts

@@ -29,12 +29,12 @@ class RolePieces(NamedTuple):
             if role is not Role.IGNORE:
                 shapes[role].append(_united(pieces, role)[:, [0, 1, 4, 5, 2, 3]] * (1, 1, -1, -1, -1, -1) / scale)
                 parts[role] += [part] * len(shapes[role][-1])
-        pieces = cls(
+        by_role = cls(
             {role: np.concatenate(shapes[role]) for role in Role},
             {role: np.array(parts[role], dtype=np.intp) for role in Role},
         )
-        pieces._lay_mats(level.coverings)
-        return pieces
+        by_role._lay_mats(level.coverings)
+        return by_role
 
     def _lay_mats(self, coverings: Sequence[Covering]) -> None:
         """A copy of the floors in each region lies flush with them, and belongs to the region."""
@@ -60,7 +60,8 @@ def _shape_of_strips(strips: Floats, part: Ints) -> Ints:
     left, right = strips[:, [LEFT, LOW_LEFT, HIGH_LEFT]], strips[:, [RIGHT, LOW_RIGHT, HIGH_RIGHT]]
     sides = np.column_stack([np.tile(part, 2), np.concatenate([left, right]).round(5)])
     side = np.unique(sides, axis=0, return_inverse=True)[1].reshape(2, -1)
-    return islands(int(side.max()) + 1, *side)[side[0]]
+    shape: Ints = islands(int(side.max()) + 1, *side)[side[0]]
+    return shape
 
 
 def _united(pieces: Floats, role: Role) -> Floats:
