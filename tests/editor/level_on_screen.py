@@ -190,3 +190,12 @@ def test_a_driver_that_stops_drawing_leaves_the_plan(window, view, monkeypatch):
     wait_for(lambda: view.no_3d.isVisible())
     settle()
     assert not view.stage.in_3d and count_of(colors().hurt, picture(view)) > 100
+
+
+def test_a_region_is_dragged_out_along_the_floor_in_3d(view):
+    click(view, "+ Region")
+    camera = view.viewport.camera
+    drag(view.viewport, pixel_of(view, *GROUND), pixel_of(view, 6, -2, 0))
+    (region,) = finish(view).open_level.settings.regions
+    assert np.allclose([region.from_, region.to], [[6, 0, 2], [12, 2, 8]], atol=0.3)
+    assert view.viewport.camera == camera

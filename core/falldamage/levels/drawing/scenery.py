@@ -19,7 +19,7 @@ from falldamage.levels.terrain.grid import Grid
 from falldamage.levels.terrain.heightfield import SKY
 from falldamage.model.levels import Role
 
-SEE_THROUGH = (Role.WATER, Role.KILL)
+SEE_THROUGH = (Role.WATER, Role.KILL, Role.BOUNCE)
 _POINTS_A_FALL = 12
 _BESIDE_A_FLOOR = 1.2  # metres
 _MOST_FLOOR_POINTS = 400_000

@@ -1,5 +1,5 @@
-"""Placing, moving and removing starts, goals and links. Points come in metres, and are saved in the level's own
-coordinates.
+"""Placing, moving and removing starts, goals, links and regions. Points come in metres, and are saved in the level's
+own coordinates.
 """
 
 import numpy as np
@@ -9,9 +9,11 @@ from falldamage.levels.level import Floats
 from falldamage.model.building import build, changed
 from falldamage.model.levels import Link
 from falldamage_editor.state.level.open_level import OpenLevel
+from falldamage_editor.state.level.regions import Regions
 from falldamage_editor.state.level.targets import MarkerKind, MarkerTarget
 
-_KEYS = {MarkerKind.START: "starts", MarkerKind.GOAL: "goals", MarkerKind.LINK: "links"}
+_KEYS = {kind: f"{kind}s" for kind in MarkerKind}
+_SMALLEST_REGION = 0.05  # metres across
 
 
 class Placing(QObject):
@@ -19,11 +21,11 @@ class Placing(QObject):
 
     def __init__(self, open_level: OpenLevel) -> None:
         super().__init__(open_level)
-        self.open_level = open_level
+        self.open_level, self.regions = open_level, Regions(open_level)
         self.kind: MarkerKind | None = None
         """What the next click in the level places."""
-        self.link_from: Floats | None = None
-        """The first end of a link that awaits its second."""
+        self.first: Floats | None = None
+        """The first end of a link, or corner of a region, that awaits its second."""
         self._moving: MarkerTarget | None = None
         self._path = ""
 
@@ -32,10 +34,16 @@ class Placing(QObject):
         if self.kind is None:
             return ""
         if self._moving:
-            return f"Click the floor to move the {self.kind} to."
-        first_or_second = "leaves" if self.link_from is None else "arrives"
+            return f"Click the {'place' if self.kind is MarkerKind.REGION else 'floor'} to move the {self.kind} to."
+        if self.kind is MarkerKind.REGION:
+            return "Drag a box." if self.first is None else "Now its opposite corner."
+        first_or_second = "leaves" if self.first is None else "arrives"
         verb = {MarkerKind.START: "play begins", MarkerKind.GOAL: "play ends"}.get(self.kind)
         return f"Click the floor where {verb or f'the player {first_or_second}'}."
+
+    @property
+    def draws_a_box(self) -> bool:
+        return self.kind is MarkerKind.REGION and self._moving is None
 
     def markers(self) -> dict[MarkerTarget, Floats]:
         """Where each is: the designer's own, or else those of the file."""
@@ -49,6 +57,8 @@ class Placing(QObject):
                 if len(link.from_) == len(link.to) == survey.bounds.shape[1]:
                     for end, point in enumerate(survey.frame.to_metres([link.from_, link.to])):
                         found[MarkerTarget(MarkerKind.LINK, index, end)] = point
+            for index in range(len(settings.regions)):
+                found[MarkerTarget(MarkerKind.REGION, index)] = self.regions.handle(index)
         return found
 
     def is_own(self, kind: MarkerKind) -> bool:
@@ -61,15 +71,23 @@ class Placing(QObject):
 
     def begin(self, kind: MarkerKind | None, moving: MarkerTarget | None = None) -> None:
         self.kind = kind if self.open_level.survey else None
-        self.link_from, self._moving, self._path = None, moving, self.open_level.path
+        self.first, self._moving, self._path = None, moving, self.open_level.path
         self.changed.emit()
 
-    def place(self, point: Floats) -> None:
-        kind, moving, first, settings = self.kind, self._moving, self.link_from, self.open_level.settings
-        if kind is MarkerKind.LINK and first is None and moving is None:
-            self.link_from = point
+    def place(self, point: Floats) -> MarkerTarget | None:
+        """Returns a region that this completes, since it has yet to be told what it is."""
+        kind, moving, first, settings = self.kind, self._moving, self.first, self.open_level.settings
+        if kind in (MarkerKind.LINK, MarkerKind.REGION) and first is None and moving is None:
+            self.first = point
             self.changed.emit()
-            return
+            return None
+        if self.draws_a_box and first is not None:
+            if np.abs(point - first)[:2].max() < _SMALLEST_REGION:  # a double click
+                return None
+            self.begin(None)
+            count = len(self.regions.saved)
+            self.regions.add(self.regions.box_between(first, point))
+            return MarkerTarget(MarkerKind.REGION, count) if len(self.regions.saved) > count else None
         self.begin(None)
         if moving:
             self.move(moving, point)
@@ -78,10 +96,13 @@ class Placing(QObject):
             self.open_level.try_edit("Add Link", links=(*settings.links, link))
         elif kind:
             self._store(kind, [*self._points(kind), point], "Add")
+        return None
 
     def move(self, marker: MarkerTarget, point: Floats) -> None:
         if marker.kind is MarkerKind.LINK:
             self.change_link(marker.index, "Move Link", **{("from_", "to")[marker.end]: self._in_file(point)})
+        elif marker.kind is MarkerKind.REGION:
+            self.regions.move(marker.index, point)
         else:
             points = self._points(marker.kind)
             self._store(marker.kind, [point if at == marker.index else each for at, each in enumerate(points)], "Move")
@@ -95,11 +116,16 @@ class Placing(QObject):
         settings, index = self.open_level.settings, marker.index
         if marker.kind is MarkerKind.LINK and settings:
             self.open_level.try_edit("Remove Link", links=settings.links[:index] + settings.links[index + 1 :])
+        elif marker.kind is MarkerKind.REGION:
+            self.regions.remove(index)
         elif self.can_remove(marker):
             self._store(marker.kind, list(np.delete(self._points(marker.kind), index, axis=0)), "Remove")
 
     def reset(self, kind: MarkerKind) -> None:
-        self.open_level.try_edit(f"Reset {kind.title()}s", **{_KEYS[kind]: ()})
+        if kind is MarkerKind.REGION:
+            self.regions.remove_all()
+        else:
+            self.open_level.try_edit(f"Reset {kind.title()}s", **{_KEYS[kind]: ()})
 
     def _points(self, kind: MarkerKind) -> Floats:
         if (survey := self.open_level.survey) is None:

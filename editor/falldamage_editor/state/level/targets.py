@@ -10,6 +10,7 @@ class MarkerKind(StrEnum):
     START = "start"
     GOAL = "goal"
     LINK = "link"
+    REGION = "region"
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFont, QImage, QPen, QPixmap
 
 from falldamage.model.levels import Role
 from falldamage_editor.state.level.priced import PricedLevel
-from falldamage_editor.widgets.colors import colors, mixed
+from falldamage_editor.widgets.colors import colors, mixed, tint
 
 
 def outcome_color(outcome: int) -> str:
@@ -48,6 +48,18 @@ def spring_color() -> str:
     return colors().series[2]
 
 
+def region_color(role: Role, has_surface: bool = False) -> str:
+    """For an outline and a name, so it is stronger than `role_color`."""
+    shades = colors()
+    by_role = {
+        Role.KILL: shades.dead,
+        Role.WATER: shades.series[1],
+        Role.BOUNCE: spring_color(),
+        Role.IGNORE: shades.muted,
+    }
+    return shades.series[6] if has_surface else by_role.get(role, shades.text)
+
+
 def role_color(role: Role) -> QColor:
     shades = colors()
     return {
@@ -57,7 +69,7 @@ def role_color(role: Role) -> QColor:
         Role.NO_FALL_DAMAGE: mixed(shades.canvas, shades.series[6], 0.65),
         Role.LADDER: mixed(shades.canvas, shades.series[6], 0.45),
         Role.MOVING: mixed(shades.rock, shades.series[1], 0.5),
-        Role.BOUNCE: mixed(shades.canvas, spring_color(), 0.55),
+        Role.BOUNCE: tint(spring_color(), 0.45),  # it often lies in the ground, so it is drawn over that
         Role.KILL: mixed(shades.canvas, shades.dead, 0.3),
         Role.IGNORE: QColor(shades.border),
     }[role]

@@ -36,6 +36,7 @@ _TOOLS = {
     MarkerKind.START: "Then click the floor where play begins (S).",
     MarkerKind.GOAL: "Then click the floor where play ends (G).",
     MarkerKind.LINK: "For a grapple or a cutscene: click where the player leaves, then where they arrive (L).",
+    MarkerKind.REGION: "For lava, an updraft or a floor that only a script makes: drag a box around it (R).",
 }
 
 
@@ -135,6 +136,8 @@ class LevelStage(QObject):
         self.prompt.setText(f"{prompt} Escape cancels.")
         self.prompt.setVisible(bool(prompt))
         self.viewport.crosshair = bool(prompt)
+        if self.state.placing.first is None:
+            self.viewport.sketch = None
         if prompt:
             self.viewport.setFocus()
         self.roofs.setChecked(not roofs_off)
@@ -224,7 +227,9 @@ class LevelStage(QObject):
         elif found := self.subject(content.priced, selection.finding, selection.ledge, selection.fall):
             subject = found
         elif (point := selection.point) is not None:
-            subject = Subject(point[None], point)
+            subject = Subject(
+                next((box for each, box in content.annotations.regions if each == selection.target), point[None]), point
+            )
         else:
             return
         low, high = float(subject.points[:, -1].min()), float(subject.points[:, -1].max())

@@ -132,7 +132,7 @@ class LevelView(View):
             ("Previous Finding", "PgUp", partial(self._step_finding, -1)),
             ("Next Ledge", "]", lambda: state.selection.step_ledge(1, stage.band.band)),
             ("Previous Ledge", "[", lambda: state.selection.step_ledge(-1, stage.band.band)),
-            ("Next Start, Goal or Link", "M", state.selection.step_marker),
+            ("Next Start, Goal, Link or Region", "M", state.selection.step_marker),
         ):
             menu.addAction(f"{text}\t{with_key_names(f'{{{key}}}') if len(key) > 1 else key}", action)
             self._add_key(key, action)

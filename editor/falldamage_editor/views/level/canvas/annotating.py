@@ -21,6 +21,7 @@ from falldamage_editor.state.level.targets import (
     WayTarget,
 )
 from falldamage_editor.views.level.canvas.content import Annotations, Flag, FloorTint, Stroke, Tag
+from falldamage_editor.views.level.canvas.fixtures import add_regions, add_springs
 from falldamage_editor.views.level.palette import finding_color, link_color, outcome_color, way_color
 from falldamage_editor.widgets.colors import colors
 
@@ -45,7 +46,7 @@ def annotations_key(state: LevelState, priced: PricedLevel) -> tuple[object, ...
     fall, placing = state.selection.ledge_fall, state.placing
     return (
         (priced.survey, priced.units, state.open_level.settings, state.workspace.preset.drops, colors()),
-        (state.assessing.answered, state.changes.changes, state.kind_filter, placing.link_from is None),
+        (state.assessing.answered, state.changes.changes, state.kind_filter, placing.first is None),
         (state.selection.target, fall and (fall.move, fall.row, fall.outcome)),
     )
 
@@ -71,13 +72,15 @@ def annotate(
     for other in [each for each in others if each.id in _FINDINGS_WITH_A_PLACE][:_MOST_FINDING_TAGS]:
         _add_finding(drawn, state, other, chosen=False)
     _add_pins(drawn, state, priced)
+    add_regions(drawn, state.placing.regions, priced.survey, target)
+    add_springs(drawn, priced)
     if fall and fall.outcome is not None:  # a way shows its own falls
         drawn.strokes.append(Stroke(fall.arc, outcome_color(fall.outcome), 2.5))
     return drawn
 
 
 def _add_markers(drawn: Annotations, state: LevelState, target: Target | None) -> None:
-    markers = state.placing.markers()
+    markers = {each: point for each, point in state.placing.markers().items() if each.kind is not MarkerKind.REGION}
     shades = {MarkerKind.START: colors().accent, MarkerKind.GOAL: colors().text, MarkerKind.LINK: link_color()}
     for marker, point in markers.items():
         drawn.flags.append(Flag(point, shades[marker.kind], marker, marker == target))
@@ -86,8 +89,8 @@ def _add_markers(drawn: Annotations, state: LevelState, target: Target | None) -
             drawn.strokes.append(Stroke(np.array([leaves, point]), link_color(), 1.5, dashed=True))
         elif marker.index < 3 or marker == target:
             drawn.tags.append(Tag(point, marker.kind.title(), shades[marker.kind], marker, marker == target))
-    if state.placing.link_from is not None:
-        drawn.tags.insert(0, Tag(state.placing.link_from, "From here", link_color(), chosen=True))
+    if state.placing.first is not None and state.placing.kind is MarkerKind.LINK:
+        drawn.tags.insert(0, Tag(state.placing.first, "From here", link_color(), chosen=True))
 
 
 def _add_way(drawn: Annotations, name: str, way: Way, chosen: bool) -> None:

@@ -43,7 +43,7 @@ class Tag(NamedTuple):
 
 
 class Flag(NamedTuple):
-    """A start, a goal or one end of a link. It can be dragged."""
+    """A start, a goal, one end of a link, or the handle of a region. It can be dragged."""
 
     point: Floats
     color: str
@@ -60,6 +60,8 @@ class Annotations:
     flags: list[Flag] = field(default_factory=list)
     tags: list[Tag] = field(default_factory=list)
     """The most important first: one that finds no room is left out."""
+    regions: list[tuple[Target, Floats]] = field(default_factory=list)
+    """Each with its box, for pointing at. The strokes draw it."""
     fall: ShownFall | None = None
     """The figure stands where it begins."""
 

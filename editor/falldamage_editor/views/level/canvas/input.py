@@ -2,9 +2,11 @@
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QFocusEvent, QInputDevice, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QLineEdit
 
+from falldamage.levels.level import Floats
 from falldamage_editor.state.level.level_state import LevelState
-from falldamage_editor.state.level.targets import LedgeTarget, MarkerTarget
+from falldamage_editor.state.level.targets import LedgeTarget, MarkerKind, MarkerTarget
 from falldamage_editor.views.level.canvas.content import Flag
 from falldamage_editor.views.level.canvas.viewport import Viewport
 from falldamage_editor.views.level.commands import remove_marker
@@ -30,15 +32,37 @@ class ViewportInput(QObject):
         self._press: QPointF | None = None
         self._dragging = False
         self._flag: Flag | None = None
+        self._draws = False
+        """A drag draws a region, and does not move the camera."""
         viewport.installEventFilter(self)
         viewport.level_left.connect(self.cancel_drag)
 
     def place_at(self, pixel: QPointF) -> None:
-        """Put what is being placed on the floor that is seen at this pixel."""
-        if (content := self.viewport.content) and (floor := self.viewport.picture.floor_at(content, pixel)) is not None:
-            self.state.placing.place(floor)
-        else:
-            self.state.workspace.message.emit("There is no floor to stand on there.")
+        """Put what is being placed on the floor that is seen at this pixel. A region needs no floor."""
+        placing, is_region = self.state.placing, self.state.placing.kind is MarkerKind.REGION
+        if (point := self._point_to_place(pixel)) is None:
+            cause = (
+                "Look down on the level to put a region there." if is_region else "There is no floor to stand on there."
+            )
+            self.state.workspace.message.emit(cause)
+        elif region := placing.place(point):
+            self.state.selection.select(region)
+            if self.viewport.childAt(pixel.toPoint()):  # its card has opened over it
+                self.state.selection.go_to(region)
+
+    def _point_to_place(self, pixel: QPointF) -> Floats | None:
+        placing, picture, content = self.state.placing, self.viewport.picture, self.viewport.content
+        if content is None:
+            return None
+        if placing.kind is not MarkerKind.REGION:
+            return picture.floor_at(content, pixel)
+        return picture.point_at(content, pixel, None if placing.first is None else float(placing.first[-1]))
+
+    def _sketch_to(self, pixel: QPointF) -> None:
+        placing = self.state.placing
+        if placing.draws_a_box and placing.first is not None and (corner := self._point_to_place(pixel)) is not None:
+            self.viewport.sketch = placing.regions.box_between(placing.first, corner)
+            self.viewport.update()
 
     def cancel_drag(self) -> bool:
         """Put back a flag that is being dragged. Returns whether there was one."""
@@ -65,7 +89,9 @@ class ViewportInput(QObject):
             self._zoom(max(1 + event.value(), 0.1), event.position())
             return True
         elif isinstance(event, QKeyEvent) and kind == QEvent.Type.KeyPress:
-            return self._key_pressed(event)
+            # A field on the card passes on keys such as Enter, and they are not meant for the picture.
+            is_typed = isinstance(self.viewport.window().focusWidget(), QLineEdit | QComboBox)
+            return not is_typed and self._key_pressed(event)
         elif kind == QEvent.Type.Leave:
             self._hover(None)
         return False
@@ -75,17 +101,25 @@ class ViewportInput(QObject):
         if content is None or event.button() not in (Button.LeftButton, Button.MiddleButton):
             return
         self._press, self._dragging, self._flag = event.position(), False, None
+        self._draws = self.state.placing.draws_a_box and event.button() == Button.LeftButton and not event.modifiers()
         if event.button() == Button.LeftButton and self.state.placing.kind is None:
             target = viewport.target_at(event.position(), parts=False)
             self._flag = next((flag for flag in content.annotations.flags if flag.target == target), None)
 
     def _moved(self, event: QMouseEvent) -> None:
         viewport, at = self.viewport, event.position()
+        self._sketch_to(at)
         if self._press is None or not event.buttons():
             self._hover(at)
             return
         step = at - self._press
         if not self._dragging and step.manhattanLength() <= _CLICK_SLACK:
+            return
+        if self._draws:
+            if not self._dragging and self.state.placing.first is None:
+                self.place_at(self._press)
+                self._sketch_to(at)
+            self._dragging = True
             return
         viewport.setCursor(Cursor.ClosedHandCursor)
         if self._flag:
@@ -99,7 +133,8 @@ class ViewportInput(QObject):
 
     def _released(self, event: QMouseEvent) -> None:
         viewport, placing, at = self.viewport, self.state.placing, event.position()
-        clicked = self._press is not None and not self._dragging and event.button() == Button.LeftButton
+        ends_a_box = self._draws and placing.first is not None
+        clicked = self._press is not None and (ends_a_box or not self._dragging) and event.button() == Button.LeftButton
         carried, viewport.carried, self._press = viewport.carried, None, None
         if carried:
             placing.begin(carried[0].target.kind, carried[0].target)
@@ -142,6 +177,7 @@ class ViewportInput(QObject):
             remove_marker(state)
         else:
             return False
+        self._sketch_to(viewport.middle)
         return True
 
     def _drag(self, step: QPointF, modifiers: Qt.KeyboardModifier, first: bool) -> None:

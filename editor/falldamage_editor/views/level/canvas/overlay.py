@@ -10,6 +10,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPixmap
 
+from falldamage.levels.drawing.outlines import box_outline
 from falldamage.levels.level import Floats
 from falldamage.model.units import points
 from falldamage_editor.state.level.targets import MarkerKind, MarkerTarget, Target
@@ -95,7 +96,7 @@ def draw_arranged(painter: QPainter, arranged: Arrangement) -> None:
 
 
 def _flag_box(flag: Flag, at: QPointF) -> QRectF:
-    if flag.target.kind is MarkerKind.LINK:
+    if flag.target.kind in (MarkerKind.LINK, MarkerKind.REGION):
         return QRectF(at.x() - 9, at.y() - 9, 18, 18)
     return QRectF(at.x() - 7, at.y() - _POLE - 3, 21, _POLE + 9)
 
@@ -108,7 +109,7 @@ def draw_flag(painter: QPainter, at: QPointF, flag: Flag) -> None:
 
 @lru_cache(maxsize=64)  # smooth lines and text are slow, and every frame of an orbit shows the same flags and tags
 def _flag_picture(kind: MarkerKind, end: int, color: str, chosen: bool, ratio: float, shades: Colors) -> QPixmap:
-    """A start has a pennant, a goal a chequered flag, and a link a ring at each end."""
+    """A start has a pennant, a goal a chequered flag, a link a ring at each end, and a region a square."""
     picture, top = clear_pixmap(_POLE, _POLE + 12, ratio), _FLAG_FOOT - QPointF(0, _POLE)
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -116,6 +117,9 @@ def _flag_picture(kind: MarkerKind, end: int, color: str, chosen: bool, ratio: f
         painter.setBrush(QColor(shades.canvas if kind is MarkerKind.LINK and not end else color))
         if kind is MarkerKind.LINK:
             painter.drawEllipse(_FLAG_FOOT, 5, 5)
+            return picture
+        if kind is MarkerKind.REGION:
+            painter.drawRect(QRectF(_FLAG_FOOT.x() - 4, _FLAG_FOOT.y() - 4, 8, 8))
             return picture
         painter.drawEllipse(_FLAG_FOOT, 2.5, 1.2)
         painter.drawLine(_FLAG_FOOT, top)
@@ -191,6 +195,15 @@ def draw_standing(painter: QPainter, content: LevelContent, camera: Camera) -> N
     tall = content.priced.body_height * camera.scale_at(feet)
     if smallest <= tall <= 400 and content.band.holds(feet[-1]) and (at := pixel_of(camera, feet)) is not None:
         draw_figure(painter, at, tall, STANDING, colors().text)
+
+
+def draw_sketch(painter: QPainter, camera: Camera, box: Floats) -> None:
+    """The box that is being dragged out."""
+    pixels = camera.pixels(box_outline(box))
+    painter.setPen(hairline(colors().accent, 2))
+    painter.drawLines(
+        [QLineF(*one, *other) for one, other in pairwise(pixels.tolist()) if np.isfinite([one, other]).all()]
+    )
 
 
 def draw_bubble(painter: QPainter, area: QRectF, at: QPointF, lines: list[str], color: str) -> None:

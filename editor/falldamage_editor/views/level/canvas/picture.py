@@ -73,6 +73,12 @@ class LevelPicture(ABC, Generic[C]):
         """The place to stand that is seen at this pixel."""
 
     @abstractmethod
+    def point_at(self, content: LevelContent, pixel: QPointF, height: float | None = None) -> Floats | None:
+        """The point at this pixel, where no floor is needed. In 3D it is at `height`, or else on what is seen there,
+        or else as low as the level goes.
+        """
+
+    @abstractmethod
     def part_at(self, content: LevelContent, pixel: QPointF) -> tuple[int, Floats] | None:
         """The part that is seen at this pixel, and the point on it."""
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEasingCurve, QPointF, QRectF, QSize, Qt, QTimer, QVa
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from falldamage.levels.level import Floats
+from falldamage.levels.level import REGION, Floats
 from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.priced import level_identity
 from falldamage_editor.state.level.surveyed import corners
@@ -41,6 +41,16 @@ def _inset(area: QRectF) -> QRectF:
     return area.adjusted(margin, 2.5 * margin, -margin, -margin)
 
 
+def _region_at(content: LevelContent, point: Floats) -> Target | None:
+    """The nearest, and of several around the point the smallest."""
+
+    def rank(region: tuple[Target, Floats]) -> tuple[float, float]:
+        low, high = region[1]
+        return round(float(np.linalg.norm(point - np.clip(point, low, high))), 2), float(np.prod(high - low))
+
+    return min(content.annotations.regions, key=rank)[0] if content.annotations.regions else None
+
+
 class Viewport(QWidget):
     """It never edits anything, and knows of no state but the content that it is given. See `ViewportInput`."""
 
@@ -60,6 +70,8 @@ class Viewport(QWidget):
         """The ledge under the pointer, and the pointer."""
         self.carried: tuple[Flag, QPointF] | None = None
         """The flag that is being dragged, and the pointer."""
+        self.sketch: Floats | None = None
+        """The box that is being drawn."""
         self.walker: WalkMoment | None = None
         self.crosshair = False
         self.band_room = QSize()
@@ -124,7 +136,10 @@ class Viewport(QWidget):
         if (ledge := self.picture.ledge_at(content, pixel)) is not None:
             return LedgeTarget(ledge)
         if parts and (found := self.picture.part_at(content, pixel)):
-            return PartTarget(content.priced.survey.level.parts[found[0]].key, tuple(found[1].tolist()))
+            part, point = content.priced.survey.level.parts[found[0]], found[1]
+            if part.kind == REGION:
+                return _region_at(content, point)
+            return PartTarget(part.key, tuple(point.tolist()))
         return None
 
     # The camera
@@ -233,6 +248,8 @@ class Viewport(QWidget):
                 overlay.draw_walker(painter, content, self.camera, self.walker)
             if self.carried:
                 overlay.draw_flag(painter, self.carried[1], self.carried[0])
+            if self.sketch is not None:
+                overlay.draw_sketch(painter, self.camera, self.sketch)
             if self.hovered:
                 ledge, pointer = self.hovered
                 overlay.draw_bubble(

@@ -20,7 +20,8 @@ from falldamage_editor.views.level.canvas.walk_player import WalkPlayer
 from falldamage_editor.views.level.palette import finding_color, ledge_color, link_color, outcome_color, way_color
 from falldamage_editor.views.level.panels.fall_choices import FallChoices
 from falldamage_editor.views.level.panels.fall_section import SIZE, FallSection
-from falldamage_editor.views.level.panels.roles import PartFields, origin_of_role
+from falldamage_editor.views.level.panels.part_fields import PartFields, origin_of_role, story_of_region
+from falldamage_editor.views.level.panels.region_fields import RegionFields
 from falldamage_editor.widgets.basics import STRETCH, LineLabel, button, column, icon_button, label, row, unbroken
 from falldamage_editor.widgets.colors import colors
 
@@ -55,7 +56,7 @@ class PlaceCard(QFrame):
         self.section = QLabel()
         self.section.setAccessibleName("Side section")
         self.section.setFixedSize(*SIZE)
-        self.part_fields = PartFields(state)
+        self.part_fields, self.region_fields = PartFields(state), RegionFields(state)
         self.falls = FallChoices(self._choose_move)
         actions: dict[str, tuple[Callable[[], object], str]] = {
             "Copy Position": (partial(commands.copy_position, state), "Copy it in the level's own coordinates."),
@@ -76,7 +77,7 @@ class PlaceCard(QFrame):
         }
         self.buttons = {name: button(name, action, help=help) for name, (action, help) in actions.items()}
         close = icon_button("remove", "Close", partial(state.selection.select, None))
-        words = column(self.text, self.part_fields, STRETCH, self.position)
+        words = column(self.text, self.part_fields, self.region_fields, STRETCH, self.position)
         body = row(words, self.section, spacing=10)
         body.setStretchFactor(words, 1)
         body.setAlignment(self.section, Qt.AlignmentFlag.AlignTop)
@@ -93,7 +94,9 @@ class PlaceCard(QFrame):
             self._cache.clear()
             self.hide()
             return
-        position = commands.selected_position(self.state)
+        is_region = self.region_fields.selected is not None
+        position = "" if is_region else commands.selected_position(self.state)
+        self.region_fields.refresh()
         if selection.part is not None:
             self.part_fields.refresh()
         by_move, color = selection.falls_by_move, contents.color
@@ -111,6 +114,7 @@ class PlaceCard(QFrame):
         self.position.setText(f"At {position}")
         self.position.setVisible(bool(position))
         self.part_fields.setVisible(selection.part is not None)
+        self.region_fields.setVisible(is_region)
         self.falls.setVisible(bool(by_move))
         self.section.setVisible(fall is not None)
         shown = ("Copy Position",) * bool(position) + contents.buttons
@@ -147,6 +151,9 @@ class PlaceCard(QFrame):
         if (part := selection.part) is not None:
             level = priced.survey.level
             return _Contents(level.parts[part].key, colors().text, origin_of_role(self.state, level.parts[part]), ())
+        if (region := self.region_fields.selected) is not None:
+            story = story_of_region(self.state, self.state.placing.regions.saved[region].name)
+            return _Contents("Region", colors().text, story, ("Move", "Remove"))
         if isinstance(target, MarkerTarget) and (settings := self.state.open_level.settings):
             placing, is_link = self.state.placing, target.kind is MarkerKind.LINK
             text = _MARKER_TEXTS[target.kind] + (

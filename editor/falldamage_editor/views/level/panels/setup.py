@@ -1,15 +1,14 @@
 """How a level is measured and played: its scale, the character's size in it, and its starts, goals and links."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from falldamage import Preset
 from falldamage.model.building import changed
-from falldamage.model.fields import FieldSpec, Quantity, spec_of
-from falldamage.model.levels import LeavesBy, LevelSettings, Up
+from falldamage.model.fields import FieldSpec, Quantity
+from falldamage.model.levels import LeavesBy, Up
 from falldamage.model.units import tidy
 from falldamage_editor.state.bindings import Binding
+from falldamage_editor.state.level.bindings import OnRelease, level_binding
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.targets import MarkerKind
 from falldamage_editor.views.level.character_dialog import set_up_button
@@ -28,41 +27,8 @@ _RESETS = {
     MarkerKind.START: "Use the File's Starts",
     MarkerKind.GOAL: "Use the File's Goals",
     MarkerKind.LINK: "Remove All Links",
+    MarkerKind.REGION: "Remove All Regions",
 }
-
-
-class _OnRelease(Binding):
-    """A drag is applied when it ends, since each value costs a survey."""
-
-    def __init__(
-        self, state: LevelState, spec: FieldSpec, read: Callable[[], Any], write: Callable[[Any], None]
-    ) -> None:
-        self._dragged: list[Any] = []
-        self._redraw = state.changed.emit
-        super().__init__(spec, lambda: self._dragged[0] if self._dragged else read(), write)
-
-    def preview(self, value: Any) -> None:
-        self._dragged = [value]
-        self._redraw()
-
-    def commit(self) -> None:
-        if self._dragged:
-            self.set(self._dragged.pop())
-
-    def cancel(self) -> None:
-        self._dragged = []
-        self._redraw()
-
-
-def _level_binding(state: LevelState, name: str, guess: Callable[[], Any] = lambda: None) -> Binding:
-    """A setting of whichever level is shown."""
-    open_level, spec = state.open_level, spec_of(LevelSettings, name)
-
-    def read() -> Any:
-        value = getattr(open_level.settings, name, spec.default)
-        return guess() if value is None else value
-
-    return _OnRelease(state, spec, read, lambda value: open_level.edit(f"Change {spec.label}", **{name: value}))
 
 
 def _size_in_tiles(state: LevelState, spec: FieldSpec, key: str, times: float, scaled: tuple[str, ...]) -> Binding:
@@ -83,7 +49,7 @@ def _size_in_tiles(state: LevelState, spec: FieldSpec, key: str, times: float, s
 
         workspace.edit_character(resize, "Resize Character")
 
-    return _OnRelease(state, spec, lambda: round(tiles(), 3), write)
+    return OnRelease(state, spec, lambda: round(tiles(), 3), write)
 
 
 class SetupPanel(View):
@@ -93,15 +59,15 @@ class SetupPanel(View):
         self.measures, self.play = measures, play = Form(), Form()
         measures.add(
             "scale",
-            _level_binding(state, "units_per_metre", lambda: getattr(open_level.level, "units_per_metre", None)),
+            level_binding(state, "units_per_metre", lambda: getattr(open_level.level, "units_per_metre", None)),
         )
-        up = _level_binding(state, "up", lambda: getattr(open_level.level, "up", None))
+        up = level_binding(state, "up", lambda: getattr(open_level.level, "up", None))
         measures.add("up", up, [(Up.Y, "Y is up"), (Up.Z, "Z is up")])
         measures.add("tall", _size_in_tiles(state, _TALL, "height", 1, ("radius", "step_height")))
         measures.add("wide", _size_in_tiles(state, _WIDE, "radius", 2, ()))
-        measures.add("steep", _level_binding(state, "steep_lands"), _STEEP)
-        play.add("move", _level_binding(state, "move"), list(MOVES.items()))
-        modifiers = _level_binding(state, "modifiers")
+        measures.add("steep", level_binding(state, "steep_lands"), _STEEP)
+        play.add("move", level_binding(state, "move"), list(MOVES.items()))
+        modifiers = level_binding(state, "modifiers")
         play.add(
             "with",
             modifiers,

@@ -1,4 +1,4 @@
-"""Beside the level: the answer first, then the findings, the ways and the pins."""
+"""Beside the level: the answer first, then the findings, the ways, the pins and the regions."""
 
 from collections.abc import Callable
 
@@ -8,16 +8,19 @@ from falldamage.analysis.level_guesses import guesses
 from falldamage.levels.ways.finding import TITLES, Finding
 from falldamage.levels.ways.verdict import Verdict
 from falldamage.model.fields import FieldSpec
+from falldamage.model.levels import Role
 from falldamage.model.units import points
 from falldamage_editor.state.bindings import Binding
 from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.priced import PricedLevel
-from falldamage_editor.state.level.targets import FindingTarget, WayTarget
+from falldamage_editor.state.level.targets import FindingTarget, MarkerKind, MarkerTarget, WayTarget
 from falldamage_editor.views.level.canvas.annotating import shown_ways
+from falldamage_editor.views.level.canvas.fixtures import region_colors
 from falldamage_editor.views.level.palette import finding_color, outcome_color, way_color
 from falldamage_editor.views.level.panels.answer import Answer
 from falldamage_editor.views.level.panels.paragraphs import INSET, Paragraphs, paragraph
+from falldamage_editor.views.level.panels.part_fields import NAMES, bounce_text, in_use_of
 from falldamage_editor.views.level.panels.place_list import PlaceList, PlaceRow
 from falldamage_editor.views.level.panels.played_by import PlayersMenu, players_note
 from falldamage_editor.widgets.basics import (
@@ -54,13 +57,14 @@ class LevelSidebar(View):
         self.filter.fit_contents()
         self.findings, self.accepted = PlaceList("Findings"), PlaceList("Accepted findings")
         self.ways, self.pins = PlaceList("Ways"), PlaceList("Pins")
+        self.regions = PlaceList("Regions")
         correct = button(
             "Correct a Guess…", show_roles, help="Say what each part is. You can also click it in the level."
         )
         self._guessed = boxed(column(self.guesses, row(correct, STRETCH, margins=INSET)))
         self._folds: dict[QWidget, Foldout] = {
             body: Foldout("", body, "", is_open=body is not self.accepted, tone="heading")
-            for body in (self.accepted, self.pins, self.notes, self._guessed)
+            for body in (self.accepted, self.pins, self.regions, self.notes, self._guessed)
         }
         self._findings_heading = boxed(row(self._heading("FINDINGS"), STRETCH, self.filter, margins=(0, 8, 3, 0)))
         self._ways_heading = boxed(row(self._heading("WAYS TO THE GOAL"), margins=(0, 8, 0, 0)))
@@ -81,19 +85,21 @@ class LevelSidebar(View):
             self.ways,
             self._folds[self.pins],
             self.pins,
+            self._folds[self.regions],
+            self.regions,
             self._folds[self.notes],
             self.notes,
             self._folds[self._guessed],
             self._guessed,
             margins=(5, 12, 5, 4),
         )
-        for places in (self.findings, self.accepted, self.pins):
+        for places in (self.findings, self.accepted, self.pins, self.regions):
             body.setStretchFactor(places, 1000)
         body.addStretch(1)
         self._changes.setContentsMargins(0, 8, 0, 0)
         self.setLayout(column(scrolling(body), row(self.report, margins=(12, 0, 12, 10))))
         self._cache = Cache()
-        for places in (self.findings, self.accepted, self.ways):
+        for places in (self.findings, self.accepted, self.ways, self.regions):
             places.chosen.connect(state.selection.go_to)
         self.pins.chosen.connect(state.pins.show)
         state.changed.connect(self._changed)
@@ -131,7 +137,22 @@ class LevelSidebar(View):
         self._show_findings()
         self._show_ways(priced)
         self._show_pins(priced)
+        self._show_regions(priced)
         self._show_notes()
+
+    def _show_regions(self, priced: PricedLevel | None) -> None:
+        regions, rows = self.state.placing.regions.saved, []
+        if priced and regions:
+            in_use, shades = in_use_of(self.state), region_colors(priced.survey)
+            for index, name in enumerate(each.name for each in regions):
+                now = in_use[name]
+                role = NAMES[now.role] if now.role is not Role.IGNORE else "" if now.surface else "Does nothing"
+                detail = " · ".join(filter(None, (role, bounce_text(self.state, now) or now.surface)))
+                rows.append(
+                    PlaceRow(name, detail, shades.get(name, colors().muted), MarkerTarget(MarkerKind.REGION, index))
+                )
+        self.regions.show_rows(rows, self.state.selection.target)
+        self._fold(self.regions, "REGIONS", len(rows))
 
     def _show_notes(self) -> None:
         open_level = self.state.open_level

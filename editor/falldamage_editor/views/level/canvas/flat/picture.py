@@ -93,11 +93,24 @@ class FlatPicture(LevelPicture[FlatCamera]):
         assert isinstance(survey, SpaceSurvey)
         return None if np.isnan(seen) else survey.floor_at(x, y, seen + 0.01)
 
+    def point_at(self, content: LevelContent, pixel: QPointF, height: float | None = None) -> Floats | None:
+        survey, point = content.priced.survey, np.array(self.camera.metres(pixel))
+        if not survey.level.is_3d:
+            return point
+        if height is None:
+            floor = self.floor_at(content, pixel)
+            height = float(self._plan(content).height_at(point) if floor is None else floor[2])
+        return np.append(point, survey.solid_bounds[0, 2] if np.isnan(height) else height)
+
     def part_at(self, content: LevelContent, pixel: QPointF) -> tuple[int, Floats] | None:
         survey, point = content.priced.survey, np.array(self.camera.metres(pixel))
         if isinstance(survey, SideSurvey):
             part = part_at(survey, point, 3 / self.camera.scale)
             return None if part is None else (part, point)
+        for spring in survey.springs:  # they are drawn over the plan
+            low, high = spring.box
+            if (low[:2] <= point).all() and (point <= high[:2]).all() and content.band.holds(high[2]):
+                return spring.part, np.append(point, high[2])
         above = np.append(point, self._plan(content).height_at(point) + 0.3)
         hit = content.priced.scenery.hit(above, np.array([0, 0, -1.0]), Uncovered.NONE, content.band, volumes=True)
         return hit and (hit.part, hit.point)
@@ -153,7 +166,7 @@ class FlatPicture(LevelPicture[FlatCamera]):
             "parts", survey, lambda: cache(lambda part: SideTerrain({Role.SOLID: part_pieces(survey, part)}))
         )
         for part, modifier in enumerate(survey.modifiers):
-            if modifier or part == chosen:
+            if (modifier and survey.roles[part] is not Role.IGNORE) or part == chosen:
                 color = mixed(colors().rock, colors().accent, 0.55) if part == chosen else QColor(surface_color())
                 part_terrain(part).paint(painter, camera, color)
         if tile := tile_metres(survey):

@@ -17,7 +17,8 @@ from falldamage_editor.views.level.canvas.flat.camera import FlatCamera
 from falldamage_editor.views.level.palette import hairline, height_colors, role_color
 from falldamage_editor.widgets.colors import Colors, colors, mixed, tint
 
-_BACK_TO_FRONT = (Role.WATER, Role.LADDER, Role.KILL, Role.SOLID, Role.NO_FALL_DAMAGE, Role.ONE_WAY, Role.MOVING)
+_VOLUMES = (Role.WATER, Role.LADDER, Role.KILL)
+_BACK_TO_FRONT = (*_VOLUMES, Role.SOLID, Role.NO_FALL_DAMAGE, Role.ONE_WAY, Role.MOVING, Role.BOUNCE)
 _SHADES = 255 // len(ROLES)  # of each role, which with the background fill one colour table
 _SHADOW = 0.2  # of the shades, which are darker than the lowest floor
 _HATCHES = {Role.KILL: Qt.BrushStyle.BDiagPattern, Role.MOVING: Qt.BrushStyle.VerPattern}

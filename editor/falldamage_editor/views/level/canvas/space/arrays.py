@@ -14,7 +14,7 @@ from falldamage.model.levels import Role
 from falldamage_editor.state.level.priced import PricedLevel
 from falldamage_editor.views.level.canvas.content import Annotations
 from falldamage_editor.views.level.canvas.space.device import Vertices
-from falldamage_editor.views.level.palette import outcome_color, surface_color
+from falldamage_editor.views.level.palette import outcome_color, spring_color, surface_color
 from falldamage_editor.widgets.colors import DARK, colors
 
 _PLAIN, _TEETH, _DOTS, _DASHES = range(4)
@@ -47,6 +47,7 @@ def faces(priced: PricedLevel, uncovered: Uncovered, origin: Floats) -> FaceArra
         Role.LADDER: rgba(DARK.series[4], 0.6),
         Role.MOVING: rgba(DARK.series[1], 0.55),
         Role.WATER: rgba(shades.water, 0.45),
+        Role.BOUNCE: rgba(spring_color(), 0.45),
         Role.KILL: rgba(shades.dead, 0.16),
     }
     paints = np.array([by_role.get(role, rgba("black", 0)) for role in ROLES])[scenery.role]

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 _SMOOTH_SECONDS = 1 / 45
 """A graphics card that takes longer than this over a fine picture draws rough ones while things move."""
 _FILLED_SHARE = 0.55  # of the height of the picture
+_LEAST_SLANT = 0.02
 _NUDGE_METRES = 0.4
 _NUDGES = sorted(
     product((0, _NUDGE_METRES, -_NUDGE_METRES, 2 * _NUDGE_METRES, -2 * _NUDGE_METRES), repeat=2),
@@ -75,6 +76,14 @@ class SpacePicture(LevelPicture[Orbit]):
         if hit.normal[2] < 0.6:
             return floors[0] if floors else None
         return next((floor for floor in floors if floor[2] > height - _NUDGE_METRES), None)
+
+    def point_at(self, content: LevelContent, pixel: QPointF, height: float | None = None) -> Floats | None:
+        eye, ray = self.camera.eye, self.camera.ray(pixel)
+        if height is None and (hit := self._hit(content, eye, ray)):
+            return hit.point
+        drop = (content.priced.survey.solid_bounds[0, 2] if height is None else height) - eye[2]
+        # Near the horizon, a pixel is any distance away.
+        return eye + ray * drop / ray[2] if drop * ray[2] > 0 and abs(ray[2]) > _LEAST_SLANT else None
 
     def part_at(self, content: LevelContent, pixel: QPointF) -> tuple[int, Floats] | None:
         hit = self._hit(content, self.camera.eye, self.camera.ray(pixel), volumes=True)
