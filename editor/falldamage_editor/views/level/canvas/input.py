@@ -90,7 +90,8 @@ class ViewportInput(QObject):
             return True
         elif isinstance(event, QKeyEvent) and kind == QEvent.Type.KeyPress:
             # A field on the card passes on keys such as Enter, and they are not meant for the picture.
-            is_typed = isinstance(self.viewport.window().focusWidget(), QLineEdit | QComboBox)
+            focused = self.viewport.window().focusWidget()
+            is_typed = isinstance(focused, QLineEdit | QComboBox) and self.viewport.isAncestorOf(focused)
             return not is_typed and self._key_pressed(event)
         elif kind == QEvent.Type.Leave:
             self._hover(None)
