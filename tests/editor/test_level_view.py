@@ -74,7 +74,9 @@ def test_hover_gives_the_height_in_the_levels_tiles_unless_another_unit_is_chose
 def test_the_card_always_tells_of_the_ledge_that_was_clicked(window, tmp_path):
     view = opened(window, yard(tmp_path, picture="....... .P..... ###.... ###.... ####^^# #######"))
     click_at(view, 3, 2)
-    assert (card_text(view), window.workspace.drop.height) == ("The player falls 2 tiles, and is not hurt.", 2)
+    click(view, "Stepping off")
+    assert card_text(view) == "Stepping off, the player falls 2 tiles, and is not hurt."
+    assert window.workspace.drop.height == 2
     click_at(view, 4, 4)
     assert "kill volume" in card_text(view)
     assert not view.stage.card.buttons["Pin"].isVisible()
@@ -87,7 +89,7 @@ def test_the_card_always_tells_of_the_ledge_that_was_clicked(window, tmp_path):
 def test_the_list_sorts_and_follows_the_picture_both_ways(window, view):
     table = panel(window, "Ledges").table
     assert texts(table, "Fall") == ["6 tiles", "3 tiles", "2 tiles", "∞"]
-    assert texts(table, "Position") == ["48, 32", "144, 80", "176, 80", "224, 128"]
+    assert texts(table, "Position") == ["48, 32", "144, 80", "176, 80", "240, 112"]
     header = table.horizontalHeader()
     QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionViewportPosition(1) + 20, 8))
     assert cells(table, 1) == ["Safe", "Safe", "12.5 damage", "Bottomless"]
