@@ -92,7 +92,8 @@ class SideViewTerrain(Terrain):
         return self._part[spans]
 
     def is_level(self, spans: Ints) -> Mask:
-        return np.abs(self._slope[spans]) < 1e-3
+        level: Mask = np.abs(self._slope[spans]) < 1e-3
+        return level
 
     def outline(self, spans: Ints, direction: Ints) -> EdgePoints:
         """A column ends a radius past the corner that the body stands on."""
