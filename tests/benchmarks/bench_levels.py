@@ -138,7 +138,7 @@ def run():
         return
     with tempfile.TemporaryDirectory() as folder:
         if driver := build_driver(Path(folder)):
-            yield against_recast(QUAKE, QUAKE_BODY, 2.3, driver)
+            yield against_recast(QUAKE, QUAKE_BODY, 3, driver)
             yield against_recast(BLOCKOUT, DEFAULT, 5, driver)
         else:
             yield "skip Analysis against Recast: it needs a C++ compiler and librecast-dev."

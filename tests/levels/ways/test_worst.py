@@ -168,7 +168,7 @@ def test_a_run_of_ledge_is_cut_where_its_worst_fall_changes(tmp_path):
 
 
 def scattered(seed):
-    """Pillars, slabs and spikes under the cliff. Their sides are on a grid, so that no gap is about the body's width."""
+    """Pillars, slabs and spikes under the cliff. They stand on whole metres, so no gap only just fits the body."""
     dice, blocks, left = random.Random(seed), [CLIFF, GROUND], 4
     while left < 22:
         width = dice.choice([1, 2, 3])

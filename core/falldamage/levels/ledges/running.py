@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from falldamage.levels.arrays import Ints, Mask, changes, pick, stacked
+from falldamage.levels.arrays import Ints, Mask, changes, pick, put, stacked
 from falldamage.levels.ledges.leaving import EdgeFalls, land, slid_down
 from falldamage.levels.ledges.worst import Endings, could_be_worse
 from falldamage.levels.level import Floats
@@ -75,11 +75,11 @@ class Running:
     def worse_than(self, steps: Endings, progress: Progress) -> Runs:
         """The runs that could be worse than the `steps` off the same edges."""
         steps = pick(steps, ~steps.always_kills & (self._player.top_speed > 0))
-        found = [self.at_top_speed(steps.edge[:0])]
+        found = []
         for some in self._batches(steps.edge):
             part = stage(progress, some[0] / len(steps.edge), (some[-1] + 1) / len(steps.edge))
             found.append(self._search(pick(steps, some), part))
-        return stacked(found)
+        return stacked(found) if found else self.at_top_speed(steps.edge)
 
     def at_top_speed(self, edge: Ints, progress: Progress = quietly) -> Runs:
         return self._fly(self._fastest(edge), progress)[0]
@@ -147,11 +147,19 @@ class Running:
         # Nor can the gentler falls be passed over where a fixture may catch the worst.
         over_fixture = track.body[self._layout.ends_in_fixture(track.column, track.feet, ground)]
         is_worth_it |= np.isin(track.body[rows], over_fixture)
-        below = terrain.come_to_rest(track.column[rows], ground[rows], pick(track.below, rows), self._slippery)[2]
+        below = self._after_sliding(track.column[rows], pick(track.below, rows))
         expected = Endings.of(self._layout, slower.edge, self._level[slower.edge], below, np.zeros_like(is_worth_it))
         plain = np.flatnonzero(~is_worth_it)
         is_worth_it[plain[could_be_worse(known, pick(expected, plain))]] = True
         return pick(slower, is_worth_it)
+
+    def _after_sliding(self, column: Ints, below: GroundBelow) -> GroundBelow:
+        """Many tracks cross the same steep face, so each place on it is slid from only once."""
+        rows = np.flatnonzero(self._slippery[below.floor] & ~_is_volume(below.lands_on))
+        _, first, same = np.unique(below.floor[rows], return_index=True, return_inverse=True)
+        few = pick(below, rows[first])
+        put(below, rows, pick(self._terrain.come_to_rest(column[rows[first]], few.stop, few, self._slippery)[2], same))
+        return below
 
     def _speed_to_stay(self, edge_of_body: Ints, track: Track, rows: Ints) -> Floats:
         """The greatest speed at which a body does not get from each of those strides on to the ground of the next."""

@@ -59,7 +59,8 @@ def could_be_worse(known: Endings, others: Endings) -> Ints:
     depth[:first] += TOUCH_TICKS
     key, wet = (edge.astype(np.int64) << 32) + kind, np.flatnonzero(kind == LandsOn.WATER)
     best = np.union1d(least_by_key(-height, key), wet[least_by_key(-depth[wet], key[wet])])
-    return rows[best[best >= first] - first]
+    worse: Ints = rows[best[best >= first] - first]
+    return worse
 
 
 def likeness(endings: Endings, count: int) -> tuple[Ints, Ints]:

@@ -1,5 +1,6 @@
 """Stepping, running and jumping off one ledge, side by side. Choosing one shows its fall."""
 
+import math
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -7,6 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from falldamage.levels.ways.ledge_wording import LEAVING, PricedFall
+from falldamage.model.drops import Surface
 from falldamage.model.levels import LeavesBy
 from falldamage_editor.views.level.palette import outcome_color
 from falldamage_editor.widgets.basics import LineLabel, column, row, tip
@@ -38,8 +40,9 @@ class FallChoice(QPushButton):
 
     def show_fall(self, fall: PricedFall, is_worst: bool) -> None:
         self.heading.setText(fall.move.title() + " · worst" * is_worst)
-        self.fall.setText(f"Falls {fall.length()}" if fall.surface else fall.landing())
-        self.cost.setText(fall.result())
+        deadly_end = "No bottom" if math.isnan(fall.height) else fall.landing()
+        self.fall.setText(f"Falls {fall.length()}" if fall.surface else deadly_end)
+        self.cost.setText(fall.result() + ", in water" * (fall.surface is Surface.WATER and not fall.is_caught))
         _restyle(self.heading, "font-weight: bold" * is_worst)
         _restyle(self.cost, f"color: {outcome_color(fall.outcome)}; font-weight: bold")
         self.setAccessibleDescription(". ".join(line.text() for line in (self.heading, self.fall, self.cost)))
