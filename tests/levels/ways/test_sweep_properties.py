@@ -26,13 +26,17 @@ def with_things_overhead(seed):
 
 
 def falls_by_ledge(played):
-    """By (x, height, direction): the outcome, what it lands on and the fall. Not the tops of a corridor's walls."""
-    ledges, outcome = played.survey.ledges, price(played.survey, PresetJudge(played.preset)).outcome
+    """By (x, height, direction): the outcome, what it lands on, the fall, and the worst outcome. Not the tops of a
+    corridor's walls.
+    """
+    ledges, prices = played.survey.ledges, price(played.survey, PresetJudge(played.preset))
+    outcome = prices.listed.outcome
     return {
         (round(ledges.middle(row)[0]), round(ledges.start[row, -1], 1), round(ledges.outward[row, 0])): (
             LedgeOutcome(outcome[row]),
             ledges.surface[row],
             None if outcome[row] >= LedgeOutcome.DEAD else round(ledges.fall_height[row], 2),
+            LedgeOutcome(prices.outcome[row]),
         )
         for row in range(len(ledges))
         if ledges.start[row, -1] < 99
@@ -50,10 +54,11 @@ def test_a_side_view_and_3d_have_the_same_falls(tmp_path, move):
             falls_by_ledge(
                 side_view(tmp_path, blocks, None, None, changed(rule, character_motor={"run_speed": speed}), move=move)
             )
-            for speed in ((6,) if move == "step" else (6, 5.4, 6.6))
+            for speed in (6, 5.4, 6.6)
         )
         for ledge in flat.keys() | deep.keys():
             assert deep.get(ledge, ())[:2] in [each.get(ledge, ())[:2] for each in (flat, *others)], (seed, ledge)
+            assert deep.get(ledge, ())[3:] in [each.get(ledge, ())[3:] for each in (flat, *others)], (seed, ledge)
             compared, exact = compared + 1, exact + (deep.get(ledge) == flat.get(ledge))
         deadly += sum(outcome >= LedgeOutcome.DEAD for outcome, *_ in flat.values())
     assert deadly > 40 and exact >= 0.97 * compared
