@@ -34,7 +34,7 @@ def basis(
     yield "Rule", f"{rule}  ·  {points(game.full_health if game else character.full_health)} health"
     air_jumps = f" and {counted(flight.air_jumps, 'air jump')}" if flight.air_jumps else ""
     jump = f"{units.length(flight.jump_height)}{air_jumps}" if flight.jump_height else "None"
-    yield "Jump", f"{jump}, running at {units.speed(survey.run_speed)}"
+    yield "Jump", f"{jump}, running at {units.speed(survey.player.run_speed)}"
     yield "Body", f"{units.length(motor.height)} tall and {units.length(2 * motor.radius)} wide"
     for heading, floors, own in (("Start", survey.starts, settings.starts), ("Goal", survey.goals, settings.goals)):
         if len(floors):

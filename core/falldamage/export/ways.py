@@ -41,6 +41,8 @@ def _way(survey: Survey, way: Way | None) -> dict[str, Any] | None:
             "length": round(move.length, 5),
             "fallHeight": round(move.fall_height, 5),
             "damage": round(move.damage, 9),
+            "uses": move.uses.keys,
+            "tight": move.tight,
         }
         for move in way.moves
     ]

@@ -103,6 +103,17 @@ def least_by_key(values: NDArray[Any], key: Ints) -> Ints:
     return order[first_least(values[order], key[order])] if len(key) else order
 
 
+def nth_with_key(key: Ints) -> Ints:
+    """How many rows before each have its key.
+
+    [7, 2, 7, 7, 2]  ->  [0, 0, 1, 2, 1]
+    """
+    order, nth = np.argsort(key, kind="stable"), np.empty(len(key), dtype=np.intp)
+    first = np.flatnonzero(changes(key[order]))
+    nth[order] = np.arange(len(key)) - np.repeat(first, np.diff(first, append=len(key)))
+    return nth
+
+
 def reached_from(count: int, starts: Ints, source: Ints, target: Ints) -> Mask:
     """Which of `count` things the one-way links from `source[i]` to `target[i]` lead to, from any of `starts`."""
     from scipy.sparse import coo_array, csgraph
@@ -113,3 +124,12 @@ def reached_from(count: int, starts: Ints, source: Ints, target: Ints) -> Mask:
     reached = np.zeros(count + 1, dtype=np.bool_)
     reached[csgraph.breadth_first_order(graph.tocsr(), count, return_predecessors=False)] = True
     return reached[:count]
+
+
+def strong_components(count: int, source: Ints, target: Ints) -> Ints:
+    """Numbers the nodes so that those which all lead to each other have the same number."""
+    from scipy.sparse import coo_array, csgraph
+
+    links = coo_array((np.ones(len(source)), (source.astype(np.int32), target.astype(np.int32))), shape=(count, count))
+    labels: Ints = csgraph.connected_components(links.tocsr(), connection="strong")[1]
+    return labels

@@ -8,16 +8,19 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from falldamage.levels.arrays import Ints, Mask
 from falldamage.levels.level import Floats
+from falldamage.levels.progress import Progress
+from falldamage.simulation.player import Use
 
 NO_NODE = -1
 NO_PART = -1
+NO_LEG = -1
 
 
 class MoveKind(StrEnum):
@@ -49,6 +52,8 @@ class NodeKind(IntEnum):
     PAD = 5
     GOAL = 6
     START = 7
+    SPRING = 8
+    REFILL = 9
 
 
 class Nodes(NamedTuple):
@@ -83,10 +88,17 @@ class Moves(NamedTuple):
     turn: Floats
     """Where the body is as it clears the edge. A body that steers back under its ledge turns round here."""
     end: Floats
-    jumps: Ints
-    """How many jumps it takes, counting air jumps."""
+    peak: Floats
+    """The height that its last stretch rises to."""
+    uses: NDArray[np.uint8]
+    """Values of Use."""
+    is_tight: Mask
+    leg: Ints
+    """Its last stretch, as a row of the graph's legs. A plain drop or jump has NO_LEG."""
+    eased_by: NDArray[np.uint8]
+    """The Use that ends its fall just above the landing, if any."""
     fall_height: Floats
-    """From the peak to the landing."""
+    """From the top of the last rise to the landing."""
     surface: NDArray[np.uint8]
     """Values of LandsOn. A ladder, a pad or a teleporter catches the body unharmed, like No Fall Damage."""
     water_depth: Floats
@@ -94,6 +106,29 @@ class Moves(NamedTuple):
     """What is landed on."""
     length: Floats
     """From `start` to `end`, with the rise and the fall."""
+
+
+class Legs(NamedTuple):
+    """One row for a stretch of a flight that may have several, such as the dash after a jump."""
+
+    before: Ints
+    """The row of the stretch that it follows, or NO_LEG."""
+    peak_before: Floats
+    """The height that that one rose to."""
+    use: NDArray[np.uint8]
+    """The Use that begins it, if any."""
+    start: Floats
+    turn: Floats
+    """Where it turns back, or else its start."""
+    rise: Floats
+    speed: Floats
+    burst: Floats
+    """These three are as in Stretches."""
+
+    @classmethod
+    def none(cls) -> Self:
+        numbers, points = np.empty(0), np.empty((0, 3))
+        return cls(np.empty(0, dtype=np.int32), numbers, np.empty(0, dtype=np.uint8), points, points, *[numbers] * 3)
 
 
 class Climbs(NamedTuple):
@@ -143,22 +178,35 @@ class LowJump(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Graph:
+class BareGraph:
+    """All that it takes to tell where a player gets to."""
+
     nodes: Nodes
     joins: Joins
     moves: Moves
     """Only those from nodes that are `in_play`."""
+    must_crouch: Mask
+    """For each node, whether it is too low to stand in."""
     starts: Ints
     """The nodes at which play begins."""
     goals: Ints
+    in_play: Mask
+    """For each node, whether a start leads to it, whatever the falls cost."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Graph(BareGraph):
+    legs: Legs
     settled: tuple[Settled, ...]
     reached: Mask
-    """For each node, whether any spawn leads to it, whatever the falls cost."""
-    in_play: Mask
-    """Likewise, from the true starts alone."""
+    """Like `in_play`, from checkpoints and other spawns too."""
     straighten: Callable[[Floats], Floats]
     """Pulls a walk through some points taut, as far as the floor allows."""
     has_room: Callable[[Floats], Mask]
     """Whether the feet can be at each point."""
     climbs_back: Callable[[Moves, float | None], Climbs]
     """Sweeps for the jumps that would lead back along some moves: those of one height, or else the least for each."""
+    with_move: Callable[[Use, Ints, Ints, Progress], BareGraph]
+    """The graph for a player who has one more component, explored from some nodes toward others. Those are its starts
+    and its goals, and a start is NO_NODE where it has no floor.
+    """

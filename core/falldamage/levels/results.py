@@ -17,6 +17,7 @@ from falldamage.levels.placing import Spring
 from falldamage.model.drops import Surface
 from falldamage.model.levels import LeavesBy, Role
 from falldamage.simulation.flight import Flight
+from falldamage.simulation.player import Player
 
 ROLES = tuple(Role)
 """Arrays hold a role as its index in here."""
@@ -138,8 +139,7 @@ class Survey:
     arc_of: Callable[[Falls, int], Floats]
     """The way of the feet in one row's fall, from its ledge to its landing."""
     graph: Graph
-    flight: Flight
-    run_speed: float
+    player: Player
     radius: float
     leaves_by_jump: bool
     """The ledges' falls begin with a jump."""
@@ -160,6 +160,10 @@ class Survey:
     """Sentences on what was guessed or left out. The verdict stands in spite of them."""
     doubts: tuple[str, ...] = ()
     """Sentences on why this survey cannot tell whether there is a way, each with what it needs to tell."""
+
+    @property
+    def flight(self) -> Flight:
+        return self.player.flight
 
     @property
     def starts(self) -> Floats:

@@ -23,6 +23,7 @@ _DASH_ANGLES = (0, math.pi / 8, math.pi / 4, math.pi / 2)
 class Use(IntFlag):
     """What a move takes, beyond running and one jump. All but the air jump are named as their fields in a preset."""
 
+    NOTHING = 0
     AIR_JUMP = 1
     SPRINT = 2
     CROUCH = 4
@@ -78,6 +79,11 @@ class Player(NamedTuple):
         """The same player, without its other moves."""
         player = self._replace(**dict.fromkeys((self.has & ~uses & ~Use.AIR_JUMP).fields))  # type: ignore[arg-type]
         return player if Use.AIR_JUMP in uses else player._replace(flight=self.flight._replace(air_jumps=0))
+
+    @property
+    def plain(self) -> Self:
+        """One who only runs and jumps."""
+        return self.only(Use.NOTHING)._replace(min_jump_height=None, coyote_time=0.0)
 
     @property
     def top_speed(self) -> float:

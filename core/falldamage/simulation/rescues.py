@@ -11,11 +11,11 @@ def rescue_sentence(preset: Preset) -> str:
 
     def ends_well(rise: float) -> bool:
         """The move starts a new fall, from as high as it lifts the body."""
-        return rise > 0 and not costs.kills(costs.damage_at(rise))
+        return not costs.kills(costs.damage_at(rise))
 
     holds = {
         "a late air jump": player.flight.air_jumps and player.air_jump_ends_fall and ends_well(player.lowest_jump),
-        "an upward dash": any(ends_well(up) for _, up in player.dashes),
+        "an upward dash": any(ends_well(up) for _, up in player.dashes if up),
         "a glide": player.glide,
     }
     moves = [move for move, has in holds.items() if has]

@@ -1,6 +1,6 @@
 """The graph of one level for one character."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from operator import itemgetter
 from typing import NamedTuple
@@ -8,20 +8,23 @@ from typing import NamedTuple
 import numpy as np
 
 from falldamage.levels.arrays import Ints, Mask, pick, stacked
-from falldamage.levels.graph import Graph, LowJump, NodeKind
-from falldamage.levels.moves.exploring import Exploration
-from falldamage.levels.moves.flights import Player
+from falldamage.levels.graph import Graph, Legs, LowJump, NodeKind
+from falldamage.levels.moves.exploring import Exploration, Trial
 from falldamage.levels.moves.higher_jumps import JumpTrials, climbs_back
 from falldamage.levels.moves.layout import Layout
+from falldamage.levels.moves.missing_moves import MoveTrials
 from falldamage.levels.moves.patches import slanting_joins
 from falldamage.levels.moves.settling import settle_points
 from falldamage.levels.moves.walking import Walker
 from falldamage.levels.progress import Progress
+from falldamage.simulation.player import Player
 
 
 class GraphBuilder(NamedTuple):
     layout: Layout
     player: Player
+    layout_for: Callable[[Player], Layout]
+    """Builds the level again, for a player whose body is another."""
 
     @property
     def has_spawn(self) -> bool:
@@ -30,19 +33,23 @@ class GraphBuilder(NamedTuple):
     def build(self, progress: Progress) -> Graph:
         """With no spawn there is nothing to explore from, and everything counts as reached."""
         layout, grid = self.layout, self.layout.terrain.grid
-        nodes, joins, moves = layout.nodes, layout.joins, layout.moves
+        nodes, joins, moves, legs = layout.nodes, layout.joins, layout.moves, Legs.none()
         reached, in_play = np.ones(len(layout.region), dtype=np.bool_), np.zeros(len(layout.region), dtype=np.bool_)
         if self.has_spawn:
             found = Exploration(layout, self.player, progress)
-            moves, reached, in_play = stacked(found.moves), found.reached, found.reached_from(layout.starts)
+            moves, legs, reached, in_play = found.moves, found.legs, found.reached, found.reached_from(layout.starts)
         moves, own = pick(moves, in_play[moves.source]), grid.own_axes
         if self.has_spawn and not grid.is_side_view:
             open_to_cross = (in_play & (nodes.kind == kind) for kind in (NodeKind.FLOOR, NodeKind.WATER))
-            joins = stacked([joins, *(slanting_joins(grid, nodes.point, joins, wanted) for wanted in open_to_cross)])
+            is_low = layout.must_crouch  # a slanting join would cut a corner that is too low to walk under
+            upright = pick(joins, ~is_low[joins.one] & ~is_low[joins.other])
+            joins = stacked([joins, *(slanting_joins(grid, nodes.point, upright, wanted) for wanted in open_to_cross)])
         return Graph(
             nodes=nodes._replace(point=own(nodes.point), box=own(nodes.box)),
             joins=joins,
             moves=moves._replace(start=own(moves.start), turn=own(moves.turn), end=own(moves.end)),
+            legs=legs._replace(start=own(legs.start), turn=own(legs.turn)),
+            must_crouch=layout.must_crouch,
             starts=layout.starts,
             goals=layout.goals,
             settled=settle_points(layout),
@@ -51,6 +58,7 @@ class GraphBuilder(NamedTuple):
             straighten=Walker(layout.terrain).straighten,
             has_room=layout.terrain.has_room,
             climbs_back=partial(climbs_back, layout, self.player),
+            with_move=MoveTrials(layout, self.player, self.layout_for).with_move,
         )
 
     def low_jump(self, graph: Graph, ledge_nodes: Ints, progress: Progress) -> LowJump | None:
@@ -77,7 +85,7 @@ class GraphBuilder(NamedTuple):
 
         def reach(jump_height: float, progress: Progress) -> Mask:
             player = self.player._replace(flight=flight._replace(jump_height=jump_height))
-            return Exploration(layout, player, progress).reached_from(layout.starts)
+            return Exploration(layout, player, progress, Trial(layout.starts, layout.goals)).reached_from(layout.starts)
 
         return JumpTrials(flight.jump_height, layout.terrain.kill is not None, reach, progress)
 

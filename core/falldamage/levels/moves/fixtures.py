@@ -11,9 +11,10 @@ import numpy as np
 from falldamage.levels.arrays import Ints, Mask, changes, expand, find_in_sorted, least_by_key, stacked
 from falldamage.levels.graph import NO_PART, Joins, NodeKind, Nodes
 from falldamage.levels.level import Floats
-from falldamage.levels.moves.flights import Flights, Player
+from falldamage.levels.moves.flights import Flights
 from falldamage.levels.terrain.heightfield import TOUCH_TICKS
 from falldamage.levels.terrain.terrain import COMPASS, Terrain
+from falldamage.simulation.player import Player
 
 FOOTINGS = (NodeKind.LADDER, NodeKind.PLATFORM)
 """The fixtures that a player stays on, and leaves at will."""
@@ -43,7 +44,7 @@ class Catchers(NamedTuple):
         nodes = Nodes(kinds, point, boxes, np.zeros(count), np.zeros(count), parts)
         low, top = terrain.grid.ticks(boxes[:, :, 2]).T
         node, column = terrain.grid.columns_in(boxes[:, 0] - margin, boxes[:, 1] + margin)
-        return cls(nodes, low - terrain.height, top, node, column, Joins(nobody, nobody))
+        return cls(nodes, low - terrain.standing_height, top, node, column, Joins(nobody, nobody))
 
 
 class Fixtures:
@@ -93,29 +94,48 @@ class Fixtures:
         spans = self._terrain.solid.spans_in(self._column[changes(self._column)])
         return spans[self._terrain.walkable[spans]]
 
+    def middles(self, kind: NodeKind) -> tuple[Ints, Floats]:
+        """The nodes of one kind that have room for the body, and the highest place near the middle of each."""
+        fixture, column, feet = self._with_room(kind)
+        middle = self.nodes.point[fixture, :2]
+        places = self._terrain.grid.inside(column, middle)
+        best = least_by_key(np.hypot(*(places - middle).T), fixture)
+        return fixture[best] + self.first, np.column_stack([places[best], self._terrain.grid.metres(feet[best])])
+
+    def _with_room(self, kind: NodeKind) -> tuple[Ints, Ints, Ints]:
+        """One row for each fixture of a kind and each column that has room at its top, with the height of the feet."""
+        terrain, rows = self._terrain, np.flatnonzero(self.nodes.kind[self._fixture] == kind)
+        fixture, column = self._fixture[rows], self._column[rows]
+        feet = self.top[fixture]
+        if kind == NodeKind.SPRING:  # one may be sunk into its floor, or be a draught that reaches into the ceiling
+            foot = self.low[fixture] + terrain.standing_height
+            floor = terrain.solid.top[
+                terrain.solid.around(column, np.minimum(feet, foot + terrain.height) + terrain.step)[0]
+            ]
+            foot = np.maximum(foot, floor)
+            feet = np.maximum(np.minimum(feet, terrain.ceiling[terrain.solid.around(column, foot)[1]]), foot)
+        has_room = terrain.is_clear(column, feet, feet)
+        return fixture[has_room], column[has_room], feet[has_room]
+
     def off_every_side(self, kind: NodeKind, player: Player, at_walls: bool) -> Flights:
         """Take-offs from the last column on each side of those fixtures in which the body has room. Unless `at_walls`,
         it must have room in the next one too.
         """
         terrain, grid, found = self._terrain, self._terrain.grid, []
-        rows = np.flatnonzero(self.nodes.kind[self._fixture] == kind)
-        rows = rows[terrain.is_clear(self._column[rows], *[self.top[self._fixture[rows]]] * 2)]
-        fixture, column = self._fixture[rows], self._column[rows]
+        fixture, column, tops = self._with_room(kind)
         nodes, keys = self.nodes, column.astype(np.int64) << 32 | fixture
         for direction in grid.directions:
             heading, along = COMPASS[direction], 1 - direction % 2
             rim = np.delete(np.arange(len(keys)), find_in_sorted(keys, keys + (grid.steps[direction] << 32))[0])
-            feet, beside = (
-                self.top[fixture[rim]],
-                np.clip(column[rim] + grid.steps[direction], 0, len(self.in_column) - 1),
-            )
+            feet, beside = tops[rim], np.clip(column[rim] + grid.steps[direction], 0, len(self.in_column) - 1)
             rim = rim[at_walls | (terrain.ceiling[terrain.solid.around(beside, feet)[1]] >= feet)]
             at = fixture[rim]
             side = np.where(heading < 0, nodes.box[at, 0, :2], nodes.box[at, 1, :2]) + heading * terrain.radius
             places = grid.inside(column[rim], np.where(heading == 0, np.stack(grid.place(column[rim]), axis=1), side))
             nth, off = np.divmod((places - nodes.point[at, :2])[:, along] / _BETWEEN_TAKEOFFS + 0.5, 1)
             chosen = least_by_key(np.abs(off - 0.5), (at.astype(np.int64) << 32) + nth.astype(np.int64))
-            stand = np.column_stack([places, nodes.point[at, 2]])[chosen]
+            height = grid.metres(tops[rim]) if kind == NodeKind.SPRING else nodes.point[at, 2]
+            stand = np.column_stack([places, height])[chosen]
             headings = np.tile(heading, (len(chosen), 1))
             found.append(Flights.on_the_spot(terrain, player, at[chosen] + self.first, stand, headings))
         return stacked(found)

@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from falldamage.levels.arrays import Ints, Mask, pick
-from falldamage.levels.graph import Climbs, Moves
+from falldamage.levels.arrays import Ints, Mask, pick, stacked
+from falldamage.levels.graph import Climbs, Legs, Moves
 from falldamage.levels.level import Floats
-from falldamage.levels.moves.flights import Player
-from falldamage.levels.moves.flying import Flyer
+from falldamage.levels.moves.flying import CombiningFlyer, Flyer
 from falldamage.levels.moves.layout import Layout
 from falldamage.levels.moves.takeoffs import back_along
 from falldamage.levels.placing import in_space
 from falldamage.levels.progress import Progress, quietly, stage
+from falldamage.simulation.player import Player, Use
 
 _HIGHEST_FOR_A_GOAL = 6.0
 _HIGHEST_OUT_OF_A_TRAP = 64.0  # metres
@@ -38,18 +38,28 @@ def climbs_back(layout: Layout, player: Player, moves: Moves, jump_height: float
     else:
         heights = np.where(least <= jump_height + 0.001, jump_height, np.inf)
     row, nth = np.nonzero(heights < _HIGHEST_OUT_OF_A_TRAP)
-    flyer, takeoffs = Flyer(layout, player, quietly), pick(takeoffs, row).departing(jump_height=heights[row, nth])
-    departures, arrivals = flyer.arrivals(flyer.varied(takeoffs))
-    ends = layout.landings.ends(departures, arrivals)
-    flight = arrivals.flight[ends.arrival]
-    return Climbs(departures.source[flight], ends.target, departures.jump_height[flight])
+    takeoffs = pick(takeoffs, row).departing(jump_height=heights[row, nth])
+    flyer = Flyer(layout, player, quietly)
+    flown = [flyer.arrivals(flyer.varied(takeoffs))]
+    if player.flight.air_jumps:
+        # No flight may give way to another, so each is aimed at a group of its own.
+        own = np.arange(len(layout.region) + takeoffs.size + 1)
+        takeoffs = takeoffs.departing(aim=own[len(layout.region) : -1])
+        combining = CombiningFlyer(layout, player.only(Use.AIR_JUMP), quietly, Legs.none(), 10 * takeoffs.size, 0)
+        flown += combining.all_arrivals(takeoffs, own)
+    found = []
+    for flights, arrivals in flown:
+        ends = layout.landings.ends(flights, arrivals)
+        flight = arrivals.flight[ends.arrival]
+        found.append(Climbs(flights.departure.source[flight], ends.target, flights.departure.jump_height[flight]))
+    return stacked(found)
 
 
 def _least_in_open_air(player: Player, rise: Floats, distance: Floats) -> Floats:
     low, high = np.zeros(len(rise)), np.full(len(rise), 2 * _HIGHEST_OUT_OF_A_TRAP)
     for _ in range(_HALVINGS):
         middle = (low + high) / 2
-        enough = player.run_speed * player.air_time(rise, middle) >= distance
+        enough = player.only(Use.AIR_JUMP).range(rise, np, middle) >= distance
         low, high = np.where(enough, low, middle), np.where(enough, middle, high)
     return low
 

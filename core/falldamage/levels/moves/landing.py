@@ -1,22 +1,25 @@
 """From places in the air to moves: what the body lands on or is caught by, and the gentlest way to each."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from falldamage.levels.arrays import Ints, Mask, least_by_key, pick, stacked
-from falldamage.levels.graph import NO_NODE, MoveKind, Moves, NodeKind, Nodes
+from falldamage.levels.graph import NO_LEG, NO_NODE, MoveKind, Moves, NodeKind, Nodes
 from falldamage.levels.level import Floats
 from falldamage.levels.moves.abilities.swimming import Pools
 from falldamage.levels.moves.fixtures import Fixtures
-from falldamage.levels.moves.flights import Departures, Flights
+from falldamage.levels.moves.flights import Flights
+from falldamage.levels.moves.stretches import NO_HEIGHT, Reached, Swept
 from falldamage.levels.results import LandsOn
 from falldamage.levels.terrain.heightfield import NO_SPAN, SKY, TICKS_PER_METRE
 from falldamage.levels.terrain.terrain import GroundBelow, Terrain
+from falldamage.simulation.player import Use
 
 _FALL_WEIGHT = 100
 """Of two moves between the same nodes, a centimetre less fall is worth a metre more way."""
+_SAME_FALL = 0.01  # metres
 _RIM_PENALTY = 2.0
 """Metres of way that it is worth to land well inside a floor, and not on its very rim."""
 
@@ -25,9 +28,10 @@ class Arrivals(NamedTuple):
     """One row for each body that is about to fall straight down. Heights are ticks."""
 
     flight: Ints
-    """A row of the departures that come with these."""
+    """A row of the flights that come with these."""
+    falls_from: Ints
     peak: Ints
-    """The highest that the feet have been."""
+    """That of the last stretch alone."""
     place: Floats
     """East and north."""
     column: Ints
@@ -36,6 +40,32 @@ class Arrivals(NamedTuple):
     lowest: Ints
     """A landing under this is not the one that was meant, and is passed over."""
     at_rim: Mask
+    is_tight: Mask
+
+    @classmethod
+    def of(cls, terrain: Terrain, flights: Flights, swept: Swept) -> Self:
+        passes, lowest = swept.passes, flights.stretch.clears[swept.passes.stretch] - terrain.step
+        place = terrain.grid.near_axis(passes.column, passes.place)
+        return cls._at(flights, passes._replace(place=place), lowest, swept.at_rim)
+
+    @classmethod
+    def at_once(cls, flights: Flights) -> Self:
+        """Where those flights begin."""
+        return cls._at(flights, flights.beginnings, np.full(flights.size, NO_HEIGHT), np.zeros(flights.size, np.bool_))
+
+    @classmethod
+    def _at(cls, flights: Flights, places: Reached, lowest: Ints, at_rim: Mask) -> Self:
+        departure, rows = flights.departure, places.stretch
+        falls_from = np.maximum(departure.falls_from[rows], places.peak)
+        is_tight = departure.is_tight[rows] | places.is_tight
+        return cls(rows, falls_from, places.peak, places.place, places.column, places.feet, lowest, at_rim, is_tight)
+
+
+class Easing(NamedTuple):
+    """One row a flight: the least fall in metres that a move just above the landing leaves, and that move's Use."""
+
+    fall: Floats
+    by: NDArray[np.uint8]
 
 
 class Ends(NamedTuple):
@@ -65,37 +95,46 @@ class Landings:
     ) -> None:
         self._terrain, self._nodes, self._pools, self._fixtures = terrain, nodes, pools, fixtures
         self._node_of_span, self._modifier_of_span, self._steep_lands = node_of_span, modifier_of_span, steep_lands
-        self.catches: Mask = np.ones(len(nodes.kind), dtype=np.bool_)
-        """False for a fixture that is only to be reached on foot."""
+        self.catches: Mask = nodes.kind != NodeKind.REFILL
+        """False for a fixture that is only to be reached on foot, or that the body flies through."""
 
-    def land(self, departures: Departures, arrivals: Arrivals) -> Moves:
-        """The gentlest move between each two nodes, for each kind of landing."""
-        ends = self.ends(departures, arrivals)
-        ends = pick(ends, self._gentlest(departures, arrivals, ends))
-        return self._moves(pick(departures, arrivals.flight[ends.arrival]), arrivals.peak[ends.arrival], ends)
+    def land(self, flights: Flights, arrivals: Arrivals, easing: Easing | None = None) -> Moves:
+        """The gentlest move between each two nodes, for each kind of landing and for what it takes. A fall that can be
+        eased is there twice, since only the rule can tell whether that is needed.
+        """
+        ends = self.ends(flights, arrivals)
+        can_ease = np.isfinite(easing.fall) if easing else np.zeros(flights.size, dtype=np.bool_)
+        ends = pick(ends, self._gentlest(flights, arrivals, ends, can_ease))
+        arrivals = pick(arrivals, ends.arrival)
+        moves = self._moves(pick(flights, arrivals.flight), arrivals, ends)
+        return (
+            stacked([moves, self._eased(moves, pick(easing, arrivals.flight))]) if easing and can_ease.any() else moves
+        )
 
-    def drop(self, flights: Flights) -> Moves:
-        """Straight down from where those flights begin."""
-        (departures, stretch), count = flights, flights.size
-        where = stretch.place, stretch.column, stretch.feet
-        arrivals = Arrivals(np.arange(count), departures.peak, *where, stretch.lowest, np.zeros(count, dtype=np.bool_))
-        return self.land(departures, arrivals)
+    def _eased(self, moves: Moves, easing: Easing) -> Moves:
+        """The move that ends the fall must not rise into a kill volume."""
+        rows = np.flatnonzero((moves.surface == LandsOn.GROUND) & (moves.fall_height > easing.fall + _SAME_FALL))
+        grid, (x, y, z) = self._terrain.grid, moves.end[rows].T
+        rows = rows[self._terrain.below(grid.column_at(x, y), grid.ticks(z)).hazard > grid.ticks(z + easing.fall[rows])]
+        moves, (fall, by) = pick(moves, rows), pick(easing, rows)
+        return moves._replace(uses=moves.uses | by, eased_by=by, fall_height=fall)
 
-    def ends(self, departures: Departures, arrivals: Arrivals) -> Ends:
+    def ends(self, flights: Flights, arrivals: Arrivals) -> Ends:
         below = self._terrain.below(arrivals.column, arrivals.feet)
         caught = self._caught(arrivals, below)
-        # A teleporter or a goal in the air takes every body that falls through it.
-        taken = np.isin(self._nodes.kind[caught.target], (NodeKind.TELEPORTER, NodeKind.GOAL)) & (
+        # A teleporter, a spring or a goal in the air takes every body that falls through it.
+        taken = np.isin(self._nodes.kind[caught.target], (NodeKind.TELEPORTER, NodeKind.SPRING, NodeKind.GOAL)) & (
             caught.height > below.stop[caught.arrival] + self._terrain.step
         )
         falls_on = np.bincount(caught.arrival[taken], minlength=len(below.stop)) == 0
         ends = stacked([self._landed(arrivals, below, falls_on), caught])
-        is_elsewhere = (ends.target != NO_NODE) & (ends.target != departures.source[arrivals.flight[ends.arrival]])
+        source = flights.departure.source[arrivals.flight[ends.arrival]]
+        is_elsewhere = (ends.target != NO_NODE) & (ends.target != source)
         return pick(ends, is_elsewhere & (ends.height >= arrivals.lowest[ends.arrival]))
 
     def _landed(self, arrivals: Arrivals, first: GroundBelow, wanted: Mask) -> Ends:
         """On a floor or in water, after sliding down whatever is too steep."""
-        terrain, peak = self._terrain, arrivals.peak.astype(np.int64)
+        terrain, peak = self._terrain, arrivals.falls_from.astype(np.int64)
         column, height, below = terrain.come_to_rest(arrivals.column, arrivals.feet, first, terrain.steep)
         place, slid = arrivals.place.copy(), np.flatnonzero(column != arrivals.column)
         place[slid] = np.stack(terrain.grid.place(column[slid]), axis=1)
@@ -121,14 +160,14 @@ class Landings:
             target=fixture + fixtures.first,
             place=arrivals.place[arrival],
             height=height,
-            fall=np.maximum(arrivals.peak[arrival] - height, 0),
+            fall=np.maximum(arrivals.falls_from[arrival] - height, 0),
             surface=np.where(is_platform, LandsOn.GROUND, LandsOn.NO_FALL_DAMAGE).astype(np.uint8),
             depth=np.zeros_like(height),
             floor=np.full(len(height), NO_SPAN),
         )
 
-    def _gentlest(self, departures: Departures, arrivals: Arrivals, ends: Ends) -> Ints:
-        x, y, _ = self._nodes.point.T.copy()
+    def _gentlest(self, flights: Flights, arrivals: Arrivals, ends: Ends, can_ease: Mask) -> Ints:
+        departures, (x, y, _) = flights.departure, self._nodes.point.T.copy()
         flight, (start_x, start_y, _), (end_x, end_y) = arrivals.flight[ends.arrival], departures.start.T, ends.place.T
         source = departures.source[flight]
         way = _apart(start_x - x[departures.source], start_y - y[departures.source])[flight]
@@ -137,20 +176,25 @@ class Landings:
         rank = way + ends.fall * (_FALL_WEIGHT / TICKS_PER_METRE) + arrivals.at_rim[ends.arrival] * _RIM_PENALTY
         landing = self._modifier_of_span[ends.floor] * len(LandsOn) + ends.surface
         pair = source.astype(np.int64) * len(x) + ends.target
-        return least_by_key(rank, pair * (int(landing.max(initial=0)) + 1) + landing)
+        takes = (departures.uses.astype(np.int64) << 1 | can_ease)[flight] << 1 | arrivals.is_tight[ends.arrival]
+        return least_by_key(rank, (pair * (int(landing.max(initial=0)) + 1) + landing) << 10 | takes)
 
-    def _moves(self, departure: Departures, peak_ticks: Ints, ends: Ends) -> Moves:
-        terrain, nodes = self._terrain, self._nodes
+    def _moves(self, flights: Flights, arrivals: Arrivals, ends: Ends) -> Moves:
+        """All three have one row a move."""
+        terrain, nodes, departure = self._terrain, self._nodes, flights.departure
         start, turn = departure.start, departure.turn
         end = np.column_stack([ends.place, terrain.grid.metres(ends.height)])
-        peak = np.maximum(terrain.grid.metres(peak_ticks), np.maximum(start[:, 2], end[:, 2]))
-        across = np.hypot(*(turn - start).T[:2]) + np.hypot(*(end - turn).T[:2])
+        peak = np.maximum(terrain.grid.metres(arrivals.peak), end[:, 2])
+        last = np.where((departure.before == NO_LEG)[:, None], turn[:, :2], flights.stretch.place)
+        across = np.hypot(*(turn - start).T[:2]) + flights.stretch.flown + np.hypot(*(ends.place - last).T)
         kind, fall = departure.kind.copy(), ends.fall / TICKS_PER_METRE
-        is_drop = kind == MoveKind.DROP.code
+        is_drop = (kind == MoveKind.DROP.code) & (departure.before == NO_LEG)
         is_step = is_drop & (start[:, 2] - end[:, 2] <= terrain.step / TICKS_PER_METRE) & (across <= 4 * terrain.radius)
+        kind[(kind == MoveKind.DROP.code) & (departure.uses & (Use.AIR_JUMP | Use.WALL_JUMP) > 0)] = MoveKind.JUMP.code
         kind[is_step] = MoveKind.WALK.code
         kind[is_drop & (ends.depth > 0) & (ends.fall <= terrain.step)] = MoveKind.SWIM.code
-        length = np.hypot(across, 2 * peak - start[:, 2] - end[:, 2])
+        highest = np.maximum(np.maximum(peak, terrain.grid.metres(arrivals.falls_from)), start[:, 2])
+        length = np.hypot(across, 2 * highest - start[:, 2] - end[:, 2])
         return Moves(
             kind=kind,
             source=departure.source,
@@ -158,7 +202,11 @@ class Landings:
             start=start,
             turn=turn,
             end=end,
-            jumps=departure.jumps,
+            peak=peak,
+            uses=departure.uses,
+            is_tight=arrivals.is_tight & (kind != MoveKind.WALK.code) & (kind != MoveKind.SWIM.code),
+            leg=departure.leg,
+            eased_by=np.zeros_like(kind),
             fall_height=fall,
             surface=ends.surface,
             water_depth=ends.depth / TICKS_PER_METRE,

@@ -1,24 +1,26 @@
 """A level's nodes, and the moves that do not depend on how the player jumps."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from falldamage.levels.arrays import Ints, Mask, islands, least_by_key, pick, stacked
-from falldamage.levels.graph import NO_NODE, NO_PART, Joins, MoveKind, Moves, NodeKind, Nodes
+from falldamage.levels.graph import NO_LEG, NO_NODE, NO_PART, Joins, MoveKind, Moves, NodeKind, Nodes
 from falldamage.levels.level import Floats
 from falldamage.levels.moves.abilities.ability import Ability
 from falldamage.levels.moves.abilities.known import ABILITIES
 from falldamage.levels.moves.abilities.swimming import Pools
 from falldamage.levels.moves.fixtures import FOOTINGS, Catchers, Fixtures
-from falldamage.levels.moves.flights import Departures, Flights, Player
-from falldamage.levels.moves.landing import Landings
+from falldamage.levels.moves.flights import Departures, Flights
+from falldamage.levels.moves.landing import Arrivals, Landings
 from falldamage.levels.moves.patches import find_patches
-from falldamage.levels.moves.sweep import Lookout
+from falldamage.levels.moves.stretches import Lookout
 from falldamage.levels.placing import PlacedMarkers
 from falldamage.levels.results import LandsOn
 from falldamage.levels.terrain.heightfield import NO_SPAN, TICKS_PER_METRE, TOUCH_TICKS
 from falldamage.levels.terrain.terrain import Terrain
+from falldamage.simulation.player import Player
 
 _GOAL_REACH = 1.0
 """Metres above the head at which a goal still belongs to the floor under it."""
@@ -68,6 +70,8 @@ class Layout:
             fixtures=self.fixtures.in_column,
             lowest=self.fixtures.low.min(initial=terrain.bottom),
         )
+        self.highest = int(terrain.grid.ticks(self.nodes.box[:, 1, 2].max(initial=terrain.grid.base)))
+        """There is nothing to get to above this height in ticks."""
         self.moves = stacked(
             [
                 free_moves(MoveKind.WALK, self.starts, starts.node, starts.point, starts.point),
@@ -78,8 +82,15 @@ class Layout:
             ]
         )
 
+    @cached_property
+    def must_crouch(self) -> Mask:
+        """For each node, whether it is too low to stand in."""
+        grid, (x, y, z) = self.terrain.grid, self.nodes.point.T
+        return self.terrain.must_crouch(grid.column_at(x, y), grid.ticks(z))
+
     def abilities_of(self, player: Player) -> list[Ability]:
-        return [ability(self.terrain, self.markers, player) for ability in ABILITIES]
+        abilities = (ability(self.terrain, self.markers, player) for ability in ABILITIES)
+        return [ability for ability in abilities if ability.is_at_hand]
 
     def footing(self, points: Floats) -> Footing:
         """The floor under each point, or the water where that comes first."""
@@ -141,7 +152,7 @@ class Layout:
         kind = self.nodes.kind[fixture]
         on = free_moves(MoveKind.WALK, patch, fixture, point, point)
         off = on._replace(source=fixture, target=patch)
-        return stacked([pick(on, kind != NodeKind.GOAL), pick(off, np.isin(kind, FOOTINGS))])
+        return stacked([pick(on, ~np.isin(kind, (NodeKind.GOAL, NodeKind.REFILL))), pick(off, np.isin(kind, FOOTINGS))])
 
     def _teleports(self, player: Player) -> Moves:
         """The body falls from where it arrives. If it does not fit there, it is put on the nearest floor."""
@@ -151,7 +162,8 @@ class Layout:
         points[:, 2] = np.maximum(points[:, 2], self.markers.destinations[:, 2])
         flights, entrance = Flights.on_the_spot(terrain, player, sources, points, 0 * points[:, :2]), self.nodes.point
         departure = Departures.of(MoveKind.TELEPORT, sources, entrance[sources], flights.stretch.feet)
-        return self.landings.drop(flights._replace(departure=departure))
+        flights = flights._replace(departure=departure)
+        return self.landings.land(flights, Arrivals.at_once(flights))
 
     def _links(self) -> Moves:
         start, end = (self.footing(self.markers.links[:, at]) for at in (0, 1))
@@ -166,7 +178,7 @@ class Layout:
         )
 
     def ends_in_fixture(self, column: Ints, height: Ints, landing: Ints) -> Mask:
-        """Whether a teleporter, a pad or a goal in mid-air takes each body before it lands."""
+        """Whether a teleporter, a pad, a spring or a goal in mid-air takes each body before it lands."""
         rows, fixture = self.fixtures.touching(column, landing + 2 * TOUCH_TICKS, height)
         node = fixture + self.fixtures.first
         takes = self.landings.catches[node] & ~np.isin(self.nodes.kind[node], FOOTINGS)
@@ -183,7 +195,11 @@ def free_moves(kind: MoveKind, source: Ints, target: Ints, start: Floats, end: F
         start=start,
         turn=start,
         end=end,
-        jumps=np.zeros(count, dtype=np.intp),
+        peak=end[:, 2],
+        uses=np.zeros(count, dtype=np.uint8),
+        is_tight=np.zeros(count, dtype=np.bool_),
+        leg=np.full(count, NO_LEG, dtype=np.int32),
+        eased_by=np.zeros(count, dtype=np.uint8),
         fall_height=np.zeros(count),
         surface=np.full(count, LandsOn.NO_FALL_DAMAGE, dtype=np.uint8),
         water_depth=np.zeros(count),

@@ -46,6 +46,8 @@ def find_patches(terrain: Terrain) -> Patches:
         is_wide, crossed = grid.is_wide(solid.column), [0, 1, 2, 3]
         leaves.append(np.zeros_like(is_wide))
         leaves = [leaves[side] | is_wide | is_wide[neighbours[side]] for side in crossed]
+    if terrain.upright:  # a patch is all too low to stand in, or none of it is
+        leaves = [each | (terrain.is_low != terrain.is_low[neighbours[side]]) for side, each in enumerate(leaves)]
     piece = _connected(*(np.where(leaves[direction], NO_SPAN, neighbours[direction]) for direction in range(3)))
     # Number only the pieces that are floor.
     spans = np.flatnonzero(terrain.walkable)

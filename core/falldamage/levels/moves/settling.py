@@ -13,7 +13,7 @@ from falldamage.levels.terrain.heightfield import NO_SPAN, SKY, TICKS_PER_METRE
 from falldamage.levels.terrain.terrain import Terrain
 
 _AROUND = np.array([(np.cos(angle), np.sin(angle)) for angle in np.arange(8) * np.pi / 4])
-_CATCHERS = (NodeKind.LADDER, NodeKind.PLATFORM, NodeKind.TELEPORTER, NodeKind.PAD)
+_CATCHERS = (NodeKind.LADDER, NodeKind.PLATFORM, NodeKind.TELEPORTER, NodeKind.PAD, NodeKind.SPRING)
 
 
 def settle_points(layout: Layout) -> tuple[Settled, ...]:

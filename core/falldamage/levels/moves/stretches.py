@@ -1,15 +1,16 @@
-"""What the sweep is given, and what it reports. A stretch begins with a rise or from rest, and keeps one speed:
+"""What the sweep is given, and what it reports. A stretch begins with a rise or from rest, and keeps one heading:
 
-          . o .     sink
-       o         o -----            o  passes: a floor or a fixture is under the body
-rise .             . end            |  a wall
-####o        ###          |###
-####         ###          |###
+          . * .
+       o         *                  o  passes: a floor or a fixture is under the body
+rise .             *                *  moments: it is at its peak, or a set depth under that
+####o        ###    |###            |  a wall
+####         ###    |###
 """
 
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from falldamage.levels.arrays import Ints, Mask
 from falldamage.levels.level import Floats
@@ -22,6 +23,10 @@ SLACK_TICKS = 2
 """Added to a rise, so that a jump reaches a ledge of exactly its height."""
 NO_HEIGHT = -SKY // 2
 """As a height that a body must keep to: any will do."""
+AT_ONCE = 1e9
+"""A speed at which a body is carried across too quickly to sink."""
+SPARE = 0.05
+"""A move with less than this share of its height or its distance to spare is tight."""
 
 
 class Stretches(NamedTuple):
@@ -37,8 +42,8 @@ class Stretches(NamedTuple):
     terminal_speed: Floats
     """The fastest that it falls, in metres a second like `speed`."""
     rise: Floats
-    sink: Floats
-    """The stretch ends this far under its peak, or under a lower ceiling, if nothing has ended it before."""
+    burst: Floats
+    """If above 0, the rise carries it this far across and cannot be steered, as in a dash."""
     range: Floats
     """It goes no further across than this."""
     lowest: Ints
@@ -47,6 +52,11 @@ class Stretches(NamedTuple):
     """The body first goes this far against its heading, to get out from under a ledge."""
     clears: Ints
     """The height of the floor that it is meant for. Once it has turned, it passes under nothing lower than that."""
+    upright: Ints
+    """How much taller it is than the terrain's body, which may be a crouching one."""
+    climbed: Ints
+    flown: Floats
+    """How far up and across its flight has come before this stretch. What it has to spare is a share of these."""
 
     @classmethod
     def falling(cls, place: Floats, column: Ints, feet: Ints, heading: Floats, speed: float, flight: Flight) -> Self:
@@ -55,9 +65,27 @@ class Stretches(NamedTuple):
         def each(value: float) -> Floats:
             return np.full(len(column), value, dtype=np.float64)
 
-        anywhere = np.full(len(column), NO_HEIGHT)
-        limits = each(np.inf), each(MAX_RANGE), anywhere, each(0), anywhere.copy()
-        return cls(place, column, feet, heading, each(speed), each(flight.terminal_speed), each(0), *limits)
+        def ticks(value: int) -> Ints:
+            return np.full(len(column), value, dtype=np.int32)
+
+        motion = each(speed), each(flight.terminal_speed), each(0), each(0)
+        limits = each(MAX_RANGE), ticks(NO_HEIGHT), each(0), ticks(NO_HEIGHT)
+        return cls(place, column, feet, heading, *motion, *limits, ticks(0), ticks(0), each(0))
+
+
+class Lookout(NamedTuple):
+    """What a player who steers is looking for."""
+
+    landing_of_span: Ints
+    """A number for each span, which differs where another node or surface is landed on. It is -1 for none."""
+    fixtures: NDArray[np.uint16]
+    """A number for each column, which differs where it has other fixtures. It is 0 for none."""
+    lowest: int
+    """Under this height there is nothing left to land on or to be caught by."""
+    depths: tuple[int, ...] = ()
+    """The ticks under its peak at which a body has a moment, in rising order."""
+    reach: int = 0
+    """The ticks above the feet within which a ledge is reported."""
 
 
 class Reached(NamedTuple):
@@ -73,6 +101,17 @@ class Reached(NamedTuple):
     """Metres across."""
     is_killed: Mask
     """It rises into a kill volume there."""
+    is_tight: Mask
+    """It has only just cleared something on the way."""
+
+
+class Faces(NamedTuple):
+    """One row for something in the next column, which a body is right in front of."""
+
+    at: Reached
+    ahead: Ints
+    """That column."""
+    heading: Floats
 
 
 class Swept(NamedTuple):
@@ -82,8 +121,11 @@ class Swept(NamedTuple):
     """Where a player who steers may stop and fall straight, on to another floor or fixture than just before."""
     at_rim: Mask
     """For each of those, whether its floor is only just reached."""
-    walls: Reached
-    """In front of each wall that is too high to get over."""
-    wall_top: Ints
+    moments: Reached
+    """Where a further move may begin. The last of a stretch is just above whatever ends it."""
+    walls: Faces
+    """Whatever is in the way, and too high to get over."""
+    ledges: Faces
+    """The tops that are within reach."""
     ends: Reached
-    """One row a stretch, in order. The feet are as far down as its sink and the ground allow."""
+    """One row a stretch, in order. The feet are as far down as the ground allows."""

@@ -1,17 +1,55 @@
 """Where a body leaves the floor. Each function gives bodies at a run, of which the abilities make other flights."""
 
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
 import numpy as np
 
 from falldamage.levels.arrays import Ints, Mask, least_by_key, pick, put, stacked, unit_vectors
 from falldamage.levels.graph import MoveKind, Moves, NodeKind
+from falldamage.levels.moves.abilities.ability import Ability
 from falldamage.levels.moves.fixtures import FOOTINGS
-from falldamage.levels.moves.flights import Flights, Player
+from falldamage.levels.moves.flights import Flights
 from falldamage.levels.moves.layout import Layout
-from falldamage.levels.terrain.heightfield import NO_SPAN, ONE_WAY, TICKS_PER_METRE
+from falldamage.levels.moves.stretches import AT_ONCE
+from falldamage.levels.terrain.heightfield import NO_SPAN, ONE_WAY, SKY, TICKS_PER_METRE
 from falldamage.levels.terrain.terrain import COMPASS, Terrain
+from falldamage.simulation.player import Player
 
 PAST_THE_TARGET = 1.0
 """Metres that a flight goes on beyond the place that it is meant for."""
+
+
+class Takeoffs(NamedTuple):
+    """Those that every player has."""
+
+    edges: Flights
+    off_footings: Flights
+    """From ladders and platforms."""
+    outward: Flights
+    """Enough of those two to fly from."""
+    thrown: Flights
+    """By pads and springs."""
+    aimable: Flights
+    """The edges, and one from each spring that throws straight up."""
+
+    @classmethod
+    def of(cls, layout: Layout, player: Player, abilities: Sequence[Ability]) -> Self:
+        edges, terrain = off_edges(layout, player), layout.terrain
+        offered = stacked([each for ability in abilities for each in ability.takeoffs(layout.fixtures)])
+        is_at_will = offered.are(MoveKind.DROP)
+        off_footings, thrown = pick(offered, is_at_will), pick(offered, ~is_at_will)
+        is_flown = every_second(terrain, terrain.edges.column, terrain.edges.direction)
+        straight_up = pick(thrown, thrown.stretch.speed == 0).flying(speed=player.run_speed)
+        return cls(
+            edges, off_footings, stacked([pick(edges, is_flown), off_footings]), thrown, stacked([edges, straight_up])
+        )
+
+
+def ticks_up_to(player: Player) -> int:
+    """The highest floor that the player gets on to with no wall to help."""
+    metres = player.highest_in_air + (player.mantle.reach if player.mantle else 0)
+    return round(min(metres * TICKS_PER_METRE, SKY / 4))
 
 
 def off_edges(layout: Layout, player: Player) -> Flights:
@@ -49,9 +87,7 @@ def under_fixtures(layout: Layout, player: Player) -> Flights:
     """Straight up, to what hangs over the floor. Each patch tries each of them from where it gets highest."""
     terrain, spans = layout.terrain, layout.fixtures.floors_nearby()
     alike = layout.node_of_span[spans].astype(np.int64) << 16 | layout.fixtures.in_column[terrain.solid.column[spans]]
-    reach = terrain.solid.top[spans] + np.minimum(
-        terrain.headroom[spans], player.flight.highest_jump.rise * TICKS_PER_METRE
-    )
+    reach = terrain.solid.top[spans] + np.minimum(terrain.headroom[spans], ticks_up_to(player))
     return _standing_on(layout, player, spans[least_by_key(-reach, alike)])
 
 
@@ -62,19 +98,45 @@ def through_one_way_floors(layout: Layout, player: Player) -> Flights:
     return _standing_on(layout, player, spans).flying(feet=solid.top[spans] - 1)
 
 
-def before_steep_faces(layout: Layout, player: Player) -> Flights:
-    """Where a floor ends at a rock, a bank or a pointed fence, which has no edge to drop from but may be jumped. A
-    body that is wedged tries every way.
-    """
-    terrain, solid, steps = layout.terrain, layout.terrain.solid, layout.terrain.grid.steps
+def _blocked_sides(terrain: Terrain) -> tuple[Ints, Ints, Ints]:
+    """Where something stands in the way of a floor: the floor's span, the direction, and the span that is in the way."""
+    solid, steps = terrain.solid, terrain.grid.steps
     direction, span = np.divmod(np.flatnonzero((terrain.neighbours == NO_SPAN) & terrain.walkable), len(solid.top))
+    # A body that is wedged tries every way.
     tried = (every_second(terrain, solid.column[span], direction) | terrain.wedged[span]) & (steps[direction] != 0)
     direction, span = direction[tried], span[tried]
-    feet = solid.top[span]
-    ahead = solid.around(solid.column[span] + steps[direction], feet)[1]
-    is_low = solid.top[ahead] - feet <= player.flight.highest_jump.rise * TICKS_PER_METRE
-    kept = terrain.steep[ahead] & (solid.low[ahead] < feet) & is_low
+    ahead = solid.around(
+        np.clip(solid.column[span] + steps[direction], 0, terrain.grid.width * terrain.grid.rows - 1), solid.top[span]
+    )[1]
+    is_blocked = solid.low[ahead] < solid.top[span]
+    return span[is_blocked], direction[is_blocked], ahead[is_blocked]
+
+
+def before_steep_faces(layout: Layout, player: Player) -> Flights:
+    """Where a floor ends at a rock, a bank or a pointed fence, which has no edge to drop from but may be jumped."""
+    terrain, (span, direction, ahead) = layout.terrain, _blocked_sides(layout.terrain)
+    kept = terrain.steep[ahead] & (terrain.solid.top[ahead] - terrain.solid.top[span] <= ticks_up_to(player))
     return _standing_on(layout, player, span[kept], direction[kept])
+
+
+def before_walls(layout: Layout, player: Player) -> Flights:
+    """Right in front of every wall, however high."""
+    grid, (span, direction, _) = layout.terrain.grid, _blocked_sides(layout.terrain)
+    flights = _standing_on(layout, player, span, direction)
+    if not grid.is_side_view:
+        return flights
+    place = grid.inside(flights.stretch.column, flights.stretch.place + flights.stretch.heading * 1e6)
+    stand = np.column_stack([place, flights.departure.start[:, 2]])
+    return flights.departing(start=stand, turn=stand).flying(place=place)
+
+
+def under_overhangs(layout: Layout, player: Player, edges: Flights) -> Flights:
+    """Out from under the lintel of a window or the roof of a recess, and back against the wall above it."""
+    terrain, start = layout.terrain, edges.departure.start
+    feet, highest = terrain.grid.ticks(start[:, 2]), ticks_up_to(player)
+    ceiling = terrain.ceiling[terrain.solid.around(terrain.grid.column_at(start[:, 0], start[:, 1]), feet)[1]]
+    is_under = ceiling - terrain.upright < feet + highest
+    return once_clear(pick(edges, is_under), terrain).flying(clears=ceiling[is_under] + terrain.step)
 
 
 def back_along(layout: Layout, player: Player, moves: Moves) -> tuple[Flights, Ints]:
@@ -90,7 +152,7 @@ def back_along(layout: Layout, player: Player, moves: Moves) -> tuple[Flights, I
     heading, distance = unit_vectors(np.where(is_under[:, None], -to_turn, to_start))
     flights = Flights.on_the_spot(terrain, player, moves.target, moves.end, heading)
     kinds = np.where(kind[rows] == NodeKind.WATER, np.uint8(MoveKind.SWIM.code), flights.departure.kind)
-    return flights.departing(kind=kinds, turn=moves.turn).flying(
+    return flights.departing(kind=kinds, turn=moves.turn, aim=moves.source).flying(
         range=(distance * (1 + is_under) + PAST_THE_TARGET) * (distance > 0),
         turn_after=(distance - 1e-9) * is_under,
         clears=terrain.grid.ticks(moves.start[:, 2]),
@@ -101,10 +163,10 @@ def back_up(layout: Layout, player: Player, drops: Moves) -> Flights:
     """Back along each drop that may be low and short enough. One that is a mere step is also stepped up."""
     rise, distance = (drops.start - drops.end)[:, 2], np.hypot(*(drops.end - drops.turn).T[:2])
     is_step = np.isin(drops.kind, (MoveKind.WALK.code, MoveKind.SWIM.code))
-    jumps = back_along(layout, player, pick(drops, distance <= player.range(rise)))[0]
+    jumps = back_along(layout, player, pick(drops, distance <= player.range(rise, np)))[0]
     drops = pick(drops, is_step)
     steps, rows = back_along(layout, player, drops)
     kind = np.where(steps.are(MoveKind.SWIM), steps.departure.kind, np.uint8(MoveKind.WALK.code))
     # The body is lifted by as much as it fell, and carried across too quickly to sink.
-    steps = steps.departing(kind=kind, jump_height=np.zeros(steps.size))
-    return stacked([jumps, steps.flying(rise=drops.fall_height[rows], speed=np.full(steps.size, 1e9))])
+    steps = steps.departing(kind=kind, jump_height=0)
+    return stacked([jumps, steps.flying(rise=drops.fall_height[rows], speed=AT_ONCE)])

@@ -88,7 +88,9 @@ class Walker:
                 span = self._terrain.across_open_ground(np.array([span]), np.array([row * len(xs) + across])).item()
             square = self._square(span) if is_wide(span) else None
             spans.append(span)
-        return spans if span == end else None
+        is_low = self._terrain.is_low
+        ducks_for_nothing = self._terrain.upright and not (is_low[start] or is_low[end]) and is_low[spans].any()
+        return spans if span == end and not ducks_for_nothing else None
 
     def _square(self, span: int) -> tuple[range, range]:
         """The rows that a span of a wide column covers, and the places in them."""

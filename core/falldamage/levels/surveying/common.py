@@ -1,5 +1,6 @@
 """What every survey does once it has a terrain: find the moves, and then the ledges."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple, Self
 
@@ -9,14 +10,19 @@ from falldamage.levels.ledges.showing import arc_of, every_fall
 from falldamage.levels.ledges.table import find_ledges
 from falldamage.levels.level import Floats
 from falldamage.levels.moves.builder import GraphBuilder
-from falldamage.levels.moves.flights import Player
 from falldamage.levels.moves.layout import Layout
 from falldamage.levels.placing import PlacedMarkers
-from falldamage.levels.progress import Progress, stage
+from falldamage.levels.progress import Progress, quietly, stage
 from falldamage.levels.results import Survey
 from falldamage.levels.surveying.brief import Brief
+from falldamage.levels.terrain.heightfield import TICKS_PER_METRE
 from falldamage.levels.terrain.terrain import Terrain
+from falldamage.model.building import changed
+from falldamage.model.components import CharacterMotor
 from falldamage.model.levels import LeavesBy
+from falldamage.simulation.player import Player
+
+TerrainFor = Callable[[CharacterMotor, Progress], Terrain]
 
 
 class Explored(NamedTuple):
@@ -24,11 +30,17 @@ class Explored(NamedTuple):
     graph: Graph
 
     @classmethod
-    def of(cls, terrain: Terrain, markers: PlacedMarkers, brief: Brief, progress: Progress) -> Self:
-        player = Player(brief.flight, max(brief.motor.run_speed, 0.1))
-        layout = Layout(terrain, markers, brief.surfaces.modifiers, brief.settings.steep_lands, player)
-        builder = GraphBuilder(layout, player)
-        return cls(builder, builder.build(progress))
+    def of(cls, terrain_for: TerrainFor, markers: PlacedMarkers, brief: Brief, progress: Progress) -> Self:
+        def layout_for(player: Player, progress: Progress = quietly) -> Layout:
+            """The terrain is built for the body as low as it can get."""
+            height = min(player.crouch.height, brief.motor.height) if player.crouch else brief.motor.height
+            terrain = terrain_for(changed(brief.motor, height=height), progress)
+            terrain.upright = round(min(brief.motor.height - height, 1000) * TICKS_PER_METRE)
+            return Layout(terrain, markers, brief.surfaces.modifiers, brief.settings.steep_lands, player)
+
+        player = brief.player._replace(run_speed=max(brief.player.run_speed, 0.1))
+        builder = GraphBuilder(layout_for(player, stage(progress, 0, 0.65)), player, layout_for)
+        return cls(builder, builder.build(stage(progress, 0.75, 1)))
 
     @property
     def terrain(self) -> Terrain:
@@ -53,8 +65,7 @@ class Explored(NamedTuple):
             every_fall=partial(every_fall, layout, player, edges, falls),
             arc_of=partial(arc_of, self.terrain, brief.flight),
             graph=graph,
-            flight=brief.flight,
-            run_speed=motor.run_speed,
+            player=player,
             radius=motor.radius,
             leaves_by_jump=settings.move is LeavesBy.JUMP,
             low_jump=builder.low_jump(graph, ledges.node, stage(progress, 0.5, 1)),

@@ -13,10 +13,12 @@ from falldamage.levels.side_level import SideLevel
 from falldamage.levels.surveying.brief import Brief
 from falldamage.levels.surveying.common import Explored
 from falldamage.levels.surveying.fit import notes_on_fit
-from falldamage.levels.terrain.heightfield import NO_SPAN
+from falldamage.levels.terrain.heightfield import NO_SPAN, TICKS_PER_METRE
 from falldamage.levels.terrain.side.builder import SideViewTerrain
 from falldamage.levels.terrain.side.columns import TOUCH_METRES
 from falldamage.levels.terrain.side.pieces import RolePieces
+from falldamage.model.building import changed
+from falldamage.model.components import CharacterMotor
 from falldamage.model.levels import Role
 
 
@@ -55,11 +57,17 @@ def survey(brief: Brief, progress: Progress) -> SideSurvey:
         rooms[0, :2] = min(rooms[0, 0], solid_bounds[0, 0]), max(rooms[0, 1], solid_bounds[1, 0])
     markers = place_markers(level, settings, surfaces.roles, pieces.boxes, brief.flight.jump_height)
     progress(0)
-    terrain = SideViewTerrain(pieces, rooms, markers.boxes(), surfaces.has_modifier, motor)
-    explored = Explored.of(terrain, markers, brief, stage(progress, 0.2, 0.5))
+
+    def terrain_for(body: CharacterMotor, _: Progress) -> SideViewTerrain:
+        return SideViewTerrain(pieces, rooms, markers.boxes(), surfaces.has_modifier, body)
+
+    explored = Explored.of(terrain_for, markers, brief, stage(progress, 0, 0.5))
+    terrain = explored.terrain
+    assert isinstance(terrain, SideViewTerrain)
     bounds = trapezoids.extent(np.concatenate([ground, pieces.shapes[Role.WATER]]))
     common, _ = explored.survey(brief, bounds, solid_bounds, stage(progress, 0.5, 1))
     walls = np.concatenate([pieces.shapes[Role.SOLID], pieces.shapes[Role.NO_FALL_DAMAGE]])
-    fit = notes_on_fit(walls, common.graph.nodes.point[common.graph.reached], motor, frame)
+    lowest = changed(motor, height=motor.height - terrain.upright / TICKS_PER_METRE)
+    fit = notes_on_fit(walls, common.graph.nodes.point[common.graph.reached], lowest, frame)
     common = replace(common, notes=(*common.notes, *fit))
     return SideSurvey(**vars(common), pieces=pieces.shapes, rooms=rooms, room_names=level.room_names, terrain=terrain)

@@ -20,6 +20,7 @@ from falldamage.levels.terrain.grid import Grid
 from falldamage.levels.terrain.mesh.builder import MeshTerrain
 from falldamage.levels.terrain.mesh.geometry import Geometry
 from falldamage.levels.terrain.mesh.spacing import MAX_FLIGHT_RANGE, size_in_words
+from falldamage.model.components import CharacterMotor
 from falldamage.model.levels import LeavesBy
 from falldamage.simulation.flight import Arc
 
@@ -57,9 +58,12 @@ def survey(brief: Brief, progress: Progress) -> MeshSurvey:
     leap = min(brief.player.top_speed * longest.duration + motor.radius, MAX_FLIGHT_RANGE)
 
     def explore(cell: float, thinner_by: float, progress: Progress) -> Explored:
-        boxes, has_modifier = markers.boxes(), surfaces.has_modifier
-        terrain = MeshTerrain(geometry, motor, cell, thinner_by, leap, boxes, has_modifier, stage(progress, 0, 0.55))
-        return Explored.of(terrain.with_edges(stage(progress, 0.55, 0.65)), markers, brief, stage(progress, 0.75, 1))
+        def terrain_for(body: CharacterMotor, progress: Progress) -> MeshTerrain:
+            boxes, has_modifier = markers.boxes(), surfaces.has_modifier
+            terrain = MeshTerrain(geometry, body, cell, thinner_by, leap, boxes, has_modifier, stage(progress, 0, 0.85))
+            return terrain.with_edges(stage(progress, 0.85, 1))
+
+        return Explored.of(terrain_for, markers, brief, progress)
 
     explored, doubts = explore_finely_enough(explore, motor.radius, stage(progress, 0, 0.75))
     (builder, graph), terrain = explored, explored.terrain

@@ -64,6 +64,11 @@ class Grid:
         """Those of `steps` that lead anywhere."""
         return np.flatnonzero(self.steps)
 
+    def all_around(self, count: int) -> Floats:
+        """So many headings, evenly spaced. A side view has only two."""
+        angles = np.arange(count) * 2 * np.pi / count
+        return np.array([[1.0, 0], [-1, 0]]) if self.is_side_view else np.column_stack([np.cos(angles), np.sin(angles)])
+
     def own_axes(self, points: Floats) -> Floats:
         """Points (east, north, up) as a survey's results have them, which in a side view is with no north."""
         return points[..., ::2] if self.is_side_view else points

@@ -120,6 +120,8 @@ class Terrain(ABC):
     grid: Grid
     radius: float
     height: int
+    upright = 0
+    """Where the terrain is built for a crouching body, how much taller that is when it stands."""
     step: int
     bottom: int
     """The lowest that anything is."""
@@ -198,6 +200,23 @@ class Terrain(ABC):
         solid = self.solid
         above = np.where(solid.column[1:] == solid.column[:-1], self.ceiling[1:], SKY)
         return np.append(np.minimum(above, SKY // 2) - solid.top[:-1], np.int32(0))
+
+    @property
+    def standing_height(self) -> int:
+        return self.height + self.upright
+
+    @cached_property
+    def is_low(self) -> Mask:
+        """For each span, whether the body must crouch on it."""
+        if not self.upright:
+            return np.zeros(len(self.solid.top), dtype=np.bool_)
+        return np.append(self.headroom[:-1] < self.upright, False)
+
+    def must_crouch(self, column: Ints, feet: Ints) -> Mask:
+        """Whether a body that stood up at each place would touch a solid or a kill volume."""
+        if not self.upright:
+            return np.zeros(len(column), dtype=np.bool_)
+        return ~self.is_clear(column, feet, feet + self.upright) & self.is_clear(column, feet, feet)
 
     @cached_property
     def has_one_way_floors(self) -> bool:

@@ -8,9 +8,11 @@ import numpy as np
 from falldamage.levels.arrays import Mask
 from falldamage.levels.pricing import LedgeOutcome, Prices
 from falldamage.levels.results import Survey
+from falldamage.levels.ways.dependence import what_it_depends_on
 from falldamage.levels.ways.finding import Finding
 from falldamage.levels.ways.way import Way
 from falldamage.levels.ways.wording import counted
+from falldamage.model.levels import LevelSettings
 from falldamage.model.units import Units, points
 from falldamage.rule.landing import DEAD_AT
 
@@ -28,7 +30,12 @@ def what_is_needed(findings: Sequence[Finding]) -> Iterator[str]:
 
 
 def about_ways(
-    survey: Survey, cheapest: Way | None, shortest: Way | None, needs: Sequence[str], units: Units
+    survey: Survey,
+    cheapest: Way | None,
+    shortest: Way | None,
+    needs: Sequence[str],
+    settings: LevelSettings,
+    units: Units,
 ) -> Iterator[str]:
     def length(way: Way) -> str:
         return units.length(round(way.length * units.per_metre) / units.per_metre)
@@ -40,6 +47,7 @@ def about_ways(
         cost = f"costs {points(cheapest.damage)} health" if cheapest.damage else "costs no health"
         lead = "As far as can be told, the" if needs else "The level can be finished. The"
         yield f"{lead} cheapest way {cost}, and is {length(cheapest)} long."
+        yield from what_it_depends_on(survey, cheapest, settings, units)
         if shortest.damage > cheapest.damage + DEAD_AT:
             yield f"The shortest is {length(shortest)}, and costs {points(shortest.damage)} health."
     elif not len(survey.goals):

@@ -1,6 +1,8 @@
 """A level's ways, findings and verdict under one damage rule."""
 
 from collections.abc import Collection, Iterable, Iterator
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +15,7 @@ from falldamage.levels.progress import Progress, quietly
 from falldamage.levels.results import Survey
 from falldamage.levels.survey import played
 from falldamage.levels.ways.answer import BAD_START, NO_START, about_findings, about_ledges, about_ways, what_is_needed
-from falldamage.levels.ways.cures import Cures
+from falldamage.levels.ways.cures import Cure, Cures, curing_moves
 from falldamage.levels.ways.edges import deadly_places
 from falldamage.levels.ways.finding import TITLES, Finding, with_acceptance
 from falldamage.levels.ways.groundwork import bad_spawns, lost_points, unread_files
@@ -41,7 +43,7 @@ _CLAIMS_NO_WAY = ("no-way", "low-jump", "goal-unreached")
 
 class Assessment(NamedTuple):
     cheapest: Way | None
-    """The least damage, and then the shortest."""
+    """The least damage, then the fewest tight moves, and then the shortest."""
     shortest: Way | None
     """Of those that are survived."""
     findings: tuple[Finding, ...]
@@ -88,7 +90,7 @@ def assess(
         return tuple(sorted(worst_first, key=lambda finding: finding.accepted is not None))
 
     spawns = list(bad_spawns(survey, judge, units, dropped))
-    reach = character.character_motor.height + survey.flight.highest_jump.rise
+    reach = character.character_motor.height + survey.player.highest_in_air
     lost = lost_points(survey, settings, units, dropped, reach)
     groundwork = in_order([*unread_files(survey), *lost, *(finding for _, finding in spawns)])
     needs = [*what_is_needed(groundwork), *survey.doubts]
@@ -112,7 +114,7 @@ def assess(
     findings = in_order([*groundwork, *(each for each in found if not (needs and each.id in _CLAIMS_NO_WAY))])
     answer = (
         *stand_in,
-        *about_ways(survey, cheapest, shortest, needs, units),
+        *about_ways(survey, cheapest, shortest, needs, settings, units),
         *about_findings(findings, is_partial=bool(needs)),
         *about_ledges(survey, prices, reached_alive, units),
     )
@@ -135,11 +137,13 @@ def _play(survey: Survey, judge: Judge, words: Wording, progress: Progress) -> _
     to_goal = Cures(survey, network, judge, graph.goals)
 
     def no_way_to(finding_id: str, goals: Ints, jump_height: float | None) -> Finding:
+        moves = curing_moves(survey, judge, endurance, progress, graph.starts, goals)
+        cure = Cure(jump_height=jump_height, moves=reduce(or_, moves))
         if not len(in_play := goals[graph.in_play[goals]]):
-            return words.goal_out_of_reach(finding_id, goals, jump_height)
+            return words.goal_out_of_reach(finding_id, goals, cure)
         cures = Cures(survey, network, judge, goals)
-        worst_fall, safe_height = cures.worst_fall(graph.starts), cures.safe_height(graph.starts)
-        return words.every_way_kills(finding_id, in_play[0], worst_fall, safe_height)
+        cure = Cure(safe_height=cures.safe_height(graph.starts), moves=cure.moves)
+        return words.every_way_kills(finding_id, in_play[0], cures.worst_fall(graph.starts), cure)
 
     findings, cheapest, shortest = [], None, None
     if (health > needed)[graph.starts].any():
@@ -162,10 +166,16 @@ def _play(survey: Survey, judge: Judge, words: Wording, progress: Progress) -> _
     if survey.low_jump:
         findings.append(words.low_jump(survey.low_jump))
     to_outside = Cures(survey, network, judge, np.flatnonzero(outside))
-    for trap in sorted(traps, key=lambda trap: -graph.nodes.area[trap.nodes].sum()):
+    traps = sorted(traps, key=lambda trap: -graph.nodes.area[trap.nodes].sum())
+    main_nodes = np.array([trap.main_node for trap in traps], dtype=np.intp)
+    for trap, moves in zip(
+        traps, curing_moves(survey, judge, endurance, progress, main_nodes, np.flatnonzero(outside)), strict=True
+    ):
         progress(0.8)
         safe_height = (to_goal if cheapest else to_outside).safe_height(trap.main_node)
-        findings.append(words.trap(trap, cheapest is not None, to_outside.jump_height(trap.main_node), safe_height))
+        findings.append(
+            words.trap(trap, cheapest is not None, Cure(to_outside.jump_height(trap.main_node), safe_height, moves))
+        )
     return _Play(cheapest, shortest, findings, health)
 
 
@@ -193,7 +203,7 @@ def _ways(
         for path in ([cheap] if np.array_equal(cheap, brief) else [cheap, brief])
     ]
     cheapest, shortest = (
-        min(ways, key=lambda way: (round(way.damage, 6), way.length)),
+        min(ways, key=lambda way: (round(way.damage, 6), way.tight_moves, way.length)),
         min(ways, key=lambda way: way.length),
     )
     return cheapest, cheapest if cheapest.length <= shortest.length * _SAME_LENGTH else shortest

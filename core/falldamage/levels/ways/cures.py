@@ -1,16 +1,40 @@
-"""The least Jump Height or Safe Height that would open a way from a place to where the player should get."""
+"""What would open a way from a place to where the player should get: a Jump Height, a Safe Height or a move."""
 
 import math
 from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from falldamage.levels.arrays import Ints, least_by_key, pick
 from falldamage.levels.graph import MoveKind, Moves
 from falldamage.levels.level import Floats
+from falldamage.levels.progress import Progress, stage
 from falldamage.levels.results import LandsOn, Survey
+from falldamage.levels.ways.health import Endurance, needed_health
 from falldamage.levels.ways.network import NO_MOVE, Network
 from falldamage.simulation.judge import Judge, PresetJudge
+from falldamage.simulation.player import Use
+
+
+class Cure(NamedTuple):
+    """Any one of these would do."""
+
+    jump_height: float | None = None
+    safe_height: float | None = None
+    moves: Use = Use.NOTHING
+
+
+def curing_moves(
+    survey: Survey, judge: Judge, endurance: Endurance, progress: Progress, origins: Ints, ends: Ints
+) -> list[Use]:
+    """For each of the `origins`, the components that the player lacks, with any one of which it gets to an end alive."""
+    cures = np.zeros(len(origins), dtype=np.int64)
+    for use in ~survey.player.has & ~Use.AIR_JUMP if len(origins) and len(ends) else ():
+        trial = survey.graph.with_move(use, origins, ends, stage(progress, 0.8, 0.8))
+        needed = needed_health(Network(survey, judge, trial), endurance)
+        cures |= use * (np.append(needed, np.inf)[trial.starts] < endurance.full)  # NO_NODE picks the last
+    return [Use(each) for each in cures.tolist()]
 
 
 class Cures:

@@ -10,6 +10,7 @@ from falldamage.levels.arrays import Ints
 from falldamage.levels.level import Floats, Frame
 from falldamage.model.levels import Accepted
 from falldamage.rule.landing import DEAD_AT
+from falldamage.simulation.player import Use
 
 TITLES = {
     "level-incomplete": "Level incomplete",
@@ -48,7 +49,8 @@ class Finding:
     """Of a trap: the lowest and the highest corner of each patch of its floor."""
     jump_height: float | None = None
     safe_height: float | None = None
-    """Either of these would cure it."""
+    moves: Use = Use.NOTHING
+    """Any one of these would cure it."""
     about: str = ""
     """What tells it from others of its kind, where it has no place of its own."""
     accepted: Accepted | None = None

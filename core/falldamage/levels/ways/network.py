@@ -5,10 +5,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array, csgraph
 
-from falldamage.levels.arrays import Ints, least_by_key, pick
-from falldamage.levels.graph import MoveKind, NodeKind
+from falldamage.levels.arrays import Ints, least_by_key, pick, strong_components
+from falldamage.levels.graph import BareGraph, MoveKind, NodeKind
 from falldamage.levels.level import Floats
 from falldamage.levels.pricing import landing_costs
 from falldamage.levels.results import Survey
@@ -18,6 +17,8 @@ from falldamage.simulation.judge import Judge
 NO_MOVE = -1
 _CATCHING_A_LADDER = 1.0
 """Metres that are added to a fall on to a ladder, so that a way climbs down where that is nearly as short."""
+_MAKING_A_MOVE = 3.0
+"""Metres that are added for each of the player's moves that it takes, so that a way takes none for next to nothing."""
 Links = dict[int, list[tuple[int, float]]]
 """For each zone, the zones that it leads to and what each costs."""
 
@@ -42,8 +43,9 @@ class Network:
     about health are asked of the zones, which are few. `crossings` are the edges from one zone to another.
     """
 
-    def __init__(self, survey: Survey, judge: Judge) -> None:
-        self.graph = graph = survey.graph
+    def __init__(self, survey: Survey, judge: Judge, trial: BareGraph | None = None) -> None:
+        """A `trial` takes the place of the survey's own graph."""
+        self.graph = graph = trial or survey.graph
         nodes, moves, joins = graph.nodes, graph.moves, pick(graph.joins, graph.in_play[graph.joins.one])
         self.count = len(nodes.kind)
         costs = landing_costs(survey, judge, moves.fall_height[None], moves.surface, moves.water_depth, moves.part)
@@ -62,6 +64,10 @@ class Network:
             length=np.r_[across, across, apart(nodes.point[moves.source], moves.start) + moves.length + to_middle],
             move=np.r_[np.full(2 * len(across), NO_MOVE), np.arange(len(moves.kind))],
             damage=np.r_[np.zeros(2 * len(across)), np.where(costs.dead[0], np.inf, costs.damage[0])],
+        )
+        uses = np.r_[np.zeros(2 * len(across)), np.unpackbits(moves.uses[:, None], axis=1).sum(axis=1)]
+        edges.length[:] += _MAKING_A_MOVE * (
+            uses + (graph.must_crouch[edges.target] & ~graph.must_crouch[edges.source])
         )
         wet = np.flatnonzero(nodes.water_depth)
         drowns = np.zeros(self.count, dtype=np.bool_)
@@ -100,10 +106,3 @@ class Network:
                         heapq.heappush(queue, (after, next_zone))
         values: Floats = np.array(least)[self.zone]
         return values
-
-
-def strong_components(count: int, source: Ints, target: Ints) -> Ints:
-    """Numbers the nodes so that those which all lead to each other have the same number."""
-    links = coo_array((np.ones(len(source)), (source.astype(np.int32), target.astype(np.int32))), shape=(count, count))
-    labels: Ints = csgraph.connected_components(links.tocsr(), connection="strong")[1]
-    return labels

@@ -13,6 +13,8 @@ from falldamage.levels.ways.network import Network
 
 _METRES_FOR_FULL_HEALTH = 1e11
 """What damage weighs beside length, so that length only decides between ways that cost the same."""
+_METRES_FOR_A_TIGHT_MOVE = 1e5
+"""More than any way is long, and less than a millionth of full health weighs."""
 _HEALTH_STEP = 0.01
 """In the search for the shortest way, a longer way to a node counts only with this share more health."""
 
@@ -25,10 +27,11 @@ class WaySearch:
         self._usable = np.flatnonzero(np.isfinite(edges.damage) & (needed[edges.target] < endurance.full))
 
     def cheapest(self) -> Ints:
-        """The least damage, and then the least length."""
+        """The least damage, then the fewest tight moves, and then the least length."""
         edges, rows = self._network.edges, self._usable
         share = np.ceil(edges.damage[rows] / self._endurance.full * 1e8 - 1e-3) / 1e8  # equal but for rounding is equal
-        return self._best(edges.length[rows] + share * _METRES_FOR_FULL_HEALTH, 0)
+        is_tight = np.append(self._network.graph.moves.is_tight, False)[edges.move[rows]]  # NO_MOVE picks the last
+        return self._best(edges.length[rows] + is_tight * _METRES_FOR_A_TIGHT_MOVE + share * _METRES_FOR_FULL_HEALTH, 0)
 
     def shortest(self) -> Ints:
         return self._best(self._network.edges.length[self._usable], _HEALTH_STEP * self._endurance.full)

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from falldamage.levels.arrays import Ints, Mask, islands, reached_from
+from falldamage.levels.arrays import Ints, Mask, islands, reached_from, strong_components
 from falldamage.levels.graph import MoveKind, NodeKind
 from falldamage.levels.level import Floats
 from falldamage.levels.ways.health import Endurance
-from falldamage.levels.ways.network import NO_MOVE, Network, strong_components
+from falldamage.levels.ways.network import NO_MOVE, Network
 from falldamage.rule.landing import DEAD_AT
 
 _LEAST_AREA = 0.9

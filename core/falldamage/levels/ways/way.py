@@ -1,17 +1,19 @@
 """A way from a start to a goal, as moves to read and to draw."""
 
 from dataclasses import dataclass
+from functools import reduce
 from itertools import groupby
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
 
-from falldamage.levels.arcs import kept_clear, steered_arc
 from falldamage.levels.arrays import Ints
-from falldamage.levels.graph import MOVE_KINDS, MoveKind, NodeKind
+from falldamage.levels.graph import MOVE_KINDS, NO_PART, MoveKind, NodeKind
 from falldamage.levels.level import Floats
 from falldamage.levels.results import LandsOn, Survey
 from falldamage.levels.survey import played
+from falldamage.levels.ways.flight_lines import Leg, legs_of
 from falldamage.levels.ways.health import Endurance
 from falldamage.levels.ways.network import NO_MOVE, Network
 from falldamage.model.drops import Surface
@@ -20,6 +22,7 @@ from falldamage.model.levels import LevelSettings
 from falldamage.model.preset import Preset
 from falldamage.model.routes import DropStep, Route, Step, WaitStep
 from falldamage.model.units import tidy
+from falldamage.simulation.player import Use
 
 _WITHIN = {NodeKind.WATER: MoveKind.SWIM, NodeKind.LADDER: MoveKind.CLIMB, NodeKind.PLATFORM: MoveKind.RIDE}
 """How a player gets about within a node, if not by walking."""
@@ -43,6 +46,11 @@ class WayMove(NamedTuple):
     """The name of where it lands."""
     leaves: str = ""
     """The name of where it begins."""
+    uses: Use = Use.NOTHING
+    tight: bool = False
+    """It has under 5 % of its height or its distance to spare."""
+    legs: tuple[Leg, ...] = ()
+    """For a move through the air, its `points` in parts."""
 
     @property
     def start(self) -> Floats:
@@ -58,6 +66,12 @@ class WayMove(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Way:
     moves: tuple[WayMove, ...]
+    parts: tuple[int, ...] = ()
+    """The level's parts that it climbs, rides, bounces on or lands on, in order."""
+
+    @property
+    def uses(self) -> Use:
+        return reduce(or_, (move.uses for move in self.moves), Use.NOTHING)
 
     @property
     def damage(self) -> float:
@@ -69,8 +83,20 @@ class Way:
         return sum(move.length for move in self.moves)
 
     @property
+    def tight_moves(self) -> int:
+        return sum(move.tight for move in self.moves)
+
+    @property
     def hurting(self) -> list[WayMove]:
         return [move for move in self.moves if move.damage > 0]
+
+
+class _Stop(NamedTuple):
+    """A place that is got to without leaving a footing."""
+
+    kind: MoveKind
+    is_crouched: bool
+    point: Floats
 
 
 def trace_way(survey: Survey, network: Network, path: Ints, endurance: Endurance) -> Way:
@@ -78,55 +104,56 @@ def trace_way(survey: Survey, network: Network, path: Ints, endurance: Endurance
     nodes, moves, edges = survey.graph.nodes, survey.graph.moves, network.edges
     found: list[WayMove] = []
     health, place = endurance.full, nodes.point[edges.source[path[0]]]
-    stops: list[tuple[MoveKind, Floats]] = []  # since the last fall: how each is got to, and where it is
+    stops: list[_Stop] = []  # since the last fall
+    parts, must_crouch = [], survey.graph.must_crouch
 
     def within(*either: int) -> MoveKind:
         return _WITHIN.get(NodeKind(nodes.kind[list(either)].max()), MoveKind.WALK)
 
     for source, target, _, row, damage in zip(*(column[path].tolist() for column in edges), strict=True):
+        is_crouched = bool(must_crouch[source] | must_crouch[target])
+        if nodes.kind[target] != NodeKind.FLOOR or (row != NO_MOVE and moves.fall_height[row] > 0):
+            parts.append(int(nodes.part[target] if row == NO_MOVE or moves.part[row] == NO_PART else moves.part[row]))
         if row == NO_MOVE:
-            stops.append((within(source, target), nodes.point[target]))
+            stops.append(_Stop(within(source, target), is_crouched, nodes.point[target]))
             continue
         kind = MOVE_KINDS[moves.kind[row]]
-        if kind not in (MoveKind.TELEPORT, MoveKind.LAUNCH):  # those take the body wherever it enters them
-            stops.append((within(source), moves.start[row]))
-        if kind in (MoveKind.WALK, MoveKind.SWIM) and not damage:
-            stops.append((within(source) if nodes.kind[source] == nodes.kind[target] else kind, moves.end[row]))
+        if kind is not MoveKind.TELEPORT and nodes.kind[source] != NodeKind.PAD:  # those take it wherever it enters
+            stops.append(_Stop(within(source), bool(must_crouch[source]), moves.start[row]))
+        if kind in (MoveKind.WALK, MoveKind.SWIM) and not damage and not moves.uses[row] & ~Use.CROUCH:
+            kind = within(source) if nodes.kind[source] == nodes.kind[target] else kind
+            stops.append(_Stop(kind, is_crouched or bool(moves.uses[row]), moves.end[row]))
             continue
         found += _on_foot(survey, place, stops, health)
-        dealt, place = endurance.dealt(health, damage), stops[-1][1] if stops else place
+        dealt, place = endurance.dealt(health, damage), stops[-1].point if stops else place
         found.append(_through_the_air(survey, row, place, dealt, health - dealt))
         health, place, stops = endurance.after(health, damage), moves.end[row], []
     found += _on_foot(survey, place, stops, health)
-    return Way(tuple(found) or (WayMove(MoveKind.WALK, np.array([place, place]), 0.0, health),))
+    stays = WayMove(MoveKind.WALK, np.array([place, place]), 0.0, health)
+    return Way(tuple(found) or (stays,), tuple(dict.fromkeys(part for part in parts if part != NO_PART)))
 
 
-def _on_foot(survey: Survey, place: Floats, stops: list[tuple[MoveKind, Floats]], health: float) -> list[WayMove]:
+def _on_foot(survey: Survey, place: Floats, stops: list[_Stop], health: float) -> list[WayMove]:
     found = []
-    for kind, group in groupby(stops, key=lambda stop: stop[0]):
-        points = np.array([place, *(point for _, point in group)])
+    for (kind, is_crouched), group in groupby(stops, key=lambda stop: stop[:2]):
+        points = np.array([place, *(stop.point for stop in group)])
         if kind is MoveKind.WALK:
             points = survey.graph.straighten(points)
         length = float(np.linalg.norm(np.diff(points, axis=0), axis=1).sum())
         if length >= _SHORTEST_MOVE:
-            found.append(WayMove(kind, points, length, health))
+            found.append(WayMove(kind, points, length, health, uses=Use(Use.CROUCH * is_crouched)))
             place = points[-1]
     return found
 
 
 def _through_the_air(survey: Survey, row: int, start: Floats, damage: float, health: float) -> WayMove:
-    moves = survey.graph.moves
+    moves, legs = survey.graph.moves, legs_of(survey, row, start)
     kind, end, fall, part = MOVE_KINDS[moves.kind[row]], moves.end[row], float(moves.fall_height[row]), moves.part[row]
-    points = np.array([start, end])
-    if kind not in (MoveKind.TELEPORT, MoveKind.LINK):
-        speed = 0 if kind is MoveKind.LAUNCH or end[-1] > start[-1] else survey.run_speed
-        turn = start if kind is MoveKind.LAUNCH else moves.turn[row]
-        points = kept_clear(steered_arc(survey.flight, start, turn, end, end[-1] + fall, speed), survey.graph.has_room)
     surface = LandsOn(moves.surface[row]).surface or Surface.GROUND
     modifier = survey.modifier_of(part) if surface is Surface.GROUND else ""
     return WayMove(
         kind=MoveKind.DROP if kind is MoveKind.WALK else kind,
-        points=points,
+        points=np.vstack([legs[0].points, *(leg.points[1:] for leg in legs[1:])]),
         length=float(moves.length[row]),
         health=health,
         fall_height=round(fall, 6),
@@ -136,6 +163,9 @@ def _through_the_air(survey: Survey, row: int, start: Floats, damage: float, hea
         modifiers=(modifier,) if modifier else (),
         part=survey.name_at(end, part),
         leaves=survey.name_at(start, survey.graph.nodes.part[moves.source[row]]),
+        uses=Use(int(moves.uses[row])),
+        tight=bool(moves.is_tight[row]),
+        legs=tuple(legs),
     )
 
 

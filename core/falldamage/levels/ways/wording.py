@@ -11,6 +11,7 @@ from falldamage.levels.graph import MOVE_KINDS, LowJump, MoveKind, NodeKind
 from falldamage.levels.level import Floats
 from falldamage.levels.readers.marker_list import some_names
 from falldamage.levels.results import Survey
+from falldamage.levels.ways.cures import Cure
 from falldamage.levels.ways.edges import DeadlyPlace, DeathBy
 from falldamage.levels.ways.finding import Finding
 from falldamage.levels.ways.ledge_wording import LEAVING
@@ -19,9 +20,10 @@ from falldamage.levels.ways.traps import Trap
 from falldamage.levels.ways.way import Way, WayMove
 from falldamage.model.fields import Quantity
 from falldamage.model.levels import LeavesBy, Role
+from falldamage.model.names import listed
 from falldamage.model.units import Units, points
 
-_WAYS_IN = {MoveKind.TELEPORT: "A teleporter", MoveKind.LINK: "A link", MoveKind.LAUNCH: "A jump pad"}
+_WAYS_IN = {MoveKind.TELEPORT: "A teleporter", MoveKind.LINK: "A link", MoveKind.LAUNCH: "A pad or a spring"}
 _SAME_LEDGE = 1.5
 """Metres between a move's start and the ledge that it leaves by."""
 
@@ -46,11 +48,15 @@ class Wording:
         preposition = "in" if self._survey.room_at(point) else "on"
         return f"{f'{preposition} {quote(name)} ' if name else ''}at {coordinates(self._survey, point)}"
 
-    def _cure(self, jump_height: float | None, safe_height: float | None, outcome: str) -> str:
-        cures = [f"a jump of {self._length(jump_height)}"] if jump_height else []
-        cures += [f"Safe Height {self._length(safe_height)}"] if safe_height else []
+    def _cure(self, cure: Cure, outcome: str) -> str:
+        cures = [f"a jump of {self._length(cure.jump_height)}"] if cure.jump_height else []
+        cures += [f"Safe Height {self._length(cure.safe_height)}"] if cure.safe_height else []
         either = ", or ".join(cures) + ("," if len(cures) > 1 else "")
-        return f" {either[0].upper()}{either[1:]} would {outcome}." if cures else ""
+        numbers = f" {either[0].upper()}{either[1:]} would {outcome}." if cures else ""
+        if not cure.moves:
+            return numbers
+        moves = f"adding {listed(cure.moves.labels).replace(' and ', ' or ')} to the character"
+        return f"{numbers} So would {moves}." if numbers else f" {moves[0].upper()}{moves[1:]} would {outcome}."
 
     @cached_property
     def _unknown_ways(self) -> str:
@@ -79,7 +85,7 @@ class Wording:
         onto = f" {'into' if is_room else 'onto'} {quote(lands)}" if lands not in ("", leaves) else ""
         return f"{self._length(height)} {origin}{onto}"
 
-    def goal_out_of_reach(self, finding_id: str, goals: Ints, jump_height: float | None) -> Finding:
+    def goal_out_of_reach(self, finding_id: str, goals: Ints, cure: Cure) -> Finding:
         """It names that one of the `goals` which the player gets nearest to."""
         graph, nodes = self._survey.graph, self._survey.graph.nodes
         reached = np.flatnonzero(graph.in_play & (nodes.kind <= NodeKind.PLATFORM))
@@ -87,20 +93,20 @@ class Wording:
         apart = np.array([np.linalg.norm(np.clip(goal, low, high) - goal, axis=1) for goal in nodes.point[goals]])
         row, column = np.unravel_index(apart.argmin(), apart.shape)
         goal, nearest = goals[row], reached[column]
-        cure = self._cure(jump_height, None, "open one")
         return Finding(
             id=finding_id,
             message=f"No way leads to the goal {self._node_place(goal)}. "
             f"The player gets no nearer than {self._distance(apart.min())}, {self._node_place(nearest)}."
             + self._unknown_ways
-            + (cure or " If the game has a way that the file does not show, add a link."),
+            + (self._cure(cure, "open one") or " If the game has a way that the file does not show, add a link."),
             detail=f"{self._distance(apart.min())} short",
             at=nodes.point[goal],
             part=self._node_name(goal),
-            jump_height=jump_height,
+            jump_height=cure.jump_height,
+            moves=cure.moves,
         )
 
-    def every_way_kills(self, finding_id: str, goal: int, worst_move: int | None, safe_height: float | None) -> Finding:
+    def every_way_kills(self, finding_id: str, goal: int, worst_move: int | None, cure: Cure) -> Finding:
         """`worst_move` is the longest fall on the gentlest way; None if every way leads through water that drowns."""
         graph, moves = self._survey.graph, self._survey.graph.moves
         cause, starts = "The player drowns on the way, so it needs a bridge or shallower water.", []
@@ -108,7 +114,9 @@ class Wording:
             starts = [moves.start[worst_move]]
             names = self._node_name(moves.source[worst_move]), self._node_name(moves.target[worst_move])
             cause = f"Even the gentlest has a fall of {self._fall(moves.fall_height[worst_move], starts[0], *names)}."
-            cause += self._cure(None, safe_height, "make it free") or " It needs water or ledges on the way down."
+            cause += self._cure(Cure(safe_height=cure.safe_height), "make it free")
+            cause += "" if cure.safe_height or cure.moves else " It needs water or ledges on the way down."
+        cause += self._cure(Cure(moves=cure.moves), "open a way")
         return Finding(
             id=finding_id,
             message=f"No way to the goal {self._node_place(goal)} is survived. {cause}{self._unknown_ways}",
@@ -116,7 +124,8 @@ class Wording:
             at=graph.nodes.point[goal],
             part=self._node_name(goal),
             ledges=np.array(self._ledges_left_by(starts), dtype=np.intp),
-            safe_height=safe_height,
+            safe_height=cure.safe_height,
+            moves=cure.moves,
         )
 
     def low_jump(self, low_jump: LowJump) -> Finding:
@@ -139,7 +148,7 @@ class Wording:
             jump_height=low_jump.jump_height,
         )
 
-    def trap(self, trap: Trap, has_goal: bool, jump_height: float | None, safe_height: float | None) -> Finding:
+    def trap(self, trap: Trap, has_goal: bool, cure: Cure) -> Finding:
         survey, nodes, moves, row = self._survey, self._survey.graph.nodes, self._survey.graph.moves, trap.way_in
         at, part = nodes.point[trap.main_node], nodes.part[trap.main_node]
         way_in, detail, starts = "A start point is in it", "Holds a start", []
@@ -153,10 +162,15 @@ class Wording:
                 how += f" of {self._length(depth)}" if kind is MoveKind.DROP else f" {self._length(depth)} down"
             way_in = f"{how} from {coordinates(survey, moves.start[row])} leads in"
         name = survey.name_at(at, part)
-        no_way = "no way from there to the goal is survived" if safe_height and has_goal else "there is no way out"
-        if has_goal and not safe_height:
+        no_way = "no way from there to the goal is survived" if cure.safe_height and has_goal else "there is no way out"
+        if has_goal and not cure.safe_height:
             no_way = "there is no way on to the goal"
-        cure = self._cure(jump_height, safe_height, "get out") or " It needs steps, a ladder or a kill volume."
+        advice = self._cure(cure, "get out")
+        advice += (
+            ""
+            if cure.jump_height or cure.safe_height
+            else f" {'Otherwise it' if advice else 'It'} needs steps, a ladder or a kill volume."
+        )
         ledges = survey.ledges
         over_it = np.flatnonzero(
             ledges.reachable & np.isin(ledges.landing_node, trap.nodes) & ~np.isin(ledges.node, trap.nodes)
@@ -166,14 +180,15 @@ class Wording:
             place = f"at {coordinates(survey, at)}, where the floor is {quote(name)}"
         return Finding(
             id="trap",
-            message=f"The player can get stuck {place}. {way_in}, and {no_way}.{self._unknown_ways}{cure}",
+            message=f"The player can get stuck {place}. {way_in}, and {no_way}.{self._unknown_ways}{advice}",
             detail=detail,
             at=at,
             part=name,
             ledges=np.array(list(dict.fromkeys([*self._ledges_left_by(starts), *over_it.tolist()])), dtype=np.intp),
             floor=nodes.box[trap.nodes[nodes.area[trap.nodes] > 0]],
-            jump_height=jump_height,
-            safe_height=safe_height,
+            jump_height=cure.jump_height,
+            safe_height=cure.safe_height,
+            moves=cure.moves,
         )
 
     def _worst_fall(self, falls: list[WayMove]) -> tuple[WayMove, str]:
@@ -188,7 +203,7 @@ class Wording:
         return Finding(
             id="forced-damage",
             message=f"Even the cheapest way to the goal costs {points(way.damage)} health, in {how}."
-            + self._cure(None, safe_height, "make a way free"),
+            + self._cure(Cure(safe_height=safe_height), "make a way free"),
             detail=f"{points(way.damage)} damage in {counted(len(falls), 'fall')}",
             at=worst.start,
             part=worst.leaves,

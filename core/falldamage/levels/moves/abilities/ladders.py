@@ -20,6 +20,8 @@ _THICKEST_FLOOR = 1.5
 
 
 class Ladders(Ability):
+    is_plain = True
+
     def catchers(self) -> Iterator[Catchers]:
         terrain = self.terrain
         spacing = min(terrain.height / TICKS_PER_METRE, _RUNG)  # so that the body always touches one

@@ -12,18 +12,17 @@ from falldamage.levels.moves.fixtures import Catchers, Fixtures
 from falldamage.levels.moves.flights import Flights
 from falldamage.levels.placing import Pad
 
-_ANGLES = np.arange(16) * np.pi / 8
-_STEERING = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
-
 
 class Pads(Ability):
+    is_plain = True
+
     def catchers(self) -> Iterator[Catchers]:
         boxes = np.reshape([pad.box for pad in self.markers.pads], (-1, 2, 3))
         yield Catchers.touched(self.terrain, NodeKind.PAD, boxes)
 
     def takeoffs(self, fixtures: Fixtures) -> Iterator[Flights]:
         terrain, pads, is_side_view = self.terrain, self.markers.pads, self.terrain.grid.is_side_view
-        steering = np.vstack([[0, 0], _STEERING[::8] if is_side_view else _STEERING]) * self.player.run_speed
+        steering = np.vstack([[0, 0], terrain.grid.all_around(16)]) * self.player.run_speed
         pad = np.repeat(np.arange(len(pads)), len(steering))
         throws = np.reshape([self._throw(each) for each in pads], (-1, 6))[pad]
         heading, speed = unit_vectors((throws[:, 3:5] + np.tile(steering, (len(pads), 1))) * [1, not is_side_view])

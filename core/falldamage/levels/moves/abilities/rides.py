@@ -26,6 +26,8 @@ _MOST_STOPS = 400
 
 
 class Rides(Ability):
+    is_plain = True
+
     def catchers(self) -> Iterator[Catchers]:
         for platform in self.markers.platforms:
             stops = Catchers.touched(self.terrain, NodeKind.PLATFORM, self._stops(platform), platform.part)

@@ -52,7 +52,7 @@ class Pools:
         return self._node[self._cell_at(column, below)]
 
     def _is_deep(self, below: GroundBelow) -> Mask:
-        deep: Mask = (below.lands_on == LandsOn.WATER) & (below.depth > self._terrain.height // 2)
+        deep: Mask = (below.lands_on == LandsOn.WATER) & (below.depth > self._terrain.standing_height // 2)
         return deep
 
     def _key(self, column: Ints, below: GroundBelow) -> Ints:

@@ -1,0 +1,55 @@
+"""The moves that have been found so far, and where they lead."""
+
+import numpy as np
+
+from falldamage.levels.arrays import Ints, Mask, islands, pick, reached_from, strong_components
+from falldamage.levels.graph import Moves
+from falldamage.levels.moves.layout import Layout
+from falldamage.levels.results import LandsOn
+from falldamage.levels.terrain.heightfield import TICKS_PER_METRE
+from falldamage.simulation.player import Player
+
+
+class Connections:
+    def __init__(self, layout: Layout, player: Player) -> None:
+        self._layout, self.moves = layout, list[Moves]()
+        self._mild_fall = player.flight.jump_height + layout.terrain.step / TICKS_PER_METRE
+        # Water may drown, so the floors on its two sides are not one place.
+        self._is_wet = is_wet = layout.nodes.water_depth > 0
+        joins = pick(layout.joins, is_wet[layout.joins.one] == is_wet[layout.joins.other])
+        self._place = islands(len(is_wet), *joins)
+        self._links = self._mild_links = np.empty(0, dtype=np.int64)
+
+    def add(self, moves: Moves) -> Moves:
+        self.moves.append(moves)
+        is_mild = (moves.fall_height <= self._mild_fall) | (moves.surface != LandsOn.GROUND)
+        is_mild &= ~moves.is_tight & ~self._is_wet[moves.target]
+        self._links = np.union1d(self._links, _links(self._layout.region, moves.source, moves.target))
+        mild = _links(self._place, moves.source[is_mild], moves.target[is_mild])
+        self._mild_links = np.union1d(self._mild_links, mild)
+        return moves
+
+    def reached_from(self, spawns: Ints, backward: bool = False) -> Mask:
+        """What they lead to, whatever the falls cost. `backward`, what leads to them."""
+        return _reached(self._layout.region, self._links, spawns, backward)
+
+    def mildly_from(self, nodes: Ints, backward: bool = False) -> Mask:
+        """Likewise, with no tight move and no more of a fall than a jump has."""
+        return _reached(self._place, self._mild_links, nodes, backward)
+
+    def groups(self) -> Ints:
+        """Numbers the nodes alike between which the player passes with no more of a fall than a jump has. The last
+        number is for NO_NODE.
+        """
+        count = len(self._place)
+        return np.append(strong_components(count, *np.divmod(self._mild_links, 2**32))[self._place], count)
+
+
+def _reached(place: Ints, links: Ints, nodes: Ints, backward: bool) -> Mask:
+    return reached_from(len(place), place[nodes], *np.divmod(links, 2**32)[:: -1 if backward else 1])[place]
+
+
+def _links(place: Ints, source: Ints, target: Ints) -> Ints:
+    """The moves that lead from one place to another, each as one number."""
+    one, other = place[source].astype(np.int64), place[target]
+    return (one << 32 | other)[one != other]

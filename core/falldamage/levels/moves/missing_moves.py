@@ -1,0 +1,57 @@
+"""What a component that the player lacks would open up. Each is tried with its defaults, and by the sweep."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from falldamage.levels.arrays import Ints, pick
+from falldamage.levels.graph import NO_NODE, BareGraph, NodeKind
+from falldamage.levels.moves.exploring import Exploration, Trial
+from falldamage.levels.moves.layout import Layout
+from falldamage.levels.progress import Progress
+from falldamage.levels.terrain.heightfield import TICKS_PER_METRE
+from falldamage.model.moves import MOVES, Crouch
+from falldamage.simulation.player import Player, Use
+
+_MOST_KEPT = 28
+"""Trials. A damage edit seldom changes where the traps are, so the same ones are asked for again."""
+
+
+class MoveTrials:
+    def __init__(self, layout: Layout, player: Player, layout_for: Callable[[Player], Layout]) -> None:
+        self._layout, self._player, self._layout_for = layout, player, layout_for
+        self._kept: dict[tuple[Use, bytes, bytes], BareGraph] = {}
+
+    def with_move(self, use: Use, origins: Ints, ends: Ints, progress: Progress) -> BareGraph:
+        key = use, origins.tobytes(), ends.tobytes()
+        if (graph := self._kept.get(key)) is None:
+            graph = self._explored(use, origins, ends, progress)
+            self._kept = dict(list(self._kept.items())[1 - _MOST_KEPT :]) | {key: graph}
+        return graph
+
+    def _explored(self, use: Use, origins: Ints, ends: Ints, progress: Progress) -> BareGraph:
+        layout, (field,) = self._layout, use.fields
+        player = self._player._replace(**{field: MOVES[field]()})  # type: ignore[arg-type]
+        if use is Use.CROUCH:
+            player = player._replace(crouch=Crouch(height=max(layout.terrain.height / TICKS_PER_METRE / 2, 0.01)))
+            layout = self._layout_for(player)
+            origins, ends = self._same_in(layout, origins), self._same_in(layout, ends)
+        spawns, ends = origins[origins != NO_NODE], ends[ends != NO_NODE]
+        found = Exploration(layout, player, progress, Trial(spawns, ends))
+        in_play, moves = found.reached_from(spawns), found.moves
+        return BareGraph(
+            nodes=layout.nodes,
+            joins=layout.joins,
+            moves=pick(moves, in_play[moves.source]),
+            must_crouch=layout.must_crouch,
+            starts=origins,
+            goals=ends,
+            in_play=in_play,
+        )
+
+    def _same_in(self, other: Layout, nodes: Ints) -> Ints:
+        """Another body has other patches of floor, but the same goals."""
+        own = self._layout
+        same, is_goal = other.footing(own.nodes.point[nodes]).node, own.nodes.kind[nodes] == NodeKind.GOAL
+        same[is_goal] = other.goals[np.searchsorted(own.goals, nodes[is_goal])]
+        return same

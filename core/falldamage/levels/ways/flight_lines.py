@@ -1,0 +1,74 @@
+"""The line that the feet follow through one move of the graph, and where on it each of the player's moves is made."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from falldamage.levels.arcs import kept_clear, steered_arc
+from falldamage.levels.graph import MOVE_KINDS, NO_LEG, MoveKind
+from falldamage.levels.level import Floats
+from falldamage.levels.results import Survey
+from falldamage.simulation.player import Use
+
+_LATE_GLIDE = 1.5
+"""Metres above the landing at which a glide that only ends a fall is drawn to begin."""
+
+
+class Leg(NamedTuple):
+    """A part of a line, which begins where the one before it ends."""
+
+    use: Use
+    """The move that it begins with, if any."""
+    points: Floats
+
+
+def legs_of(survey: Survey, row: int, start: Floats) -> list[Leg]:
+    moves = survey.graph.moves
+    kind, end = MOVE_KINDS[moves.kind[row]], moves.end[row]
+    if kind in (MoveKind.TELEPORT, MoveKind.LINK):
+        return [Leg(Use.NOTHING, np.array([start, end]))]
+    if moves.leg[row] == NO_LEG:
+        speed = 0 if kind is MoveKind.LAUNCH or end[-1] > start[-1] else survey.player.run_speed
+        turn = start if kind is MoveKind.LAUNCH else moves.turn[row]
+        arc = steered_arc(survey.flight, start, turn, end, moves.peak[row], speed)
+        legs = [Leg(Use.NOTHING, kept_clear(arc, survey.graph.has_room))]
+    else:
+        legs = _combined(survey, int(moves.leg[row]), end, float(moves.peak[row]))
+        legs[0] = legs[0]._replace(points=np.vstack([start, legs[0].points]))
+    return _eased(legs, Use(int(moves.eased_by[row])), float(moves.fall_height[row]))
+
+
+def _combined(survey: Survey, leg: int, end: Floats, peak: float) -> list[Leg]:
+    """They are found from the last to the first."""
+    table, legs = survey.graph.legs, list[Leg]()
+    while leg != NO_LEG:
+        use, start, flight = Use(int(table.use[leg])), table.start[leg], survey.flight
+        top, lead = np.append(start[:-1], max(peak, end[-1])), np.empty((0, len(start)))
+        if use in (Use.MANTLE, Use.WALL_CLIMB):
+            points = np.array([start, top, np.append(end[:-1], top[-1]), end])
+        else:
+            turn = table.turn[leg]
+            if use is Use.GLIDE and survey.player.glide:
+                flight = flight._replace(terminal_speed=survey.player.glide.sink_speed)
+            if use is Use.DASH:
+                across = (end - start)[:-1]
+                top[:-1] += across * min(table.burst[leg] / max(np.linalg.norm(across), 1e-9), 1)
+                lead, turn = kept_clear(np.linspace(start, top, 12), survey.graph.has_room)[:-1], top
+            arc = steered_arc(flight, top if use is Use.DASH else start, turn, end, top[-1], table.speed[leg])
+            points = np.vstack([lead, kept_clear(arc, survey.graph.has_room)])
+        legs.insert(0, Leg(use, points))
+        leg, end, peak = int(table.before[leg]), start, float(table.peak_before[leg])
+    return legs
+
+
+def _eased(legs: list[Leg], use: Use, fall: float) -> list[Leg]:
+    """With the move that is made just above the landing."""
+    if not use or (use is Use.GLIDE and legs[-1].use is use):
+        return legs
+    *before, (last_use, points) = legs
+    if use is Use.GLIDE:
+        split = max(int(np.flatnonzero(points[:, -1] >= min(points[-1, -1] + _LATE_GLIDE, points[:, -1].max()))[-1]), 1)
+        return [*before, Leg(last_use, points[: split + 1]), Leg(use, points[min(split, len(points) - 2) :])]
+    hop = np.tile(points[-1], (3, 1))
+    hop[1, -1] += fall
+    return [*legs, Leg(use, hop)]
