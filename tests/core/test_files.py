@@ -59,6 +59,9 @@ def test_a_file_with_every_key_of_its_version_opens_whole(version, tmp_path):
         ('{"formatVersion": 1, "levels": [{"path": "a.map", "Steep Lands": false}]}', False),
         ('{"levels": [{"path": "a.map", "roles": {"goals": "solid"}}]}', True),
         ('{"levels": [{"path": "a.map", "goals": []}]}', False),
+        ('{"wallJump": {}, "levels": [{"path": "a.map"}]}', False),
+        ('{"airMove": {"coyoteTime": 0.1}, "levels": [{"path": "a.map"}]}', False),
+        ('{"levels": [{"path": "a.map", "bounceHeight": 3}]}', False),
         ('{"formatVersion": 2, "levels": [{"path": "a.map"}]}', False),
     ],
 )

@@ -6,6 +6,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from falldamage import InputError, find_problems, shipped_presets
+from falldamage.export.notes import script_notes
 from falldamage.export.schema import preset_schema
 from falldamage.files.presets import dump_model, parse_preset
 from falldamage.model.edit import with_component, with_component_back, with_components_of, with_value
@@ -109,3 +110,8 @@ def test_a_senseless_move_is_a_warning_with_a_fix(problem, key, values, fixed, n
 
 def test_default_moves_and_a_min_jump_of_the_whole_jump_are_no_problem():
     assert find_problems(load(sprint={}, crouch={}, airMove={"minJumpHeight": 1.2})) == []
+
+
+def test_the_scripts_notes_ask_for_gliding_if_any_class_glides():
+    assert "Set gliding" in " ".join(script_notes(load()))
+    assert "gliding" not in " ".join(script_notes(load({})))

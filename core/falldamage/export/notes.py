@@ -25,6 +25,7 @@ def script_notes(preset: Preset) -> list[str]:
     return [
         *_not_in_a_config(preset),
         *_about_rises(preset),
+        *_about_gliding(preset),
         "The scripts report each landing as a share of full health. Health, gravity and jumping are up to your game.",
     ]
 
@@ -35,6 +36,14 @@ def _about_rises(preset: Preset) -> list[str]:
         "upward dash or a trigger throws the character: the README has the call."
     )
     return [note] if with_air_jump_ends_fall_off(preset) else []
+
+
+def _about_gliding(preset: Preset) -> list[str]:
+    note = (
+        "The character has Glide, which the scripts cannot see. Set gliding in Godot, or Gliding in Unity, for as long "
+        "as it lasts. Otherwise a glide costs as much as a fall from its top."
+    )
+    return [note] if preset.glide or any(overridden(preset, name).glide for name in preset.variant_names) else []
 
 
 def godot_notes(preset: Preset) -> list[str]:

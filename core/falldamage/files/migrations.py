@@ -6,6 +6,7 @@ from falldamage.errors import FieldError, quote
 from falldamage.files.json_text import Members, squash
 from falldamage.files.reading import read_model
 from falldamage.model.list_following import with_copied_lists_following
+from falldamage.model.moves import MOVES
 from falldamage.model.preset import FORMAT_VERSION, Preset
 
 Migration = Callable[[Members], None]
@@ -16,7 +17,8 @@ _NEW_SINCE_VERSION_1 = {
     for key in (
         *("damageCurve", "landingModifiers", "variants", "variant", "modifiers", "fallGravityScale", "slopeLimit"),
         *("goals", "links", "surfaces", "accepted", "ledge"),
-        *("exports", "notPlayedBy"),
+        *("exports", "notPlayedBy", "minJumpHeight", "coyoteTime", "airJumpEndsFall", "pixels"),
+        *("bounceHeight", "bounces", "regions", *MOVES),
     )
 }
 
