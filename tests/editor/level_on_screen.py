@@ -140,7 +140,7 @@ def test_two_fingers_orbit_and_pan_and_a_pinch_zooms(view):
 
 def test_the_whole_of_a_selected_fall_is_clear_of_its_card(window):
     view = window.show_level()
-    view.open_sample("3d")
+    view.open_sample("3D")
     for finding in finish(view).state.findings:
         view.state.selection.go_to(FindingTarget.of(finding))
         for point in finish(view).viewport.content.annotations.fall.arc:

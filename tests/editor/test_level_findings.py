@@ -70,7 +70,7 @@ def test_the_card_gives_its_position_once(view):
 def test_a_shortcut_shows_its_own_fall_and_not_that_of_the_ledge_it_leaves(window):
     """The jump from the tower ends on the barn. Stepping off the same ledge is a fall of 22 m."""
     view = window.show_level()
-    view.open_sample("3d")
+    view.open_sample("3D")
     click_row(finish(view), view.sidebar.findings, "Shortcut")
     worst, fall = view.state.selection.way.hurting[0], view.viewport.content.annotations.fall
     assert fall.arc[[0, -1], -1] == pytest.approx([22, worst.end[-1]]) and worst.part == "Barn"

@@ -118,7 +118,7 @@ def test_no_problems_is_said_only_once_an_edit_has_been_checked(window, tmp_path
 
 def test_a_samples_trap_is_a_problem_while_it_is_open(window):
     view = window.show_level()
-    view.open_sample("2d")
+    view.open_sample("2D")
     finish(view)
     assert ("trap" in problems(window), summary(window), window.workspace.preset.levels) == (True, "", ())
     view.open_level.remove()

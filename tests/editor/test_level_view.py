@@ -157,7 +157,7 @@ def test_no_height_is_written_under_a_tag_or_across_a_way(window, monkeypatch):
 
     monkeypatch.setattr(Signs, "captions", record)
     view = window.show_level()
-    view.open_sample("2d")
+    view.open_sample("2D")
     viewport = finish(view).viewport
     assert len(written) > 5
     for caption in written:

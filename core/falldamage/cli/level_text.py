@@ -7,7 +7,8 @@ import numpy as np
 from falldamage.levels.pricing import LedgeOutcome, Prices, Total, totals
 from falldamage.levels.results import Survey
 from falldamage.levels.ways.assessment import Assessment
-from falldamage.levels.ways.ledge_wording import PricedLedges
+from falldamage.levels.ways.ledge_wording import PricedLedges, shown_ways
+from falldamage.levels.ways.move_wording import feats_of
 from falldamage.levels.ways.way import Way
 from falldamage.levels.ways.wording import coordinates, counted
 from falldamage.model.units import Units, points
@@ -28,10 +29,9 @@ def report(
         yield from (f"  {finding.title}: {finding.message}" for finding in findings[:_FINDINGS_LISTED])
     if len(findings) > _FINDINGS_LISTED:
         yield f"  And {len(findings) - _FINDINGS_LISTED} more, which --json lists."
-    if assessment.cheapest:
-        yield from _hurting_falls("cheapest", assessment.cheapest, found, units)
-    if assessment.shortest and assessment.shortest is not assessment.cheapest:
-        yield from _hurting_falls("shortest", assessment.shortest, found, units)
+    for which, way in shown_ways(assessment).items():
+        yield from _feats(which, way, found)
+        yield from _hurting_falls(which, way, found, units)
     yield "\nThe answer rests on:"
     yield from (f"  {heading}: {words}" for heading, words in basis)
     if notes:
@@ -40,6 +40,14 @@ def report(
     if len(found.ledges):
         yield from _totals(found, priced.prices, units)
         yield from _worst_ledges(priced)
+
+
+def _feats(which: str, way: Way, found: Survey) -> Iterator[str]:
+    if feats := feats_of(way):
+        yield f"\nThe moves on the {which} way, in order:"
+    yield from (f"  {feat.text} at {coordinates(found, feat.points[0])}" for feat in feats[:_FINDINGS_LISTED])
+    if len(feats) > _FINDINGS_LISTED:
+        yield f"  And {len(feats) - _FINDINGS_LISTED} more."
 
 
 def _hurting_falls(which: str, way: Way, found: Survey, units: Units) -> Iterator[str]:

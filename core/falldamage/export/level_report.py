@@ -13,6 +13,8 @@ from falldamage.files.library import data_path
 from falldamage.levels.pricing import Prices, totals
 from falldamage.levels.results import Survey
 from falldamage.levels.ways.finding import Finding
+from falldamage.levels.ways.ledge_wording import shown_ways
+from falldamage.levels.ways.move_wording import feats_of
 from falldamage.model.fields import Quantity
 from falldamage.model.units import Units, points
 
@@ -58,7 +60,7 @@ def report_page(report: LevelReport, overview: bytes, pictures: Sequence[bytes])
         _picture(overview, "The whole level"),
         _ledge_counts(report),
         *_section("Findings", [_finding(report, *each) for each in findings if not each[0].accepted]),
-        *_section("Ways to the goal", _ways(report)),
+        *_section("Ways to the goal", [_way(report, *each) for each in shown_ways(assessment).items()]),
         *_section("Accepted", [_finding(report, *each) for each in findings if each[0].accepted]),
         *_section("Notes and guesses", [_element("p", note) for note in report.notes]),
     ]
@@ -96,16 +98,8 @@ def _finding(report: LevelReport, finding: Finding, picture: bytes) -> _Markup:
     return _element("article", _picture(picture, f"{finding.title}: {finding.detail}"), words)
 
 
-def _ways(report: LevelReport) -> list[_Markup]:
-    cheapest, shortest = report.assessment.cheapest, report.assessment.shortest
-    ways = [_way(report, "Cheapest", cheapest)] if cheapest else []
-    return ways + (
-        [_way(report, "Shortest", shortest)] if cheapest and shortest and shortest.damage > cheapest.damage else []
-    )
-
-
 def _way(report: LevelReport, name: str, way: Way) -> _Markup:
-    """With a row for each fall that hurts."""
+    """With a row for each move that it takes, and for each fall that hurts."""
     units, survey = report.units, report.survey
     cost = f"{points(way.damage)} damage" if way.damage else "no damage"
     rows = [
@@ -118,7 +112,14 @@ def _way(report: LevelReport, name: str, way: Way) -> _Markup:
         )
         for move in way.hurting
     ]
-    heading = _element("tr", *(_element("th", title) for title in ("From", "Fall", "Onto", "Damage", "Health left")))
-    table = _element("table", heading, *(_element("tr", *(_element("td", cell) for cell in row)) for row in rows))
-    title = _element("h3", f"{name}: {units.show(way.length, Quantity.LENGTH, 0)}, {cost}")
-    return _element("section", title, *([table] if rows else []))
+    feats = [(position_text(survey, feat.points[0]), feat.text) for feat in feats_of(way)]
+    title = _element("h3", f"{name.title()}: {units.show(way.length, Quantity.LENGTH, 0)}, {cost}")
+    falls = _table(("From", "Fall", "Onto", "Damage", "Health left"), rows)
+    return _element("section", title, *_table(("At", "Move"), feats), *falls)
+
+
+def _table(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> list[_Markup]:
+    """None without rows."""
+    heading = _element("tr", *(_element("th", title) for title in titles))
+    lines = [_element("tr", *(_element("td", cell) for cell in row)) for row in rows]
+    return [_element("table", heading, *lines)] if rows else []

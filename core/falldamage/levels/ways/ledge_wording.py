@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from falldamage.levels.level import Floats
 from falldamage.levels.pricing import FallCosts, LedgeOutcome, Prices, fall_costs, totals, unless_caught, worst_falls
 from falldamage.levels.results import Falls, LandsOn, Ledges, Survey
+from falldamage.levels.ways.move_wording import about_feats
 from falldamage.model.drops import Surface
 from falldamage.model.fields import Quantity
 from falldamage.model.levels import LeavesBy
@@ -18,6 +19,7 @@ from falldamage.model.units import Units, points
 from falldamage.simulation.judge import Judge
 
 if TYPE_CHECKING:
+    from falldamage.levels.ways.assessment import Assessment
     from falldamage.levels.ways.way import Way, WayMove
 
 OUTCOME_NAMES = (*(outcome.label for outcome in LedgeOutcome), "No ledge")
@@ -25,6 +27,13 @@ OUTCOME_NAMES = (*(outcome.label for outcome in LedgeOutcome), "No ledge")
 LEAVING = {LeavesBy.STEP: "stepping off", LeavesBy.RUN: "running off", LeavesBy.JUMP: "jumping off"}
 _ONTO = {Surface.WATER: " into water", Surface.NO_FALL_DAMAGE: " onto a No Fall Damage surface"}
 _MOST_FALLS_NAMED = 4
+
+
+def shown_ways(assessment: Assessment | None) -> dict[str, Way]:
+    """The shortest way is left out when it is the cheapest too."""
+    cheapest, shortest = (assessment.cheapest, assessment.shortest) if assessment else (None, None)
+    ways = {"cheapest": cheapest} if cheapest else {}
+    return ways | ({"shortest": shortest} if cheapest and shortest and shortest.damage > cheapest.damage else {})
 
 
 class PricedFall(NamedTuple):
@@ -211,6 +220,9 @@ class PricedLedges:
         return self.units.show(move.fall_height, Quantity.LENGTH, 1) + onto
 
     def way_story(self, way: Way) -> str:
+        return f"{self._way_cost(way)} {about_feats(way)}".strip()
+
+    def _way_cost(self, way: Way) -> str:
         full, length = self.full_health, f"It is {self.way_length(way)} long"
         hurting = [f"{self.way_fall(move)} costs {points(move.damage, full)}" for move in way.hurting]
         if not hurting:

@@ -33,13 +33,6 @@ def aftermath_seconds(playback: Playback) -> float:
     return max(_COLLAPSE_SECONDS, stun + (_LIMP_SECONDS if playback.result.limping else 0.3))
 
 
-def _draw_canopy(painter: QPainter, feet: QPointF, body: float, color: str) -> None:
-    """A glider, just above the raised hands of a falling figure that is `body` pixels tall."""
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(color))
-    painter.drawChord(QRectF(feet - QPointF(0.5, 1.27) * body, feet + QPointF(0.5, -0.77) * body), 0, 180 * 16)
-
-
 class DropStage(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -173,14 +166,14 @@ class DropStage(QWidget):
             if time < now:
                 figure.draw_figure(painter, at, body, figure.FALLING if time else figure.STANDING, shades.faint)
                 if playback.is_gliding(time):
-                    _draw_canopy(painter, at, body, shades.faint)
+                    figure.draw_canopy(painter, at, body, shades.faint)
         feet, landed = self._feet(playback, now), now >= result.air_time
         if landed and self.workspace.drop.surface is Surface.WATER and not playback.rescued:
             wading = min(self.workspace.drop.water_depth * self.per_metre, body / 2)
             feet += QPointF(0, _FLOOR - 3 if playback.drowned else min(wading, _FLOOR - 3))
         figure.draw_figure(painter, feet, body, self.pose(playback), shades.text)
         if playback.is_gliding(now):
-            _draw_canopy(painter, feet, body, shades.accent)
+            figure.draw_canopy(painter, feet, body, shades.accent)
         if body < 9:  # the figure stays to scale, so a tiny one gets a mark
             painter.setPen(QColor(shades.muted))
             painter.setBrush(QBrush())

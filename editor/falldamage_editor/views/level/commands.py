@@ -9,7 +9,10 @@ from falldamage import AirMove, InputError, Preset
 from falldamage.export.positions import position_text
 from falldamage.levels.ways.finding import accept
 from falldamage.model.building import changed
+from falldamage.model.edit import with_component
+from falldamage.model.moves import Crouch
 from falldamage.model.units import tidy
+from falldamage.simulation.player import Use
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.targets import MarkerTarget
 from falldamage_editor.widgets import dialogs
@@ -71,6 +74,16 @@ def use_needed_jump(state: LevelState) -> None:
             return changed(character, air_move=changed(character.air_move or AirMove(), jump_height=height))
 
         state.workspace.edit_character(raised, "Change Jump Height")
+
+
+def add_move(state: LevelState, use: Use) -> None:
+    """With the numbers that were found to cure: its defaults, or for a crouch half of the body's height."""
+
+    def with_move(character: Preset) -> Preset:
+        crouch = Crouch(height=max(character.character_motor.height / 2, 0.01)) if use is Use.CROUCH else None
+        return with_component(character, use.fields[0], crouch)
+
+    state.workspace.edit_character(with_move, f"Add {use.labels[0]}")
 
 
 def remove_marker(state: LevelState) -> None:

@@ -10,14 +10,14 @@ from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QMenu, QStackedWidget
 
 from falldamage import MissingModuleError
-from falldamage.files.library import is_sample_level, sample_level
+from falldamage.files.library import is_sample_level
 from falldamage.levels.readers.formats import EXPORT_STEPS, READERS
 from falldamage.levels.results import NothingSolidError
 from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.phases import NeedsCorrecting
 from falldamage_editor.state.level.targets import MarkerKind, MarkerTarget
-from falldamage_editor.views.level import commands
+from falldamage_editor.views.level import commands, samples
 from falldamage_editor.views.level.canvas import legend
 from falldamage_editor.views.level.exports import LevelExports
 from falldamage_editor.views.level.panels.ledge_list import LedgesPanel
@@ -32,8 +32,6 @@ from falldamage_editor.widgets.basics import boxed, column, label, row, tip
 from falldamage_editor.widgets.colors import colors
 from falldamage_editor.widgets.keys import bind_key, with_key_names
 from falldamage_editor.widgets.view import View
-
-SAMPLES = {"2d": "old-mine.tmx", "3d": "hill-fort.obj"}
 
 
 class LevelView(View):
@@ -69,8 +67,8 @@ class LevelView(View):
         self.viewport.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.viewport.customContextMenuRequested.connect(self._context_menu)
 
-    def open_sample(self, kind: str) -> None:
-        self.open_level.open(sample_level(SAMPLES[kind]))
+    def open_sample(self, name: str) -> None:
+        samples.open_sample(self, self.state, name)
 
     def choose_and_open(self) -> None:
         beside = Path(self.open_level.path) if self.open_level.path else self.workspace.document.path
@@ -121,8 +119,8 @@ class LevelView(View):
         """Returns the entries that need a surveyed level."""
         menu, stage, state = self.menu, self.stage, self.state
         menu.addAction("Open Level…", self.choose_and_open)
-        for kind in SAMPLES:
-            menu.addAction(f"Open {kind.upper()} Sample", partial(self.open_sample, kind))
+        for name in samples.SAMPLES:
+            menu.addAction(f"Open {name} Sample", partial(self.open_sample, name))
         menu.addAction("Remove This Level", self.open_level.remove)
         menu.addSeparator()
         first = len(menu.actions())

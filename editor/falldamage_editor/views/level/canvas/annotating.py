@@ -8,6 +8,8 @@ import numpy as np
 
 from falldamage.levels.level import Floats
 from falldamage.levels.ways.finding import Finding
+from falldamage.levels.ways.ledge_wording import shown_ways
+from falldamage.levels.ways.move_wording import feats_of
 from falldamage.model.units import points
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.priced import PricedLevel
@@ -26,19 +28,12 @@ from falldamage_editor.views.level.palette import finding_color, link_color, out
 from falldamage_editor.widgets.colors import colors
 
 if TYPE_CHECKING:
-    from falldamage.levels.ways.assessment import Assessment
     from falldamage.levels.ways.way import Way
 
 _MOST_FINDING_TAGS = 12
+_FEW_FEATS, _MOST_FEATS = 8, 100
 _INSTANT_MOVES = ("teleport", "link")
 _FINDINGS_WITH_A_PLACE = ("point-lost", "bad-spawn", "trap", "goal-unreached", "deadly", "bottomless")
-
-
-def shown_ways(assessment: Assessment | None) -> dict[str, Way]:
-    """The shortest way is left out when it is the cheapest too."""
-    cheapest, shortest = (assessment.cheapest, assessment.shortest) if assessment else (None, None)
-    ways = {"cheapest": cheapest} if cheapest else {}
-    return ways | ({"shortest": shortest} if cheapest and shortest and shortest.damage > cheapest.damage else {})
 
 
 def annotations_key(state: LevelState, priced: PricedLevel) -> tuple[object, ...]:
@@ -64,13 +59,16 @@ def annotate(
     if finding:
         _add_finding(drawn, state, finding, chosen=True)
     chosen_way = target.name if isinstance(target, WayTarget) else None
-    for name, way in shown_ways(state.assessing.assessment).items():
+    ways = shown_ways(state.assessing.assessment)
+    for name, way in ways.items():
         _add_way(drawn, name, way, name == chosen_way)
         if chosen_way in (None, name):
             _add_fall_tags(drawn, priced, name, way, name == chosen_way)
     others = [each for each in state.findings if each is not finding and not each.accepted and not chosen_way]
     for other in [each for each in others if each.id in _FINDINGS_WITH_A_PLACE][:_MOST_FINDING_TAGS]:
         _add_finding(drawn, state, other, chosen=False)
+    if way_to_tag := ways.get(chosen_way or "cheapest"):
+        _add_feat_tags(drawn, chosen_way or "cheapest", way_to_tag, chosen_way is not None)
     _add_pins(drawn, state, priced)
     add_regions(drawn, state.placing.regions, priced.survey, target)
     add_springs(drawn, priced)
@@ -113,6 +111,16 @@ def _add_fall_tags(drawn: Annotations, priced: PricedLevel, name: str, way: Way,
     for move in sorted(falls, key=lambda move: -move.damage):
         cost = f"{points(move.damage, priced.full_health)} damage" if move.damage else "free"
         drawn.tags.append(Tag(_half_way_down(move.points), f"{priced.way_fall(move)} · {cost}", color, WayTarget(name)))
+
+
+def _add_feat_tags(drawn: Annotations, name: str, way: Way, chosen: bool) -> None:
+    """Until a way with many is selected, only the first of each kind is named."""
+    feats = feats_of(way)
+    if len(feats) > _FEW_FEATS and not chosen:
+        feats = list({feat.use: feat for feat in reversed(feats)}.values())
+    for feat in sorted(feats, key=lambda feat: not feat.is_tight)[:_MOST_FEATS]:
+        color = colors().hurt if feat.is_tight else way_color(name)
+        drawn.tags.append(Tag(feat.points, feat.text, color, WayTarget(name), dotted=True))
 
 
 def _half_way_down(arc: Floats) -> Floats:

@@ -40,6 +40,8 @@ class Tag(NamedTuple):
     color: str
     target: Target | None = None
     chosen: bool = False
+    dotted: bool = False
+    """Each of its several points has a dot."""
 
 
 class Flag(NamedTuple):

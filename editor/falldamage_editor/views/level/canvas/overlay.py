@@ -12,14 +12,12 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPixmap
 
 from falldamage.levels.drawing.outlines import box_outline
 from falldamage.levels.level import Floats
-from falldamage.model.units import points
 from falldamage_editor.state.level.targets import MarkerKind, MarkerTarget, Target
-from falldamage_editor.state.level.walk import WalkMoment
 from falldamage_editor.views.level.canvas.content import Flag, LevelContent, Tag
 from falldamage_editor.views.level.canvas.picture import Camera
 from falldamage_editor.views.level.palette import clear_pixmap, hairline, sized
-from falldamage_editor.widgets.colors import Colors, colors, tint
-from falldamage_editor.widgets.figure import FALLING, KNEELING, LYING, STANDING, draw_figure, limp
+from falldamage_editor.widgets.colors import Colors, colors
+from falldamage_editor.widgets.figure import STANDING, draw_figure
 
 _POLE = 24  # pixels
 _FLAG_FOOT = QPointF(9, _POLE + 3)  # in its own picture
@@ -40,6 +38,7 @@ class PlacedTag(NamedTuple):
     leader: QLineF
     """The line from its point."""
     box: QRectF
+    dots: list[QPointF]
 
 
 class Arrangement(NamedTuple):
@@ -91,6 +90,9 @@ def draw_arranged(painter: QPainter, arranged: Arrangement) -> None:
     for placed in arranged.tags:  # all the leaders first, so that none crosses another tag's words
         painter.setPen(hairline(placed.tag.color))
         painter.drawLine(placed.leader)
+        painter.setBrush(QColor(colors().canvas))
+        for dot in placed.dots:
+            painter.drawEllipse(dot, 3, 3)
     for placed in arranged.tags:
         painter.drawPixmap(placed.box.topLeft().toPoint(), placed.picture)
 
@@ -141,7 +143,9 @@ def _place_tag(camera: Camera, tag: Tag, picture: QPixmap, at: QPointF, taken: l
         corner = at + QPointF(right, down)
         box = QRectF(corner - QPointF(size.width() * (right < 0), size.height() * (down < 0)), size)
         if area.contains(box) and not any(map(box.intersects, taken)):
-            return PlacedTag(tag, picture, QLineF(at, corner + QPointF(copysign(2, right), copysign(2, down))), box)
+            leader = QLineF(at, corner + QPointF(copysign(2, right), copysign(2, down)))
+            dots = [pixel_of(camera, point) for point in tag.point] if tag.dotted else []
+            return PlacedTag(tag, picture, leader, box, [dot for dot in dots if dot is not None])
     return None
 
 
@@ -160,28 +164,6 @@ def _tag_picture(text: str, color: str, chosen: bool, font: QFont, ratio: float,
         painter.setPen(QColor(shades.canvas if chosen else color))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
     return picture
-
-
-def draw_walker(painter: QPainter, content: LevelContent, camera: Camera, moment: WalkMoment) -> None:
-    """The figure, under its health bar."""
-    if (feet := pixel_of(camera, moment.feet)) is None:
-        return
-    shades, full = colors(), content.priced.full_health
-    tall = max(round(content.priced.body_height * camera.scale_at(moment.feet)), 22)
-    standing = KNEELING if moment.lost else limp(round(moment.seconds, 1))
-    draw_figure(
-        painter, feet, tall, FALLING if moment.airborne else LYING if moment.health <= 0 else standing, shades.text
-    )
-    text = points(moment.health * full, full) + (f"  (−{points(moment.lost * full, full)})" if moment.lost else "")
-    width = 66 + painter.fontMetrics().horizontalAdvance(text)
-    plate = QRectF(feet.x() - 30, max(feet.y() - tall - 28, 2), width, 20)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(tint(shades.canvas, 0.92))
-    painter.drawRoundedRect(plate, 5, 5)
-    for share, color in ((1, shades.border), (moment.health + moment.lost, shades.dead), (moment.health, shades.safe)):
-        painter.fillRect(QRectF(plate.left() + 6, plate.top() + 7, 48 * min(share, 1), 6), QColor(color))
-    painter.setPen(QColor(shades.dead if moment.lost else shades.text))
-    painter.drawText(plate.adjusted(60, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, text)
 
 
 def draw_standing(painter: QPainter, content: LevelContent, camera: Camera) -> None:

@@ -17,6 +17,7 @@ from falldamage_editor.state.level.walk import WalkMoment
 from falldamage_editor.views.level.canvas import overlay
 from falldamage_editor.views.level.canvas.content import Flag, LevelContent
 from falldamage_editor.views.level.canvas.picture import Camera, LevelPicture
+from falldamage_editor.views.level.canvas.walker import draw_walker
 from falldamage_editor.views.level.palette import blank_image, hairline, ledge_color
 from falldamage_editor.widgets.colors import colors
 
@@ -231,6 +232,8 @@ class Viewport(QWidget):
         covered = covered + self.picture.written_areas()
         key = (content.annotations, content.band, camera, ratio, covered, colors())
         arranged = self._cache.get("tags", key, lambda: overlay.arrange(content, camera, font, ratio, covered))
+        if self.walker:  # the figure names each move as it makes it
+            arranged = arranged._replace(tags=[placed for placed in arranged.tags if not placed.tag.dotted])
         overlay.draw_arranged(painter, arranged)
         self.picture.paint_captions(painter, content, camera, arranged.taken)
         return arranged
@@ -245,7 +248,7 @@ class Viewport(QWidget):
             covered = [QRectF(child.geometry()) for child in children if child.isVisible() and not child.isWindow()]
             self.arranged = self._paint_content(painter, content, self.camera, self._hurry.isActive(), covered)
             if self.walker:
-                overlay.draw_walker(painter, content, self.camera, self.walker)
+                draw_walker(painter, content, self.camera, self.walker)
             if self.carried:
                 overlay.draw_flag(painter, self.carried[1], self.carried[0])
             if self.sketch is not None:

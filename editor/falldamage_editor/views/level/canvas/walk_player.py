@@ -34,7 +34,7 @@ class WalkPlayer(QObject):
             return
         way = selection.way or (assessment and selection.ledge is None and assessment.cheapest)
         if way and way.moves:
-            self._walk = Walk.along(way, priced.full_health)
+            self._walk = Walk.along(way, priced.survey.player, priced.full_health)
         elif fall := selection.ledge_fall:
             self._walk = Walk.off(fall)
         else:

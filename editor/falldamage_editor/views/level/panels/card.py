@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QLabel
 
 from falldamage.export.positions import without_own_place
 from falldamage.model.levels import LeavesBy
+from falldamage.simulation.player import Use
 from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.priced import PricedLevel
@@ -18,6 +19,7 @@ from falldamage_editor.state.level.targets import LedgeTarget, MarkerKind, Marke
 from falldamage_editor.views.level import commands
 from falldamage_editor.views.level.canvas.walk_player import WalkPlayer
 from falldamage_editor.views.level.palette import finding_color, ledge_color, link_color, outcome_color, way_color
+from falldamage_editor.views.level.panels.cure_buttons import CureButtons
 from falldamage_editor.views.level.panels.fall_choices import FallChoices
 from falldamage_editor.views.level.panels.fall_section import SIZE, FallSection
 from falldamage_editor.views.level.panels.part_fields import PartFields, origin_of_role, story_of_region
@@ -26,7 +28,6 @@ from falldamage_editor.widgets.basics import STRETCH, LineLabel, button, column,
 from falldamage_editor.widgets.colors import colors
 
 _WIDTH = 410
-_CURED_BY_A_JUMP = ("low-jump", "goal-unreached")
 _MARKER_TEXTS = {
     MarkerKind.START: "Play begins here.",
     MarkerKind.GOAL: "Play ends here.",
@@ -39,6 +40,7 @@ class _Contents(NamedTuple):
     color: str
     text: str
     buttons: tuple[str, ...]
+    cures: Use = Use.NOTHING
 
 
 class PlaceCard(QFrame):
@@ -57,7 +59,7 @@ class PlaceCard(QFrame):
         self.section.setAccessibleName("Side section")
         self.section.setFixedSize(*SIZE)
         self.part_fields, self.region_fields = PartFields(state), RegionFields(state)
-        self.falls = FallChoices(self._choose_move)
+        self.falls, self.cures = FallChoices(self._choose_move), CureButtons(state)
         actions: dict[str, tuple[Callable[[], object], str]] = {
             "Copy Position": (partial(commands.copy_position, state), "Copy it in the level's own coordinates."),
             "Accept…": (partial(commands.toggle_accepted, self, state), "Mark this as intended, with a note."),
@@ -82,7 +84,8 @@ class PlaceCard(QFrame):
         body.setStretchFactor(words, 1)
         body.setAlignment(self.section, Qt.AlignmentFlag.AlignTop)
         tools = row(*self.buttons.values(), STRETCH, spacing=4)
-        self._column = column(row(self.title, close), self.falls, body, tools, margins=(12, 8, 10, 10), spacing=7)
+        heading = row(self.title, close)
+        self._column = column(heading, self.falls, body, self.cures, tools, margins=(12, 8, 10, 10), spacing=7)
         self.setLayout(self._column)
         self._cache = Cache()
         self.hide()
@@ -119,9 +122,10 @@ class PlaceCard(QFrame):
         self.section.setVisible(fall is not None)
         shown = ("Copy Position",) * bool(position) + contents.buttons
         had_focus = self.focusWidget() if self.isAncestorOf(self.window().focusWidget()) else None
+        self.cures.show_moves(contents.cures)
         for name, each in self.buttons.items():
             each.setVisible(name in shown)
-        if had_focus and had_focus.isHidden() and (viewport := self.parentWidget()):
+        if had_focus and not had_focus.isVisibleTo(self) and (viewport := self.parentWidget()):
             viewport.setFocus()
         self.setAccessibleDescription(f"{contents.title}. {contents.text}")
         self.show()
@@ -140,8 +144,8 @@ class PlaceCard(QFrame):
             message = without_own_place(finding, priced.survey.frame)
             can_play = selection.ledge is not None or selection.way is not None
             buttons = ("Reopen" if finding.accepted else "Accept…", *pin, *play * can_play)
-            buttons += ("Use That Jump",) * (finding.id in _CURED_BY_A_JUMP and finding.jump_height is not None)
-            return _Contents(title, finding_color(finding.id), message + note, buttons)
+            buttons += ("Use That Jump",) * (finding.jump_height is not None)
+            return _Contents(title, finding_color(finding.id), message + note, buttons, finding.moves)
         if isinstance(target, LedgeTarget) and (fall := selection.ledge_fall):
             ledge = target.ledge
             title = " · ".join(filter(None, (priced.worst(ledge).outcome.label, priced.place(ledge))))

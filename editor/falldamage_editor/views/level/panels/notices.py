@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QWidget
 from falldamage_editor.state.level.open_level import OpenLevel
 from falldamage_editor.state.level.phases import OpeningAnother, Reading, Stopped, Unreadable
 from falldamage_editor.views.level.palette import sized
+from falldamage_editor.views.level.samples import SAMPLES
 from falldamage_editor.widgets.basics import STRETCH, LineLabel, button, column, icon_button, label, row, tip
 
 
@@ -26,8 +27,7 @@ class Welcome(QWidget):
         buttons = row(
             STRETCH,
             button("Open Level…", choose, "primary"),
-            button("2D Sample", partial(open_sample, "2d"), help="A small side-view level, made in Tiled's format."),
-            button("3D Sample", partial(open_sample, "3d"), help="A small 3D level, as an OBJ file."),
+            *(button(f"{name} Sample", partial(open_sample, name), help=each.help) for name, each in SAMPLES.items()),
             STRETCH,
             margins=(0, 8, 0, 8),
         )

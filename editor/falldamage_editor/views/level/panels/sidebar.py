@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLabel, QToolButton, QWidget
 
 from falldamage.analysis.level_guesses import guesses
 from falldamage.levels.ways.finding import TITLES, Finding
+from falldamage.levels.ways.ledge_wording import shown_ways
 from falldamage.levels.ways.verdict import Verdict
 from falldamage.model.fields import FieldSpec
 from falldamage.model.levels import Role
@@ -15,7 +16,6 @@ from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.priced import PricedLevel
 from falldamage_editor.state.level.targets import FindingTarget, MarkerKind, MarkerTarget, WayTarget
-from falldamage_editor.views.level.canvas.annotating import shown_ways
 from falldamage_editor.views.level.canvas.fixtures import region_colors
 from falldamage_editor.views.level.palette import finding_color, outcome_color, way_color
 from falldamage_editor.views.level.panels.answer import Answer
