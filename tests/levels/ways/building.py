@@ -63,8 +63,12 @@ def side_view(folder, blocks, start, goal=None, character=None, links=(), rides=
     return play(level, character, **_markers(lambda x, y: (16 * x, -16 * y), start, goal, links), **settings)
 
 
-def corridor(folder, blocks, start, goal=None, character=None, links=(), rides=(), pads=(), **settings):
-    walls = [(-1, WIDTH + 1, -3, -2), (-1, WIDTH + 1, 2, 3), (-1, 0, -2, 2), (WIDTH, WIDTH + 1, -2, 2)]
+def open_air(*arguments, **named):
+    return corridor(*arguments, walled=False, **named)
+
+
+def corridor(folder, blocks, start, goal=None, character=None, links=(), rides=(), pads=(), walled=True, **settings):
+    walls = [(-1, WIDTH + 1, -3, -2), (-1, WIDTH + 1, 2, 3), (-1, 0, -2, 2), (WIDTH, WIDTH + 1, -2, 2)] * walled
     objects = {f"Wall{at}": blockouts.box(*wall, -5, 100) for at, wall in enumerate(walls)}
     for at, (name, left, right, bottom, top) in enumerate(blocks):
         objects[f"{name}{at}"] = blockouts.box(left, right, -2, 2, bottom, top)

@@ -20,8 +20,8 @@ def test_a_drop_is_taken_without_a_jump_where_that_is_enough(build):
     assert build(wider, (1, 6), (39, 0)).result.cheapest.damage == pytest.approx(20)
 
 
-def test_air_jumps_go_further_but_cancel_no_fall(build):
-    double = preset(air={"air_jumps": 1})
+def test_air_jumps_go_further_and_may_be_set_to_cancel_no_fall(build):
+    double = preset(air={"air_jumps": 1, "air_jump_ends_fall": False})
     assert build(terraces(10, 0), (1, 10), (39, 0), double).result.cheapest.damage == 37.5
     gap = [("Ground", 0, 10, -1, 6), ("Ground", 24, 40, -1, 0)]
     assert build(gap, (1, 6), (39, 0)).result.cheapest is None

@@ -58,11 +58,15 @@ class TestAirJumps:
 class TestSpikesOverhead:
     GAP = (("Ground", 0, 4, -1, 10), ("Ground", 7, 40, -1, 10))
 
-    @pytest.mark.parametrize("air", [{}, {"jump_height": 3.1}, {"jump_height": 5.9}, {"air_jumps": 3}])
+    @pytest.mark.parametrize("air", [{}, {"jump_height": 3.1}, {"jump_height": 5.9}])
     def test_no_jump_passes_through_them_and_none_is_advised(self, build, air):
         played = build([*self.GAP, ("Spikes", 0, 14, 12, 13)], (1, 10), (39, 10), preset(air=air))
         assert played.result.verdict == "no-way" and "low-jump" not in played.ids
         assert played.finding("no-way").jump_height is None
+
+    def test_an_air_jump_from_down_in_the_gap_stays_under_them(self, build):
+        played = build([*self.GAP, ("Spikes", 0, 14, 12, 13)], (1, 10), (39, 10), preset(air={"air_jumps": 1}))
+        assert max(move.points[:, -1].max() for move in played.result.cheapest.moves) + 1.8 <= 12
 
     def test_a_jump_off_a_ledge_dies_in_them(self, build):
         ledges = build([*self.GAP, ("Spikes", 0, 14, 12, 13)], (1, 10), move="jump").survey.ledges
@@ -151,15 +155,15 @@ def test_each_floor_knows_its_headroom(tmp_path):
 class KickOffWalls(Ability):
     """Once after a jump, back the other way and up by 3 m."""
 
-    def follow(self, flights, swept):
-        kicked = flights.carried_on(pick(swept.walls, flights.departure.jumps[swept.walls.stretch] == 1))
-        rise, heading = np.full(kicked.size, 3.0), -kicked.stretch.heading
-        yield kicked.departing(jumps=kicked.departure.jumps + 1).flying(rise=rise, heading=heading)
+    def follow(self, flights, swept, fixtures):
+        walls = swept.walls.at
+        kicked = flights.carried_on(pick(walls, flights.departure.spent.wall_jumps[walls.stretch] == 0), self.player)
+        yield kicked.spending(wall_jumps=1).turned(-kicked.stretch.heading).rising(3)
 
 
 class Parachute(Ability):
     def vary(self, flights):
-        yield flights.flying(terminal_speed=np.full(flights.size, 0.5))
+        yield flights.flying(terminal_speed=0.5)
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,9 @@ class _Spots:
 
 
 def _cubes(floor: Ints, points: Floats, size: float) -> Ints:
-    return floor.astype(np.int64) << 36 | np.floor(points / size).astype(np.int64) % 2**12 @ np.array([1, 2**12, 2**24])
+    """A number for each floor and cube."""
+    cube: Ints = np.floor(points / size).astype(np.int64) % 2**12 @ np.array([1, 2**12, 2**24])
+    return floor.astype(np.int64) << 36 | cube
 
 
 class Aim:

@@ -85,7 +85,9 @@ class GraphBuilder(NamedTuple):
 
         def reach(jump_height: float, progress: Progress) -> Mask:
             player = self.player._replace(flight=flight._replace(jump_height=jump_height))
-            return Exploration(layout, player, progress, Trial(layout.starts, layout.goals)).reached_from(layout.starts)
+            return Exploration(layout, player, progress, Trial(layout.starts, layout.goals[:0])).reached_from(
+                layout.starts
+            )
 
         return JumpTrials(flight.jump_height, layout.terrain.kill is not None, reach, progress)
 

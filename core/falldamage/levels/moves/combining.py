@@ -4,6 +4,8 @@ Flights straight out from edges and walls come first, and join most floors into 
 only from one group at another, which leaves few.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from falldamage.levels.arrays import Ints, Mask, nth_with_key, pick, stacked
@@ -19,6 +21,7 @@ from falldamage.levels.moves.takeoffs import (
     back_up,
     before_steep_faces,
     before_walls,
+    once_clear,
     under_fixtures,
     under_overhangs,
 )
@@ -53,6 +56,7 @@ class Combinations:
         self._care, self._most_aimed, self._has_left_out = care, most * care * _AIMED_FOR_A_PLACE, False
         outward = [
             takeoffs.outward,
+            once_clear(takeoffs.outward, layout.terrain),
             takeoffs.thrown,
             before_steep_faces(layout, player),
             under_fixtures(layout, player),
@@ -71,17 +75,17 @@ class Combinations:
     def legs(self) -> Legs:
         return stacked(self._flyer.legs)
 
-    def spread_from(self, spawns: Ints, ends: Mask) -> bool:
+    def spread_from(self, spawns: Ints, ends: Mask, is_over: Callable[[], bool]) -> bool:
         """Fly from what they lead to, until that reaches nothing new. Returns whether there was anything to fly.
 
-        Nothing is flown from the `ends`.
+        Nothing is flown from the `ends`. `is_over` is asked before each sweep.
         """
         flyer, found, has_flown = self._flyer, self._found, False
         flights = pick(self._outward, np.empty(0, dtype=np.intp))
         self._unflown[ends] = self._unaimed[ends] = False
         # A floor that drops into play is likely to be reached, and waiting until it is would be slow.
         likely = found.reached_from(np.flatnonzero(found.reached_from(spawns) & ~ends), backward=True)
-        while True:
+        while not is_over():
             sources, group = found.reached_from(spawns) | likely, found.groups()
             if (is_new := sources & self._unflown).any():
                 self._unflown[is_new] = False
@@ -95,7 +99,7 @@ class Combinations:
                 self._unaimed[is_new] = False
                 flights = stacked([flights, flyer.begun(self._aimed(is_new, likely, group), group)])
             if not flights.size:
-                return has_flown
+                break
             flown, arrivals, flights = flyer.fly_on(flights, group)
             # What a plain flight does is known already.
             departure, stretch = flown
@@ -103,6 +107,7 @@ class Combinations:
             is_plain &= (stretch.rise == 0) | (stretch.rise >= departure.jump_height)
             found.add(flyer.land(flown, pick(arrivals, ~is_plain[arrivals.flight])))
             has_flown = True
+        return has_flown
 
     def _aimed(self, sources: Mask, likely: Mask, group: Ints) -> Flights:
         """Take-offs from the `sources`, each meant for a floor in another group. Of too many, those for

@@ -52,4 +52,5 @@ def _reached(place: Ints, links: Ints, nodes: Ints, backward: bool) -> Mask:
 def _links(place: Ints, source: Ints, target: Ints) -> Ints:
     """The moves that lead from one place to another, each as one number."""
     one, other = place[source].astype(np.int64), place[target]
-    return (one << 32 | other)[one != other]
+    links: Ints = (one << 32 | other)[one != other]
+    return links

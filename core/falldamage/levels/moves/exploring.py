@@ -29,14 +29,18 @@ _FEW_TAKEOFFS = 3000
 """So few are quicker to fly all at once than round by round."""
 _BATCH = 2**13
 _CARES = (1, 4, 16)
-"""Combined moves are tried roughly first. Where that leaves a way in doubt, they are tried with these times the care."""
+"""Combined moves are tried roughly first. Where that leaves a way in doubt, they are tried that much more finely."""
+_AROUND_A_TRAP = 12.0  # metres
+_MOST_SWEEPS_OF_A_TRIAL = 24
 
 
 class Trial(NamedTuple):
-    """A quick look at whether another player would get from some nodes to others."""
+    """A quick look at where another player would get from some nodes. It is over once they all lead to the `ends`."""
 
     origins: Ints
     ends: Ints
+    is_local: bool = False
+    """The origins are all the floor of some traps, so only what is near them is tried."""
 
 
 class Exploration:
@@ -49,6 +53,8 @@ class Exploration:
         found.add(layout.moves)
 
         plain, takeoffs = player.plain, Takeoffs.of(layout, player, flyer.abilities)
+        if trial and trial.is_local:
+            takeoffs = takeoffs.near(layout.nodes.point[trial.origins], _AROUND_A_TRAP)
         steps = [
             once_clear(takeoffs.edges, layout.terrain),
             takeoffs.off_footings,
@@ -66,10 +72,11 @@ class Exploration:
         self._spawns = trial.origins if trial else np.append(layout.starts, layout.other_spawns)
         self.reached = self._spread_plainly()
         self.legs = Legs.none()
-        cares = _CARES[:1] if trial else _CARES
-        for care in () if all(ability.is_plain for ability in flyer.abilities) else cares:
+        self._trial, self._sweeps = trial, 0
+        cares = () if all(ability.is_plain for ability in flyer.abilities) else _CARES[:1] if trial else _CARES
+        for care in cares:
             combinations = Combinations(layout, player, found, takeoffs, drops, flyer.progress, care, self.legs)
-            while combinations.spread_from(self._spawns, settled):
+            while combinations.spread_from(self._spawns, settled, self._is_over):
                 self.reached = self._spread_plainly()
             self.legs = combinations.legs()
             if found.mildly_from(layout.starts)[layout.goals].all():
@@ -83,6 +90,13 @@ class Exploration:
 
     def reached_from(self, spawns: Ints) -> Mask:
         return self.connections.reached_from(spawns)
+
+    def _is_over(self) -> bool:
+        self._sweeps += 1
+        if self._trial is None:
+            return False
+        leads_out = self.connections.mildly_from(self._trial.ends, backward=True)
+        return self._sweeps > _MOST_SWEEPS_OF_A_TRIAL or bool(leads_out[self._trial.origins].all())
 
     def _spread_plainly(self) -> Mask:
         """Fly from what is reached, until that reaches nothing new."""

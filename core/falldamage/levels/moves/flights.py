@@ -106,7 +106,8 @@ class Flights(NamedTuple):
     @property
     def are_standing(self) -> Mask:
         """Whether the body only reaches out from where it stands."""
-        return self.are(MoveKind.CLIMB) & (self.departure.before == NO_LEG)
+        standing: Mask = self.are(MoveKind.CLIMB) & (self.departure.before == NO_LEG)
+        return standing
 
     def standing(self) -> Self:
         """Those that begin on the spot, as bodies that stay there."""

@@ -31,13 +31,14 @@ class MoveTrials:
 
     def _explored(self, use: Use, origins: Ints, ends: Ints, progress: Progress) -> BareGraph:
         layout, (field,) = self._layout, use.fields
+        is_local = not np.array_equal(origins, layout.starts)
         player = self._player._replace(**{field: MOVES[field]()})  # type: ignore[arg-type]
         if use is Use.CROUCH:
             player = player._replace(crouch=Crouch(height=max(layout.terrain.height / TICKS_PER_METRE / 2, 0.01)))
             layout = self._layout_for(player)
             origins, ends = self._same_in(layout, origins), self._same_in(layout, ends)
         spawns, ends = origins[origins != NO_NODE], ends[ends != NO_NODE]
-        found = Exploration(layout, player, progress, Trial(spawns, ends))
+        found = Exploration(layout, player, progress, Trial(spawns, ends, is_local))
         in_play, moves = found.reached_from(spawns), found.moves
         return BareGraph(
             nodes=layout.nodes,

@@ -11,7 +11,17 @@ import numpy as np
 
 from falldamage.levels.arrays import Ints, Mask, expand, pick, put, stacked
 from falldamage.levels.level import Floats
-from falldamage.levels.moves.stretches import NO_HEIGHT, SLACK_TICKS, SPARE, Faces, Lookout, Reached, Stretches, Swept
+from falldamage.levels.moves.stretches import (
+    AT_ONCE,
+    NO_HEIGHT,
+    SLACK_TICKS,
+    SPARE,
+    Faces,
+    Lookout,
+    Reached,
+    Stretches,
+    Swept,
+)
 from falldamage.levels.progress import Progress
 from falldamage.levels.results import LandsOn
 from falldamage.levels.terrain.heightfield import SKY, TICKS_PER_METRE, TOUCH_TICKS
@@ -87,7 +97,8 @@ class _Sweep:
         self._rising_speed = np.where(stretches.burst > 0, bursting, self._speed)
         # Ground higher than this is only just cleared.
         spare = SPARE * np.maximum(stretches.climbed + self._rise, 0)
-        self._comfortable = np.where(self._rise > 0, stretches.feet + np.maximum(self._rise - spare, 0), SKY)
+        is_thrown = (self._rise > 0) & (stretches.speed < AT_ONCE)  # one that is pulled up rises just as far as it must
+        self._comfortable = np.where(is_thrown, stretches.feet + np.maximum(self._rise - spare, 0), SKY)
         self._depths = np.array(lookout.depths if lookout else (), dtype=np.int32)
         self._walls: list[tuple[_Bodies, Ints]] = []
         self._ledges: list[tuple[_Bodies, Ints]] = []

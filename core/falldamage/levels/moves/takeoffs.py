@@ -7,6 +7,7 @@ import numpy as np
 
 from falldamage.levels.arrays import Ints, Mask, least_by_key, pick, put, stacked, unit_vectors
 from falldamage.levels.graph import MoveKind, Moves, NodeKind
+from falldamage.levels.level import Floats
 from falldamage.levels.moves.abilities.ability import Ability
 from falldamage.levels.moves.fixtures import FOOTINGS
 from falldamage.levels.moves.flights import Flights
@@ -43,6 +44,14 @@ class Takeoffs(NamedTuple):
         straight_up = pick(thrown, thrown.stretch.speed == 0).flying(speed=player.run_speed)
         return cls(
             edges, off_footings, stacked([pick(edges, is_flown), off_footings]), thrown, stacked([edges, straight_up])
+        )
+
+    def near(self, points: Floats, distance: float) -> Self:
+        from scipy.spatial import KDTree  # slow to import, so it waits for a level
+
+        tree = KDTree(points)
+        return self._make(
+            pick(each, np.isfinite(tree.query(each.departure.start, distance_upper_bound=distance)[0])) for each in self
         )
 
 
@@ -99,7 +108,7 @@ def through_one_way_floors(layout: Layout, player: Player) -> Flights:
 
 
 def _blocked_sides(terrain: Terrain) -> tuple[Ints, Ints, Ints]:
-    """Where something stands in the way of a floor: the floor's span, the direction, and the span that is in the way."""
+    """Where something stands in the way of a floor: the floor's span, the direction, and that thing's span."""
     solid, steps = terrain.solid, terrain.grid.steps
     direction, span = np.divmod(np.flatnonzero((terrain.neighbours == NO_SPAN) & terrain.walkable), len(solid.top))
     # A body that is wedged tries every way.

@@ -10,6 +10,7 @@ Places are cubes. Where a group has too many bodies, its cubes are made larger, 
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from falldamage.levels.arrays import Ints, Mask, changes, expand, pick, stacked
 from falldamage.levels.graph import NO_LEG, MoveKind
@@ -36,7 +37,7 @@ class Bodies(NamedTuple):
     aim: Ints
     point: Floats
     heading: Floats
-    drawbacks: Floats
+    drawbacks: NDArray[np.float32]
     """A row for each body, all in metres of height that it is worth to be without them."""
     doublings: Ints
     """How often the side of its cube has been doubled."""

@@ -100,5 +100,4 @@ def pulled_up(terrain: Terrain, flights: Flights, heading: Floats, tops: Tops, m
     is_tight = most - needed < SPARE * (most + np.maximum(stretch.climbed, 0) / TICKS_PER_METRE)
     flights = flights.departing(is_tight=flights.departure.is_tight | is_tight & (needed <= most))
     over = tops.distance + terrain.grid.cell
-    # What it has to spare is told above. The sweep would find none, since the rise ends at the very top.
     return flights.turned(heading).rising(np.minimum(needed, most)).flying(speed=AT_ONCE, range=over)

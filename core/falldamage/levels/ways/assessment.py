@@ -1,8 +1,6 @@
 """A level's ways, findings and verdict under one damage rule."""
 
 from collections.abc import Collection, Iterable, Iterator
-from functools import reduce
-from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +29,7 @@ from falldamage.model.levels import LevelSettings
 from falldamage.model.preset import Preset
 from falldamage.rule.landing import DEAD_AT
 from falldamage.simulation.judge import Judge, PresetJudge
+from falldamage.simulation.player import Use
 
 SHORTCUT_SHARE = 0.75
 """A dearer way is a shortcut if it is at most this share of the cheapest way's length."""
@@ -138,7 +137,7 @@ def _play(survey: Survey, judge: Judge, words: Wording, progress: Progress) -> _
 
     def no_way_to(finding_id: str, goals: Ints, jump_height: float | None) -> Finding:
         moves = curing_moves(survey, judge, endurance, progress, graph.starts, goals)
-        cure = Cure(jump_height=jump_height, moves=reduce(or_, moves))
+        cure = Cure(jump_height=jump_height, moves=Use(int(np.bitwise_or.reduce(moves))))
         if not len(in_play := goals[graph.in_play[goals]]):
             return words.goal_out_of_reach(finding_id, goals, cure)
         cures = Cures(survey, network, judge, goals)
@@ -166,16 +165,13 @@ def _play(survey: Survey, judge: Judge, words: Wording, progress: Progress) -> _
     if survey.low_jump:
         findings.append(words.low_jump(survey.low_jump))
     to_outside = Cures(survey, network, judge, np.flatnonzero(outside))
-    traps = sorted(traps, key=lambda trap: -graph.nodes.area[trap.nodes].sum())
-    main_nodes = np.array([trap.main_node for trap in traps], dtype=np.intp)
-    for trap, moves in zip(
-        traps, curing_moves(survey, judge, endurance, progress, main_nodes, np.flatnonzero(outside)), strict=True
-    ):
+    stuck = np.concatenate([graph.starts[:0], *(trap.nodes for trap in traps)])
+    moves = curing_moves(survey, judge, endurance, progress, stuck, np.flatnonzero(outside))
+    for trap in sorted(traps, key=lambda trap: -graph.nodes.area[trap.nodes].sum()):
         progress(0.8)
         safe_height = (to_goal if cheapest else to_outside).safe_height(trap.main_node)
-        findings.append(
-            words.trap(trap, cheapest is not None, Cure(to_outside.jump_height(trap.main_node), safe_height, moves))
-        )
+        cure = Cure(to_outside.jump_height(trap.main_node), safe_height, Use(int(moves[trap.main_node])))
+        findings.append(words.trap(trap, cheapest is not None, cure))
     return _Play(cheapest, shortest, findings, health)
 
 

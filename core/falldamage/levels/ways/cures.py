@@ -27,14 +27,16 @@ class Cure(NamedTuple):
 
 def curing_moves(
     survey: Survey, judge: Judge, endurance: Endurance, progress: Progress, origins: Ints, ends: Ints
-) -> list[Use]:
-    """For each of the `origins`, the components that the player lacks, with any one of which it gets to an end alive."""
-    cures = np.zeros(len(origins), dtype=np.int64)
+) -> Ints:
+    """For each node, the components that the player lacks, with any one of which it would get to an end alive. They
+    are values of Use, and are found only for the `origins`: the starts, or the nodes of the traps.
+    """
+    cures = np.zeros(len(survey.graph.in_play), dtype=np.int64)
     for use in ~survey.player.has & ~Use.AIR_JUMP if len(origins) and len(ends) else ():
         trial = survey.graph.with_move(use, origins, ends, stage(progress, 0.8, 0.8))
         needed = needed_health(Network(survey, judge, trial), endurance)
-        cures |= use * (np.append(needed, np.inf)[trial.starts] < endurance.full)  # NO_NODE picks the last
-    return [Use(each) for each in cures.tolist()]
+        cures[origins] |= use * (np.append(needed, np.inf)[trial.starts] < endurance.full)  # NO_NODE picks the last
+    return cures
 
 
 class Cures:

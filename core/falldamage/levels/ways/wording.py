@@ -98,7 +98,8 @@ class Wording:
             message=f"No way leads to the goal {self._node_place(goal)}. "
             f"The player gets no nearer than {self._distance(apart.min())}, {self._node_place(nearest)}."
             + self._unknown_ways
-            + (self._cure(cure, "open one") or " If the game has a way that the file does not show, add a link."),
+            + self._cure(cure, "open one")
+            + " If the game has a way that the file does not show, add a link." * (not cure.jump_height),
             detail=f"{self._distance(apart.min())} short",
             at=nodes.point[goal],
             part=self._node_name(goal),
