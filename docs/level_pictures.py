@@ -1,11 +1,14 @@
-"""Retakes the pictures of Checking a level from the real window. It needs a display with OpenGL."""
+"""Retakes the pictures of Checking a level and of Your character's moves, from the real window.
+
+It needs a display with OpenGL.
+"""
 
 from pictures import in_a_new_window, take
 from PySide6.QtCore import QRectF
 from PySide6.QtTest import QTest
 
 from falldamage_editor.app.window import Window
-from falldamage_editor.state.level.targets import FindingTarget
+from falldamage_editor.state.level.targets import FindingTarget, WayTarget
 from falldamage_editor.views.level.view import LevelView
 
 
@@ -14,9 +17,9 @@ def wait_for(view: LevelView) -> None:
         QTest.qWait(20)
 
 
-def sample(window: Window, kind: str) -> LevelView:
+def sample(window: Window, name: str) -> LevelView:
     view = window.show_level()
-    view.open_sample(kind)
+    view.open_sample(name)
     wait_for(view)
     if view.stage.no_3d:
         raise SystemExit(view.stage.no_3d)
@@ -24,7 +27,7 @@ def sample(window: Window, kind: str) -> LevelView:
 
 
 def hill_fort(window: Window) -> None:
-    view = sample(window, "3d")
+    view = sample(window, "3D")
     view.state.selection.select(FindingTarget.of(view.state.findings[0]))
     viewport = view.viewport
     assert viewport.content
@@ -39,13 +42,21 @@ def hill_fort(window: Window) -> None:
 def old_mine(window: Window) -> None:
     window.resize(1280, 720)
     window.set_theme("light")
-    view = sample(window, "2d")
+    view = sample(window, "2D")
     view.state.changes.set_enabled(True)
     window.workspace.document.set(("fall_damage", "safe_height"), 9.5, "Change Safe Height")
     wait_for(view)
     take(window, "level-side")
 
 
+def belfry(window: Window) -> None:
+    view = sample(window, "Moves")
+    view.state.selection.select(WayTarget("cheapest"))
+    window.workspace.reveal.emit(("dash",))
+    wait_for(view)
+    take(window, "moves")
+
+
 if __name__ == "__main__":
-    for each in (hill_fort, old_mine):
+    for each in (hill_fort, old_mine, belfry):
         in_a_new_window(each)
