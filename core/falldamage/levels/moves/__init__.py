@@ -4,9 +4,10 @@ stretches, sweep    flies bodies through the terrain, and reports what they meet
 flights             the bodies that are flown, each with the move that it would become
 abilities/          one module for each thing that the player can do
 patches, fixtures   the nodes: floors, and the boxes that catch a body; `layout` gathers them
-takeoffs, aiming    where a body leaves the floor, and which way
-flying, landing     take-offs -> the abilities' stretches -> the sweep -> moves
-exploring           all of that, outward from the start points; `builder` makes the graph of it
-higher_jumps        the same sweep with other Jump Heights, for the cures
+takeoffs, aiming    where a body leaves the floor, and which way; `scouting` looks for more such places
+flying, landing     take-offs -> the abilities' stretches -> the sweep -> moves; `walls` is what some abilities share
+exploring           plain moves, outward from the start points, into `connections`; `builder` makes the graph of it
+combining           then the moves that take more, within an `effort`, by `thinning` the bodies in the air
+higher_jumps        the same sweep with other Jump Heights, for the cures; `missing_moves` with other components
 settling, walking   where each marker comes to rest; a walk pulled taut
 """

@@ -12,6 +12,7 @@ from falldamage.levels.arrays import Ints, Mask, nth_with_key, pick, stacked
 from falldamage.levels.graph import NO_LEG, Legs, Moves
 from falldamage.levels.moves.aiming import Aim
 from falldamage.levels.moves.connections import Connections
+from falldamage.levels.moves.effort import Effort
 from falldamage.levels.moves.flights import Flights
 from falldamage.levels.moves.flying import CombiningFlyer
 from falldamage.levels.moves.layout import Layout
@@ -29,12 +30,6 @@ from falldamage.levels.progress import Progress
 from falldamage.simulation.player import Player, Use
 
 _AT_WALLS = Use.MANTLE | Use.WALL_JUMP | Use.WALL_CLIMB
-_FEWEST_PLACES, _EDGES_FOR_A_PLACE = 100, 30
-"""How many places each sweep goes on from, in a small level and in a large one."""
-_PATIENCE = 3
-_AIMED_FOR_A_PLACE = 4
-_AIMED_AT_A_FLOOR = 3
-"""From each group."""
 
 
 class Combinations:
@@ -46,14 +41,13 @@ class Combinations:
         takeoffs: Takeoffs,
         drops: Moves,
         progress: Progress,
-        care: int,
+        effort: Effort,
         legs: Legs,
     ) -> None:
         """It adds to what is `found`, and to those `legs`. `drops` are those that a flight might lead back up."""
         self._layout, self._player, self._found, self._takeoffs, self._drops = layout, player, found, takeoffs, drops
-        most = max(takeoffs.outward.size // _EDGES_FOR_A_PLACE, _FEWEST_PLACES)
-        self._flyer = CombiningFlyer(layout, player, progress, legs, most * care, _PATIENCE * care)
-        self._care, self._most_aimed, self._has_left_out = care, most * care * _AIMED_FOR_A_PLACE, False
+        self._flyer, self._effort = CombiningFlyer(layout, player, progress, legs, effort), effort
+        self._has_left_out = False
         outward = [
             takeoffs.outward,
             once_clear(takeoffs.outward, layout.terrain),
@@ -91,11 +85,8 @@ class Combinations:
                 self._unflown[is_new] = False
                 takeoffs = pick(self._outward, is_new[self._outward.departure.source])
                 flights = stacked([flights, flyer.begun(takeoffs, group)])
-            if (
-                flights.size < self._most_aimed
-                and (is_new := sources & self._unaimed).any()
-                and (has_flown or not flights.size)
-            ):
+            has_died_down = flights.size < self._effort.takeoffs if has_flown else not flights.size
+            if has_died_down and (is_new := sources & self._unaimed).any():
                 self._unaimed[is_new] = False
                 flights = stacked([flights, flyer.begun(self._aimed(is_new, likely, group), group)])
             if not flights.size:
@@ -115,19 +106,18 @@ class Combinations:
         """
         layout, player, takeoffs, drops = self._layout, self._player, self._takeoffs, self._drops
         if self._run_ups is None:
-            self._run_ups = run_ups(layout, self._flyer, player, takeoffs.outward, stacked(self._found.moves))
+            scouts = pick(takeoffs.outward, likely[takeoffs.outward.departure.source])
+            self._run_ups = run_ups(layout, self._flyer, player, scouts, stacked(self._found.moves))
         drops = pick(drops, sources[drops.target] & (group[drops.source] != group[drops.target]))
         aimed = [back_up(layout, player, drops), *self._run_ups]
         if self._aim:
             some = pick(takeoffs.aimable, sources[takeoffs.aimable.departure.source])
-            aimed.append(self._aim.from_takeoffs(some, group, _AIMED_AT_A_FLOOR * self._care))
+            aimed.append(self._aim.from_takeoffs(some, group, self._effort.aims))
         flights = stacked(aimed)
         source, aim = flights.departure.source, flights.departure.aim
         rows = np.flatnonzero(sources[source] & (group[source] != group[aim]))
         rows = rows[np.lexsort((flights.stretch.range[rows], ~likely[aim[rows]]))]
         # Every two groups get their first try before any get a second.
-        rows = rows[
-            np.argsort(nth_with_key(group[source[rows]].astype(np.int64) << 32 | group[aim[rows]]), kind="stable")
-        ]
-        self._has_left_out |= len(rows) > self._most_aimed
-        return pick(flights, rows[: self._most_aimed])
+        pair = group[source[rows]].astype(np.int64) << 32 | group[aim[rows]]
+        self._has_left_out |= len(rows) > self._effort.takeoffs
+        return pick(flights, rows[np.argsort(nth_with_key(pair), kind="stable")[: self._effort.takeoffs]])

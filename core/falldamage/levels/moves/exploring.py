@@ -9,6 +9,7 @@ from falldamage.levels.graph import Legs, Moves
 from falldamage.levels.moves.aiming import Aim
 from falldamage.levels.moves.combining import Combinations
 from falldamage.levels.moves.connections import Connections
+from falldamage.levels.moves.effort import efforts
 from falldamage.levels.moves.flying import Flyer
 from falldamage.levels.moves.layout import Layout
 from falldamage.levels.moves.scouting import drops_under, run_ups
@@ -28,8 +29,6 @@ _LAZY_ROUNDS = 10
 _FEW_TAKEOFFS = 3000
 """So few are quicker to fly all at once than round by round."""
 _BATCH = 2**13
-_CARES = (1, 4, 16)
-"""Combined moves are tried roughly first. Where that leaves a way in doubt, they are tried that much more finely."""
 _AROUND_A_TRAP = 12.0  # metres
 _MOST_SWEEPS_OF_A_TRIAL = 24
 
@@ -73,9 +72,9 @@ class Exploration:
         self.reached = self._spread_plainly()
         self.legs = Legs.none()
         self._trial, self._sweeps = trial, 0
-        cares = () if all(ability.is_plain for ability in flyer.abilities) else _CARES[:1] if trial else _CARES
-        for care in cares:
-            combinations = Combinations(layout, player, found, takeoffs, drops, flyer.progress, care, self.legs)
+        has_more = not all(ability.is_plain for ability in flyer.abilities)
+        for effort in efforts(takeoffs.outward.size)[: 1 if trial else None] if has_more else ():
+            combinations = Combinations(layout, player, found, takeoffs, drops, flyer.progress, effort, self.legs)
             while combinations.spread_from(self._spawns, settled, self._is_over):
                 self.reached = self._spread_plainly()
             self.legs = combinations.legs()

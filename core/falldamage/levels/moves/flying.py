@@ -7,6 +7,7 @@ import numpy as np
 from falldamage.levels.arrays import Ints, batches, pick, stacked
 from falldamage.levels.graph import NO_NODE, Legs, MoveKind, Moves
 from falldamage.levels.moves.abilities.ability import Ability
+from falldamage.levels.moves.effort import Effort
 from falldamage.levels.moves.flights import Flights
 from falldamage.levels.moves.landing import Arrivals, Easing
 from falldamage.levels.moves.layout import Layout
@@ -21,8 +22,8 @@ _BATCH = 2**15  # flights at a time
 _DEPTHS = (0, 0.3, 1, 2, 4, 8, 16)
 """How far under its peak a body may begin a further move, in Jump Heights."""
 _NEAR_THE_TARGET = 2.5  # metres
-_TAKEOFFS_FOR_A_PLACE = 4
-"""A take-off makes fewer flights than a place in the air does, so more of them are kept."""
+_OVER_THE_TOP = 4
+"""Body heights above everything in the level, from which no flight goes on up."""
 
 
 class Flyer:
@@ -79,22 +80,19 @@ class Flyer:
 class CombiningFlyer(Flyer):
     """Flies with all of the player's moves, one stretch of every flight at a time. It keeps their `legs`."""
 
-    def __init__(
-        self, layout: Layout, player: Player, progress: Progress, legs: Legs, most: int, patience: int
-    ) -> None:
-        """Its own legs are numbered on from those. Each sweep goes on from about the `most` places, and a
-        flight has `patience` stretches that lead nowhere higher.
-        """
+    def __init__(self, layout: Layout, player: Player, progress: Progress, legs: Legs, effort: Effort) -> None:
+        """Its own legs are numbered on from those."""
         super().__init__(layout, player, progress)
-        self._takeoffs = Thinning(most * _TAKEOFFS_FOR_A_PLACE)
-        self._moments, self._walls, self._ledges = (Thinning(most) for _ in range(3))
+        self._effort, self._takeoffs = effort, Thinning(effort.takeoffs)
+        self._moments, self._walls, self._ledges = (Thinning(effort.places) for _ in range(3))
+        self._too_high = layout.highest + layout.terrain.standing_height * _OVER_THE_TOP
         depths = {depth * max(player.flight.jump_height, 0.5) for depth in _DEPTHS}
         depths.add(player.flight.below_peak(player.coyote_time))
         self._lookout = layout.lookout._replace(
             depths=tuple(sorted(round(min(depth * TICKS_PER_METRE, SKY / 4)) for depth in depths)),
             reach=round(min(player.mantle.reach * TICKS_PER_METRE, SKY / 4)) if player.mantle else 0,
         )
-        self._patience, self._has_cut_short = patience, False
+        self._has_cut_short = effort.range < np.inf
         self.legs, self._leg_count = [legs], len(legs.before)
 
     @property
@@ -114,7 +112,8 @@ class CombiningFlyer(Flyer):
 
     def fly_on(self, flights: Flights, group: Ints) -> tuple[Flights, Arrivals, Flights]:
         """One stretch of each. Returns them, where they can be stopped, and the stretches that may follow."""
-        flights = self._recorded(flights)
+        limit = np.where(flights.departure.aim == NO_NODE, self._effort.range, np.inf)
+        flights = self._recorded(flights.flying(range=np.minimum(flights.stretch.range, limit)))
         swept, arrivals = self._sweep(flights, self._lookout)
 
         def best(thinning: Thinning, places: Reached) -> Ints:
@@ -124,7 +123,7 @@ class CombiningFlyer(Flyer):
             return thinning.keep(bodies, group)
 
         moments = pick(swept.moments, self._is_worth_going_on(flights, swept.moments))
-        walls = pick(swept.walls, swept.walls.at.feet <= self._layout.highest + self._terrain.height * 4)
+        walls = pick(swept.walls, swept.walls.at.feet <= self._too_high)
         swept = swept._replace(
             moments=pick(moments, best(self._moments, moments)),
             walls=pick(walls, best(self._walls, walls.at)),
@@ -141,8 +140,10 @@ class CombiningFlyer(Flyer):
         spent, climbed, climb = flights.departure.spent, flights.stretch.climbed, self._player.wall_climb
         goes_up = (climbed > spent.highest) & (flights.do(Use.WALL_CLIMB) | (climb is None or climb.height is not None))
         idle = spent.idle + ~(goes_up | flights.do(Use.AIR_JUMP) | flights.do(Use.DASH) | flights.do(Use.MANTLE))
-        self._has_cut_short |= bool((idle > self._patience).any())
-        return pick(flights.spending(idle=idle, highest=np.maximum(spent.highest, climbed)), idle <= self._patience)
+        self._has_cut_short |= bool((idle > self._effort.patience).any())
+        return pick(
+            flights.spending(idle=idle, highest=np.maximum(spent.highest, climbed)), idle <= self._effort.patience
+        )
 
     def all_arrivals(self, takeoffs: Flights, group: Ints) -> Iterator[tuple[Flights, Arrivals]]:
         flights = self.begun(takeoffs, group)
@@ -155,7 +156,7 @@ class CombiningFlyer(Flyer):
         rows, stretch = moments.stretch, flights.stretch
         has_got_there = (moments.flown >= stretch.range[rows]) & (moments.feet >= stretch.clears[rows])
         has_got_there &= stretch.heading[rows].any(axis=1)
-        is_over_all = stretch.feet[rows] > self._layout.highest + self._terrain.height * 4
+        is_over_all = stretch.feet[rows] > self._too_high
         return np.flatnonzero(~has_got_there & ~(is_over_all & (moments.feet > stretch.feet[rows])))
 
     def _recorded(self, flights: Flights) -> Flights:

@@ -7,6 +7,7 @@ import numpy as np
 from falldamage.levels.arrays import Ints, Mask, pick, stacked
 from falldamage.levels.graph import Climbs, Legs, Moves
 from falldamage.levels.level import Floats
+from falldamage.levels.moves.effort import Effort
 from falldamage.levels.moves.flying import CombiningFlyer, Flyer
 from falldamage.levels.moves.layout import Layout
 from falldamage.levels.moves.takeoffs import back_along
@@ -45,7 +46,7 @@ def climbs_back(layout: Layout, player: Player, moves: Moves, jump_height: float
         # No flight may give way to another, so each is aimed at a group of its own.
         own = np.arange(len(layout.region) + takeoffs.size + 1)
         takeoffs = takeoffs.departing(aim=own[len(layout.region) : -1])
-        combining = CombiningFlyer(layout, player.only(Use.AIR_JUMP), quietly, Legs.none(), 10 * takeoffs.size, 0)
+        combining = CombiningFlyer(layout, player.only(Use.AIR_JUMP), quietly, Legs.none(), Effort(10 * takeoffs.size))
         flown += combining.all_arrivals(takeoffs, own)
     found = []
     for flights, arrivals in flown:

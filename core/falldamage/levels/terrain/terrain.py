@@ -208,9 +208,7 @@ class Terrain(ABC):
     @cached_property
     def is_low(self) -> Mask:
         """For each span, whether the body must crouch on it."""
-        if not self.upright:
-            return np.zeros(len(self.solid.top), dtype=np.bool_)
-        return np.append(self.headroom[:-1] < self.upright, False)
+        return np.append(self.must_crouch(self.solid.column[:-1], self.solid.top[:-1]), False)
 
     def must_crouch(self, column: Ints, feet: Ints) -> Mask:
         """Whether a body that stood up at each place would touch a solid or a kill volume."""
