@@ -1,6 +1,6 @@
 """From a terrain to its graph of moves.
 
-stretches, sweep    flies bodies through the terrain, and reports what they meet
+stretches, sweep    flies bodies through the terrain, and reports what they meet; `airborne` is one body's motion
 flights             the bodies that are flown, each with the move that it would become
 abilities/          one module for each thing that the player can do
 patches, fixtures   the nodes: floors, and the boxes that catch a body; `layout` gathers them

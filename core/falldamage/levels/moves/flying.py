@@ -13,7 +13,7 @@ from falldamage.levels.moves.landing import Arrivals, Easing
 from falldamage.levels.moves.layout import Layout
 from falldamage.levels.moves.stretches import Lookout, Reached, Swept
 from falldamage.levels.moves.sweep import sweep
-from falldamage.levels.moves.thinning import Bodies, Thinning
+from falldamage.levels.moves.thinning import Rivals, Thinning
 from falldamage.levels.progress import Progress
 from falldamage.levels.terrain.heightfield import SKY, TICKS_PER_METRE
 from falldamage.simulation.player import Player, Use
@@ -104,7 +104,7 @@ class CombiningFlyer(Flyer):
         """The best of these take-offs, in every way that they can begin. `group` is as for Thinning."""
         is_thinned = takeoffs.are(MoveKind.DROP)
         running = pick(takeoffs, is_thinned)
-        kept = self._takeoffs.keep(Bodies.at(running, running.beginnings, self._player), group)
+        kept = self._takeoffs.keep(Rivals.at(running, running.beginnings, self._player), group)
         takeoffs = stacked([pick(running, kept), pick(takeoffs, ~is_thinned)])
         for ability in self.abilities:
             takeoffs = stacked([takeoffs, *ability.vary(takeoffs)])
@@ -117,7 +117,7 @@ class CombiningFlyer(Flyer):
         swept, arrivals = self._sweep(flights, self._lookout)
 
         def best(thinning: Thinning, places: Reached) -> Ints:
-            bodies = Bodies.at(flights, places, self._player)
+            bodies = Rivals.at(flights, places, self._player)
             if thinning is not self._moments:  # a wall that is met on the way is as good to one body as to another
                 bodies.aim[places.flown < flights.stretch.range[places.stretch] - _NEAR_THE_TARGET] = NO_NODE
             return thinning.keep(bodies, group)

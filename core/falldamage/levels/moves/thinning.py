@@ -32,7 +32,7 @@ _MIXER = 1_000_003
 _USES = np.array([uses.bit_count() for uses in range(256)])
 
 
-class Bodies(NamedTuple):
+class Rivals(NamedTuple):
     source: Ints
     aim: Ints
     point: Floats
@@ -72,9 +72,9 @@ class Thinning:
     def __init__(self, most: int) -> None:
         """It lets about that many through at a time."""
         self._most, self.was_coarse = most, False
-        self._earlier: Bodies | None = None
+        self._earlier: Rivals | None = None
 
-    def keep(self, bodies: Bodies, group: Ints) -> Ints:
+    def keep(self, bodies: Rivals, group: Ints) -> Ints:
         """The rows that fly on. `group` has a number for each node, and a last one for NO_NODE."""
         if not len(bodies.source):
             return np.empty(0, dtype=np.intp)
@@ -104,7 +104,7 @@ class Thinning:
         return kept - first
 
 
-def _best(bodies: Bodies, family: Ints, doublings: Ints, earlier: Ints, rows: Ints) -> Ints:
+def _best(bodies: Rivals, family: Ints, doublings: Ints, earlier: Ints, rows: Ints) -> Ints:
     """Those `rows` that no other in their cube is as good as, be it one of them or an `earlier` one."""
     every = np.append(earlier, rows)
     times, heading = doublings[family[every]], bodies.heading[every]
