@@ -84,6 +84,13 @@ class Fixtures:
         )
         return rows[met], fixture[met]
 
+    def are_missed(self, fixture: Ints, place: Floats) -> Mask:
+        """Whether a body at each place is beside a platform or a spring, which may fill only a part of its column."""
+        low, high = self.nodes.box[fixture, 0, :2], self.nodes.box[fixture, 1, :2]
+        is_beside = np.hypot(*(np.clip(place, low, high) - place).T) > self._terrain.radius + _INSET
+        missed: Mask = is_beside & np.isin(self.nodes.kind[fixture], (NodeKind.PLATFORM, NodeKind.SPRING))
+        return missed
+
     def meets(self, kind: NodeKind, column: Ints, lowest: Ints, highest: Ints) -> Mask:
         """Whether the feet meet any fixture of one kind."""
         rows, fixture = self.touching(column, lowest, highest)

@@ -13,7 +13,7 @@ from falldamage.levels.moves.fixtures import Fixtures
 from falldamage.levels.moves.flights import Flights
 from falldamage.levels.moves.stretches import NO_HEIGHT, Reached, Swept
 from falldamage.levels.results import LandsOn
-from falldamage.levels.terrain.heightfield import NO_SPAN, SKY, TICKS_PER_METRE
+from falldamage.levels.terrain.heightfield import NO_SPAN, SKY, TICKS_PER_METRE, TOUCH_TICKS
 from falldamage.levels.terrain.terrain import GroundBelow, Terrain
 from falldamage.simulation.player import Use
 
@@ -45,6 +45,10 @@ class Arrivals(NamedTuple):
     @classmethod
     def of(cls, terrain: Terrain, flights: Flights, swept: Swept) -> Self:
         passes, lowest = swept.passes, flights.stretch.clears[swept.passes.stretch] - terrain.step
+        # A dash cannot stop over a platform or a spring. On its way it is caught only by what it touches.
+        is_dashing = (passes.flown < flights.stretch.burst[passes.stretch]) & (passes.feet >= passes.peak)
+        is_dashing &= passes.column != swept.ends.column[passes.stretch]
+        lowest = np.where(is_dashing, np.maximum(lowest, passes.feet - TOUCH_TICKS), lowest)
         place = terrain.grid.near_axis(passes.column, passes.place)
         return cls._at(flights, passes._replace(place=place), lowest, swept.at_rim)
 
@@ -57,6 +61,7 @@ class Arrivals(NamedTuple):
     def _at(cls, flights: Flights, places: Reached, lowest: Ints, at_rim: Mask) -> Self:
         departure, rows = flights.departure, places.stretch
         falls_from = np.maximum(departure.falls_from[rows], places.peak)
+        falls_from[flights.do(Use.GLIDE)[rows]] = NO_HEIGHT  # it glides on to the landing, and so falls nothing
         is_tight = departure.is_tight[rows] | places.is_tight
         return cls(rows, falls_from, places.peak, places.place, places.column, places.feet, lowest, at_rim, is_tight)
 
@@ -112,20 +117,22 @@ class Landings:
         )
 
     def _eased(self, moves: Moves, easing: Easing) -> Moves:
-        """The move that ends the fall must not rise into a kill volume."""
+        """The move that ends the fall must not rise into a kill volume. A ceiling cuts it short."""
         rows = np.flatnonzero((moves.surface == LandsOn.GROUND) & (moves.fall_height > easing.fall + _SAME_FALL))
-        grid, (x, y, z) = self._terrain.grid, moves.end[rows].T
-        rows = rows[self._terrain.below(grid.column_at(x, y), grid.ticks(z)).hazard > grid.ticks(z + easing.fall[rows])]
-        moves, (fall, by) = pick(moves, rows), pick(easing, rows)
-        return moves._replace(uses=moves.uses | by, eased_by=by, fall_height=fall)
+        terrain, grid, (x, y, z) = self._terrain, self._terrain.grid, moves.end[rows].T
+        below, upright = terrain.below(grid.column_at(x, y), grid.ticks(z)), moves.uses[rows] & Use.CROUCH == 0
+        fall = np.clip(grid.metres(terrain.ceiling[below.roof] - terrain.upright * upright) - z, 0, easing.fall[rows])
+        is_safe = below.hazard > grid.ticks(z + easing.fall[rows])
+        moves, by = pick(moves, rows[is_safe]), easing.by[rows[is_safe]]
+        return moves._replace(uses=moves.uses | by, eased_by=by, fall_height=fall[is_safe])
 
     def ends(self, flights: Flights, arrivals: Arrivals) -> Ends:
         below = self._terrain.below(arrivals.column, arrivals.feet)
         caught = self._caught(arrivals, below)
-        # A teleporter, a spring or a goal in the air takes every body that falls through it.
-        taken = np.isin(self._nodes.kind[caught.target], (NodeKind.TELEPORTER, NodeKind.SPRING, NodeKind.GOAL)) & (
-            caught.height > below.stop[caught.arrival] + self._terrain.step
-        )
+        # A spring, or a teleporter or a goal in the air, takes every body that falls through it.
+        kind = self._nodes.kind[caught.target]
+        is_in_air = caught.height > below.stop[caught.arrival] + self._terrain.step
+        taken = (kind == NodeKind.SPRING) | np.isin(kind, (NodeKind.TELEPORTER, NodeKind.GOAL)) & is_in_air
         falls_on = np.bincount(caught.arrival[taken], minlength=len(below.stop)) == 0
         ends = stacked([self._landed(arrivals, below, falls_on), caught])
         source = flights.departure.source[arrivals.flight[ends.arrival]]
@@ -151,7 +158,7 @@ class Landings:
         """By a fixture. Only a platform is landed on; the others end the fall unharmed."""
         fixtures = self._fixtures
         arrival, fixture = fixtures.touching(arrivals.column, below.stop, arrivals.feet)
-        kept = self.catches[fixture + fixtures.first]
+        kept = self.catches[fixture + fixtures.first] & ~fixtures.are_missed(fixture, arrivals.place[arrival])
         arrival, fixture = arrival[kept], fixture[kept]
         height = np.maximum(np.minimum(fixtures.top[fixture], arrivals.feet[arrival]), below.stop[arrival])
         is_platform = fixtures.nodes.kind[fixture] == NodeKind.PLATFORM

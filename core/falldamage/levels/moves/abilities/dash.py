@@ -20,11 +20,19 @@ class Dashing(Ability):
     def is_at_hand(self) -> bool:
         return bool(self.player.dashes)
 
+    @property
+    def _least_across(self) -> float:
+        """Metres, for a dash straight up. With none at all, it would be steered on the way like a jump. In 3D it takes
+        a whole column to get from beside a wall on to its top.
+        """
+        grid = self.terrain.grid
+        return 1e-6 if grid.is_side_view else grid.cell
+
     def follow(self, flights: Flights, swept: Swept, fixtures: Fixtures) -> Iterator[Flights]:
         player, dash, moments = self.player, self.player.dash, swept.moments
         assert dash
         # A dash may overshoot its floor, so the body also steers back from where it ends.
-        has_ended = (flights.stretch.burst > 0)[moments.stretch] & (moments.feet >= moments.peak)
+        has_ended = (flights.stretch.burst > self._least_across)[moments.stretch] & (moments.feet >= moments.peak)
         back = flights.carried_on(pick(moments, has_ended), player)
         yield back.turned(-back.stretch.heading).flying(range=dash.distance)
 
@@ -32,7 +40,7 @@ class Dashing(Ability):
         flights = flights.beginning(self.use).spending(dashes=flights.departure.spent.dashes + 1)
         speed = flights.stretch.speed if dash.exit_speed is None else dash.exit_speed
         for across, up in player.dashes:
-            dashes = (flights.rising(up) if up else flights).flying(speed=speed, burst=across)
+            dashes = (flights.rising(up) if up else flights).flying(speed=speed, burst=across or self._least_across)
             if not across:
                 yield dashes
                 continue

@@ -40,7 +40,9 @@ class Rides(Ability):
                 yield self._ridden(stops, stops.node[has_room], stops.column[has_room], feet[has_room])
 
     def takeoffs(self, fixtures: Fixtures) -> Iterator[Flights]:
-        yield fixtures.off_every_side(NodeKind.PLATFORM, self.player, at_walls=False)
+        flights = fixtures.off_every_side(NodeKind.PLATFORM, self.player, at_walls=False)
+        departure = flights.departure
+        yield pick(flights, ~fixtures.are_missed(departure.source - fixtures.first, departure.start[:, :2]))
 
     def _stops(self, platform: Platform) -> Floats:
         """The platform's top at places along its path, close enough to step on to from any floor that it passes."""

@@ -40,6 +40,7 @@ class Springs(Ability):
             return
         terrain, player, nodes = self.terrain, self.player, fixtures.of_kind(NodeKind.SPRING)
         sides = fixtures.off_every_side(NodeKind.SPRING, player, at_walls=True)
+        sides = pick(sides, ~fixtures.are_missed(sides.departure.source - fixtures.first, sides.stretch.place))
         headings = np.vstack([[0, 0], terrain.grid.all_around(32)])
         node, stand = fixtures.middles(NodeKind.SPRING)
         node, stand = np.repeat(node, len(headings)), np.repeat(stand, len(headings), axis=0)
