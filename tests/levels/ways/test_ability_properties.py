@@ -10,6 +10,7 @@ from falldamage.simulation.player import Player
 from levels.ways.building import corridor, open_air, side_view
 from support import preset
 
+pytestmark = pytest.mark.usefixtures("without_cures")
 SEEDS = 8
 MOVES = {
     "sprint": {},
@@ -50,13 +51,6 @@ def character(keys, stronger=1.0):
 
 def cost(played):
     return played.result.cheapest.damage if played.result.cheapest else np.inf
-
-
-@pytest.fixture(autouse=True)
-def no_cures(monkeypatch):
-    """They would take most of the time, and other tests hold them."""
-    monkeypatch.setattr("falldamage.levels.ways.assessment.curing_moves", lambda survey, *_: 0 * survey.graph.in_play)
-    monkeypatch.setattr("falldamage.levels.moves.builder.GraphBuilder.low_jump", lambda *_: None)
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))

@@ -8,10 +8,13 @@ import pytest
 
 from falldamage.levels.pricing import LedgeOutcome, price
 from falldamage.model.building import changed
+from falldamage.model.moves import MOVES
 from falldamage.simulation.judge import PresetJudge
 from levels.ways.building import WIDTH, corridor, side_view
 from levels.ways.test_properties import blockout
 from support import preset
+
+_MOVES = {key: {} for key in MOVES} | {"dash": {"upward": True, "count": 2}, "wall_jump": {"same_wall": True}}
 
 
 def with_things_overhead(seed):
@@ -82,7 +85,9 @@ def cluttered(seed):
     ]
     pads = [(dice.randint(4, 30), 0, dice.randint(-9, 9), dice.randint(8, 20))]
     air = {"jump_height": dice.choice([1.2, 2.3, 4]), "air_jumps": dice.choice([0, 0, 2])}
-    return blocks, {"character": preset(air=air, safe_height=50, deadly_height=60), "rides": rides, "pads": pads}
+    moves = dict(dice.sample(list(_MOVES.items()), dice.choice([0, 2, 7])))
+    character = preset(air=air, extra=moves, safe_height=50, deadly_height=60)
+    return [*blocks, ("Spring", 5, 6, 0, 0.2)], {"character": character, "rides": rides, "pads": pads}
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -105,11 +110,11 @@ def test_nothing_gets_past_a_thin_barrier(build, name, seed):
     assert graph.nodes.point[graph.in_play, 0].max() < 20.4 < graph.nodes.point[:, 0].max()
 
 
-def depth_inside(points, blocks):
-    """How far a body 0.6 m by 1.8 m is in any solid or kill volume, at worst."""
+def depth_inside(points, blocks, height):
+    """How far a body 0.6 m wide is in any solid or kill volume, at worst."""
     x, feet = points[:, 0, None], points[:, -1, None]
     left, right, bottom, top = np.transpose([sides for name, *sides in blocks if name in ("Ground", "Spikes")])
-    return np.min([x + 0.3 - left, right - x + 0.3, feet + 1.8 - bottom, top - feet], axis=0).max()
+    return np.min([x + 0.3 - left, right - x + 0.3, feet + height - bottom, top - feet], axis=0).max()
 
 
 def test_no_way_passes_through_a_solid_or_a_kill_volume(build):
@@ -117,12 +122,12 @@ def test_no_way_passes_through_a_solid_or_a_kill_volume(build):
     flown = 0
     for seed in range(12):
         blocks, things = cluttered(seed)
-        things["character"] = changed(things["character"], air_move={"air_jumps": 0})
         blocks = [block for block in blocks if block[0] != "Ladder"]
         _, left, right, _, top = max(blocks[4:13], key=lambda block: (block[4] < 9, block[1]))
         way = build(blocks, (2, 0), ((left + right) / 2, top), **things).result.cheapest
         for move in way.moves if way else ():
-            if move.kind in ("drop", "jump", "launch", "ride"):
-                assert depth_inside(move.points, blocks) < 0.25 / math.sqrt(2), (seed, move.kind, move.start)
+            if move.kind in ("drop", "jump", "launch", "ride", "climb"):
+                height = 0.9 if "crouch" in move.uses.keys else 1.8
+                assert depth_inside(move.points, blocks, height) < 0.25 / math.sqrt(2), (seed, move.kind, move.start)
                 flown += 1
     assert flown > 15

@@ -145,7 +145,8 @@ def under_overhangs(layout: Layout, player: Player, edges: Flights) -> Flights:
     feet, highest = terrain.grid.ticks(start[:, 2]), ticks_up_to(player)
     ceiling = terrain.ceiling[terrain.solid.around(terrain.grid.column_at(start[:, 0], start[:, 1]), feet)[1]]
     is_under = ceiling - terrain.upright < feet + highest
-    return once_clear(pick(edges, is_under), terrain).flying(clears=ceiling[is_under] + terrain.step)
+    flights = once_clear(pick(edges, is_under), terrain).flying(clears=ceiling[is_under] + terrain.step)
+    return flights.departing(aim=flights.departure.source)  # so that none gives way to one that goes back inside
 
 
 def back_along(layout: Layout, player: Player, moves: Moves) -> tuple[Flights, Ints]:

@@ -11,7 +11,8 @@ from falldamage.levels.moves.stretches import AT_ONCE, SPARE, Faces, Reached
 from falldamage.levels.terrain.heightfield import NO_SPAN, TICKS_PER_METRE
 from falldamage.levels.terrain.terrain import Terrain
 
-_AROUND = np.array([(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)])
+_AROUND = np.array([(east, north) for east in range(-2, 3) for north in range(-2, 3) if 0 < east**2 + north**2 <= 5])
+"""Columns around a body. Those right beside it alone would show the steps of the grid, and not the wall."""
 _COLUMNS_OF_SLOPE = 12
 """A face that leans is followed for this many columns in one stretch."""
 
@@ -52,14 +53,13 @@ class Walls(NamedTuple):
         """The way that each faces, as a unit vector: away from the columns around the body that are blocked."""
         if terrain.grid.is_side_view:
             return -self.heading
-        grid, at, away = terrain.grid, self.at, np.zeros((len(self.span), 2))
-        for step in _AROUND:
-            beside = np.clip(at.column + step @ grid.steps[:2], 0, grid.width * grid.rows - 1)
-            is_blocked = terrain.ceiling[terrain.solid.around(beside, at.feet)[1]] < at.feet
-            away -= is_blocked[:, None] * step
-        # In a slot the two sides cancel out.
-        is_plain = (away * self.heading).sum(axis=1) < 0
-        return np.where(is_plain[:, None], unit_vectors(away)[0], -self.heading)
+        grid, at = terrain.grid, self.at
+        beside = np.clip(at.column[:, None] + _AROUND @ grid.steps[:2], 0, grid.width * grid.rows - 1)
+        feet = np.repeat(at.feet, len(_AROUND))
+        is_blocked = terrain.ceiling[terrain.solid.around(beside.ravel(), feet)[1]] < feet
+        away = is_blocked.reshape(beside.shape) @ -_AROUND.astype(np.float64)
+        facing, clearly = unit_vectors(away)
+        return np.where(clearly[:, None] > 1, facing, -self.heading)  # in a slot the two sides cancel out
 
 
 class Tops(NamedTuple):
@@ -99,5 +99,5 @@ def pulled_up(terrain: Terrain, flights: Flights, heading: Floats, tops: Tops, m
     needed = (tops.height - stretch.feet) / TICKS_PER_METRE
     is_tight = most - needed < SPARE * (most + np.maximum(stretch.climbed, 0) / TICKS_PER_METRE)
     flights = flights.departing(is_tight=flights.departure.is_tight | is_tight & (needed <= most))
-    over = tops.distance + terrain.grid.cell
+    over = tops.distance + terrain.grid.cell * np.where(tops.is_floor, 1, 2)  # far enough to meet more of a slope
     return flights.turned(heading).rising(np.minimum(needed, most)).flying(speed=AT_ONCE, range=over)

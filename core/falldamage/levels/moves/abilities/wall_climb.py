@@ -43,6 +43,8 @@ class WallClimbing(Ability):
 
         has_room = terrain.ceiling[terrain.solid.around(walls.at.column, walls.at.feet)[1]] - walls.at.feet
         walls = pick(walls, has_room > flights.stretch.upright[walls.at.stretch] + TOUCH_TICKS)
+        is_a_slope = terrain.steep[walls.span] & ~terrain.wall[walls.span]  # it is climbed straight uphill
+        walls = walls._replace(heading=np.where(is_a_slope[:, None], -walls.facing(terrain), walls.heading))
         tops, climbing = Tops.of(terrain, walls, walls.span), flights.carried_on(walls.at, player).beginning(self.use)
         climbing = pulled_up(terrain, climbing, walls.heading, tops, np.minimum(left[walls.at.stretch], _AT_A_TIME))
         spent = climbing.departure.spent.climb + climbing.stretch.rise * (climb.height is not None)

@@ -53,7 +53,11 @@ class WallJumping(Ability):
             onward = (walls.heading * _along(facing)).sum(axis=1)
             along = _along(facing) * (np.sign(onward) * jumps.departure.pace)[:, None]
             heading, speed = unit_vectors(facing * jump.push + along)
-            yield pick(jumps.turned(heading).flying(speed=speed), np.abs(onward) > 0.1)
+            # A wall that is askew has steps on the grid, so the body sets off a column away from it.
+            place = walls.at.place + facing * terrain.grid.cell
+            column = terrain.grid.column_at(*place.T)
+            is_open = (np.abs(onward) > 0.1) & terrain.is_clear(column, walls.at.feet, walls.at.feet)
+            yield pick(jumps.turned(heading).flying(place=place, column=column, speed=speed), is_open)
         if jump.same_wall:  # straight back, and out round whatever hangs over
             back = jumps.turned(-facing)
             yield back
