@@ -161,7 +161,7 @@ def test_no_height_is_written_under_a_tag_or_across_a_way(window, monkeypatch):
     viewport = finish(view).viewport
     assert len(written) > 5
     for caption in written:
-        assert not any(box.intersects(caption.box) for *_, box in viewport.arranged.tags)
+        assert not any(placed.box.intersects(caption.box) for placed in viewport.arranged.tags)
         for stroke in viewport.content.annotations.strokes:
             assert not any(caption.box.contains(*at) for at in viewport.camera.pixels(stroke.points).tolist())
 
