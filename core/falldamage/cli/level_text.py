@@ -7,8 +7,9 @@ import numpy as np
 from falldamage.levels.pricing import LedgeOutcome, Prices, Total, totals
 from falldamage.levels.results import Survey
 from falldamage.levels.ways.assessment import Assessment
-from falldamage.levels.ways.ledge_wording import PricedLedges, shown_ways
+from falldamage.levels.ways.ledge_wording import PricedLedges
 from falldamage.levels.ways.move_wording import feats_of
+from falldamage.levels.ways.showing import shown_ways
 from falldamage.levels.ways.way import Way
 from falldamage.levels.ways.wording import coordinates, counted
 from falldamage.model.units import Units, points

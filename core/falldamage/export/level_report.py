@@ -13,8 +13,8 @@ from falldamage.files.library import data_path
 from falldamage.levels.pricing import Prices, totals
 from falldamage.levels.results import Survey
 from falldamage.levels.ways.finding import Finding
-from falldamage.levels.ways.ledge_wording import shown_ways
 from falldamage.levels.ways.move_wording import feats_of
+from falldamage.levels.ways.showing import shown_ways
 from falldamage.model.fields import Quantity
 from falldamage.model.units import Units, points
 

@@ -19,7 +19,6 @@ from falldamage.model.units import Units, points
 from falldamage.simulation.judge import Judge
 
 if TYPE_CHECKING:
-    from falldamage.levels.ways.assessment import Assessment
     from falldamage.levels.ways.way import Way, WayMove
 
 OUTCOME_NAMES = (*(outcome.label for outcome in LedgeOutcome), "No ledge")
@@ -27,13 +26,6 @@ OUTCOME_NAMES = (*(outcome.label for outcome in LedgeOutcome), "No ledge")
 LEAVING = {LeavesBy.STEP: "stepping off", LeavesBy.RUN: "running off", LeavesBy.JUMP: "jumping off"}
 _ONTO = {Surface.WATER: " into water", Surface.NO_FALL_DAMAGE: " onto a No Fall Damage surface"}
 _MOST_FALLS_NAMED = 4
-
-
-def shown_ways(assessment: Assessment | None) -> dict[str, Way]:
-    """The shortest way is left out when it is the cheapest too."""
-    cheapest, shortest = (assessment.cheapest, assessment.shortest) if assessment else (None, None)
-    ways = {"cheapest": cheapest} if cheapest else {}
-    return ways | ({"shortest": shortest} if cheapest and shortest and shortest.damage > cheapest.damage else {})
 
 
 class PricedFall(NamedTuple):

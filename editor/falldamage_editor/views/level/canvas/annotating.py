@@ -8,8 +8,8 @@ import numpy as np
 
 from falldamage.levels.level import Floats
 from falldamage.levels.ways.finding import Finding
-from falldamage.levels.ways.ledge_wording import shown_ways
 from falldamage.levels.ways.move_wording import feats_of
+from falldamage.levels.ways.showing import shown_ways
 from falldamage.model.units import points
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.priced import PricedLevel

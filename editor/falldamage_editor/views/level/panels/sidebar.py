@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLabel, QToolButton, QWidget
 
 from falldamage.analysis.level_guesses import guesses
 from falldamage.levels.ways.finding import TITLES, Finding
-from falldamage.levels.ways.ledge_wording import shown_ways
+from falldamage.levels.ways.showing import shown_ways
 from falldamage.levels.ways.verdict import Verdict
 from falldamage.model.fields import FieldSpec
 from falldamage.model.levels import Role
