@@ -61,6 +61,11 @@ class Glide(Model):
     speed: float | None = number(None, "Speed", "The speed across while gliding.", Quantity.SPEED, empty="Running")
 
 
+def as_a_cure(key: str, body_height: float) -> Model:
+    """A move as it is tried for a character who lacks it: with its defaults, but crouching to half of any body."""
+    return Crouch(height=max(body_height / 2, SMALLEST)) if key == "crouch" else MOVES[key]()
+
+
 MOVES: dict[str, type[Model]] = {
     "sprint": Sprint,
     "crouch": Crouch,

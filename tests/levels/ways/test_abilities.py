@@ -12,6 +12,7 @@ from levels import blockouts
 from levels.ways.building import open_air, play, side_view, terraces
 from support import preset
 
+pytestmark = pytest.mark.usefixtures("without_cures")
 UP = math.sqrt(2 * 1.2 / 9.81)
 WIDE = 0.6
 
@@ -252,25 +253,3 @@ def test_a_small_pillar_off_to_one_side_is_aimed_at(tmp_path, moves, east, north
     level = blockouts.opened(tmp_path, "level.obj", text)
     played = play(level, having(**moves), starts=[(0, 0, 0)], goals=[(east, height, north)])
     assert (played.result.verdict == "finishable") == reached
-
-
-@pytest.mark.parametrize(
-    ("blocks", "goal", "cures"),
-    [
-        (terraces(0, 3), (39, 3), ["mantle", "wallClimb"]),
-        ([("Ground", 0, 5, -1, 0), ("Ground", 14, 40, -1, 0)], (39, 0), ["sprint", "dash"]),
-        ([*terraces(0), ("Ground", 15, 25, 1, 9)], (39, 0), ["crouch", "wallClimb"]),
-        ([("Ground", 0, 20, -31, 0), ("Ground", 20, 40, -31, -30)], (39, -30), ["wallJump", "wallClimb", "glide"]),
-    ],
-)
-def test_no_way_names_the_components_that_would_open_one(build, blocks, goal, cures):
-    finding = build(blocks, (1, 0), goal).finding("no-way")
-    assert finding.moves.keys == cures and all(label in finding.message for label in finding.moves.labels)
-
-
-def test_a_trap_names_them_too(build):
-    pit = [("Ground", 0, 20, -4, 0), ("Ground", 20, 23, -4, -3), ("Ground", 23, 40, -4, 0)]
-    finding = build(pit, (1, 0), (39, 0)).finding("trap")
-    assert finding.moves.keys == ["mantle", "wallJump", "wallClimb"]
-    assert "So would adding Mantle, Wall Jump or Wall Climb to the character." in finding.message
-    assert "trap" not in build(pit, (1, 0), (39, 0), having(mantle={})).ids

@@ -6,7 +6,16 @@ import numpy as np
 
 from falldamage.levels.arrays import Ints, Mask, expand, pick
 from falldamage.levels.level import Floats
-from falldamage.levels.moves.stretches import AT_ONCE, NO_HEIGHT, SLACK_TICKS, SPARE, Faces, Lookout, Reached, Stretches
+from falldamage.levels.moves.stretches import (
+    AT_ONCE,
+    NO_HEIGHT,
+    SLACK_TICKS,
+    SPARE,
+    Lookout,
+    Obstacles,
+    Reached,
+    Stretches,
+)
 from falldamage.levels.terrain.heightfield import SKY, TICKS_PER_METRE
 from falldamage.levels.terrain.terrain import Terrain
 from falldamage.simulation.flight import Flight
@@ -123,10 +132,10 @@ class Airborne:
         is_killed = self._rises_into_hazard(bodies)
         return Reached(bodies.stretch, place, bodies.column, feet, peak, bodies.flown, is_killed, bodies.is_tight)
 
-    def _faces(self, bodies: Bodies, ahead: Ints) -> Faces:
+    def _faces(self, bodies: Bodies, ahead: Ints) -> Obstacles:
         at = self._reached(bodies)
         at = at._replace(place=self._terrain.grid.inside(at.column, at.place))
-        return pick(Faces(at, ahead, np.column_stack(self._heading(bodies))), ~at.is_killed)
+        return pick(Obstacles(at, ahead, np.column_stack(self._heading(bodies))), ~at.is_killed)
 
     def _moments_due(self, moved: Bodies, goes_on: Mask) -> Ints:
         """How many moments each body has had by now. One that goes no further has the rest in its last column."""

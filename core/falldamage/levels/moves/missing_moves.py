@@ -10,7 +10,7 @@ from falldamage.levels.moves.exploring import Exploration, Trial
 from falldamage.levels.moves.layout import Layout
 from falldamage.levels.progress import Progress
 from falldamage.levels.terrain.heightfield import TICKS_PER_METRE
-from falldamage.model.moves import MOVES, Crouch
+from falldamage.model.moves import as_a_cure
 from falldamage.simulation.player import Player, Use
 
 _MOST_KEPT = 28
@@ -32,9 +32,9 @@ class MoveTrials:
     def _explored(self, use: Use, origins: Ints, ends: Ints, progress: Progress) -> BareGraph:
         layout, (field,) = self._layout, use.fields
         is_local = not np.array_equal(origins, layout.starts)
-        player = self._player._replace(**{field: MOVES[field]()})  # type: ignore[arg-type]
+        move = as_a_cure(field, layout.terrain.standing_height / TICKS_PER_METRE)
+        player = self._player._replace(**{field: move})  # type: ignore[arg-type]
         if use is Use.CROUCH:
-            player = player._replace(crouch=Crouch(height=max(layout.terrain.height / TICKS_PER_METRE / 2, 0.01)))
             layout = self._layout_for(player)
             origins, ends = self._same_in(layout, origins), self._same_in(layout, ends)
         spawns, ends = origins[origins != NO_NODE], ends[ends != NO_NODE]

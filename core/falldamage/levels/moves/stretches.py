@@ -105,7 +105,7 @@ class Reached(NamedTuple):
     """It has only just cleared something on the way."""
 
 
-class Faces(NamedTuple):
+class Obstacles(NamedTuple):
     """One row for something in the next column, which a body is right in front of."""
 
     at: Reached
@@ -123,9 +123,9 @@ class Swept(NamedTuple):
     """For each of those, whether its floor is only just reached."""
     moments: Reached
     """Where a further move may begin. The last of a stretch is just above whatever ends it."""
-    walls: Faces
+    walls: Obstacles
     """Whatever is in the way, and too high to get over."""
-    ledges: Faces
+    ledges: Obstacles
     """The tops that are within reach."""
     ends: Reached
     """One row a stretch, in order. The feet are as far down as the ground allows."""

@@ -50,9 +50,11 @@ class Takeoffs(NamedTuple):
         from scipy.spatial import KDTree  # slow to import, so it waits for a level
 
         tree = KDTree(points)
-        return self._make(
-            pick(each, np.isfinite(tree.query(each.departure.start, distance_upper_bound=distance)[0])) for each in self
-        )
+
+        def nearby(flights: Flights) -> Flights:
+            return pick(flights, np.isfinite(tree.query(flights.departure.start, distance_upper_bound=distance)[0]))
+
+        return type(self)(*map(nearby, self))
 
 
 def ticks_up_to(player: Player) -> int:

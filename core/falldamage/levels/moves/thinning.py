@@ -52,7 +52,7 @@ class Rivals(NamedTuple):
             spent.dashes * 2,
             spent.wall_jumps,
             spent.climb,
-            _USES[departure.uses] * 0.1,
+            _USES[departure.uses] * 0.4,
             departure.pace * -0.2,
             (stretch.upright > 0) * 0.05,
             ~may_jump_late * 0.05,

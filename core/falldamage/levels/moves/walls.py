@@ -7,7 +7,7 @@ import numpy as np
 from falldamage.levels.arrays import Ints, Mask, pick, stacked, unit_vectors
 from falldamage.levels.level import Floats
 from falldamage.levels.moves.flights import Flights
-from falldamage.levels.moves.stretches import AT_ONCE, SPARE, Faces, Reached
+from falldamage.levels.moves.stretches import AT_ONCE, SPARE, Obstacles, Reached
 from falldamage.levels.terrain.heightfield import NO_SPAN, TICKS_PER_METRE
 from falldamage.levels.terrain.terrain import Terrain
 
@@ -29,7 +29,7 @@ class Walls(NamedTuple):
     top: Ints
 
     @classmethod
-    def among(cls, terrain: Terrain, flights: Flights, faces: Faces) -> Self:
+    def among(cls, terrain: Terrain, flights: Flights, faces: Obstacles) -> Self:
         """The sweep also stops in front of kill volumes, kerbs and ramps, which are no walls."""
         solid, at = terrain.solid, faces.at
         span = solid.around(faces.ahead, at.feet)[1]
@@ -71,7 +71,7 @@ class Tops(NamedTuple):
     is_floor: Mask
 
     @classmethod
-    def of(cls, terrain: Terrain, faces: Faces | Walls, span: Ints) -> Self:
+    def of(cls, terrain: Terrain, faces: Obstacles | Walls, span: Ints) -> Self:
         grid, solid, span, column = terrain.grid, terrain.solid, span.copy(), faces.ahead.copy()
         place, distance = faces.at.place, np.zeros(len(span))
         rows = np.arange(len(span))

@@ -14,7 +14,7 @@ _LATE_GLIDE = 1.5
 """Metres above the landing at which a glide that only ends a fall is drawn to begin."""
 
 
-class Leg(NamedTuple):
+class DrawnLeg(NamedTuple):
     """A part of a line, which begins where the one before it ends."""
 
     use: Use
@@ -22,25 +22,25 @@ class Leg(NamedTuple):
     points: Floats
 
 
-def legs_of(survey: Survey, row: int, start: Floats) -> list[Leg]:
+def legs_of(survey: Survey, row: int, start: Floats) -> list[DrawnLeg]:
     moves = survey.graph.moves
     kind, end = MOVE_KINDS[moves.kind[row]], moves.end[row]
     if kind in (MoveKind.TELEPORT, MoveKind.LINK):
-        return [Leg(Use.NOTHING, np.array([start, end]))]
+        return [DrawnLeg(Use.NOTHING, np.array([start, end]))]
     if moves.leg[row] == NO_LEG:
         speed = 0 if kind is MoveKind.LAUNCH or end[-1] > start[-1] else survey.player.run_speed
         turn = start if kind is MoveKind.LAUNCH else moves.turn[row]
         arc = steered_arc(survey.flight, start, turn, end, moves.peak[row], speed)
-        legs = [Leg(Use.NOTHING, kept_clear(arc, survey.graph.has_room))]
+        legs = [DrawnLeg(Use.NOTHING, kept_clear(arc, survey.graph.has_room))]
     else:
         legs = _combined(survey, int(moves.leg[row]), end, float(moves.peak[row]))
         legs[0] = legs[0]._replace(points=np.vstack([start, legs[0].points]))
     return _eased(legs, Use(int(moves.eased_by[row])), float(moves.fall_height[row]))
 
 
-def _combined(survey: Survey, leg: int, end: Floats, peak: float) -> list[Leg]:
+def _combined(survey: Survey, leg: int, end: Floats, peak: float) -> list[DrawnLeg]:
     """They are found from the last to the first."""
-    table, legs = survey.graph.legs, list[Leg]()
+    table, legs = survey.graph.legs, list[DrawnLeg]()
     while leg != NO_LEG:
         use, start, flight = Use(int(table.use[leg])), table.start[leg], survey.flight
         top, lead = np.append(start[:-1], max(peak, end[-1])), np.empty((0, len(start)))
@@ -56,19 +56,19 @@ def _combined(survey: Survey, leg: int, end: Floats, peak: float) -> list[Leg]:
                 lead, turn = kept_clear(np.linspace(start, top, 12), survey.graph.has_room)[:-1], top
             arc = steered_arc(flight, top if use is Use.DASH else start, turn, end, top[-1], table.speed[leg])
             points = np.vstack([lead, kept_clear(arc, survey.graph.has_room)])
-        legs.insert(0, Leg(use, points))
+        legs.insert(0, DrawnLeg(use, points))
         leg, end, peak = int(table.before[leg]), start, float(table.peak_before[leg])
     return legs
 
 
-def _eased(legs: list[Leg], use: Use, fall: float) -> list[Leg]:
+def _eased(legs: list[DrawnLeg], use: Use, fall: float) -> list[DrawnLeg]:
     """With the move that is made just above the landing."""
     if not use or (use is Use.GLIDE and legs[-1].use is use):
         return legs
     *before, (last_use, points) = legs
     if use is Use.GLIDE:
         split = max(int(np.flatnonzero(points[:, -1] >= min(points[-1, -1] + _LATE_GLIDE, points[:, -1].max()))[-1]), 1)
-        return [*before, Leg(last_use, points[: split + 1]), Leg(use, points[min(split, len(points) - 2) :])]
+        return [*before, DrawnLeg(last_use, points[: split + 1]), DrawnLeg(use, points[min(split, len(points) - 2) :])]
     hop = np.tile(points[-1], (3, 1))
     hop[1, -1] += fall
-    return [*legs, Leg(use, hop)]
+    return [*legs, DrawnLeg(use, hop)]

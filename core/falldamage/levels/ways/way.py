@@ -13,7 +13,7 @@ from falldamage.levels.graph import MOVE_KINDS, NO_PART, MoveKind, NodeKind
 from falldamage.levels.level import Floats
 from falldamage.levels.results import LandsOn, Survey
 from falldamage.levels.survey import played
-from falldamage.levels.ways.flight_lines import Leg, legs_of
+from falldamage.levels.ways.flight_lines import DrawnLeg, legs_of
 from falldamage.levels.ways.health import Endurance
 from falldamage.levels.ways.network import NO_MOVE, Network
 from falldamage.model.drops import Surface
@@ -49,7 +49,7 @@ class WayMove(NamedTuple):
     uses: Use = Use.NOTHING
     tight: bool = False
     """It has under 5 % of its height or its distance to spare."""
-    legs: tuple[Leg, ...] = ()
+    legs: tuple[DrawnLeg, ...] = ()
     """For a move through the air, its `points` in parts."""
 
     @property

@@ -10,7 +10,7 @@ from falldamage.export.positions import position_text
 from falldamage.levels.ways.finding import accept
 from falldamage.model.building import changed
 from falldamage.model.edit import with_component
-from falldamage.model.moves import Crouch
+from falldamage.model.moves import as_a_cure
 from falldamage.model.units import tidy
 from falldamage.simulation.player import Use
 from falldamage_editor.state.level.level_state import LevelState
@@ -77,11 +77,9 @@ def use_needed_jump(state: LevelState) -> None:
 
 
 def add_move(state: LevelState, use: Use) -> None:
-    """With the numbers that were found to cure: its defaults, or for a crouch half of the body's height."""
-
     def with_move(character: Preset) -> Preset:
-        crouch = Crouch(height=max(character.character_motor.height / 2, 0.01)) if use is Use.CROUCH else None
-        return with_component(character, use.fields[0], crouch)
+        (key,) = use.fields
+        return with_component(character, key, as_a_cure(key, character.character_motor.height))
 
     state.workspace.edit_character(with_move, f"Add {use.labels[0]}")
 
