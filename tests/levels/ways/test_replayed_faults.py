@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 
-from falldamage.levels.graph import NO_LEG, NodeKind
+from falldamage.levels.graph import NO_LEG, MoveKind, NodeKind
 from falldamage.levels.placing import in_space
 from falldamage.simulation.player import Use
-from levels.ways.building import terraces
+from levels import blockouts
+from levels.ways.building import play, terraces
 from support import preset
 
 RADIUS, HEIGHT = 0.3, 1.8
@@ -63,3 +64,12 @@ def test_a_platform_is_got_on_and_left_only_where_it_is(build):
         rows = graph.nodes.kind[node] == NodeKind.PLATFORM
         box, x = graph.nodes.box[node[rows], :, 0], place[rows, 0]
         assert rows.any() and np.maximum(box[:, 0] - x, x - box[:, 1]).max() < RADIUS + 0.01
+
+
+def test_a_drop_over_a_bevel_falls_from_the_floor(tmp_path):
+    bevel = blockouts.prism([(10, -2), (10.2, -2), (10.2, 2), (10, 2)], 0, [6, 5.6, 5.6, 6])
+    tower = blockouts.box(0, 10, -2, 2, 0, 6) + bevel
+    level = blockouts.opened(tmp_path, "level.obj", blockouts.obj_text(Ground=blockouts.FLOOR, Tower=tower))
+    moves = play(level, starts=[(5, 6, 0)]).survey.graph.moves
+    drops = (moves.kind == MoveKind.DROP.code) & (moves.start[:, 2] == 6) & (moves.turn[:, 0] > 10.3)
+    assert drops.any() and moves.fall_height[drops & (moves.end[:, 2] == 0)] == pytest.approx(6, abs=0.01)

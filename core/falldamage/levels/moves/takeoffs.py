@@ -68,6 +68,8 @@ def off_edges(layout: Layout, player: Player) -> Flights:
     terrain, edges = layout.terrain, layout.terrain.edges
     node, heading = layout.node_of_span[edges.span], edges.outline.outward
     flights = Flights.running(player, node, edges.stand, edges.leave, edges.column, edges.feet, heading)
+    # Past a bevel the feet are lower already, but the fall began on the floor.
+    flights = flights.departing(falls_from=np.maximum(edges.feet, terrain.grid.ticks(edges.outline.point[:, 2])))
     rows = np.flatnonzero(terrain.below(edges.column, edges.feet).hazard <= edges.feet)
     flights = pick(flights, np.arange(flights.size))  # a copy, since the terrain keeps its edges
     put(flights, rows, Flights.on_the_spot(terrain, player, node[rows], edges.stand[rows], heading[rows]))
