@@ -208,5 +208,5 @@ class Graph(BareGraph):
     """Sweeps for the jumps that would lead back along some moves: those of one height, or else the least for each."""
     with_move: Callable[[Use, Ints, Ints, Progress], BareGraph]
     """The graph for a player who has one more component, explored from some nodes toward others. Those are its starts
-    and its goals, and a start is NO_NODE where it has no floor.
+    and its goals, in the same order.
     """

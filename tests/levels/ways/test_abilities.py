@@ -253,3 +253,11 @@ def test_a_small_pillar_off_to_one_side_is_aimed_at(tmp_path, moves, east, north
     level = blockouts.opened(tmp_path, "level.obj", text)
     played = play(level, having(**moves), starts=[(0, 0, 0)], goals=[(east, height, north)])
     assert (played.result.verdict == "finishable") == reached
+
+
+@pytest.mark.parametrize("moves", [{"wall_climb": {}}, {"wall_jump": {"sameWall": True}}])
+def test_the_side_of_a_map_is_no_wall(tmp_path, moves):
+    blocks = [*terraces(0), ("Ground", 2, 9, 9, 10)]
+    assert side_view(tmp_path, blocks, (1, 0), (5, 10), having(**moves)).result.verdict == "no-way"
+    walled = [*blocks, ("Ground", 0, 0.5, 0, 20)]
+    assert side_view(tmp_path, walled, (1, 0), (5, 10), having(**moves)).result.verdict == "finishable"

@@ -12,6 +12,7 @@ from falldamage.levels.results import LandsOn
 from falldamage.levels.terrain.heightfield import TICKS_PER_METRE
 from falldamage.model.building import changed
 from falldamage.model.preset import Preset
+from falldamage.simulation.player import Use
 from levels.blockouts import FLOOR, obj_text, opened, prism
 from levels.maps import box as flat_box
 from levels.maps import drawn, object_layer, save, through, tiled
@@ -163,7 +164,7 @@ class KickOffWalls(Ability):
 
 class Parachute(Ability):
     def vary(self, flights):
-        yield flights.flying(terminal_speed=0.5)
+        yield flights.using(Use.GLIDE).flying(terminal_speed=0.5)
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ _MOST_SWEEPS_OF_A_TRIAL = 24
 
 
 class Trial(NamedTuple):
-    """A quick look at where another player would get from some nodes. It is over once they all lead to the `ends`."""
+    """A quick look at where another player would get from some nodes. It is over once they are joined to the `ends`."""
 
     origins: Ints
     ends: Ints
@@ -94,8 +94,9 @@ class Exploration:
         self._sweeps += 1
         if self._trial is None:
             return False
-        leads_out = self.connections.mildly_from(self._trial.ends, backward=True)
-        return self._sweeps > _MOST_SWEEPS_OF_A_TRIAL or bool(leads_out[self._trial.origins].all())
+        (origins, ends, is_local), mildly_from = self._trial, self.connections.mildly_from
+        are_joined = mildly_from(ends, backward=True)[origins] if is_local else mildly_from(origins)[ends]
+        return self._sweeps > _MOST_SWEEPS_OF_A_TRIAL or (len(ends) > 0 and bool(are_joined.all()))
 
     def _spread_plainly(self) -> Mask:
         """Fly from what is reached, until that reaches nothing new."""

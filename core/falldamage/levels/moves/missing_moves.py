@@ -37,9 +37,8 @@ class MoveTrials:
         if use is Use.CROUCH:
             layout = self._layout_for(player)
             origins, ends = self._same_in(layout, origins), self._same_in(layout, ends)
-        spawns, ends = origins[origins != NO_NODE], ends[ends != NO_NODE]
-        found = Exploration(layout, player, progress, Trial(spawns, ends, is_local))
-        in_play, moves = found.reached_from(spawns), found.moves
+        found = Exploration(layout, player, progress, Trial(origins, ends, is_local))
+        in_play, moves = found.reached_from(origins), found.moves
         return BareGraph(
             nodes=layout.nodes,
             joins=layout.joins,
@@ -51,8 +50,10 @@ class MoveTrials:
         )
 
     def _same_in(self, other: Layout, nodes: Ints) -> Ints:
-        """Another body has other patches of floor, but the same goals."""
+        """A lower body has other patches of floor, but the same goals."""
         own = self._layout
         same, is_goal = other.footing(own.nodes.point[nodes]).node, own.nodes.kind[nodes] == NodeKind.GOAL
         same[is_goal] = other.goals[np.searchsorted(own.goals, nodes[is_goal])]
+        for row in np.flatnonzero(same == NO_NODE).tolist():  # such as a ladder that hangs over a pit
+            same[row] = np.linalg.norm(other.nodes.point - own.nodes.point[nodes[row]], axis=1).argmin()
         return same

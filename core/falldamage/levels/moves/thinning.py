@@ -55,7 +55,7 @@ class Rivals(NamedTuple):
             _USES[departure.uses] * 0.4,
             departure.pace * -0.2,
             (stretch.upright > 0) * 0.05,
-            ~may_jump_late * 0.05,
+            ~may_jump_late * max(player.flight.jump_height, 0.5),
         ]
         fallen = np.maximum(departure.falls_from[rows], places.peak) / TICKS_PER_METRE - height
         is_tight = departure.is_tight[rows] | places.is_tight

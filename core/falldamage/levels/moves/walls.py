@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from falldamage.levels.arrays import Ints, Mask, pick, stacked, unit_vectors
+from falldamage.levels.graph import NO_PART
 from falldamage.levels.level import Floats
 from falldamage.levels.moves.flights import Flights
 from falldamage.levels.moves.stretches import AT_ONCE, SPARE, Obstacles, Reached
@@ -38,7 +39,9 @@ class Walls(NamedTuple):
         ground = terrain.below(at.column, at.feet).stop
         is_a_face = (top > ground + terrain.step) | terrain.steep[span]
         walls = cls(*faces, span, np.minimum(np.maximum(low, ground) + terrain.step // 2 + 1, at.feet), top)
-        return pick(walls, (span != NO_SPAN) & (low < at.feet) & is_a_face)
+        walls = pick(walls, (span != NO_SPAN) & (low < at.feet) & is_a_face)
+        # The side of a map keeps the player in, but is nothing to hold on to.
+        return pick(walls, terrain.parts_of(walls.span) != NO_PART) if terrain.grid.is_side_view else walls
 
     def falling_beside(self, flights: Flights, further_than: float) -> Self:
         """At its foot, for the bodies that would have fallen so far by then. A new rise there ends their fall."""

@@ -134,10 +134,13 @@ def _play(survey: Survey, judge: Judge, words: Wording, progress: Progress) -> _
     health, needed = most_health(network, endurance), needed_health(network, endurance)
     trap_search = TrapSearch(network, endurance, health, survey.radius)
     to_goal = Cures(survey, network, judge, graph.goals)
+    unreached = list(_unreached_goals(survey, health))
+    to_unreached = curing_moves(
+        survey, judge, endurance, progress, graph.starts, np.concatenate([graph.goals[:0], *unreached])
+    )
 
     def no_way_to(finding_id: str, goals: Ints, jump_height: float | None) -> Finding:
-        moves = curing_moves(survey, judge, endurance, progress, graph.starts, goals)
-        cure = Cure(jump_height=jump_height, moves=Use(int(np.bitwise_or.reduce(moves))))
+        cure = Cure(jump_height=jump_height, moves=Use(int(np.bitwise_or.reduce(to_unreached[goals]))))
         if not len(in_play := goals[graph.in_play[goals]]):
             return words.goal_out_of_reach(finding_id, goals, cure)
         cures = Cures(survey, network, judge, goals)
@@ -152,7 +155,7 @@ def _play(survey: Survey, judge: Judge, words: Wording, progress: Progress) -> _
             findings.append(words.forced_damage(cheapest, to_goal.safe_height(graph.starts)))
         if shortest.damage > cheapest.damage + DEAD_AT and shortest.length <= SHORTCUT_SHARE * cheapest.length:
             findings.append(words.shortcut(shortest, cheapest))
-        for goals in _unreached_goals(survey, health):
+        for goals in unreached:
             jumps = [survey.goal_jumps[goal] for goal in goals.tolist() if goal in survey.goal_jumps]
             findings.append(no_way_to("goal-unreached", goals, min(jumps, default=None)))
     else:
@@ -177,7 +180,8 @@ def _play(survey: Survey, judge: Judge, words: Wording, progress: Progress) -> _
 
 def _unreached_goals(survey: Survey, health: Floats) -> Iterator[Ints]:
     """The nodes of each exit that nobody gets to alive. Goals that touch are one exit, such as the tiles of a door."""
-    goals = survey.graph.goals
+    if not len(goals := survey.graph.goals):
+        return
     low, high = survey.graph.nodes.box[goals, 0], survey.graph.nodes.box[goals, 1]
     touching = ((low[:, None] <= high + _TOUCHING) & (low <= high[:, None] + _TOUCHING)).all(axis=2)
     exit_of = islands(len(goals), *np.nonzero(touching))

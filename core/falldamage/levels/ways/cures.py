@@ -11,7 +11,7 @@ from falldamage.levels.graph import MoveKind, Moves
 from falldamage.levels.level import Floats
 from falldamage.levels.progress import Progress, stage
 from falldamage.levels.results import LandsOn, Survey
-from falldamage.levels.ways.health import Endurance, needed_health
+from falldamage.levels.ways.health import Endurance, most_health, needed_health
 from falldamage.levels.ways.network import NO_MOVE, Network
 from falldamage.simulation.judge import Judge, PresetJudge
 from falldamage.simulation.player import Use
@@ -28,14 +28,17 @@ class Cure(NamedTuple):
 def curing_moves(
     survey: Survey, judge: Judge, endurance: Endurance, progress: Progress, origins: Ints, ends: Ints
 ) -> Ints:
-    """For each node, the components that the player lacks, with any one of which it would get to an end alive. They
-    are values of Use, and are found only for the `origins`: the starts, or the nodes of the traps.
+    """For each node, the components that the player lacks, any one of which would cure it, as values of Use.
+
+    The `origins` are the starts, or the nodes of the traps. One is cured if it leads to an end alive, and one of the
+    `ends` if it is got to alive.
     """
     cures = np.zeros(len(survey.graph.in_play), dtype=np.int64)
     for use in ~survey.player.has & ~Use.AIR_JUMP if len(origins) and len(ends) else ():
         trial = survey.graph.with_move(use, origins, ends, stage(progress, 0.8, 0.8))
-        needed = needed_health(Network(survey, judge, trial), endurance)
-        cures[origins] |= use * (np.append(needed, np.inf)[trial.starts] < endurance.full)  # NO_NODE picks the last
+        network = Network(survey, judge, trial)
+        cures[origins] |= use * (needed_health(network, endurance)[trial.starts] < endurance.full)
+        cures[ends] |= use * (most_health(network, endurance)[trial.goals] > 0)
     return cures
 
 

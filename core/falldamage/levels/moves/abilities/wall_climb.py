@@ -16,7 +16,7 @@ from falldamage.simulation.player import Use
 _GRIP = 0.1
 """Metres. A falling body that climbs this much has ended its fall."""
 _AT_A_TIME = 30.0
-"""Metres. The side of a map is a wall with no top."""
+"""Metres. A taller wall takes several stretches, so that the body can also leave it part of the way up."""
 
 
 class WallClimbing(Ability):
