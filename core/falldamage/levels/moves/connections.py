@@ -18,15 +18,16 @@ class Connections:
         self._is_wet = is_wet = layout.nodes.water_depth > 0
         joins = pick(layout.joins, is_wet[layout.joins.one] == is_wet[layout.joins.other])
         self._place = islands(len(is_wet), *joins)
-        self._links = self._mild_links = np.empty(0, dtype=np.int64)
+        self._links = self._mild_links = self._dry_links = np.empty(0, dtype=np.int64)
 
     def add(self, moves: Moves) -> Moves:
         self.moves.append(moves)
         is_mild = (moves.fall_height <= self._mild_fall) | (moves.surface != LandsOn.GROUND)
-        is_mild &= ~moves.is_tight & ~self._is_wet[moves.target]
-        self._links = np.union1d(self._links, _links(self._layout.region, moves.source, moves.target))
-        mild = _links(self._place, moves.source[is_mild], moves.target[is_mild])
-        self._mild_links = np.union1d(self._mild_links, mild)
+        is_mild &= ~moves.is_tight
+        region, is_dry = self._layout.region, is_mild & ~self._is_wet[moves.target]
+        self._links = np.union1d(self._links, _links(region, moves.source, moves.target))
+        self._mild_links = np.union1d(self._mild_links, _links(region, moves.source[is_mild], moves.target[is_mild]))
+        self._dry_links = np.union1d(self._dry_links, _links(self._place, moves.source[is_dry], moves.target[is_dry]))
         return moves
 
     def reached_from(self, spawns: Ints, backward: bool = False) -> Mask:
@@ -35,14 +36,14 @@ class Connections:
 
     def mildly_from(self, nodes: Ints, backward: bool = False) -> Mask:
         """Likewise, with no tight move and no more of a fall than a jump has."""
-        return _reached(self._place, self._mild_links, nodes, backward)
+        return _reached(self._layout.region, self._mild_links, nodes, backward)
 
     def groups(self) -> Ints:
-        """Numbers the nodes alike between which the player passes with no more of a fall than a jump has. The last
+        """Numbers the nodes alike between which the player passes mildly, and through no water. The last
         number is for NO_NODE.
         """
         count = len(self._place)
-        return np.append(strong_components(count, *np.divmod(self._mild_links, 2**32))[self._place], count)
+        return np.append(strong_components(count, *np.divmod(self._dry_links, 2**32))[self._place], count)
 
 
 def _reached(place: Ints, links: Ints, nodes: Ints, backward: bool) -> Mask:

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 _FEWEST_PLACES, _MOST_PLACES = 100, 4000
-_EDGES_FOR_A_PLACE = 60
+_EDGES_FOR_A_PLACE = 90
 _FINER = (1, 4, 16)
 
 
@@ -26,6 +26,6 @@ class Effort(NamedTuple):
 def efforts(edges: int) -> list[Effort]:
     """For a level with so many edges to fly from, roughest first."""
     places = max(edges // _EDGES_FOR_A_PLACE, _FEWEST_PLACES)
-    distance = 16 if places > _FEWEST_PLACES else math.inf
+    distance = 12 if places > _FEWEST_PLACES else math.inf
     finer = [times for times in _FINER if times == 1 or places * times <= _MOST_PLACES]
     return [Effort(places * times, 3 * times, distance * times, 3 * times) for times in finer]

@@ -208,7 +208,12 @@ class Terrain(ABC):
     @cached_property
     def is_low(self) -> Mask:
         """For each span, whether the body must crouch on it."""
-        return np.append(self.must_crouch(self.solid.column[:-1], self.solid.top[:-1]), False)
+        solid, is_low = self.solid, np.zeros(len(self.solid.top), dtype=np.bool_)
+        if self.upright:  # most spans have room and no kill volume, and are spared the search
+            may_be = self.headroom[:-1] < self.upright
+            spans = np.flatnonzero(may_be if self.kill is None else may_be | self.kill.has_spans(solid.column[:-1]))
+            is_low[spans] = self.must_crouch(solid.column[spans], solid.top[spans])
+        return is_low
 
     def must_crouch(self, column: Ints, feet: Ints) -> Mask:
         """Whether a body that stood up at each place would touch a solid or a kill volume."""
