@@ -261,3 +261,9 @@ def test_the_side_of_a_map_is_no_wall(tmp_path, moves):
     assert side_view(tmp_path, blocks, (1, 0), (5, 10), having(**moves)).result.verdict == "no-way"
     walled = [*blocks, ("Ground", 0, 0.5, 0, 20)]
     assert side_view(tmp_path, walled, (1, 0), (5, 10), having(**moves)).result.verdict == "finishable"
+
+
+def test_the_largest_numbers_that_can_be_typed_get_an_answer(build):
+    most = {"sprint": {"speed": 1e6}, "wall_jump": {"height": 1e6, "push": 1e6}, "glide": {"speed": 1e6}}
+    character = having({"coyote_time": 10}, dash={"distance": 1e6, "count": 1000, "upward": True}, **most)
+    assert up(build, 5, character).result.verdict == "finishable"

@@ -8,6 +8,7 @@ from falldamage.levels.arrays import Ints, Mask, expand, pick
 from falldamage.levels.level import Floats
 from falldamage.levels.moves.stretches import (
     AT_ONCE,
+    MAX_RANGE,
     NO_HEIGHT,
     SLACK_TICKS,
     SPARE,
@@ -54,7 +55,7 @@ class Airborne:
     def __init__(self, terrain: Terrain, flight: Flight, stretches: Stretches, lookout: Lookout | None) -> None:
         self._terrain, self._flight, self._stretches, self._lookout = terrain, flight, stretches, lookout
         self._east, self._north = stretches.heading.T.copy()
-        self._range = stretches.range * stretches.heading.any(axis=1)
+        self._range = np.minimum(stretches.range, MAX_RANGE) * stretches.heading.any(axis=1)
         self._lowest = np.maximum(stretches.lowest, lookout.lowest if lookout else terrain.bottom - TICKS_PER_METRE)
         self._any_turn, self._any_clear = stretches.turn_after.any(), (stretches.clears > NO_HEIGHT).any()
         self._any_burst, self._any_upright = stretches.burst.any(), stretches.upright.any()

@@ -353,7 +353,7 @@ class Terrain(ABC):
             slides = slippery[below.floor] & (below.lands_on != LandsOn.WATER) & (below.lands_on != LandsOn.KILL)
             slides &= below.stop >= height[moving] - longest_fall
             moving, feet = moving[slides], below.stop[slides]
-            beside = column[moving] + self.grid.steps[:, None]
+            beside = np.clip(column[moving] + self.grid.steps[:, None], 0, self.grid.width * self.grid.rows - 1)
             floor, roof = (found.reshape(4, -1) for found in solid.around(beside.ravel(), np.tile(feet, 4)))
             floor_beside = np.where(solid.low[roof] >= feet, solid.top[floor], SKY)
             lower = np.flatnonzero(floor_beside.min(axis=0) < feet)
