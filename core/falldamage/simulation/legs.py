@@ -79,8 +79,7 @@ def _with_glide(player: Player, first: Leg, height: float, let_go_at: float | No
         raise InputError("A glide needs the Glide component (glide).")
     flight, start = player.flight, min(height, first.path.peak)
     falling = first.down_to(start)
-    slowed = flight._replace(terminal_speed=min(player.glide.sink_speed, flight.terminal_speed))
-    gliding = Leg(Start.GLIDE, Sink(slowed, start, falling.path.end_speed, 0.0))
+    gliding = Leg(Start.GLIDE, Sink(player.gliding, start, falling.path.end_speed, 0.0))
     if not let_go_at:
         return falling, gliding
     if let_go_at > start + TOLERANCE:

@@ -95,6 +95,12 @@ class Player(NamedTuple):
         return height if self.min_jump_height is None else min(self.min_jump_height, height)
 
     @property
+    def gliding(self) -> Flight:
+        """How the player falls while gliding."""
+        sink_speed = self.glide.sink_speed if self.glide else math.inf
+        return self.flight._replace(terminal_speed=min(sink_speed, self.flight.terminal_speed))
+
+    @property
     def dashes(self) -> list[tuple[float, float]]:
         """How far across and how far up one dash goes, for each direction that is tried."""
         if not (self.dash and self.dash.count and self.dash.distance):
@@ -150,6 +156,5 @@ class Player(NamedTuple):
         distance = sum(count * speed * self.flight.fall_time(sink * speed**2 / weight, maths) for count, speed in falls)
         if self.glide is None:
             return distance
-        gliding = self.flight._replace(terminal_speed=min(self.glide.sink_speed, self.flight.terminal_speed))
         speed = self.top_speed if self.glide.speed is None else self.glide.speed
-        return maths.maximum(distance, speed * gliding.fall_time(sink, maths))
+        return maths.maximum(distance, speed * self.gliding.fall_time(sink, maths))

@@ -1,5 +1,6 @@
 """The moves that end a fall just above the floor, and so make its height not matter."""
 
+from falldamage.model.names import listed
 from falldamage.model.preset import Preset
 from falldamage.simulation.character import height_rule
 from falldamage.simulation.player import Player
@@ -19,7 +20,4 @@ def rescue_sentence(preset: Preset) -> str:
         "a glide": player.glide,
     }
     moves = [move for move, has in holds.items() if has]
-    if not moves:
-        return ""
-    either = " or ".join(filter(None, (", ".join(moves[:-1]), moves[-1])))
-    return f"{either.capitalize()} survives any drop."
+    return f"{listed(moves, joint='or').capitalize()} survives any drop." if moves else ""

@@ -35,12 +35,12 @@ class Connections:
         return _reached(self._layout.region, self._links, spawns, backward)
 
     def mildly_from(self, nodes: Ints, backward: bool = False) -> Mask:
-        """Likewise, with no tight move and no more of a fall than a jump has."""
+        """Likewise, by mild moves alone: those that are not tight, and fall no further than a jump does."""
         return _reached(self._layout.region, self._mild_links, nodes, backward)
 
     def groups(self) -> Ints:
-        """Numbers the nodes alike between which the player passes mildly, and through no water. The last
-        number is for NO_NODE.
+        """A number for each node. Two have the same if mild moves lead from each to the other, through no water.
+        There is one more number at the end, for NO_NODE.
         """
         count = len(self._place)
         return np.append(strong_components(count, *np.divmod(self._dry_links, 2**32))[self._place], count)

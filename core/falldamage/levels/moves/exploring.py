@@ -72,9 +72,14 @@ class Exploration:
         self.reached = self._spread_plainly()
         self.legs = Legs.none()
         self._trial, self._sweeps = trial, 0
-        has_more = not all(ability.is_plain for ability in flyer.abilities)
-        for effort in efforts(takeoffs.outward.size)[: 1 if trial else None] if has_more else ():
-            combinations = Combinations(layout, player, found, takeoffs, drops, flyer.progress, effort, self.legs)
+        if not all(ability.is_plain for ability in flyer.abilities):
+            self._combine(player, takeoffs, drops, settled)
+
+    def _combine(self, player: Player, takeoffs: Takeoffs, drops: Moves, settled: Mask) -> None:
+        """Add the combined moves, with more effort for as long as some reached node is not known to lead to a goal."""
+        layout, found, progress = self._layout, self.connections, self._flyer.progress
+        for effort in efforts(takeoffs.outward.size)[: 1 if self._trial else None]:
+            combinations = Combinations(layout, player, found, takeoffs, drops, progress, effort, self.legs)
             while combinations.spread_from(self._spawns, settled, self._is_over):
                 self.reached = self._spread_plainly()
             self.legs = combinations.legs()

@@ -15,7 +15,7 @@ from falldamage.levels.moves.stretches import Lookout, Reached, Swept
 from falldamage.levels.moves.sweep import sweep
 from falldamage.levels.moves.thinning import Rivals, Thinning
 from falldamage.levels.progress import Progress
-from falldamage.levels.terrain.heightfield import SKY, TICKS_PER_METRE
+from falldamage.levels.terrain.heightfield import TICKS_PER_METRE, as_ticks
 from falldamage.simulation.player import Player, Use
 
 _BATCH = 2**15  # flights at a time
@@ -81,7 +81,7 @@ class CombiningFlyer(Flyer):
     """Flies with all of the player's moves, one stretch of every flight at a time. It keeps their `legs`."""
 
     def __init__(self, layout: Layout, player: Player, progress: Progress, legs: Legs, effort: Effort) -> None:
-        """Its own legs are numbered on from those."""
+        """`legs` are those that were flown earlier. The new ones are numbered after them."""
         super().__init__(layout, player, progress)
         self._effort, self._takeoffs = effort, Thinning(effort.takeoffs)
         self._moments, self._walls, self._ledges = (Thinning(effort.places) for _ in range(3))
@@ -89,8 +89,8 @@ class CombiningFlyer(Flyer):
         depths = {depth * max(player.flight.jump_height, 0.5) for depth in _DEPTHS}
         depths.add(player.flight.below_peak(player.coyote_time))
         self._lookout = layout.lookout._replace(
-            depths=tuple(sorted(round(min(depth * TICKS_PER_METRE, SKY / 4)) for depth in depths)),
-            reach=round(min(player.mantle.reach * TICKS_PER_METRE, SKY / 4)) if player.mantle else 0,
+            depths=tuple(sorted(map(as_ticks, depths))),
+            reach=as_ticks(player.mantle.reach) if player.mantle else 0,
         )
         self._has_cut_short = effort.range < np.inf
         self.legs, self._leg_count = [legs], len(legs.before)
@@ -118,7 +118,7 @@ class CombiningFlyer(Flyer):
 
         def best(thinning: Thinning, places: Reached) -> Ints:
             bodies = Rivals.at(flights, places, self._player)
-            if thinning is not self._moments:  # a wall that is met on the way is as good to one body as to another
+            if thinning is not self._moments:  # at a wall far from its target, a body's aim no longer matters
                 bodies.aim[places.flown < flights.stretch.range[places.stretch] - _NEAR_THE_TARGET] = NO_NODE
             return thinning.keep(bodies, group)
 

@@ -13,7 +13,7 @@ from falldamage.levels.moves.fixtures import FOOTINGS
 from falldamage.levels.moves.flights import Flights
 from falldamage.levels.moves.layout import Layout
 from falldamage.levels.moves.stretches import AT_ONCE
-from falldamage.levels.terrain.heightfield import NO_SPAN, ONE_WAY, SKY, TICKS_PER_METRE
+from falldamage.levels.terrain.heightfield import NO_SPAN, ONE_WAY, as_ticks
 from falldamage.levels.terrain.terrain import COMPASS, Terrain
 from falldamage.simulation.player import Player
 
@@ -59,8 +59,7 @@ class Takeoffs(NamedTuple):
 
 def ticks_up_to(player: Player) -> int:
     """The highest floor that the player gets on to with no wall to help."""
-    metres = player.highest_in_air + (player.mantle.reach if player.mantle else 0)
-    return round(min(metres * TICKS_PER_METRE, SKY / 4))
+    return as_ticks(player.highest_in_air + (player.mantle.reach if player.mantle else 0))
 
 
 def off_edges(layout: Layout, player: Player) -> Flights:

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from falldamage.levels.arrays import Ints, Mask, pick, stacked, unit_vectors
+from falldamage.levels.arrays import Ints, Mask, pick, unit_vectors
 from falldamage.levels.graph import NO_PART
 from falldamage.levels.level import Floats
 from falldamage.levels.moves.flights import Flights
@@ -27,7 +27,6 @@ class Walls(NamedTuple):
     span: Ints
     foot: Ints
     """The lowest that the body could slide down to, and still touch it."""
-    top: Ints
 
     @classmethod
     def among(cls, terrain: Terrain, flights: Flights, faces: Obstacles) -> Self:
@@ -38,19 +37,18 @@ class Walls(NamedTuple):
         low, top = terrain.ceiling[span] - flights.stretch.upright[at.stretch], solid.top_at(span, faces.ahead)
         ground = terrain.below(at.column, at.feet).stop
         is_a_face = (top > ground + terrain.step) | terrain.steep[span]
-        walls = cls(*faces, span, np.minimum(np.maximum(low, ground) + terrain.step // 2 + 1, at.feet), top)
+        walls = cls(*faces, span, np.minimum(np.maximum(low, ground) + terrain.step // 2 + 1, at.feet))
         walls = pick(walls, (span != NO_SPAN) & (low < at.feet) & is_a_face)
         # The side of a map keeps the player in, but is nothing to hold on to.
         return pick(walls, terrain.parts_of(walls.span) != NO_PART) if terrain.grid.is_side_view else walls
 
     def falling_beside(self, flights: Flights, further_than: float) -> Self:
-        """At its foot, for the bodies that would have fallen so far by then. A new rise there ends their fall."""
+        """The bodies slid down to the foot of their walls, where a new rise ends a fall. Only those are kept whose
+        fall would by then be `further_than` so many metres.
+        """
         falls_from = np.maximum(flights.departure.falls_from[self.at.stretch], self.at.peak)
         walls = pick(self, (falls_from - self.foot > further_than * TICKS_PER_METRE) & (self.foot < self.at.feet))
         return walls._replace(at=walls.at._replace(feet=walls.foot))
-
-    def with_their_feet(self, flights: Flights, further_than: float) -> Self:
-        return stacked([self, self.falling_beside(flights, further_than)])
 
     def facing(self, terrain: Terrain) -> Floats:
         """The way that each faces, as a unit vector: away from the columns around the body that are blocked."""

@@ -46,6 +46,11 @@ OPEN_SURFACE = WALKABLE
 CLOSED_VOLUME = WALKABLE | 1
 
 
+def as_ticks(metres: float) -> int:
+    """A height that the designer typed. It is capped, so that adding it to another cannot overflow."""
+    return round(min(metres * TICKS_PER_METRE, SKY / 4))
+
+
 @dataclass(frozen=True, eq=False)
 class Heightfield:
     """One row a span, sorted by column and then upward. A span is solid from `low` to `top`, in ticks."""

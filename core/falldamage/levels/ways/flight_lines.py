@@ -39,17 +39,15 @@ def legs_of(survey: Survey, row: int, start: Floats) -> list[DrawnLeg]:
 
 
 def _combined(survey: Survey, leg: int, end: Floats, peak: float) -> list[DrawnLeg]:
-    """They are found from the last to the first."""
+    """Each leg names the one before it, so the flight is followed backward from its `end`."""
     table, legs = survey.graph.legs, list[DrawnLeg]()
     while leg != NO_LEG:
-        use, start, flight = Use(int(table.use[leg])), table.start[leg], survey.flight
+        use, start = Use(int(table.use[leg])), table.start[leg]
         top, lead = np.append(start[:-1], max(peak, end[-1])), np.empty((0, len(start)))
         if use in (Use.MANTLE, Use.WALL_CLIMB):
             points = np.array([start, top, np.append(end[:-1], top[-1]), end])
         else:
-            turn = table.turn[leg]
-            if use is Use.GLIDE and survey.player.glide:
-                flight = flight._replace(terminal_speed=survey.player.glide.sink_speed)
+            turn, flight = table.turn[leg], survey.player.gliding if use is Use.GLIDE else survey.flight
             if use is Use.DASH:
                 across = (end - start)[:-1]
                 top[:-1] += across * min(table.burst[leg] / max(np.linalg.norm(across), 1e-9), 1)

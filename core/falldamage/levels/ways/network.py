@@ -18,7 +18,7 @@ NO_MOVE = -1
 _CATCHING_A_LADDER = 1.0
 """Metres that are added to a fall on to a ladder, so that a way climbs down where that is nearly as short."""
 _MAKING_A_MOVE = 3.0
-"""Metres that are added for each of the player's moves that it takes, so that a way takes none for next to nothing."""
+"""Metres that are added for each dash, mantle and the like, so that a way uses none just to save a step."""
 Links = dict[int, list[tuple[int, float]]]
 """For each zone, the zones that it leads to and what each costs."""
 

@@ -14,7 +14,7 @@ from falldamage.levels.ways.network import Network
 _METRES_FOR_FULL_HEALTH = 1e11
 """What damage weighs beside length, so that length only decides between ways that cost the same."""
 _METRES_FOR_A_TIGHT_MOVE = 1e5
-"""More than any way is long, and less than a millionth of full health weighs."""
+"""What a tight move weighs beside length. That is more than any detour, and less than any damage that shows."""
 _HEALTH_STEP = 0.01
 """In the search for the shortest way, a longer way to a node counts only with this share more health."""
 

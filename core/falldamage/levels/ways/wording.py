@@ -55,7 +55,7 @@ class Wording:
         numbers = f" {either[0].upper()}{either[1:]} would {outcome}." if cures else ""
         if not cure.moves:
             return numbers
-        moves = f"adding {listed(cure.moves.labels).replace(' and ', ' or ')} to the character"
+        moves = f"adding {listed(cure.moves.labels, joint='or')} to the character"
         return f"{numbers} So would {moves}." if numbers else f" {moves[0].upper()}{moves[1:]} would {outcome}."
 
     @cached_property
@@ -167,11 +167,8 @@ class Wording:
         if has_goal and not cure.safe_height:
             no_way = "there is no way on to the goal"
         advice = self._cure(cure, "get out")
-        advice += (
-            ""
-            if cure.jump_height or cure.safe_height
-            else f" {'Otherwise it' if advice else 'It'} needs steps, a ladder or a kill volume."
-        )
+        if not (cure.jump_height or cure.safe_height):
+            advice += f" {'Otherwise it' if advice else 'It'} needs steps, a ladder or a kill volume."
         ledges = survey.ledges
         over_it = np.flatnonzero(
             ledges.reachable & np.isin(ledges.landing_node, trap.nodes) & ~np.isin(ledges.node, trap.nodes)

@@ -19,8 +19,7 @@ class Gliding(Ability):
         at_peak = (moments.feet >= moments.peak) & ~flights.do(self.use)[moments.stretch]
         flights = flights.carried_on(pick(moments, at_peak), player).beginning(self.use)
         speed = flights.stretch.speed if glide.speed is None else glide.speed
-        sink_speed = min(glide.sink_speed, player.flight.terminal_speed)
-        yield from self.either_way(flights.flying(speed=speed, terminal_speed=sink_speed))
+        yield from self.either_way(flights.flying(speed=speed, terminal_speed=player.gliding.terminal_speed))
 
     def least_fall(self, flights: Flights) -> float:
         """The fall starts where the glide ends."""

@@ -33,14 +33,17 @@ class WallClimbing(Ability):
         walls = Walls.among(terrain, flights, swept.walls)
         left = (np.inf if climb.height is None else climb.height) - flights.departure.spent.climb
 
+        # A climber who can get no higher lets go, and pushes off.
         climbers = pick(walls, flights.do(self.use)[walls.at.stretch])
         yield flights.carried_on(climbers.at, player).turned(climbers.facing(terrain))
 
         walls = pick(walls, left[walls.at.stretch] > TOUCH_TICKS / TICKS_PER_METRE)
+        # A falling body catches hold just above the ground.
         feet = walls.falling_beside(flights, player.flight.jump_height)
         caught = flights.carried_on(feet.at, player).beginning(self.use).rising(_GRIP)
         yield caught.flying(heading=0 * feet.heading)
 
+        # Any body with room over its head climbs.
         has_room = terrain.ceiling[terrain.solid.around(walls.at.column, walls.at.feet)[1]] - walls.at.feet
         walls = pick(walls, has_room > flights.stretch.upright[walls.at.stretch] + TOUCH_TICKS)
         is_a_slope = terrain.steep[walls.span] & ~terrain.wall[walls.span]  # it is climbed straight uphill

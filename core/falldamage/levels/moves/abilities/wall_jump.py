@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from falldamage.levels.arrays import pick, unit_vectors
+from falldamage.levels.arrays import pick, stacked, unit_vectors
 from falldamage.levels.graph import NO_NODE, MoveKind
 from falldamage.levels.level import Floats
 from falldamage.levels.moves.abilities.ability import Ability
@@ -42,7 +42,7 @@ class WallJumping(Ability):
         has_one_left = (spent.wall_jumps < (np.inf if jump.count is None else jump.count)) & ~flights.are_standing
         is_sheer = terrain.wall[walls.span] | ~terrain.steep[walls.span]
         walls = pick(walls, has_one_left[walls.at.stretch] & is_sheer)
-        walls = walls.with_their_feet(flights, player.flight.jump_height + jump.height)
+        walls = stacked([walls, walls.falling_beside(flights, player.flight.jump_height + jump.height)])
         facing = walls.facing(terrain)
         is_allowed = jump.same_wall | ((facing * spent.wall[walls.at.stretch]).sum(axis=1) < _SAME_WALL)
         walls, facing = pick(walls, is_allowed), facing[is_allowed]
