@@ -21,7 +21,7 @@ from editor.level_support import (
     yard,
 )
 from falldamage import load_preset
-from falldamage.analysis.level_checks import check_with_levels
+from falldamage.analysis.whole_game.checks import check_with_levels
 from falldamage_editor.state.level import survey_store
 from falldamage_editor.widgets.problem_list import ProblemBox
 from levels.maps import save
@@ -59,7 +59,7 @@ def test_problems_lists_what_the_command_lists(window, tmp_path, name):
     window.files.open(path := case(tmp_path, name))
     assert summary(window).endswith("not been checked yet.")
     check_all(window)
-    expected = check_with_levels(load_preset(path), path.parent, every_level=True)
+    expected = check_with_levels(load_preset(path), path.parent, every_level=True).problems
     expected.sort(key=lambda problem: not problem.is_error)
     assert expected
     assert [box.text.text().replace("\xa0", " ") for box in panel(window, "Problems").list.boxes] == [

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QAbstractButton
 
 from editor.level_support import CLIFF, case, cliff, finish, house, on_screen, panel, pixel_of, problems, wait_for, yard
 from falldamage import load_preset
-from falldamage.analysis.level_checks import check_with_levels, measure_pins
+from falldamage.analysis.whole_game.checks import check_with_levels, measure_pins
 from falldamage.levels.survey import SurveyInputs
 from falldamage.model.playing import class_name, players_of, same_path
 from falldamage.model.varying import as_played
@@ -232,11 +232,11 @@ def assert_problems_are_those_of_the_command(window):
     workspace, preset = window.workspace, window.level.open_level.preset
     window.level.state.checks.check_all()
     wait_for(lambda: not window.level.state.busy)
-    expected = [each for each in check_with_levels(preset, Path(), every_level=True) if each.id != "no-levels"]
+    expected = [each for each in check_with_levels(preset, Path(), every_level=True).problems if each.id != "no-levels"]
     assert {(each.id, each.place, each.variants, each.at) for each in workspace.problems} == {
         (each.id, each.place, each.variants, each.at) for each in expected
     }
-    assert workspace.measured.drops == measure_pins(preset, Path())[0].drops
+    assert workspace.measured.drops == measure_pins(preset)[0].drops
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("FALLDAMAGE_WALKS", "2"))))

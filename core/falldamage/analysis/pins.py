@@ -2,7 +2,7 @@
 
 import math
 import posixpath
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from falldamage.analysis.named_drops import title_of
 from falldamage.analysis.problems import Problem
@@ -11,6 +11,7 @@ from falldamage.levels.results import LandsOn, Survey
 from falldamage.model.building import changed
 from falldamage.model.drops import NamedDrop, PinnedLedge, Surface
 from falldamage.model.edit import with_value
+from falldamage.model.level_entries import Room, entries_of_file
 from falldamage.model.levels import LevelSettings
 from falldamage.model.modifiers import Applies
 from falldamage.model.playing import as_played_by, same_path
@@ -47,12 +48,21 @@ def pinned_ledge(survey: Survey, drop: NamedDrop) -> int | None:
     return survey.ledges.nearest(survey.frame.to_metres(drop.ledge.at), PIN_REACH)
 
 
-def pin_settings(preset: Preset, drop: NamedDrop) -> LevelSettings | None:
-    """The level entry that measures a pin, as the pin's class plays it. None if the preset does not list its level."""
-    entries = [entry for entry in preset.levels if drop.ledge and same_path(entry.path, drop.ledge.level)]
-    # The class's own entry comes first, and then the one that every class shares.
-    entries.sort(key=lambda entry: (entry.variant != drop.variant, entry.variant is not None))
-    return as_played_by(entries[0], drop.variant) if entries else None
+def pin_settings(preset: Preset, drop: NamedDrop, rooms: Sequence[Room] = ()) -> LevelSettings | None:
+    """The level entry that measures a pin, as the pin's class plays it. None if the preset does not list its level.
+
+    `rooms` are those of the pin's file.
+    """
+    if drop.ledge is None:
+        return None
+    entries = [entry.settings for entry in entries_of_file(preset.levels, drop.ledge.level, rooms)]
+    its_rooms = {None, *(room.name for room in rooms if room.holds(drop.ledge.at))}
+    # In its room, the class's own entry comes first, and then the one that every class shares.
+    entries.sort(key=lambda each: (each.room not in its_rooms, each.variant != drop.variant, each.variant is not None))
+    if not entries:
+        return None
+    # A pin in a room that is no level is measured in the whole file.
+    return as_played_by(entries[0] if entries[0].room in its_rooms else changed(entries[0], room=None), drop.variant)
 
 
 def remeasured(preset: Preset, index: int, survey: Survey) -> Preset | None:

@@ -1,7 +1,6 @@
 """The preset as an export gets it: one variant or all, and with its pins measured where the export shows them."""
 
 from collections.abc import Collection, Iterable
-from pathlib import Path
 from typing import NamedTuple
 
 from falldamage.analysis.problems import Problem
@@ -20,9 +19,9 @@ def remeasure_pins(preset: Preset) -> tuple[Preset, list[Problem]]:
     """With a problem for each pin that could not be measured. The preset's paths must be absolute."""
     if not any(drop.ledge for drop in preset.drops):
         return preset, []
-    from falldamage.analysis.level_checks import measure_pins  # loads NumPy and SciPy
+    from falldamage.analysis.whole_game.checks import measure_pins  # loads NumPy and SciPy
 
-    return measure_pins(preset, Path())
+    return measure_pins(preset)
 
 
 def rows_of(lost_pins: Iterable[Problem]) -> set[int]:

@@ -32,7 +32,7 @@ def sample_level(name: str) -> Path:
 
 
 def is_sample_level(path: str | Path) -> bool:
-    return Path(path) == sample_level(Path(path).name)
+    return Path(path) == sample_level(Path(path).name) and "*" not in Path(path).name
 
 
 def shipped_paths() -> dict[str, Path]:

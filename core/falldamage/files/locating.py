@@ -10,6 +10,7 @@ from falldamage.files.presets import MAX_BYTES, absolute_path, preset_bytes, reb
 from falldamage.files.remarks import Remarks
 from falldamage.files.text import exists, read_bytes, real_path, write_atomically
 from falldamage.model.building import changed
+from falldamage.model.patterns import fixed_part
 from falldamage.model.preset import Preset
 
 SAMPLES_FOLDER = "sample-levels"
@@ -26,7 +27,8 @@ def folder_of(preset: Preset, file: Path) -> Path:
     real, as_given = real_path(file).parent, file.absolute().parent
 
     def levels_found(folder: Path) -> int:
-        return sum(exists(as_on_disk(Path(absolute_path(level.path, folder)))) for level in preset.levels)
+        paths = (absolute_path(fixed_part(level.path), folder) for level in preset.levels)
+        return sum(exists(as_on_disk(Path(path))) for path in paths)
 
     return real if real == as_given else max(real, as_given, key=levels_found)
 

@@ -12,6 +12,10 @@ class NotWholeError(InputError):
     """The file is there, but holds no one level: it is a Git LFS pointer, or has merge markers."""
 
 
+class NoGroundError(InputError):
+    """The file is whole, but has nothing to stand on or to fall from. It may be a menu, a prop or a character."""
+
+
 class UnforeseenError(InputError):
     """A fault of ours, which a level brought out. Its `__cause__` is what went wrong."""
 
@@ -25,7 +29,8 @@ def naming(path: Path) -> Iterator[None]:
         if str(error).startswith(str(path)):
             raise
         line = getattr(error, "line", None)
-        raise InputError(f"{path}{f', line {line}' if line else ''}: {error}") from None
+        kind = NoGroundError if isinstance(error, NoGroundError) else InputError
+        raise kind(f"{path}{f', line {line}' if line else ''}: {error}") from None
     except FallDamageError:
         raise
     except Exception as error:

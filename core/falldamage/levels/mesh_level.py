@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from falldamage.errors import InputError
 from falldamage.levels.arrays import Ints
+from falldamage.levels.errors import NoGroundError
 from falldamage.levels.level import Floats, Level
 from falldamage.levels.limits import check_triangles
 
@@ -33,10 +34,10 @@ def check_points(points: Floats) -> None:
 def check_mesh(triangles: Floats) -> None:
     check_triangles(len(triangles))
     if not len(triangles):
-        raise InputError("The level is empty: it has no faces. Check that the export includes its meshes.")
+        raise NoGroundError("The level is empty: it has no faces. Check that the export includes its meshes.")
     check_points(triangles)
     points = triangles.reshape(-1, 3)
     points = points - points[0]
     spread = np.linalg.eigvalsh(points.T @ points)
     if spread[0] <= spread[2] * 1e-14:
-        raise InputError("The level is flat: all its faces lie in one plane, so there is nothing to fall from.")
+        raise NoGroundError("The level is flat: all its faces lie in one plane, so there is nothing to fall from.")

@@ -13,6 +13,7 @@ from falldamage.levels.point_notes import moved_points
 from falldamage.levels.progress import Progress, quietly, stage
 from falldamage.levels.regions import notes_on_regions, with_regions
 from falldamage.levels.results import Survey
+from falldamage.levels.rooms import in_room
 from falldamage.levels.surfaces import find_surfaces
 from falldamage.levels.surveying.brief import Brief
 from falldamage.model.building import changed
@@ -50,7 +51,7 @@ class SurveyInputs(NamedTuple):
     def of(cls, preset: Preset, settings: LevelSettings) -> Self:
         character = overridden(preset, settings.variant) if settings.variant in preset.variant_names else preset
         names = tuple(each.name for each in character.modifiers if each.applies is Applies.SURFACE)
-        geometric = changed(settings, variant=None, not_played_by=(), modifiers=(), accepted=())
+        geometric = changed(settings, variant=None, not_played_by=(), modifiers=(), accepted=(), passed_over=False)
         moves = tuple((key, getattr(character, key)) for key in MOVES if getattr(character, key))
         return cls(geometric, changed(character.character_motor, name=""), character.air_move, names, moves)
 
@@ -64,7 +65,7 @@ def _survey(level: Level, inputs: SurveyInputs, progress: Progress) -> Survey:
     if air is None and settings.move is not LeavesBy.STEP:
         raise MissingModuleError("Running and jumping off ledges need the Air Move module. Add it, or step off.")
     module = import_module(f"falldamage.levels.surveying.{'space' if level.is_3d else 'side_view'}")
-    level = with_regions(level, settings, surface_modifiers)
+    level = with_regions(in_room(level, settings.room), settings, surface_modifiers)
     surfaces = find_surfaces(level, settings, surface_modifiers)
     player = Player.of(Preset(air_move=air, character_motor=motor, **dict(moves)))  # type: ignore[arg-type]
 

@@ -11,7 +11,7 @@ from falldamage.model.fields import Model
 from falldamage.model.levels import LevelSettings
 from falldamage.model.list_following import variants_following
 from falldamage.model.named_lists import NAMED_LISTS
-from falldamage.model.playing import same_path
+from falldamage.model.patterns import covers
 from falldamage.model.preset import Preset
 from falldamage.model.references import Reference, references
 
@@ -100,7 +100,7 @@ def without_what_is_for(preset: Preset, variant: str) -> Preset:
 
 def has_entry_for_others(preset: Preset, entry: LevelSettings) -> bool:
     """Whether the same level file is also listed for another class."""
-    return any(other.variant != entry.variant and same_path(other.path, entry.path) for other in preset.levels)
+    return any(other.variant != entry.variant and covers(other.path, entry.path) for other in preset.levels)
 
 
 def _without_component(preset: Preset, key: str) -> Preset:

@@ -76,7 +76,14 @@ class Accepted(Model):
 class LevelSettings(Model):
     """Corrections to what is guessed about a level. Null or empty means: keep the guess."""
 
-    path: str = field(REQUIRED, "Level File", "Relative to the preset file, with / between folders.", 4096)
+    path: str = field(
+        REQUIRED,
+        "Level File",
+        "Relative to the preset file, with / between folders. A * stands for any name, and ** for any folders.",
+        4096,
+    )
+    room: str | None = field(None, "Room", "In a file whose rooms are levels: the one that this entry is for.", 300)
+    passed_over: bool = switch(False, "Passed Over", "It is no level, although a pattern or its file takes it in.")
     units_per_metre: float | None = number(
         None, "Scale", "Map units or pixels in one metre.", Quantity.PLAIN, SMALLEST, empty="Guess"
     )

@@ -1,22 +1,25 @@
 """Which classes of the character play each of a preset's levels."""
 
-import posixpath
-
 from falldamage.model.building import changed
 from falldamage.model.components import CharacterMotor
 from falldamage.model.levels import LevelSettings
+from falldamage.model.patterns import normal_path
 from falldamage.model.preset import Preset
 
 
 def same_path(one: str, other: str) -> bool:
-    return posixpath.normpath(one.replace("\\", "/")) == posixpath.normpath(other.replace("\\", "/"))
+    return normal_path(one) == normal_path(other)
+
+
+def same_level(one: LevelSettings, other: LevelSettings) -> bool:
+    return one.room == other.room and same_path(one.path, other.path)
 
 
 def players_of(preset: Preset, entry: LevelSettings) -> list[str | None]:
     """The variants that play one of the preset's level entries. None is the base, and comes first."""
     if entry.variant is not None:
         return [entry.variant]
-    with_own_entry = {other.variant for other in preset.levels if same_path(other.path, entry.path)}
+    with_own_entry = {other.variant for other in preset.levels if same_level(other, entry)}
     left_out = with_own_entry | set(entry.not_played_by)
     return [None, *(name for name in preset.variant_names if name not in left_out)]
 

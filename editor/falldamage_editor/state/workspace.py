@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -27,6 +27,9 @@ from falldamage_editor.state.document import Document
 from falldamage_editor.state.endings import CHOSEN, Ending, ending_of, endings_for, with_one_ending
 from falldamage_editor.state.measured_pins import MeasuredPin, with_measured_pins
 from falldamage_editor.state.results import PresetResults
+
+if TYPE_CHECKING:
+    from falldamage.analysis.whole_game.game import JudgeGame, WholeGame
 
 LAST_SAVED = "last saved"
 _REST_MILLISECONDS = 120
@@ -68,6 +71,10 @@ class Workspace(QObject):
     """Asks for the level, at the ledge of the named drop in this row."""
     show_level_problem = Signal(object)
     """Asks for the level that this problem is in, at its finding."""
+    show_level = Signal(object, object, object)
+    """Asks for a level by its LevelKey, as a class (None is the base), at one DemandedFall or else as a whole."""
+    whole_game_changed = Signal()
+    """Apart from `changed`, since results come in one by one, and only a few views show them."""
     coverage_changed = Signal()
     """Apart from `changed`, since it follows every edit, and only the Problems panel shows it."""
 
@@ -97,6 +104,10 @@ class Workspace(QObject):
         """The scale of the open side-view level, so that its pixels can be typed."""
         self.level_file: Path | None = None
         """The open level's file."""
+        self.whole_game: WholeGame | None = None
+        """The last known standing of each level and class, while the preset has levels."""
+        self.judge_game: JudgeGame | None = None
+        """For a worker's thread: judges the document's levels under any rule, with the surveys that are at hand."""
         self.coverage = Coverage()
         self._pins: Sequence[MeasuredPin] = ()
         self._cache = Cache()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from falldamage.errors import Place
 from falldamage.model.edit import with_value
+from falldamage.model.level_entries import LevelKey
 from falldamage.model.preset import Preset
 
 
@@ -34,6 +35,8 @@ class Problem:
     """In a level: the classes that meet it. None is the base."""
     at: tuple[float, ...] = ()
     """Of a finding in a level: where it is, in metres."""
+    level: LevelKey | None = None
+    """The level that it is in. Its `place` may be a pattern, which stands for many."""
 
     @property
     def is_error(self) -> bool:

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from falldamage.errors import InputError
 from falldamage.levels import trapezoids
 from falldamage.levels.arrays import Ints
+from falldamage.levels.errors import NoGroundError
 from falldamage.levels.guessing.facts import Facts
 from falldamage.levels.guessing.keys import split_off
 from falldamage.levels.guessing.roles import guess_role
@@ -111,7 +111,7 @@ class LevelBuilder:
         (triangles, part), parts = self.in_3d.triangles(), tuple(self.in_3d.parts.values())
         try:
             check_mesh(triangles)
-        except InputError as error:
+        except NoGroundError as error:
             raise self.unread.refusal(str(error)) from None
         if needs_a_solid and all(each.role is Role.IGNORE for each in parts):
             reason = "nothing else is solid"

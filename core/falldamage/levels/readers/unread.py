@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from falldamage.errors import InputError, quote
+from falldamage.levels.errors import NoGroundError
 from falldamage.levels.limits import Budget, PastLimitError
 from falldamage.levels.readers.marker_list import some_names
 
@@ -108,7 +109,8 @@ class Unread:
 
     def refusal(self, cause: str, *notes: str) -> InputError:
         """For a level of which too little is left to open. The gaps are likely to be the reason."""
-        return InputError(" ".join([cause, *self.sentences[:_MOST_IN_A_REFUSAL], *notes]))
+        kind = InputError if self.sentences else NoGroundError
+        return kind(" ".join([cause, *self.sentences[:_MOST_IN_A_REFUSAL], *notes]))
 
     def _without_folders(self, cause: str) -> str:
         """A cause may lie in another file, as a glTF's does in its buffer. It then names that by its whole path."""

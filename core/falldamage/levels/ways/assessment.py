@@ -14,6 +14,7 @@ from falldamage.levels.results import Survey
 from falldamage.levels.survey import played
 from falldamage.levels.ways.answer import BAD_START, NO_START, about_findings, about_ledges, about_ways, what_is_needed
 from falldamage.levels.ways.cures import Cure, Cures, curing_moves
+from falldamage.levels.ways.demanded import NO_DEMANDS, LevelDemands
 from falldamage.levels.ways.edges import deadly_places
 from falldamage.levels.ways.finding import TITLES, Finding, with_acceptance
 from falldamage.levels.ways.groundwork import bad_spawns, lost_points, unread_files
@@ -53,6 +54,7 @@ class Assessment(NamedTuple):
     doubtful: bool
     """What counts as reached is likely wrong, so the rest should be shown too."""
     verdict: Verdict
+    demands: LevelDemands = NO_DEMANDS
 
 
 class _Play(NamedTuple):
@@ -72,10 +74,12 @@ def assess(
     judge: Judge | None = None,
     progress: Progress | None = None,
     dropped: Collection[PointKind] = (),
+    with_cures: bool = True,
 ) -> Assessment:
     """`settings` choose the preset's variant and modifiers. A `judge` that is a classic game takes the rule's place.
 
     Points of the `dropped` kinds were given only to find the floor under them, however far down that is.
+    Unless it is `with_cures`, no finding names a move that would cure it, since each of those takes another sweep.
     """
     progress, units, character = progress or quietly, preset.units, played(preset, settings)
     judge = judge or PresetJudge(character)
@@ -98,7 +102,7 @@ def assess(
         answer = (*stand_in, NO_START, *needs, *about_ledges(survey, prices, survey.ledges.reachable, units))
         return Assessment(None, None, groundwork, survey.ledges.reachable, answer, True, Verdict.UNCHECKED)
 
-    cheapest, shortest, found, health = _play(survey, judge, words, progress)
+    cheapest, shortest, found, health = _play(survey, judge, words, progress, with_cures)
     # A bad start is moved to a floor like any other, but what is found from there says nothing of real play.
     bad_floors = [
         spawn.floor
@@ -125,7 +129,7 @@ def assess(
     return Assessment(cheapest, shortest, findings, reached_alive, answer, doubtful, verdict)
 
 
-def _play(survey: Survey, judge: Judge, words: Wording, progress: Progress) -> _Play:
+def _play(survey: Survey, judge: Judge, words: Wording, progress: Progress, with_cures: bool) -> _Play:
     graph = survey.graph
     endurance = Endurance.of(judge.preset) if isinstance(judge, PresetJudge) else Endurance(judge.full_health)
     progress(0)
@@ -135,9 +139,11 @@ def _play(survey: Survey, judge: Judge, words: Wording, progress: Progress) -> _
     trap_search = TrapSearch(network, endurance, health, survey.radius)
     to_goal = Cures(survey, network, judge, graph.goals)
     unreached = list(_unreached_goals(survey, health))
-    to_unreached = curing_moves(
-        survey, judge, endurance, progress, graph.starts, np.concatenate([graph.goals[:0], *unreached])
-    )
+
+    def moves_that_cure(origins: Ints, ends: Ints) -> Ints:
+        return curing_moves(survey, judge, endurance, progress, origins if with_cures else origins[:0], ends)
+
+    to_unreached = moves_that_cure(graph.starts, np.concatenate([graph.goals[:0], *unreached]))
 
     def no_way_to(finding_id: str, goals: Ints, jump_height: float | None) -> Finding:
         cure = Cure(jump_height=jump_height, moves=Use(int(np.bitwise_or.reduce(to_unreached[goals]))))
@@ -169,7 +175,7 @@ def _play(survey: Survey, judge: Judge, words: Wording, progress: Progress) -> _
         findings.append(words.low_jump(survey.low_jump))
     to_outside = Cures(survey, network, judge, np.flatnonzero(outside))
     stuck = np.concatenate([graph.starts[:0], *(trap.nodes for trap in traps)])
-    moves = curing_moves(survey, judge, endurance, progress, stuck, np.flatnonzero(outside))
+    moves = moves_that_cure(stuck, np.flatnonzero(outside))
     for trap in sorted(traps, key=lambda trap: -graph.nodes.area[trap.nodes].sum()):
         progress(0.8)
         safe_height = (to_goal if cheapest else to_outside).safe_height(trap.main_node)
