@@ -189,7 +189,12 @@ def _cost(way: Way) -> str:
 def _counted(findings: list[Finding]) -> Iterator[tuple[str, int]]:
     """The findings that the words about the way do not cover already."""
     for kind, count in Counter(each.id for each in findings if each.id not in _TOLD_WITH_THE_WAY).items():
-        yield _NOUNS.get(kind, f"“{TITLES[kind]}” finding") + "s" * (count > 1), count
+        yield finding_noun(kind, count), count
+
+
+def finding_noun(kind: str, count: int) -> str:
+    """Such as "deadly edges", to follow the count."""
+    return _NOUNS.get(kind, f"“{TITLES.get(kind, kind)}” finding") + "s" * (count > 1)
 
 
 def _number(count: int) -> str:
