@@ -7,12 +7,15 @@ from PySide6.QtCore import QObject, Signal
 
 from falldamage import Problem
 from falldamage.analysis.level_changes import same_finding
+from falldamage.levels.ways.demanded import DemandedFall
 from falldamage.levels.ways.finding import Finding
+from falldamage.model.level_entries import LevelKey
 from falldamage.model.playing import class_name, players_of
 from falldamage_editor.state.level.assessing import Assessing
 from falldamage_editor.state.level.changes import WhatChanged
 from falldamage_editor.state.level.checking import LevelChecks
 from falldamage_editor.state.level.entries import EntryKey, keys_of
+from falldamage_editor.state.level.level_list import LevelList
 from falldamage_editor.state.level.open_level import OpenLevel
 from falldamage_editor.state.level.pins import Pins
 from falldamage_editor.state.level.placing import Placing
@@ -35,7 +38,8 @@ class LevelState(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.workspace, self.store = workspace, SurveyStore(self)
-        self.open_level = level = OpenLevel(workspace, self.store, self)
+        self.level_list = LevelList(workspace, self)
+        self.open_level = level = OpenLevel(workspace, self.store, self.level_list, self)
         self.assessing = Assessing(workspace, level)
         self.changes = WhatChanged(workspace, level, self.assessing)
         self.pricing = LedgePricing(level, self.assessing, self.changes)
@@ -49,6 +53,7 @@ class LevelState(QObject):
         self._workers = [part.worker for part in (level, self.assessing, self.changes)]
         for part in (level, self.assessing, self.changes, self.pricing, self.placing, self.selection):
             part.changed.connect(self._announce)
+        self.level_list.changed.connect(self._follow_list)
         workspace.before_redraw.connect(self._follow_workspace)
         workspace.started_afresh.connect(self._start_afresh)
         self._follow_workspace()
@@ -67,6 +72,10 @@ class LevelState(QObject):
     def _follow_workspace(self) -> None:
         self.open_level.follow_document()
         self._catch_up()
+
+    def _follow_list(self) -> None:
+        self.open_level.follow_document()
+        self._announce()
 
     def _announce(self) -> None:
         self._catch_up()
@@ -108,6 +117,11 @@ class LevelState(QObject):
             name = class_name(preset, players[0])
             workspace.message.emit(f"That level is set up for {name}, so the Inspector shows it now.")
         self.open_level.switch_to(key)
+
+    def show_level(self, key: LevelKey, variant: str | None, fall: DemandedFall | None) -> None:
+        """Show a level as one class, and then a fall in it."""
+        self.workspace.choose_variant(variant)
+        self.open_level.switch_to(EntryKey(key.path, key.variant, key.twin))
 
     def show_problem(self, problem: Problem) -> None:
         """Show the entry that a problem is in, and then its finding, once the level has been assessed."""

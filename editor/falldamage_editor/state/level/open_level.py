@@ -18,6 +18,7 @@ from falldamage.model.levels import LevelSettings
 from falldamage.model.playing import as_played_by, players_of, same_path
 from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.entries import EntryKey, keys_of, row_to_show, rows_of_file
+from falldamage_editor.state.level.level_list import LevelList
 from falldamage_editor.state.level.phases import (
     NeedsCorrecting,
     NoLevel,
@@ -55,19 +56,13 @@ class OpenLevel(QObject):
 
     changed = Signal()
 
-    def __init__(self, workspace: Workspace, store: SurveyStore, parent: QObject) -> None:
+    def __init__(self, workspace: Workspace, store: SurveyStore, level_list: LevelList, parent: QObject) -> None:
         super().__init__(parent)
-        self.workspace, self.store = workspace, store
+        self.workspace, self.store, self.level_list = workspace, store, level_list
         self.phase: Phase = NoLevel()
         self.failed_open: FailedOpen | None = None
         self._wanted = EntryKey("")
         """The entry that the designer last picked."""
-        self._sample: LevelSettings | None = None
-        """An open sample. It joins the document only when the designer changes or pins something in it.
-
-        This keeps a sample that was only looked at out of the game's checks and exports. It is kept here after it
-        joins, so that Undo does not close it.
-        """
         self._just_opened: Preset | None = None
         """The document just after Open Level, so that the step can be taken back if the level cannot be read."""
         self._cache = Cache()
@@ -117,7 +112,7 @@ class OpenLevel(QObject):
     @property
     def entries(self) -> tuple[LevelSettings, ...]:
         """The document's levels, and the open sample if it has not joined them."""
-        preset, sample = self.workspace.preset, self._sample
+        preset, sample = self.workspace.preset, self.level_list.sample
         return (*preset.levels, sample) if sample and not rows_of_file(preset, sample.path) else preset.levels
 
     @property
@@ -197,8 +192,8 @@ class OpenLevel(QObject):
             self.changed.emit()
         elif entry := self._entry(key.path):
             self._just_opened = None
-            if self._sample and self._sample.path != key.path:
-                self._sample = None
+            if self.level_list.sample and self.level_list.sample.path != key.path:
+                self.level_list.sample = None
             self._start(Reading(self._request(entry.played), None, None))
 
     def reload(self) -> None:
@@ -244,7 +239,7 @@ class OpenLevel(QObject):
         """Any other entry for the same file stays, and is shown."""
         levels, row = self.workspace.preset.levels, self.row
         if row is not None:
-            self._sample = None
+            self.level_list.sample = None
             self.workspace.document.set(("levels",), levels[:row] + levels[row + 1 :], "Remove Level")
 
     def cancel(self) -> None:
@@ -255,7 +250,7 @@ class OpenLevel(QObject):
             case Reading(request, level, surveyed) | Surveying(request, level, surveyed):
                 self._enter(Stopped(request, level, surveyed))
                 if surveyed is None:
-                    self._sample = None
+                    self.level_list.sample = None
                     self._take_back_opening()
         self.follow_document()
 
@@ -299,7 +294,9 @@ class OpenLevel(QObject):
     def _found(self, result: Level | Surveyed) -> None:
         match self.phase, result:
             case OpeningAnother(request), Level() as level:
-                self._sample = build(LevelSettings, {"path": request.path}) if is_sample_level(request.path) else None
+                self.level_list.sample = (
+                    build(LevelSettings, {"path": request.path}) if is_sample_level(request.path) else None
+                )
                 self._enter(Surveying(request, level, None))
                 self.follow_document()  # edits were not followed while the file was being read
             case Reading(request, _, earlier), Level() as level:
@@ -362,7 +359,7 @@ class OpenLevel(QObject):
 
     def _close(self) -> None:
         self.worker.cancel()
-        self._sample = self._just_opened = self.failed_open = None
+        self.level_list.sample = self._just_opened = self.failed_open = None
         self._enter(NoLevel())
 
     def _report(self, failure: FailedOpen | None) -> None:
@@ -378,7 +375,7 @@ class OpenLevel(QObject):
             row = row_to_show(self.preset, wanted, variant) if path else None
             return None if row is None else _Entry(row, as_played_by(self.entries[row], variant))
 
-        key = (path, self._wanted, self._sample, preset.levels, preset.variant_names, variant)
+        key = (path, self._wanted, self.level_list.sample, preset.levels, preset.variant_names, variant)
         return self._cache.get("entry", key, find)
 
     def _request(self, settings: LevelSettings) -> SurveyRequest:
