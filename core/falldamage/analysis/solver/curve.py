@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from falldamage.analysis.solver.corridor import Gate, corridor
-from falldamage.analysis.solver.demands import HEIGHT_GRIDS, STRICT, Demand, Range, nearby
+from falldamage.analysis.solver.demands import HEIGHT_GRIDS, HEIGHT_SLACK, STRICT, Demand, Range, nearby
 from falldamage.analysis.solver.reshape import amounts_at, reshaped, with_points_at
 from falldamage.analysis.solver.simplest import Knot, smooth_curves, stepped_curve
 from falldamage.model.building import changed
@@ -71,20 +71,19 @@ def possible(demands: Sequence[Demand], preset: Preset, is_new: bool) -> bool:
     )
 
 
-def candidates(demands: Sequence[Demand], preset: Preset, is_new: bool) -> Iterator[Preset]:
+def candidates(demands: Sequence[Demand], preset: Preset, is_new: bool, spare: float) -> Iterator[Preset]:
     """The designer's own curve is changed as little as it can be. A new one is as simple as it can be."""
     for free_all in (False, True):
         heights = _heights(demands, free_all)
         if heights.safe[0] <= heights.safe[1]:
-            yield from _between(heights, preset, is_new)
+            yield from _between(heights, _with_heights(preset, heights, spare), is_new)
 
 
-def _between(heights: _Heights, preset: Preset, is_new: bool) -> Iterator[Preset]:
-    placed = _with_heights(preset, heights)
+def _between(heights: _Heights, placed: Preset, is_new: bool) -> Iterator[Preset]:
     curve, full = placed.damage_curve, placed.full_health
     assert curve
     charged = [each for each in heights.left if each.height > placed.fall_damage.safe_height + TOLERANCE]
-    for unit in _units(preset, is_new):
+    for unit in _units(placed, is_new):
         if (gates := corridor(charged, unit, full)) is None:
             continue
         if not gates:
@@ -95,10 +94,11 @@ def _between(heights: _Heights, preset: Preset, is_new: bool) -> Iterator[Preset
             yield from (changed(placed, damage_curve=shape) for shape in shapes if shape)
 
 
-def _with_heights(preset: Preset, heights: _Heights) -> Preset:
+def _with_heights(preset: Preset, heights: _Heights, spare: float) -> Preset:
     """Points that sit on either height move with it."""
     assert preset.damage_curve
-    now, pick = preset.fall_damage, partial(nearby, slack=0.1, grids=HEIGHT_GRIDS, scale=preset.units.per_metre)
+    now = preset.fall_damage
+    pick = partial(nearby, slack=HEIGHT_SLACK, grids=HEIGHT_GRIDS, scale=preset.units.per_metre, spare=spare)
     safe, deadly = pick(heights.safe, now.safe_height), now.deadly_height
     if preset.damage_curve.deadly_kills:
         low, high = heights.deadly

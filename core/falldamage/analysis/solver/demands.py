@@ -14,6 +14,10 @@ STRICT = 1e-9
 HEIGHT_GRIDS = (1, 0.5, 0.1, 0.05, *(10.0**-digits for digits in range(2, 12)))
 SHARE_GRIDS = (0.05, *(10.0**-digits for digits in range(2, 14)))
 POINT_GRIDS = (50, 10, 5, 1, 0.5, *(10.0**-digits for digits in range(1, 12)))
+HEIGHT_SLACK = 0.1
+"""Metres that a height may always move further than it must, to be a round number."""
+SPARE = 0.1
+"""A number that must move far may move this share further, to be a round one."""
 Range = tuple[float, float]
 
 
@@ -67,9 +71,9 @@ def within_both(first: Range, second: Range) -> Range:
     return max(first[0], second[0]), min(first[1], second[1])
 
 
-def allowance(distance: float, least: float) -> float:
+def allowance(distance: float, least: float, spare: float = SPARE) -> float:
     """How far a round number may be, when the nearest exact one is `distance` away."""
-    return distance + max(0.1 * distance, least) * 1.001
+    return distance + max(spare * distance, least) * 1.001
 
 
 def roundest(bounds: Range, current: float, grids: tuple[float, ...], scale: float = 1) -> tuple[int, float] | None:
@@ -95,9 +99,11 @@ def coarsest(bounds: Range, target: float, grids: tuple[float, ...], scale: floa
     return len(grids) + 1, (low + high) / 2
 
 
-def nearby(bounds: Range, current: float, slack: float, grids: tuple[float, ...], scale: float = 1) -> float:
+def nearby(
+    bounds: Range, current: float, slack: float, grids: tuple[float, ...], scale: float = 1, spare: float = SPARE
+) -> float:
     """A round value within bounds that is little further from the current one than it has to be."""
-    reach = allowance(gap(bounds, current), slack)
+    reach = allowance(gap(bounds, current), slack, spare)
     found = roundest(within_both(bounds, (current - reach, current + reach)), current, grids, scale)
     return found[1] if found else bounds[0]
 

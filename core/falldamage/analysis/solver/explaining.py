@@ -28,13 +28,17 @@ def explain_conflict(preset: Preset, solution: Solution) -> str:
 
 
 def explain_changes(preset: Preset, solution: Solution) -> str:
-    solved = solution.applied_to(preset)
+    sentences = changes_made(preset, solution.applied_to(preset))
+    return " ".join([*sentences, "Every drop is met."]) if sentences else "The settings already meet every drop."
+
+
+def changes_made(preset: Preset, solved: Preset) -> list[str]:
     sentences = _changes(preset, solved, "")
     for before, after in zip(preset.variants, solved.variants, strict=True):
         if before != after:
             inherited = overridden(changed(solved, variants=preset.variants), before.name)
             sentences += _changes(inherited, overridden(solved, before.name), f' for "{before.name}"')
-    return " ".join([*sentences, "Every drop is met."]) if sentences else "The settings already meet every drop."
+    return sentences
 
 
 def _changes(old: Preset, new: Preset, whose: str) -> list[str]:

@@ -8,7 +8,17 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from falldamage.analysis.solver.demands import HEIGHT_GRIDS, STRICT, Demand, Range, allowance, grid_step, roundest
+from falldamage.analysis.solver.demands import (
+    HEIGHT_GRIDS,
+    HEIGHT_SLACK,
+    STRICT,
+    Demand,
+    Range,
+    allowance,
+    grid_step,
+    roundest,
+    within_both,
+)
 from falldamage.model.building import changed
 from falldamage.model.drops import Outcome
 from falldamage.model.fields import LIMIT
@@ -76,15 +86,17 @@ def possible(demands: Sequence[Demand]) -> bool:
     return bool(_region(demands))
 
 
-def candidates(demands: Sequence[Demand], preset: Preset) -> Iterator[Preset]:
-    """Settings about as near as the nearest, the roundest first."""
+def candidates(demands: Sequence[Demand], preset: Preset, spare: float) -> Iterator[Preset]:
+    """Settings about as near as the nearest, the roundest first. With nothing to `spare`, so is each height."""
     polygon = _region(demands)
     if not polygon:
         return
     now, scale = preset.fall_damage, preset.units.per_metre
     current = (now.safe_height, now.deadly_height)
     nearest = _nearest(polygon, (Fraction(current[0]), Fraction(current[1])))
-    reach = allowance(math.dist(nearest, current), 0.1 + 2 * TOLERANCE)
+    slack = HEIGHT_SLACK + 2 * TOLERANCE
+    reach = allowance(math.dist(nearest, current), slack, spare)
+    aside = math.inf if spare else slack  # a long move of one height leaves the other much room within `reach`
     safes = {current[0]: 0}
     for rank, grid in enumerate(HEIGHT_GRIDS, 1):
         step = grid_step(grid, scale)
@@ -93,8 +105,9 @@ def candidates(demands: Sequence[Demand], preset: Preset) -> Iterator[Preset]:
     found = []
     for safe, rank in safes.items():
         left = reach**2 - (safe - current[0]) ** 2
-        if left >= 0 and (span := _slice(polygon, Fraction(safe))):
+        if left >= 0 and abs(safe - nearest[0]) <= aside and (span := _slice(polygon, Fraction(safe))):
             near = (max(span[0], current[1] - math.sqrt(left)), min(span[1], current[1] + math.sqrt(left)))
+            near = within_both(near, (nearest[1] - aside, nearest[1] + aside))
             if deadly := roundest(near, current[1], HEIGHT_GRIDS, scale):
                 found.append((rank + deadly[0], math.dist((safe, deadly[1]), current), safe, deadly[1]))
     for *_, safe, height in sorted(found):

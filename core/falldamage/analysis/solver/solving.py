@@ -9,7 +9,7 @@ from itertools import combinations
 
 from falldamage.analysis.named_drops import judge_drops, title_of
 from falldamage.analysis.solver import line, steps
-from falldamage.analysis.solver.demands import Demand, demand_of
+from falldamage.analysis.solver.demands import SPARE, Demand, demand_of
 from falldamage.model.building import changed
 from falldamage.model.components import FallDamage
 from falldamage.model.damage_curve import DamageCurve
@@ -55,14 +55,15 @@ def solve(preset: Preset, add_curve: bool = False) -> Solution:
 
     Steps, Minimum Landing Speed, modifiers and rounding are kept. Raises MissingModuleError.
     """
-    solution = _solve_all(preset, add_curve)
+    solution = solve_for(preset, preset.drops, add_curve)
     if solution.met or solution.tried_curve:
         return solution
-    curved = _solve_all(preset, add_curve=True)
+    curved = solve_for(preset, preset.drops, add_curve=True)
     return replace(solution, offer=curved if curved.met else None)
 
 
-def _solve_all(preset: Preset, add_curve: bool) -> Solution:
+def solve_for(preset: Preset, wanted: Sequence[NamedDrop], add_curve: bool, spare: float = SPARE) -> Solution:
+    """For these drops in place of the preset's own, and with no offer."""
     own_shape = [
         variant.name
         for variant in preset.variants
@@ -72,7 +73,7 @@ def _solve_all(preset: Preset, add_curve: bool) -> Solution:
     for name in (None, *own_shape):
         drops = {
             row: drop
-            for row, drop in enumerate(preset.drops)
+            for row, drop in enumerate(wanted)
             if name == (drop.variant if drop.variant in own_shape else None)
         }
         character = solved
@@ -82,34 +83,36 @@ def _solve_all(preset: Preset, add_curve: bool) -> Solution:
                 row: changed(drop, variant=None, modifiers=(*drop.modifiers, *always)) for row, drop in drops.items()
             }
             character = overridden(solved, name)
-        found = _solve_shape(character, drops, add_curve) if drops or name is None else character
+        found = _solve_shape(character, drops, add_curve, spare) if drops or name is None else character
         if not isinstance(found, Preset):
-            names = tuple(title_of(preset.drops[row], row) for row in found)
+            names = tuple(title_of(wanted[row], row) for row in found)
             return Solution(None, names, found, tried_curve=add_curve or character.damage_curve is not None)
         solved = found if name is None else with_variant_as(solved, name, found)
     return Solution(solved.fall_damage, damage_curve=solved.damage_curve, variants=solved.variants)
 
 
-def _solve_shape(preset: Preset, drops: dict[int, NamedDrop], add_curve: bool) -> Preset | tuple[int, ...]:
+def _solve_shape(
+    preset: Preset, drops: dict[int, NamedDrop], add_curve: bool, spare: float
+) -> Preset | tuple[int, ...]:
     """The solved preset, or the rows that conflict."""
     if _meets(preset, drops.values()):
         return preset
     if preset.damage_curve:
-        return _with_curve(preset, drops, is_new=False)
+        return _with_curve(preset, drops, spare, is_new=False)
     shape = steps if preset.fall_damage.steps else line
-    found = _search(preset, drops, partial(shape.candidates, preset=preset), shape.possible)
+    found = _search(preset, drops, partial(shape.candidates, preset=preset, spare=spare), shape.possible)
     if isinstance(found, Preset) or not add_curve:
         return found
     start = preset.fall_damage.as_curve()
     if any(drop.expect is Outcome.DEAD for drop in drops.values()):  # Steps could not kill, and a curve may
         start = changed(start, deadly_kills=True)
-    return _with_curve(changed(preset, damage_curve=start), drops, is_new=True)
+    return _with_curve(changed(preset, damage_curve=start), drops, spare, is_new=True)
 
 
-def _with_curve(preset: Preset, drops: dict[int, NamedDrop], is_new: bool) -> Preset | tuple[int, ...]:
+def _with_curve(preset: Preset, drops: dict[int, NamedDrop], spare: float, is_new: bool) -> Preset | tuple[int, ...]:
     from falldamage.analysis.solver import curve  # it loads SciPy, which a line does not need
 
-    candidates = partial(curve.candidates, preset=preset, is_new=is_new)
+    candidates = partial(curve.candidates, preset=preset, is_new=is_new, spare=spare)
     return _search(preset, drops, candidates, partial(curve.possible, preset=preset, is_new=is_new))
 
 

@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from falldamage.analysis.solver.demands import (
     HEIGHT_GRIDS,
+    HEIGHT_SLACK,
     SHARE_GRIDS,
     STRICT,
     Demand,
@@ -52,7 +53,7 @@ def possible(demands: Sequence[Demand]) -> bool:
     return any(_cuts(demands))
 
 
-def candidates(demands: Sequence[Demand], preset: Preset) -> Iterator[Preset]:
+def candidates(demands: Sequence[Demand], preset: Preset, spare: float) -> Iterator[Preset]:
     """The nearest first. Moving a height by all of Deadly Height counts as much as moving a step from 0 to 1."""
     now, scale = preset.fall_damage, preset.units.per_metre
     current = (now.safe_height, now.deadly_height, now.first_step, now.second_step)
@@ -65,8 +66,8 @@ def candidates(demands: Sequence[Demand], preset: Preset) -> Iterator[Preset]:
         return odd, math.hypot(moves[0] / size, moves[1] / size, moves[2], moves[3])
 
     for ranges in nsmallest(50, _cuts(demands), key=distance):
-        safe, deadly = _in_order(ranges[:2], current[:2], 2 * TOLERANCE, 0.1, HEIGHT_GRIDS, scale)
-        first, second = _in_order(ranges[2:], current[2:], 0, 0.01, SHARE_GRIDS, 1)
+        safe, deadly = _in_order(ranges[:2], current[:2], 2 * TOLERANCE, HEIGHT_SLACK, HEIGHT_GRIDS, scale, spare)
+        first, second = _in_order(ranges[2:], current[2:], 0, 0.01, SHARE_GRIDS, 1, spare)
         for values in ((safe, deadly, first, second), [(low + high) / 2 for low, high in ranges]):
             yield changed(preset, fall_damage=changed(now, **dict(zip(_SETTINGS, values, strict=True))))
 
@@ -78,12 +79,13 @@ def _in_order(
     slack: float,
     grids: tuple[float, ...],
     scale: float,
+    spare: float,
 ) -> tuple[float, float]:
     """Round values for a pair. Where the drops allow, the second is `apart` above the first, to spare a warning."""
 
     def pick(bounds: Range, wanted: Range, value: float) -> float:
         narrowed = within_both(bounds, wanted)
-        return nearby(narrowed if narrowed[0] <= narrowed[1] else bounds, value, slack + apart, grids, scale)
+        return nearby(narrowed if narrowed[0] <= narrowed[1] else bounds, value, slack + apart, grids, scale, spare)
 
     # A value that no drop limits is moved to make room for the other.
     highest = pick(ranges[1], (ranges[0][0] + apart, math.inf), current[1])
