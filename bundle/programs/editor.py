@@ -2,6 +2,7 @@
 
 import os
 import sys
+from multiprocessing import freeze_support
 
 from falldamage_editor.app import main
 
@@ -10,6 +11,7 @@ if sys.platform == "linux":
     os.environ.pop("LD_LIBRARY_PATH", None)
     if "LD_LIBRARY_PATH_ORIG" in os.environ:
         os.environ["LD_LIBRARY_PATH"] = os.environ["LD_LIBRARY_PATH_ORIG"]
-    os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"  # so that the FBX worker points it there again for itself
+    os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"  # so that our workers point it there again for themselves
 
+freeze_support()  # a bundle has only itself to start as a worker, which then never returns from here
 main()

@@ -26,7 +26,7 @@ class Result(NamedTuple):
     def __str__(self):
         return (
             f"{'ok  ' if self.holds else 'MISS'} {self.name}: {self.value:.4g} {self.unit}, "
-            f"{self.value / self.baseline:.2f} x {self.against} ({self.baseline:.4g} {self.unit}); "
+            f"{self.value / self.baseline:.3g} x {self.against} ({self.baseline:.4g} {self.unit}); "
             f"limit {self.limit:g} x{self.remark and '; '}{self.remark}"
         )
 

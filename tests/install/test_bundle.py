@@ -14,8 +14,10 @@ from pathlib import Path
 import pytest
 from PySide6.QtGui import QImage
 
+from falldamage import save_preset
 from falldamage.export.formats import FORMATS
-from support import ROOT, command, shared, tool
+from levels.made_games import write_game
+from support import ROOT, command, preset, shared, tool
 from support.installs import TOWERS, assert_painted_window, highest_fall, run, variables_for
 
 pytestmark = pytest.mark.install
@@ -67,6 +69,29 @@ def test_the_command_opens_a_level_of_each_family(bundle, start, tower):
 def test_real_levels_give_what_the_checkout_gives(bundle, start, name, capsys):
     arguments = ["level", shared(name), "--json"]
     assert json.loads(start(bundle / "falldamage", *arguments).stdout) == command(capsys, *arguments).json
+
+
+@pytest.fixture
+def game(tmp_path):
+    """A preset whose levels need the workers, and one of them the FBX process as well."""
+    towers = [{"path": tower.as_posix()} for tower in TOWERS if tower.suffix == ".fbx"]
+    levels = [{"path": write_game(tmp_path / "levels", 4)}, *towers]
+    save_preset(preset(extra={"levels": levels}), tmp_path / "game.json")
+    return tmp_path / "game.json"
+
+
+def test_the_command_reports_on_a_game_with_its_workers(bundle, start, game, capsys):
+    levels = json.loads(start(bundle / "falldamage", "report", game, "--json").stdout)["levels"]
+    assert levels == command(capsys, "report", game, "--json").json["levels"]
+    assert [each["verdict"] for each in levels].count("unchecked") == 1  # the tower has no goal
+
+
+def test_the_editor_checks_a_game_with_its_workers(editor, start, game, tmp_path):
+    pictures = []
+    for program in ([editor], [sys.executable, "-m", "falldamage_editor"]):
+        assert "Traceback" not in start(*program, game, "--screenshot", "x.png", QT_QPA_PLATFORM="offscreen").stderr
+        pictures.append(QImage(str(tmp_path / "x.png")))
+    assert pictures[0] == pictures[1]
 
 
 @pytest.mark.parametrize("kind", FORMATS)

@@ -113,7 +113,7 @@ def test_who_plays_an_entry(capsys, tmp_path, levels, trapped):
 
 def test_classes_that_share_a_body_and_moves_share_a_survey_and_a_line(capsys, tmp_path, monkeypatch):
     surveys, survey = [], SurveyInputs.survey
-    monkeypatch.setattr(SurveyInputs, "survey", lambda *given: surveys.append(given) or survey(*given))
+    monkeypatch.setattr(SurveyInputs, "survey", lambda *given, **more: surveys.append(given) or survey(*given, **more))
     tank = {"name": "Tank", "overrides": {"airMove": {"jumpHeight": 1}, "characterMotor": {"name": "Tank"}}}
     medic = {"name": "Medic", "overrides": {"health": {"maxHealth": 70}}}
     ((_, message),) = check(capsys, classes(tmp_path, [{}], tank, medic))

@@ -4,12 +4,14 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from falldamage.analysis.pins import pin_settings
 from falldamage.analysis.problems import Problem, find_problems
 from falldamage.analysis.whole_game.game import NO_LEVELS, WholeGame, files_of, judge_game
 from falldamage.analysis.whole_game.jobs import PassedOver, jobs_for
 from falldamage.analysis.whole_game.workers import LevelWorkers
-from falldamage.files.level_files import level_files
+from falldamage.files.level_files import LevelFiles
 from falldamage.files.presets import rebased, relative_path
+from falldamage.model.patterns import normal_path
 from falldamage.model.preset import Preset
 
 
@@ -41,7 +43,8 @@ def measure_pins(preset: Preset) -> tuple[Preset, list[Problem]]:
 
     Its paths are absolute.
     """
-    files = level_files(preset.levels)
+    pinned = (normal_path(drop.ledge.level) for drop in preset.drops if drop.ledge and pin_settings(preset, drop))
+    files = LevelFiles(tuple(dict.fromkeys(pinned)), {})
     jobs = jobs_for(preset, files.paths, only_pins=True)
     results = LevelWorkers(processes=0, most_bytes=0).run(jobs)
     game = WholeGame(preset, files, {result.job.path: result for result in results})

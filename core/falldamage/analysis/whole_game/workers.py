@@ -67,6 +67,7 @@ class _Process:
         self.pool = ProcessPoolExecutor(1, context, _begin, (most_bytes, self.is_interrupted))
         self.forgotten: set[str] = set()
         """Files to let go of before the next job."""
+        self.has_answered = False
         self.running: tuple[FileJob, Future[FileResult]] | None = None
 
     def start(self, job: FileJob) -> None:
@@ -150,7 +151,7 @@ class LevelWorkers:
                 result = self._take(process, job, future)
                 if begun.get(job.path) is job:
                     del begun[job.path]
-                    if result is None:  # interrupted, but still wanted
+                    if result is None:
                         waiting[job.path] = job
                         continue
                     self._hand_out(waiting, begun)  # before the caller takes its time over the result
@@ -168,7 +169,9 @@ class LevelWorkers:
                 process.start(begun[path])
 
     def _take(self, process: _Process, job: FileJob, future: Future[FileResult]) -> FileResult | None:
+        """None if the job must be done again."""
         process.running = None
+        is_its_first, process.has_answered = not process.has_answered, True
         try:
             return future.result()
         except Cancelled:
@@ -177,7 +180,8 @@ class LevelWorkers:
             process.pool.shutdown(wait=False)
             self._processes.remove(process)
             self._homes = {path: home for path, home in self._homes.items() if home is not process}
-            return _crashed(job)
+            # An older process may have been ended for what else it held, so the level gets another try.
+            return _crashed(job) if is_its_first else None
 
 
 def usable_cores() -> int:
