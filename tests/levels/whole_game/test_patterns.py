@@ -129,6 +129,26 @@ def test_what_is_no_level_is_listed_and_passed_over(capsys, tmp_path):
     assert "passed over: game/menu.tscn: " in command(capsys, "check", tmp_path / "p.json", "--levels").out
 
 
+def test_a_piece_of_another_level_is_checked_there(capsys, tmp_path):
+    ground = '[node name="Ground" type="CSGBox3D"]\nuse_collision = true\nsize = Vector3(30, 1, 30)\n'
+    for name in ("ground", "unused"):
+        save(tmp_path / f"{name}.tscn", f"[gd_scene format=3]\n{ground}")
+    keep = """[gd_scene format=3]
+[ext_resource type="PackedScene" path="res://ground.tscn" id="1"]
+[node name="Keep" type="Node3D"]
+[node name="Ground" parent="." instance=ExtResource("1")]
+"""
+    for name, x in (("PlayerStart", 0), ("Goal", 9)):
+        keep += f'[node name="{name}" type="Marker3D" parent="."]\nposition = Vector3({x}, 0.5, 0)\n'
+    save(tmp_path / "keep.tscn", keep)
+    save(tmp_path / "project.godot", "config_version=5\n")
+    ran = check(capsys, tmp_path, {"path": "*.tscn"})
+    assert found(ran) == [("unused.tscn", "no-start"), ("unused.tscn", "no-goal")]
+    assert [(each["path"], each["reason"]) for each in ran.json["passedOver"]] == [
+        ("ground.tscn", 'It is a piece of "keep.tscn".')
+    ]
+
+
 def test_a_match_that_may_be_a_level_is_never_passed_over(capsys, tmp_path):
     save(tmp_path / "game/cut.tmj", '{"type": "map", "layers": [')
     save(tmp_path / "game/fine.tmj", cliff(8))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Protocol
 
 from falldamage.analysis.pins import not_measured, pin_settings
@@ -42,11 +42,28 @@ class WholeGame:
     @cached_property
     def standings(self) -> list[Standing]:
         """In the order of the preset's entries. Those of one level follow each other, the base first."""
-        return [standing for result in self._in_order for standing in result.standings]
+        levels = (result for result in self._in_order if result.job.path not in self._pieces)
+        return [standing for result in levels for standing in result.standings]
 
     @property
     def passed_over(self) -> list[PassedOver]:
-        return [each for result in self._in_order for each in result.passed_over]
+        pieces = (PassedOver(path, None, f"It is a piece of {quote(whole)}.") for path, whole in self._pieces.items())
+        return [*(each for result in self._in_order for each in result.passed_over), *pieces]
+
+    @cached_property
+    def _pieces(self) -> dict[str, str]:
+        """The matches with no start that a level is built from, and so are checked in it. Each has its name."""
+
+        def has_no_start(result: FileResult) -> bool:
+            return any(fault.id == "no-start" for standing in result.standings for fault in standing.faults)
+
+        startless = {Path(each.job.path) for each in self._in_order if each.job.is_only_matched and has_no_start(each)}
+        wholes = (each for each in self._in_order if startless and each.standings and not has_no_start(each))
+        return {
+            piece.as_posix(): self.file_titles[whole.job.path]
+            for whole in wholes
+            for piece in sorted(startless.intersection(whole.uses))
+        }
 
     @cached_property
     def file_titles(self) -> dict[str, str]:

@@ -18,7 +18,7 @@ from falldamage.levels.ways.verdict import Verdict
 from falldamage.model.drops import NamedDrop
 from falldamage.model.level_entries import LevelKey, Room, level_title
 from falldamage.model.levels import LevelSettings
-from falldamage.model.patterns import covers
+from falldamage.model.patterns import covers, is_pattern
 from falldamage.model.preset import Preset
 
 if TYPE_CHECKING:
@@ -38,6 +38,11 @@ class FileJob(NamedTuple):
     """As in `assess`."""
     only_pins: bool = False
     extra: Extra | None = None
+
+    @property
+    def is_only_matched(self) -> bool:
+        """Nobody has said that this file is a level, so it may prove to be none."""
+        return all(is_pattern(entry.path) for entry in self.preset.levels)
 
 
 def jobs_for(

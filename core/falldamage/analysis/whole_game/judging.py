@@ -25,7 +25,6 @@ from falldamage.levels.ways.verdict import Verdict
 from falldamage.model.drops import NamedDrop
 from falldamage.model.level_entries import LevelEntry, entries_of_file
 from falldamage.model.levels import LevelSettings
-from falldamage.model.patterns import is_pattern
 from falldamage.model.playing import as_played_by, players_of
 from falldamage.model.preset import Preset
 
@@ -39,8 +38,6 @@ def judge_file(
     job: FileJob, file: FileSurveys, progress: Progress, also_keep: Collection[SurveyInputs] = ()
 ) -> FileResult:
     """The file's other surveys are let go, but for those to `also_keep`."""
-    saved = job.preset.levels
-    is_only_matched = all(is_pattern(entry.path) for entry in saved)
     level: Level | FallDamageError
     try:
         level = file.read(progress)
@@ -49,13 +46,13 @@ def judge_file(
     except FallDamageError as error:
         level = error
     rooms = rooms_of(level) if isinstance(level, Level) else ()
-    entries, passed_over = entries_of_file(saved, job.path, rooms), []
+    entries, passed_over = entries_of_file(job.preset.levels, job.path, rooms), []
     preset = job.preset.model_copy(update={"levels": tuple(entry.settings for entry in entries)})
 
     played: list[tuple[LevelEntry, LevelSettings]] = []
     for entry in entries:
         reason = _BY_CHOICE if entry.settings.passed_over else ""
-        if is_only_matched and not reason:
+        if job.is_only_matched and not reason:
             reason = why_no_level(level, entry.settings) if isinstance(level, Level) else why_not_read(job.path, level)
         if reason:
             passed_over.append(PassedOver(job.path, entry.key.room, reason))

@@ -15,6 +15,8 @@ from falldamage.model.levels import LevelSettings
 
 _LARGEST_PROP = 12.0
 """Metres. Anything larger may be a level whose start was not recognised, which must not go unchecked."""
+_LARGEST_SPAWN = 4.0
+"""The same for what has a start and no goal, such as the prefab of a checkpoint."""
 
 
 def why_not_read(path: str, error: FallDamageError) -> str:
@@ -30,16 +32,20 @@ def why_not_read(path: str, error: FallDamageError) -> str:
 
 def why_no_level(level: Level, settings: LevelSettings) -> str:
     """Empty if it is one."""
-    if len(level.start_points(settings)):
+    has_start, has_goal = len(level.start_points(settings)) > 0, bool(settings.goals or level.goals)
+    if has_start and has_goal:
         return ""
-    solid = np.flatnonzero([role in STOOD_ON for role in level.roles(settings)])
+    if _size(level) / level.frame(settings).units_per_metre <= (_LARGEST_SPAWN if has_start else _LARGEST_PROP):
+        return f"It has no {'goal' if has_start else 'start'}, and is no larger than a prop."
+    if has_start or has_goal or any(role in STOOD_ON for role in level.roles(settings)):
+        return ""
+    return "It has no start, no goal, and nothing to stand on."
+
+
+def _size(level: Level) -> float:
+    """Along its longest side, in the file's units."""
     if isinstance(level, MeshLevel):
-        corners = level.triangles[np.isin(level.part, solid)].reshape(-1, 3)
-    else:
-        assert isinstance(level, SideLevel)
-        pieces = np.concatenate([trapezoids.NOTHING, *(level.pieces[part] for part in solid)])
-        corners = trapezoids.extent(pieces) if len(pieces) else pieces
-    if not len(corners):
-        return "It has no start, and nothing to stand on."
-    is_small = np.ptp(corners, axis=0).max() / level.frame(settings).units_per_metre <= _LARGEST_PROP
-    return "It has no start, and is no larger than a prop." if is_small else ""
+        return float(np.ptp(level.triangles.reshape(-1, 3), axis=0).max())
+    assert isinstance(level, SideLevel)
+    pieces = np.concatenate([trapezoids.NOTHING, *level.pieces])
+    return float(np.ptp(trapezoids.extent(pieces), axis=0).max()) if len(pieces) else 0.0
