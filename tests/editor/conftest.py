@@ -1,4 +1,5 @@
 import gc
+import multiprocessing
 import threading
 from functools import partial
 
@@ -6,6 +7,7 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
+from falldamage.analysis.whole_game import workers
 from falldamage.levels.survey import SurveyInputs
 from falldamage_editor.app.launch import prepare
 from falldamage_editor.app.window import Window
@@ -52,9 +54,13 @@ def app(qapp):
 
 
 @pytest.fixture
-def open_window(app, qtbot, asked, tmp_path):
-    """Opens windows that share one settings file, and fails the test if any window outlives it."""
-    windows = []
+def open_window(app, qtbot, asked, tmp_path, monkeypatch):
+    """Opens windows that share one settings file, and fails the test if any window, thread or process outlives it.
+
+    Their levels are judged on a thread, since a process takes a second to start, and no patch would reach it.
+    """
+    windows, threads = [], set(threading.enumerate())
+    monkeypatch.setattr(workers, "usable_cores", lambda: 0)
 
     def make():
         if not windows:
@@ -74,6 +80,8 @@ def open_window(app, qtbot, asked, tmp_path):
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect(1)  # the editor turns automatic collection off, and tests seldom let the event loop rest
     assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
+    assert not multiprocessing.active_children()
+    assert not [each for each in set(threading.enumerate()) - threads if each.name.startswith("level")]
 
 
 @pytest.fixture

@@ -38,6 +38,8 @@ from falldamage_editor.widgets.icons import icon
 from falldamage_editor.widgets.tabs import Drawer, Tabs
 
 if TYPE_CHECKING:
+    from falldamage.levels.ways.demanded import DemandedFall
+    from falldamage.model.level_entries import LevelKey
     from falldamage_editor.state.level.level_state import LevelState
     from falldamage_editor.views.level.view import LevelView
 
@@ -151,7 +153,8 @@ class Window(QMainWindow):
         self.workspace.reveal.connect(partial(reveal_export, self.exporter))
         self.workspace.show_pin.connect(self._show_pin)
         self.workspace.show_level_problem.connect(self._show_level_problem)
-        self.workspace.changed.connect(self._keep_pins_measured)
+        self.workspace.show_level.connect(self._show_level_as)
+        self.workspace.changed.connect(self._start_checking)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self.screen().availableGeometryChanged.connect(self._screen_changed)
         if isinstance(app := QApplication.instance(), QApplication):
@@ -177,11 +180,16 @@ class Window(QMainWindow):
     def _show_level_problem(self, problem: Problem) -> None:
         self.show_level().state.show_problem(problem)
 
-    def _keep_pins_measured(self) -> None:
-        """Pins follow their levels from the moment that the preset has any, even if Level is never chosen."""
-        if any(drop.ledge for drop in self.workspace.preset.drops):
-            self.workspace.changed.disconnect(self._keep_pins_measured)
-            QTimer.singleShot(0, self, lambda: self.level_state)
+    def _show_level_as(self, key: "LevelKey", variant: str | None, fall: "DemandedFall | None") -> None:
+        self.show_level().state.show_level(key, variant, fall)
+
+    def _start_checking(self) -> None:
+        """Levels and pins are followed from the moment that the preset has any, even if Level is never chosen."""
+        preset = self.workspace.preset
+        if preset.levels or any(drop.ledge for drop in preset.drops):
+            self.workspace.changed.disconnect(self._start_checking)
+            is_on_screen = self.isVisible() and self.windowHandle().isExposed()  # the first paint comes first
+            QTimer.singleShot(0 if is_on_screen else _FRAME_MILLISECONDS, self, lambda: self.level_state)
 
     def _toggle_compare(self) -> None:
         self.compare_foldout.setChecked(self.modes.in_level or not self.compare_foldout.isChecked())

@@ -67,8 +67,8 @@ class Worker(QObject):
     def start(self, work: Work) -> None:
         self.cancel()
         sys.setswitchinterval(min(sys.getswitchinterval(), _SWITCH_SECONDS))
-        self._job, self._pool = _Job(work), self._pool or ThreadPoolExecutor(1, self._subject)
-        self._pool.submit(self._job.run)
+        self._job = _Job(work)
+        self._thread().submit(self._job.run)
         self._timer.start()
 
     def cancel(self) -> None:
@@ -76,6 +76,15 @@ class Worker(QObject):
             self._job.stop.set()
         self._job = None
         self._timer.stop()
+
+    def clean_up(self, step: Callable[[], None]) -> None:
+        """Cancel the job, and take this step on the thread once it has ended. Nothing cancels the step."""
+        self.cancel()
+        self._thread().submit(step)
+
+    def _thread(self) -> ThreadPoolExecutor:
+        self._pool = self._pool or ThreadPoolExecutor(1, self._subject)
+        return self._pool
 
     def shut_down(self) -> None:
         self.cancel()

@@ -30,6 +30,7 @@ from falldamage_editor.state.results import PresetResults
 
 if TYPE_CHECKING:
     from falldamage.analysis.whole_game.game import JudgeGame, WholeGame
+    from falldamage.analysis.whole_game.jobs import FileResult
 
 LAST_SAVED = "last saved"
 _REST_MILLISECONDS = 120
@@ -43,15 +44,26 @@ class Comparison(NamedTuple):
 
 
 class Coverage(NamedTuple):
-    """How much of the preset's levels the problems cover."""
+    """How much of the preset's levels the problems and `Workspace.whole_game` cover."""
 
     checked: frozenset[str] = frozenset()
-    """The paths of the levels whose problems are listed."""
+    """The files whose results hold, or will have caught up with the last edit in a moment."""
+    levels: int = 0
+    unchecked: int = 0
+    """Both count levels. A file counts as one until it has been read."""
     busy: bool = False
     """Some level's problems are still to come, or are out of date."""
-    checking_all: bool = False
+    is_slow: bool = False
+    """The work takes long enough to show its progress, and to offer to stop it."""
+    is_stopped: bool = False
+    """Nothing is checked until the designer asks for it."""
     aside: str = ""
     """Why the open level may show findings that are no problem of the preset's."""
+
+    @property
+    def can_go_on(self) -> bool:
+        """Whether there is work that will not be done unless the designer asks for it."""
+        return self.is_stopped or (self.unchecked > 0 and not self.busy)
 
 
 class Workspace(QObject):
@@ -76,7 +88,7 @@ class Workspace(QObject):
     whole_game_changed = Signal()
     """Apart from `changed`, since results come in one by one, and only a few views show them."""
     coverage_changed = Signal()
-    """Apart from `changed`, since it follows every edit, and only the Problems panel shows it."""
+    """Apart from `changed`, since it follows every edit, and only a few views show it."""
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -106,6 +118,8 @@ class Workspace(QObject):
         """The open level's file."""
         self.whole_game: WholeGame | None = None
         """The last known standing of each level and class, while the preset has levels."""
+        self.results_before_edit: Mapping[str, FileResult] = {}
+        """What `whole_game` held before the last edit. A drag is one edit."""
         self.judge_game: JudgeGame | None = None
         """For a worker's thread: judges the document's levels under any rule, with the surveys that are at hand."""
         self.coverage = Coverage()
@@ -129,6 +143,8 @@ class Workspace(QObject):
         self.variant = self.selected_point = None
         self.coverage, self._pins = Coverage(), ()
         self._file_problems.pop("levels", None)
+        self.results_before_edit, self.judge_game = {}, None
+        self.set_whole_game(None)
         self._before_removal.clear()
         self.curve_choices.clear()
         self.drop = changed(self.drop, modifiers=())
@@ -172,6 +188,11 @@ class Workspace(QObject):
             before, self._pins = self.measured, pins
             if self.measured != before:
                 self.announce()
+
+    def set_whole_game(self, game: "WholeGame | None") -> None:
+        if game is not self.whole_game:
+            self.whole_game = game
+            self.whole_game_changed.emit()
 
     def set_coverage(self, coverage: Coverage) -> None:
         if coverage != self.coverage:

@@ -1,53 +1,51 @@
-"""Has a level read again when it, or anything that it uses, changes on disk."""
+"""Has a level read again when it, or anything that it uses, changes on disk. Also notices a pattern's new matches."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
 
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.storage.watching import FileWatch
 
 
-class _LevelFiles(FileWatch):
-    def __init__(self, parent: QObject, on_change: Callable[[], None]) -> None:
-        super().__init__(parent)
-        self.followed: Sequence[Path] = ()
-        self.changed.connect(on_change)
-
-    def follow(self, paths: Sequence[Path]) -> None:
-        if paths != self.followed:  # setting the same ones again would hide a save that was made during the read
-            self.followed = paths
-            self.set_paths(paths)
-
-
 class LevelWatch(QObject):
-    """Watches every level that has been read, whether or not it is open."""
+    """Watches every level, whether or not it is open."""
 
     def __init__(self, state: LevelState) -> None:
         super().__init__(state)
-        self.state, self.store = state, state.store
-        self._watches: dict[str, _LevelFiles] = {}
-        self.store.changed.connect(self._follow)
-        state.changed.connect(self._follow)
+        self.state, self._cache = state, Cache()
+        self._uses: dict[str, tuple[Path, ...]] = {}
+        """By level file."""
+        self._folders: list[Path] = []
+        self._is_stopped = False
+        self._watch = FileWatch(self)
+        self._watch.paths_changed.connect(self._tell)
+        state.store.changed.connect(self._follow)
+        state.changed.connect(self._follow_open_level)
         self._follow()
 
     def stop(self) -> None:
-        for path in list(self._watches):
-            self._drop(path)
+        self._is_stopped = True
+        self._watch.set_paths(())
 
-    def _drop(self, path: str) -> None:
-        watch = self._watches.pop(path)
-        watch.follow(())
-        watch.deleteLater()
+    def _follow_open_level(self) -> None:
+        if self._cache.is_new("level", self.state.open_level.phase):
+            self._follow()
 
     def _follow(self) -> None:
-        for path in self._watches.keys() - self.store.files.keys():
-            self._drop(path)
-        for path, file in self.store.files.items():
-            if path not in self._watches:
-                self._watches[path] = _LevelFiles(self, partial(self.state.file_changed, path))
-            # A level that cannot be read any more may be cured by any of the files that it last used.
-            watch = self._watches[path]
-            watch.follow(file.uses or watch.followed or (Path(path),))
+        state = self.state
+        known = state.checks.files_used()
+        known |= {path: file.uses or known.get(path, ()) for path, file in state.store.files.items()}
+        # A level that cannot be read any more may be cured by any of the files that it last used.
+        uses = {path: files or self._uses.get(path) or (Path(path),) for path, files in known.items()}
+        folders = [folder for matches in state.level_list.files.by_pattern.values() for folder in matches.folders]
+        if (uses, folders) != (self._uses, self._folders) and not self._is_stopped:
+            self._uses, self._folders = uses, folders
+            self._watch.follow([*folders, *(file for files in uses.values() for file in files)])
+
+    def _tell(self, changed: set[Path]) -> None:
+        if not changed.isdisjoint(self._folders):
+            self.state.level_list.rescan()  # first, so that a deleted match is let go and is not read again
+        for path in [path for path, files in self._uses.items() if not changed.isdisjoint(files)]:
+            self.state.file_changed(path)

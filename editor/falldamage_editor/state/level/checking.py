@@ -1,206 +1,285 @@
-"""Keeps Problems true to what `falldamage check --levels` would list, and the pins true to their levels.
+"""Keeps the whole game, Problems and the pins true to what `falldamage check --levels` would find.
+
+    an edit, or a changed file --rest--> a round on the worker's thread --results--> the workspace, several at a time
 
 It only ever reports to the workspace, and never edits the document, so it does not matter when its work ends.
 """
 
+import time
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from functools import partial
+from pathlib import Path, PurePosixPath
 
 from PySide6.QtCore import QObject, QTimer
 
-from falldamage import FallDamageError, Preset, Problem
-from falldamage.analysis.pins import pins_in
+from falldamage import FallDamageError
+from falldamage.analysis.whole_game.game import WholeGame, judge_game
+from falldamage.analysis.whole_game.jobs import FileResult
+from falldamage.files.level_files import LevelFiles
 from falldamage.games.catalog import GAMES
-from falldamage.levels.progress import Progress
-from falldamage.levels.results import Survey
-from falldamage.levels.survey import SurveyInputs
-from falldamage.model.levels import LevelSettings
+from falldamage.model.patterns import fixed_part
 from falldamage.model.playing import class_name
 from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.assessing import Assessing
-from falldamage_editor.state.level.entries import file_titles
 from falldamage_editor.state.level.open_level import OpenLevel
-from falldamage_editor.state.level.phases import Stopped
-from falldamage_editor.state.level.survey_store import SurveyedFile, SurveyStore, inputs_for_checks, inputs_for_pins
+from falldamage_editor.state.level.phases import Phase, Stopped
+from falldamage_editor.state.level.rounds import CheckRound, Judged, RoundPlan, WindowWorkers
+from falldamage_editor.state.level.survey_store import SurveyStore
 from falldamage_editor.state.measured_pins import MeasuredPin, moved_pins_note
 from falldamage_editor.state.worker import Worker
 from falldamage_editor.state.workspace import Coverage, Workspace
 
-_DELAY_MILLISECONDS = 100  # after an edit, so that the picture and the open level's answer come first
-
-
-@dataclass(frozen=True, eq=False)
-class _Check:
-    """One file, under one state of the preset."""
-
-    preset: Preset
-    file: SurveyedFile
-
-    @property
-    def rows(self) -> list[int]:
-        return [row for row, entry in enumerate(self.preset.levels) if entry.path == self.file.path]
-
-    @property
-    def pin_inputs(self) -> object:
-        """All that the measures of this file's pins depend on."""
-        preset, path = self.preset, self.file.path
-        return self.file, [(row, preset.drops[row]) for row in pins_in(preset, path)], inputs_for_pins(preset, path)
-
-
-class _Pins(NamedTuple):
-    check: _Check
-    measured: list[MeasuredPin]
-    problems: list[Problem]
-
-
-class _Findings(NamedTuple):
-    check: _Check
-    problems: list[Problem]
+_REST_MILLISECONDS = 100  # before a round, so that the picture and the open level's answer come first
+_REPORT_MILLISECONDS = 100  # between two reports, at least
+_REPORTING_SHARE = 0.1  # of the interface thread's time, at most
+_LATE_MILLISECONDS = 1000  # a result that catches up with an edit within this is not shown as out of date meanwhile
 
 
 class LevelChecks(QObject):
-    """It checks the open level, those with pins, and any others when it is asked to.
+    """It checks every level by itself, until it is stopped. The last results stay on show until the next are ready.
 
-    A level then follows every edit for as long as the store holds its surveys. One that had to make room counts as
-    not checked after the next edit.
+    A preset's only level file is judged with the open level's own surveys. Several go to worker processes.
     """
 
     def __init__(self, workspace: Workspace, open_level: OpenLevel, assessing: Assessing, store: SurveyStore) -> None:
         super().__init__(open_level)
         self.workspace, self.open_level, self.assessing, self.store = workspace, open_level, assessing, store
-        self._pins: dict[str, _Pins] = {}
-        self._findings: dict[str, _Findings] = {}
-        """Both by path. The last ones stay on show until the next are ready."""
-        self._asked_for: set[str] = set()
-        self._running: _Check | None = None
-        self._cache = Cache()
-        self.worker = Worker(self, held=lambda: self.workspace.in_gesture)
+        self._workers, self._cache = WindowWorkers(), Cache()
+        self._forget_results()
+        self.worker = Worker(self)
         self.worker.found.connect(self._found)
         self.worker.finished.connect(self._finished)
-        self._rest = QTimer(self, singleShot=True, interval=_DELAY_MILLISECONDS)
-        self._rest.timeout.connect(self._check_next)
+        self._rest, self._reporting, self._late = (QTimer(self, singleShot=True) for _ in range(3))
+        self._rest.timeout.connect(self._start_round)
+        self._reporting.timeout.connect(self._report)
+        self._late.timeout.connect(self._mark_late)
+        store.renewed.connect(self._forget_file)
+
+    def _forget_results(self) -> None:
+        self._results: dict[str, FileResult] = {}
+        """By path: the last result of each file, however old."""
+        self._judged: dict[str, Judged] = {}
+        """Those whose file has not changed since."""
+        self._due: set[str] = set()
+        """The files that the last round has yet to judge."""
+        self._outdated: set[str] = set()
+        """Those of them that will not catch up in a moment."""
+        self._files = self._game_files = LevelFiles((), {})
+        """With and without a sample that was only looked at."""
+        self._followed = (self.workspace.preset, False)
+        self._is_stopped = self._is_late = self._needs_round = self._round_is_in_drag = False
+        self._report_gap = _REPORT_MILLISECONDS
+        self._overruled: Phase | None = None
+        """The open level's phase when all levels were last asked for."""
 
     @property
     def busy(self) -> bool:
-        """False during a drag, since no check runs then."""
-        return (self.worker.busy or self._rest.isActive()) and not self.workspace.in_gesture
+        return self._is_working or self._reporting.isActive()
+
+    @property
+    def _is_working(self) -> bool:
+        return self.worker.busy or self._needs_round
+
+    def files_used(self) -> dict[str, tuple[Path, ...]]:
+        """By level file: every file whose change outdates its result. None are known until it has been read."""
+        return {path: self._results[path].uses if path in self._results else () for path in self._files.paths}
 
     def check_all(self) -> None:
-        self._asked_for = set(self._paths)
+        """Go on after `stop`."""
+        self._is_stopped, self._overruled = False, self.open_level.phase
         self._look_again()
 
     def stop(self) -> None:
-        """Give up what `check_all` began."""
-        self._asked_for.clear()
-        self.worker.cancel()
+        self._is_stopped = True
         self._look_again()
+        self.worker.clean_up(self._workers.interrupt)
 
     def file_changed(self, path: str) -> None:
         """For a level that is not open."""
         self.store.renew(path)
-        if path in self._findings:
-            self._asked_for.add(path)
-        self._look_again()
+
+    def start_afresh(self) -> None:
+        self._replace_workers()
+        self._forget_results()
+        self._cache.clear()
 
     def shut_down(self) -> None:
-        self._rest.stop()
+        self.worker.clean_up(self._workers.close)
         self.worker.shut_down()
+        self._is_stopped, self._needs_round = True, False
+        for timer in (self._rest, self._reporting, self._late):
+            timer.stop()
 
-    @property
-    def _paths(self) -> list[str]:
-        return list(dict.fromkeys(entry.path for entry in self.open_level.entries))
+    # Following the document and the files
 
     def follow(self) -> None:
-        workspace, open_level = self.workspace, self.open_level
-        inputs = (workspace.preset, workspace.variant, workspace.game, open_level.phase, open_level.row)
-        if self._cache.is_new("inputs", inputs):
-            # A drag needs the processor, and two surveys at once would take twice the time and the memory.
-            if workspace.in_gesture or open_level.worker.busy:
-                self.worker.cancel()
+        """This runs on every frame of a drag, so it only notes that there is work to do."""
+        workspace, open_level, in_drag = self.workspace, self.open_level, self.workspace.document.in_gesture
+        (before, was_in_drag), self._followed = self._followed, (workspace.preset, in_drag)
+        if not was_in_drag and (in_drag or workspace.preset != before):
+            workspace.results_before_edit = dict(self._results)
+        files, sample = open_level.level_list.files, self._sample_path
+        if self._cache.is_new("files", (files, sample)):
+            self._follow_files(files, sample)
+        if self._cache.is_new("inputs", (workspace.preset, in_drag, files, sample, self._cancelled_path)):
             self._look_again()
+        if self._cache.is_new("aside", (workspace.variant, workspace.game, open_level.phase, open_level.is_played)):
+            workspace.set_coverage(workspace.coverage._replace(aside=self._aside()))
+            if not open_level.worker.busy:
+                self.store.make_room({open_level.path, *self._workers.here})
+
+    @property
+    def _sample_path(self) -> str:
+        """That of a sample which was only looked at. Its problems are listed, but it is no part of the game."""
+        saved = self.open_level.level_list.saved
+        return saved[-1].path if len(saved) > len(self.workspace.preset.levels) else ""
+
+    @property
+    def _cancelled_path(self) -> str:
+        """The designer has cancelled the open level's survey, which judging it here would only begin again."""
+        path, phase = self.open_level.path, self.open_level.phase
+        return (
+            path if isinstance(phase, Stopped) and phase is not self._overruled and path in self._workers.here else ""
+        )
+
+    def _follow_files(self, files: LevelFiles, sample: str) -> None:
+        earlier, earlier_here = self._files.paths, set(self._workers.here)
+        self._files = files
+        self._game_files = game_files = files._replace(paths=tuple(path for path in files.paths if path != sample))
+        if len(game_files.paths) > 1:
+            here = {sample} - {""}
+        else:
+            here = set(files.paths)
+            if not earlier_here.issuperset(earlier):
+                self._replace_workers()  # which ends processes that have nothing left to do
+        self._workers.here = {path: self.store.file(path) for path in here}
+        # A file's surveys stay where they were made, so one that goes to another judge starts again.
+        for path in (gone := set(earlier) - set(files.paths)) | (here ^ earlier_here):
+            self._judged.pop(path, None)
+            self._workers.forget(path)
+        self._results = {path: result for path, result in self._results.items() if path not in gone}
+        self.store.keep_only(self.store.files.keys() - gone)  # nothing would tell of a change to them any more
+        has_levels = bool(self.workspace.preset.levels)
+        self.workspace.judge_game = partial(judge_game, game_files, self._workers) if has_levels else None
+        self.worker.cancel()
+        self._report_soon()
+        self.store.changed.emit()
+
+    def _replace_workers(self) -> None:
+        self.worker.clean_up(self._workers.close)
+        self._workers = WindowWorkers()
+
+    def _forget_file(self, path: str) -> None:
+        if path in self._workers.here:
+            self._workers.here = {**self._workers.here, path: self.store.file(path)}
+        self.worker.cancel()
+        self._workers.forget(path)
+        self._judged.pop(path, None)
+        self._outdated.add(path)
+        self._look_again()
+
+    # Rounds
 
     def _look_again(self) -> None:
-        self._rest.start()
-        self.workspace.set_coverage(self.workspace.coverage._replace(busy=bool(self.open_level.entries)))
+        # During a drag, the round in hand is left to finish. Cancelling it at every step would never give an answer.
+        if not (self.workspace.document.in_gesture and self._round_is_in_drag):
+            self.worker.cancel()
+        if not (self._round_is_in_drag and self._rest.isActive()):
+            self._rest.start(_REST_MILLISECONDS)
+        self._needs_round, self._round_is_in_drag = True, self.workspace.document.in_gesture
+        coverage, has_levels = self.workspace.coverage, bool(self.open_level.level_list.saved)
+        is_slow = coverage.is_slow and not self._is_stopped
+        self.workspace.set_coverage(coverage._replace(busy=has_levels, is_slow=is_slow, is_stopped=self._is_stopped))
 
-    def _check_next(self) -> None:
+    def _start_round(self) -> None:
+        if self.worker.busy or not self._needs_round:
+            return
+        # The same survey twice at once would take twice the time and the memory.
+        if self._workers.here and (self.open_level.worker.busy or self.assessing.worker.busy) and not self._is_stopped:
+            self._rest.start(_REST_MILLISECONDS)
+            return
+        self._needs_round = False
+        if not self._files.paths:
+            self._report()
+            return
+        check = CheckRound(
+            preset=self.open_level.level_list.preset,
+            paths=self._files.paths,
+            earlier=dict(self._judged),
+            open_path=self.open_level.path,
+            left_alone=set(self._files.paths) if self._is_stopped else {self._cancelled_path},
+            in_drag=self._round_is_in_drag,
+        )
+        self.worker.start(partial(check.run, self._workers))
+        self._late.start(_LATE_MILLISECONDS)
+
+    def _found(self, found: RoundPlan | Judged) -> None:
+        if isinstance(found, RoundPlan):
+            self._due, self._outdated = set(found.due), (self._outdated & found.due) | found.slow
+        else:
+            path = found.result.job.path
+            self._results[path], self._judged[path] = found.result, found
+            self._due.discard(path)
+            self._outdated.discard(path)
+        self._report_soon()
+
+    def _mark_late(self) -> None:
         if self.worker.busy:
-            return
-        if self.workspace.in_gesture or self.open_level.worker.busy or self.assessing.busy:
-            self._rest.start()
-            return
-        preset, paths = self.open_level.preset, self._paths
-        self.store.keep_only(paths)
-        self._pins = {path: pins for path, pins in self._pins.items() if path in paths}
-        due = [path for path in paths if self._is_due(preset, path)]
-        self._asked_for &= set(due)
-        self._findings = {
-            path: found
-            for path, found in self._findings.items()
-            if path in due or (path in paths and self._is_current(found.check, preset))
-        }
-        self.store.make_room(self.open_level.path)
-        if due:
-            path = self.open_level.path if self.open_level.path in due else due[0]
-            self._running = check = _Check(preset, self.store.file(path))
-            shown = self.open_level.inputs
-            self.worker.start(lambda progress: _run(check, shown, progress))
-        self._report()
-
-    def _is_current(self, check: _Check, preset: Preset) -> bool:
-        return check.preset == preset and check.file is self.store.files.get(check.file.path)
-
-    def _is_due(self, preset: Preset, path: str) -> bool:
-        if path in self._findings and self._is_current(self._findings[path].check, preset):
-            return False
-        if path in self._asked_for:
-            return True
-        if path == self.open_level.path:
-            return not isinstance(self.open_level.phase, Stopped)
-        if (file := self.store.files.get(path)) and file.is_surveyed:
-            return True
-        if path in self._pins and file:
-            return self._pins[path].check.pin_inputs != _Check(preset, file).pin_inputs
-        return bool(pins_in(preset, path))
-
-    def _found(self, result: _Pins | _Findings) -> None:
-        path = result.check.file.path
-        if isinstance(result, _Findings):
-            self._findings[path] = result
-            if result.check.file is self.store.files.get(path):
-                self._asked_for.discard(path)
-            return
-        self._pins[path], before = result, self.workspace.measured
-        self._report()
-        if note := moved_pins_note(before, self.workspace.measured):
-            self.workspace.notice.emit(note)
+            self._is_late = True
+            self._outdated |= self._due
+            self._report_soon()
 
     def _finished(self, error: FallDamageError | None) -> None:
-        if error and (check := self._running):
-            failure = Problem("level-missing", f"{check.file.path}: {error}", ("levels", check.rows[0]), severe=True)
-            self._pins[check.file.path] = _Pins(check, [], [])
-            self._found(_Findings(check, [failure]))
-        self.store.changed.emit()  # the file may only now have named the others that it uses
-        self._check_next()
+        if error:  # not of any one level, so trying again by itself would fail again
+            self._is_stopped = True
+            self.workspace.notice.emit(f"Checking the levels has stopped. {error}")
+        self._is_late = False
+        self._outdated |= self._due
+        if self._needs_round:
+            self._rest.start(_REST_MILLISECONDS)
+        self._report()
+
+    # Reporting
+
+    def _report_soon(self) -> None:
+        if not self._reporting.isActive():
+            self._reporting.start(self._report_gap)
 
     def _report(self) -> None:
-        preset, problems = self.open_level.preset, list[Problem]()
-        if any(drop.ledge for drop in preset.drops):
-            from falldamage.analysis.level_checks import pins_without_level  # SciPy loads only once there is a level
+        self._reporting.stop()
+        began, workspace, level_list = time.perf_counter(), self.workspace, self.open_level.level_list
+        results, earlier = dict(self._results), workspace.whole_game
+        if not workspace.preset.levels:
+            workspace.set_whole_game(None)
+        elif self._cache.is_new("game", (workspace.preset, self._game_files, results)) or earlier is None:
+            workspace.set_whole_game(WholeGame(workspace.preset, self._game_files, results))
+        if not workspace.document.in_gesture:  # each of these redraws the whole window
+            self._report_problems(results)
+            for path, result in results.items():
+                if result.uses:  # a file that cannot be read for the moment keeps its rooms
+                    level_list.set_rooms(path, result.rooms)
+            self.store.changed.emit()
+        workspace.set_coverage(self._coverage())
+        self._report_gap = max(_REPORT_MILLISECONDS, int(1000 * (time.perf_counter() - began) / _REPORTING_SHARE))
 
-            problems += pins_without_level(preset)
-        for path, title in file_titles(preset.levels).items():
-            found = [*(self._pins[path].problems if path in self._pins else ())]
-            found += self._findings[path].problems if path in self._findings else ()
-            # The document's paths are absolute, and would push the cause out of sight.
-            problems += [replace(problem, message=problem.message.replace(path, title)) for problem in found]
-        problems.sort(key=lambda problem: not problem.is_error)
-        self.workspace.set_measured_pins([pin for pins in self._pins.values() for pin in pins.measured])
-        self.workspace.set_file_problems("levels", problems)
-        self.workspace.set_coverage(
-            Coverage(frozenset(self._findings), self.busy, bool(self._asked_for), self._aside())
-        )
+    def _report_problems(self, results: dict[str, FileResult]) -> None:
+        workspace, before = self.workspace, self.workspace.measured
+        workspace.set_measured_pins([pin for result in results.values() for pin in _pins_of(result)])
+        if note := moved_pins_note(before, workspace.measured):
+            workspace.notice.emit(note)
+        if not self._is_working:  # nothing is on its way to replace what is out of date
+            results = {path: result for path, result in results.items() if path not in self._outdated}
+        game = WholeGame(self.open_level.level_list.preset, self._files, results)
+        problems = [*game.pin_problems(), *game.level_problems(partial(_short_name, game))]
+        workspace.set_file_problems("levels", sorted(problems, key=lambda problem: not problem.is_error))
+
+    def _coverage(self) -> Coverage:
+        checked = frozenset(self._results.keys() - self._outdated)
+        counts = {path: _levels_in(self._results.get(path)) for path in self._game_files.paths}
+        unchecked = sum(count for path, count in counts.items() if path not in checked)
+        is_busy = self._is_working and bool(self._files.paths)
+        is_slow = is_busy and not self._is_stopped and (self._is_late or unchecked > 0)
+        return Coverage(checked, sum(counts.values()), unchecked, is_busy, is_slow, self._is_stopped, self._aside())
 
     def _aside(self) -> str:
         workspace, open_level = self.workspace, self.open_level
@@ -209,28 +288,24 @@ class LevelChecks(QObject):
         if not open_level.is_played:
             name = class_name(workspace.preset, workspace.variant)
             return f"The classes that play pass. The level is shown as {name}, who does not play it."
-        if open_level.path and open_level.path not in self._findings:
+        if open_level.path and (open_level.path not in self._results or open_level.path in self._outdated):
             return "The open level has not been checked."
         return ""
 
-    def start_afresh(self) -> None:
-        self.worker.cancel()
-        self._pins, self._findings, self._asked_for = {}, {}, set()
-        self._cache.clear()
+
+def _pins_of(result: FileResult) -> Iterator[MeasuredPin]:
+    return (MeasuredPin(result.job.preset.drops[row], measured) for row, measured in result.pins)
 
 
-def _run(check: _Check, shown: SurveyInputs | None, progress: Progress) -> Iterator[_Pins | _Findings]:
-    """On the worker's thread. `shown` names the survey on show, which is kept even if no class needs it."""
-    from falldamage.analysis.level_checks import level_problems, measure_pins_in  # SciPy loads only with a level
+def _levels_in(result: FileResult | None) -> int:
+    return len({(standing.key.room, standing.key.twin) for standing in result.standings}) if result else 1
 
-    preset, file = check.preset, check.file
-    file.keep_only([*inputs_for_checks(preset, file.path), *filter(None, [shown])])
 
-    def survey_of(settings: LevelSettings) -> Survey:
-        return file.survey(SurveyInputs.of(preset, settings), progress).survey
+def _short_name(game: WholeGame, path: str) -> str:
+    """The document's paths are absolute, and would push the cause out of sight. A pattern keeps its last folder."""
+    return game.file_titles.get(path) or pattern_title(path)
 
-    measured, lost = measure_pins_in(preset, file.path, survey_of)
-    yield _Pins(
-        check, [MeasuredPin(preset.drops[row], measured.drops[row]) for row in pins_in(preset, file.path)], lost
-    )
-    yield _Findings(check, [each for row in check.rows for each in level_problems(preset, row, survey_of, progress)])
+
+def pattern_title(pattern: str) -> str:
+    """Such as "levels/*.tmx"."""
+    return pattern.removeprefix(PurePosixPath(fixed_part(pattern)).parent.as_posix()).lstrip("/")

@@ -1,122 +1,92 @@
-"""Levels that have been read, and their surveys, which the open level and the checks share."""
+"""Levels that the window itself has read, and their surveys. The open level and the checks share them."""
 
-from collections.abc import Collection, Iterator
-from pathlib import Path
+from collections.abc import Collection, Iterator, Sequence
 
 from PySide6.QtCore import QObject, Signal
 
-from falldamage import FallDamageError, Preset
+from falldamage import Preset
 from falldamage.analysis.pins import pin_settings, pins_in
+from falldamage.analysis.whole_game.surveys import FileSurveys
 from falldamage.levels.level import Level
-from falldamage.levels.progress import Cancelled, Progress, stage
-from falldamage.levels.readers.formats import read_level
+from falldamage.levels.progress import Progress, stage
 from falldamage.levels.survey import SurveyInputs
+from falldamage.model.level_entries import Room, entries_of_file
 from falldamage.model.playing import as_played_by, players_of
-from falldamage_editor.state.level.entries import rows_of_file
 from falldamage_editor.state.level.surveyed import Surveyed
 
-MOST_NODES = 60_000
-"""How many graph nodes are kept for the levels that are not open. Each takes 2 to 20 kB in a real level."""
+_MOST_BYTES = 150 * 2**20
+_MOST_FILES = 8
+"""Both are for the levels that were open earlier, which are kept so that going back to one is quick."""
 _READING_SHARE, _PICTURES_SHARE = 0.25, 0.2  # of the progress
 
 
-class SurveyedFile:
-    """One reading of a level file, which workers fill in. It touches no Qt object.
-
-    When the file changes, a new SurveyedFile replaces this one, so a late worker cannot spoil the new results.
-    """
+class SurveyedFile(FileSurveys):
+    """A file's surveys, and the pictures of those that were shown. Workers fill it in, so it touches no Qt object."""
 
     def __init__(self, path: str, level: Level | None = None) -> None:
-        self.path, self.level = path, level
-        self.uses: tuple[Path, ...] = ()
-        """Once it has been read: every file whose change outdates it, such as its tilesets and models."""
-        self._results: list[tuple[SurveyInputs, Surveyed | FallDamageError]] = []
-
-    @property
-    def is_surveyed(self) -> bool:
-        return bool(self._results)
-
-    @property
-    def nodes(self) -> int:
-        return sum(len(each.survey.graph.nodes.kind) for _, each in self._results if isinstance(each, Surveyed))
-
-    def read(self, progress: Progress) -> Level:
-        if (level := self.level) is None:
-            self.level = level = read_level(self.path, progress)
-            self.uses, self._results = level.files, []  # forget any earlier failures to read it
-        return level
+        super().__init__(path, level)
+        self.shown: tuple[SurveyInputs, ...] = ()
+        """Those of the survey on show, which is worth keeping even if no class needs it."""
+        self._pictured: list[tuple[SurveyInputs, Surveyed]] = []
 
     def prepare_to_show(self, inputs: SurveyInputs, progress: Progress) -> Iterator[Level | Surveyed]:
         """The slow work behind the open level. Yields the level, and then its survey."""
-        read_by = 0 if self.level else _READING_SHARE
+        self.shown, read_by = (inputs,), 0 if self.level else _READING_SHARE
         yield (level := self.read(stage(progress, 0, read_by)))
         surveyed_by = 1 - _PICTURES_SHARE * level.is_3d
-        surveyed = self.survey(inputs, stage(progress, read_by, surveyed_by))
+        survey = self.survey(inputs, stage(progress, read_by, surveyed_by))
+        surveyed = next((each for _, each in self._pictured if each.survey is survey), None)
+        if surveyed is None:
+            surveyed = Surveyed(survey)
+            self._pictured = [*self._pictured, (inputs, surveyed)]
         surveyed.prepare_pictures(stage(progress, surveyed_by, 1))
         yield surveyed
 
-    def survey(self, inputs: SurveyInputs, progress: Progress) -> Surveyed:
-        """Classes that share a body and moves have equal `inputs`, and get the same survey, or the same error."""
-        result = next((each for earlier, each in self._results if earlier == inputs), None)
-        if result is None:
-            result = self._attempt(inputs, progress)
-            self._results = [*self._results, (inputs, result)]
-        if isinstance(result, FallDamageError):
-            raise result.with_traceback(None)
-        return result
-
-    def _attempt(self, inputs: SurveyInputs, progress: Progress) -> Surveyed | FallDamageError:
-        try:
-            return Surveyed(inputs.survey(self.read(progress), progress=progress))
-        except Cancelled:
-            raise
-        except FallDamageError as error:
-            return error
-
     def keep_only(self, wanted: Collection[SurveyInputs]) -> None:
-        self._results = [(inputs, result) for inputs, result in self._results if inputs in wanted]
-
-    def release(self) -> None:
-        self.level, self._results = None, []
+        super().keep_only(wanted)
+        self._pictured = [(inputs, surveyed) for inputs, surveyed in self._pictured if inputs in wanted]
 
 
 class SurveyStore(QObject):
     changed = Signal()
-    """A file has come, gone or been replaced."""
+    """A file has come, gone or been replaced, or may only now have named the others that it uses."""
+    renewed = Signal(str)
+    """What was known of this path no longer holds."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.files: dict[str, SurveyedFile] = {}
-        """By path."""
+        """By path, the oldest first."""
 
     def file(self, path: str) -> SurveyedFile:
-        return self.files.get(path) or self.renew(path)
+        if path not in self.files:
+            self.files[path] = SurveyedFile(path)
+            self.changed.emit()
+        return self.files[path]
 
-    def renew(self, path: str) -> SurveyedFile:
+    def renew(self, path: str) -> None:
         """Forget what was read, since the file may have changed."""
-        self.files[path] = file = SurveyedFile(path)
-        self.changed.emit()
-        return file
+        if self.files.pop(path, None):
+            self.file(path)
+        self.renewed.emit(path)
 
     def keep_only(self, paths: Collection[str]) -> None:
         if any(path not in paths for path in self.files):
             self.files = {path: file for path, file in self.files.items() if path in paths}
             self.changed.emit()
 
-    def make_room(self, open_path: str) -> None:
-        """Let go of the largest levels until the rest fit in memory. The open one always stays."""
-        others = sorted((file for path, file in self.files.items() if path != open_path), key=lambda file: file.nodes)
-        while sum(file.nodes for file in others) > MOST_NODES:
-            others.pop().release()
+    def make_room(self, in_use: Collection[str]) -> None:
+        """Let go of the oldest levels until the rest fit in memory. Those `in_use` always stay."""
+        others = [file for path, file in self.files.items() if path not in in_use][-_MOST_FILES:]
+        while sum(file.size for file in others) > _MOST_BYTES:
+            others.pop(0)
+        self.keep_only({*in_use, *(file.path for file in others)})
 
 
-def inputs_for_pins(preset: Preset, path: str) -> list[SurveyInputs]:
-    entries = (pin_settings(preset, preset.drops[row]) for row in pins_in(preset, path))
-    return [SurveyInputs.of(preset, entry) for entry in entries if entry]
-
-
-def inputs_for_checks(preset: Preset, path: str) -> list[SurveyInputs]:
-    """Of every survey of one file that the preset's classes and pins need."""
-    entries = [preset.levels[row] for row in rows_of_file(preset, path)]
-    played = [as_played_by(entry, variant) for entry in entries for variant in players_of(preset, entry)]
-    return [*(SurveyInputs.of(preset, entry) for entry in played), *inputs_for_pins(preset, path)]
+def inputs_for_checks(preset: Preset, path: str, rooms: Sequence[Room] = ()) -> list[SurveyInputs]:
+    """Of every survey of one file that the preset's classes and pins need. `rooms` are the file's."""
+    entries = tuple(entry.settings for entry in entries_of_file(preset.levels, path, rooms))
+    its_own = preset.model_copy(update={"levels": entries})
+    played = [as_played_by(entry, variant) for entry in entries for variant in players_of(its_own, entry)]
+    pinned = (pin_settings(its_own, preset.drops[row], rooms) for row in pins_in(preset, path))
+    return [SurveyInputs.of(preset, entry) for entry in (*played, *pinned) if entry]

@@ -26,27 +26,27 @@ class ProblemsPanel(View):
 
     def refresh(self) -> None:
         workspace, coverage = self.workspace, self.workspace.coverage
-        paths = {entry.path for entry in workspace.preset.levels}
-        unchecked = len(paths - coverage.checked)
         self.list.show_problems(problems := workspace.problems)
         self.more.setVisible(len(problems) > self.list.most)
-        self.summary.setText(self._summary(len(paths), unchecked))
+        self.summary.setText(self._summary())
         self.summary.setVisible(bool(self.summary.text()))
-        self.check.setVisible(unchecked > 0 and not coverage.checking_all)
-        self.stop.setVisible(coverage.checking_all)
+        self.check.setVisible(coverage.can_go_on)
+        self.stop.setVisible(coverage.is_slow)
 
     def _list_more(self) -> None:
         self.list.most *= 2
         self.refresh()
 
-    def _summary(self, levels: int, unchecked: int) -> str:
-        workspace = self.workspace
-        if unchecked:
-            which = "The level" if levels == 1 else f"{unchecked} of {levels} levels"
-            lead = "Checking… " if workspace.coverage.checking_all else ""
+    def _summary(self) -> str:
+        workspace, coverage = self.workspace, self.workspace.coverage
+        if unchecked := coverage.unchecked:
+            which = "The level" if coverage.levels == 1 else f"{unchecked:,} of {coverage.levels:,} levels"
+            lead = "" if coverage.can_go_on else "Checking… "
             return f"{lead}{which} {'has' if unchecked == 1 else 'have'} not been checked yet."
         if workspace.problems:
-            return ""
-        if workspace.coverage.busy:
+            return "Checking…" if coverage.is_slow else ""
+        if coverage.busy or (workspace.preset.levels and workspace.whole_game is None):
             return "Checking…"
-        return workspace.coverage.aside or "✓ No problems."
+        if workspace.preset.levels and not coverage.levels:
+            return "There is no level to check, since every file is passed over."
+        return coverage.aside or "✓ No problems."
