@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from falldamage.levels.level import Floats
+from falldamage.levels.level import Floats, Frame
 from falldamage.levels.results import Survey
 from falldamage.levels.ways.assessment import Assessment
 from falldamage.levels.ways.finding import Finding
@@ -17,17 +17,17 @@ def assessment_record(survey: Survey, assessment: Assessment) -> dict[str, Any]:
     return {
         "verdict": assessment.verdict.value,
         "answer": list(assessment.answer),
-        "starts": _points(survey, survey.starts),
-        "goals": _points(survey, survey.goals),
-        "bounds": np.sort(_points(survey, survey.solid_bounds), axis=0).tolist(),
+        "starts": _points(survey.frame, survey.starts),
+        "goals": _points(survey.frame, survey.goals),
+        "bounds": np.sort(_points(survey.frame, survey.solid_bounds), axis=0).tolist(),
         "ways": {"cheapest": _way(survey, assessment.cheapest), "shortest": _way(survey, assessment.shortest)},
-        "findings": [_finding(survey, finding) for finding in findings if not finding.accepted],
-        "accepted": [_finding(survey, finding) for finding in findings if finding.accepted],
+        "findings": [finding_record(survey.frame, finding) for finding in findings if not finding.accepted],
+        "accepted": [finding_record(survey.frame, finding) for finding in findings if finding.accepted],
     }
 
 
-def _points(survey: Survey, points: Floats) -> list[Any]:
-    return list((survey.frame.to_own_axes(points).round(5) + 0.0).tolist())
+def _points(frame: Frame, points: Floats) -> list[Any]:
+    return list((frame.to_own_axes(points).round(5) + 0.0).tolist())
 
 
 def _way(survey: Survey, way: Way | None) -> dict[str, Any] | None:
@@ -36,8 +36,8 @@ def _way(survey: Survey, way: Way | None) -> dict[str, Any] | None:
     moves = [
         {
             "kind": move.kind.value,
-            "from": _points(survey, move.start),
-            "to": _points(survey, move.end),
+            "from": _points(survey.frame, move.start),
+            "to": _points(survey.frame, move.end),
             "length": round(move.length, 5),
             "fallHeight": round(move.fall_height, 5),
             "damage": round(move.damage, 9),
@@ -49,12 +49,12 @@ def _way(survey: Survey, way: Way | None) -> dict[str, Any] | None:
     return {"damage": round(way.damage, 9), "length": round(way.length, 5), "moves": moves}
 
 
-def _finding(survey: Survey, finding: Finding) -> dict[str, Any]:
+def finding_record(frame: Frame, finding: Finding) -> dict[str, Any]:
     return {
         "id": finding.id,
         "message": finding.message,
-        "at": _points(survey, finding.at),
-        "position": list(survey.frame.position(finding.at)),
+        "at": _points(frame, finding.at),
+        "position": list(frame.position(finding.at)),
         "part": finding.part,
         "cost": None if finding.cost is None else round(finding.cost, 9),
     }
