@@ -6,7 +6,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 
 from falldamage.model.units import tidy
 from falldamage.rule.curve import Band, Curve
@@ -38,6 +38,8 @@ class PixelLayer(pg.GraphicsObject):  # type: ignore[misc]
 
     def __init__(self, z: int) -> None:
         super().__init__()
+        self.kept_free = 0.0
+        """The pixels at the bottom that belong to the levels' marks, and are no part of the area to draw in."""
         self.setZValue(z)
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
 
@@ -49,10 +51,14 @@ class PixelLayer(pg.GraphicsObject):  # type: ignore[misc]
         super().viewTransformChanged()
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        to_scene = self.sceneTransform()
-        painter.setTransform(to_scene.inverted()[0], True)
+        painter.setTransform(self.sceneTransform().inverted()[0], True)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        self.draw(painter, to_scene.mapRect(self.boundingRect()), lambda x, y: to_scene.map(QPointF(x, y)))
+        self.draw(painter, *self.in_pixels())
+
+    def in_pixels(self) -> tuple[QRectF, ToPixels]:
+        to_scene = self.sceneTransform()
+        area = to_scene.mapRect(self.boundingRect()).adjusted(0, 0, 0, -self.kept_free)
+        return area, lambda x, y: to_scene.map(QPointF(x, y))
 
     def draw(self, painter: QPainter, area: QRectF, pixel: ToPixels) -> None:
         raise NotImplementedError
@@ -66,7 +72,7 @@ class Bands(PixelLayer):
         self.bands: list[Band] = []
         self.levels: list[float] = []
         self.uprights: list[tuple[float, str]] = []
-        """Lines that lead down from the handles of Safe and Deadly Height, each with its colour."""
+        """Lines at the handles of Safe and Deadly Height and at the ends of the levels' room, each with its colour."""
 
     def draw(self, painter: QPainter, area: QRectF, pixel: ToPixels) -> None:
         font = QFont(painter.font())
@@ -139,7 +145,11 @@ class DropLine(pg.InfiniteLine):  # type: ignore[misc]
         self.setCursor(Qt.CursorShape.SizeHorCursor)
         self.setToolTip(tip("Drag to change the height of the drop."))
         self.setZValue(5)
-        self.setSpan(0, 0.93)  # clear of the bands' names
+        self.begin_at(0)
+
+    def begin_at(self, share: float) -> None:
+        """`share` is of the plot's height, from the bottom."""
+        self.setSpan(share, 0.93)  # clear of the bands' names
 
     def mouseDragEvent(self, event: Any) -> None:
         _drag(self, event, self.gesture, False, self.per_value, self.offset)
@@ -176,8 +186,8 @@ class ReadOut(PixelLayer):
         self.text, self.point = text, (x, y)
         self.update()
 
-    def box(self, painter: QPainter, area: QRectF, pixel: ToPixels) -> QRectF:
-        return read_out_box(painter, self.text, pixel(*self.point), area, [pixel(*each) for each in self.obstacles])
+    def box(self, metrics: QFontMetrics, area: QRectF, pixel: ToPixels) -> QRectF:
+        return read_out_box(metrics, self.text, pixel(*self.point), area, [pixel(*each) for each in self.obstacles])
 
     def draw(self, painter: QPainter, area: QRectF, pixel: ToPixels) -> None:
         at = pixel(*self.point)
@@ -187,7 +197,7 @@ class ReadOut(PixelLayer):
         painter.setPen(QPen(QColor(colors().canvas), 2))
         painter.setBrush(QColor(colors().accent))
         painter.drawEllipse(at, 5, 5)
-        box = self.box(painter, area, pixel)
+        box = self.box(painter.fontMetrics(), area, pixel)
         painter.setPen(QColor(colors().border))
         painter.setBrush(QColor(colors().panel))
         painter.drawRoundedRect(box, 4, 4)
@@ -195,9 +205,11 @@ class ReadOut(PixelLayer):
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, self.text)
 
 
-def read_out_box(painter: QPainter, text: str, at: QPointF, area: QRectF, obstacles: Sequence[QPointF] = ()) -> QRectF:
+def read_out_box(
+    metrics: QFontMetrics, text: str, at: QPointF, area: QRectF, obstacles: Sequence[QPointF] = ()
+) -> QRectF:
     """Below and to the right of the point if there is room. Otherwise above and to the left, as low as is free."""
-    width = painter.fontMetrics().horizontalAdvance(text) + 16
+    width = metrics.horizontalAdvance(text) + 16
     below = QRectF(at.x() + 12, at.y() + 10, width, 24)
     boxes = [below] if below.right() <= area.right() and below.bottom() <= area.bottom() - 8 else []
     for lift in (34, 58, 82, 106):

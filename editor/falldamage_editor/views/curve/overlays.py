@@ -29,6 +29,8 @@ class OverlayInputs(NamedTuple):
     avoid: list[tuple[str, float, float]]
     obstacles: list[tuple[float, float]]
     """The points that the read-out's box avoids. That box is the first of `avoid`."""
+    callout: QRectF
+    """In pixels. Labels keep clear of it too."""
 
 
 class Overlays(PixelLayer):
@@ -54,9 +56,11 @@ class Overlays(PixelLayer):
             painter.setPen(QPen(QColor(series_color(overlay.slot)), 1))  # a wider pen is many times slower
             painter.drawPolyline(QPolygonF(line))
         (text, x, y), *others = scene.avoid
-        taken = [read_out_box(painter, text, pixel(x, y), area, [pixel(*each) for each in scene.obstacles])]
-        taken += [read_out_box(painter, text, pixel(x, y), area) for text, x, y in others]
-        labels = Labels(painter, area, taken)
+        taken = [
+            read_out_box(painter.fontMetrics(), text, pixel(x, y), area, [pixel(*each) for each in scene.obstacles])
+        ]
+        taken += [read_out_box(painter.fontMetrics(), text, pixel(x, y), area) for text, x, y in others]
+        labels = Labels(painter, area, [*taken, scene.callout])
         own = _along(curve_line(scene.own, scene.per_metre, scene.full, area, pixel), area)
         ends = (pixel(0, 0).y(), pixel(0, scene.full).y())
         for overlay, line in zip(scene.overlays, lines, strict=True):

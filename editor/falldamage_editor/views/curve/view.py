@@ -1,10 +1,11 @@
 """The damage curve, with handles on the numbers that shape it."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtWidgets import QMenu
 
 from falldamage import Preset
@@ -14,7 +15,7 @@ from falldamage.simulation.flight import Flight
 from falldamage_editor.state.bindings import DropBinding
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.views.curve.handles import make_handles, place_handles
-from falldamage_editor.views.curve.items import Bands, DropLine, ReadOut
+from falldamage_editor.views.curve.items import Bands, DropLine, ReadOut, curve_line
 from falldamage_editor.views.curve.markers import DropMarkers, drop_markers
 from falldamage_editor.views.curve.overlays import Overlay, OverlayInputs, Overlays
 from falldamage_editor.views.curve.points import PointEditor
@@ -32,12 +33,18 @@ from falldamage_editor.widgets.plot import Plot
 from falldamage_editor.widgets.snapping import dragged_to
 from falldamage_editor.widgets.view import View
 
+if TYPE_CHECKING:
+    from falldamage_editor.views.curve.demands.layer import DemandLayer
+
 _HINTS = ("Double-click adds a point. Drag the line to bend it.", "Double-click adds a point")
 _MOST_OVERKILL = 3
 """The plot grows for a point past full health, up to this many times that."""
 _HEADROOM = 50
 """With a Damage Curve: the pixels above the most damage, for the bands' names and the handles."""
 _HANDLES_BELOW_TOP_PIXELS = 29
+_ABOVE_LANE = 6
+"""The pixels under the line of no damage that still belong to the curve, where the levels' marks begin."""
+_AROUND_A_DOT = QRectF(-11, -11, 22, 22)
 
 
 class CurveView(View):
@@ -69,6 +76,8 @@ class CurveView(View):
         top = row(*texts, self.frame_button, self.show_button, margins=(16, 0, 14, 0), grow=texts)
         top.addStrut(self.frame_button.sizeHint().height())  # so that the plot stays still when a button appears
         self.setLayout(column(top, self.plot, spacing=0))
+        self.demands: DemandLayer | None = None
+        """What the levels demand, once there have been levels."""
         self._follows = True
         """The view follows the curve until the designer pans or zooms."""
         self._hover: float | None = None
@@ -78,12 +87,29 @@ class CurveView(View):
         self.plot.box.sigResized.connect(self._changed)
         self.plot.scene().sigMouseMoved.connect(self._hovered)
         workspace.document.replaced.connect(self.frame)
+        workspace.whole_game_changed.connect(self._levels_changed)
 
     def frame(self) -> None:
         self._axes, self._follows = (0.0, 0.0, 0.0), True
         self.refresh()
 
+    def _levels_changed(self) -> None:
+        self._follow_levels()
+        if not self.workspace.in_gesture:  # a drag keeps the marks that it began with
+            self._changed()
+
+    def _follow_levels(self) -> None:
+        if self.demands:
+            self.demands.history.catch_up()
+        elif self.workspace.whole_game:
+            from falldamage_editor.views.curve.demands.layer import DemandLayer
+
+            self.demands = DemandLayer(self.workspace, self.plot, self.handles, self.points)
+            self.setTabOrder(self.show_button, self.demands.marks_button)
+            self.setTabOrder(self.demands.marks_button, self.demands.others_button)
+
     def refresh(self) -> None:
+        self._follow_levels()
         workspace = self.workspace
         judge, scale = workspace.preset_judge(workspace.variant), workspace.preset.units.per_metre
         curve, full = judge.curve(), judge.full_health
@@ -107,12 +133,36 @@ class CurveView(View):
         raised = (self.handles[name] for name in ("safe_height", "deadly_height") if self.points.places)
         self.bands.uprights = [(handle.x(), handle.color) for handle in raised if handle.isVisible()]
         self._show_drop()
+        if self.demands:
+            self._show_demands(self.demands, curve, scale, full)
         reading = self._reading(self._drop_height(), workspace.drop.modifiers) if overlays else ("", 0.0, 0.0)
         avoid = [reading, *((m.text, m.x, m.y) for m in self.markers.markers[:20])]
-        scene = OverlayInputs(overlays, scale, full, colors(), curve, avoid, self.read_out.obstacles)
+        scene = OverlayInputs(
+            overlays, scale, full, colors(), curve, avoid, self.read_out.obstacles, self.markers.callout
+        )
         if workspace.in_gesture and (last := self.overlays.shown):  # labels move aside once the drag is over
-            scene = scene._replace(own=last.own, avoid=last.avoid, obstacles=last.obstacles)
+            scene = scene._replace(own=last.own, avoid=last.avoid, obstacles=last.obstacles, callout=last.callout)
         self.overlays.show_scene(scene)
+
+    def _show_demands(self, demands: "DemandLayer", curve: Curve, scale: float, full: float) -> None:
+        self.bands.uprights += demands.uprights()
+        demands.refresh()
+        if news := demands.news():
+            self.plot.box.updateMatrix()
+            area, pixel = self.read_out.in_pixels()
+            dots = [(each.x(), each.y()) for each in self.handles.values() if each.isVisible()]
+            taken = [_AROUND_A_DOT.translated(pixel(*dot)) for dot in (*dots, *self.read_out.obstacles)]
+            taken += [
+                self.read_out.box(self.fontMetrics(), area, pixel),
+                _AROUND_A_DOT.translated(pixel(*self.read_out.point)),
+            ]
+            if self.legend.isVisible():
+                taken.append(self.legend.boundingRect().translated(area.topLeft()))
+            line = curve_line(curve, scale, full, area, pixel)
+            demands.callout.say(news, pixel(*demands.edited_place()), area.adjusted(0, 22, 0, -20), taken, line)
+        else:
+            demands.callout.clear()
+        self.markers.callout = demands.callout.box
 
     def _label(self, played: Preset) -> None:
         if self.plot.restyle(f"Fall height ({played.units.name})", colors().canvas):
@@ -145,14 +195,21 @@ class CurveView(View):
         heights += [rule.deadly_height] if not shaped or shaped.deadly_kills else []
         heights += [check.fall_height for check in self.workspace.drop_checks]
         heights += [overlay.curve.highest_safe() or 0 for overlay in overlays]
+        heights += self.demands.worth_framing(max(heights)) if self.demands else []
         needed = max([max(heights) * scale, *(x for x, _ in self.points.places)])
         damages = [line.full_health for line in self.related.lines] + [marker.y for marker in self.markers.markers]
         top = max([full, *damages, *(min(y, full * _MOST_OVERKILL) for _, y in self.points.places)])
         right = self.plot.box.viewRange()[0][1]
         if self._axes[1:] != (full, top):
             self.bands.levels = self.points.levels = self.plot.mark_health(full, top)
-        headroom = _HEADROOM / max(self.plot.box.height() - _HEADROOM, _HEADROOM) if shaped else 0
-        self.plot.box.setYRange(-0.03 * top, (1 + max(0.14, headroom)) * top, padding=0)
+        lane = self.demands.pixels if self.demands else 0
+        above_lane = max(self.plot.box.height() - lane, 1)
+        headroom = _HEADROOM / max(above_lane - _HEADROOM, _HEADROOM) if shaped else 0
+        ceiling = (1 + max(0.14, headroom)) * top
+        self.plot.box.setYRange(-ceiling * lane / above_lane if lane else -0.03 * top, ceiling, padding=0)
+        for layer in (self.overlays, self.markers, self.read_out):
+            layer.kept_free = max(lane - _ABOVE_LANE, 0)
+        self.drop_line.begin_at(lane / (lane + above_lane))
         if self._axes[0] != scale or (self._follows and not right * 0.5 < needed < right * 0.95):
             self.plot.box.setLimits(xMin=-0.03 * needed, xMax=max(2e6 * scale, 2 * needed), minXRange=0.01 * scale)
             self.plot.box.setXRange(-0.02 * needed, needed * 1.3, padding=0)

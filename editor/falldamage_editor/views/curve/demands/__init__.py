@@ -1,0 +1,7 @@
+"""What the levels demand of the rule, on the curve. None of this is loaded until there are levels.
+
+history    which marks there are, and what the last edit did to them
+lane       the marks and the room between them, under the curve
+callout    what the last edit broke, beside its handle
+layer      joins them to the plot, with their menus and buttons
+"""

@@ -1,0 +1,75 @@
+"""What the last edit broke, in a box beside its handle."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+
+from falldamage_editor.state.cache import Cache
+from falldamage_editor.views.curve.items import PixelLayer, ToPixels
+from falldamage_editor.widgets.basics import unbroken
+from falldamage_editor.widgets.colors import colors
+
+_WIDEST, _PAD_X, _PAD_Y, _GAP = 290, 10, 6, 18  # pixels
+_WRAPPED = Qt.TextFlag.TextWordWrap.value
+# The places to try: how much of the box lies left of the handle, and how far above it (or below, if negative) it is.
+_ACROSS, _UP = (each.ravel() for each in np.meshgrid(np.linspace(-0.4, 1.4, 19), np.arange(-7.5, 8)))
+_STEP = 18
+# What counts against a place, in pixels of distance from the handle.
+_FOR_COVERING, _FOR_CROSSING_THE_CURVE, _FOR_MOVING = 1000, 170, 25
+
+
+class Callout(PixelLayer):
+    def __init__(self, font: QFont) -> None:
+        super().__init__(14)
+        self._font, self._cache = font, Cache()
+        self.text, self.box = "", QRectF()
+        self._handle, self._choice = QPointF(), -1
+        self.hide()
+
+    def clear(self) -> None:
+        self.text, self.box, self._choice = "", QRectF(), -1
+        self.hide()
+
+    def say(self, text: str, handle: QPointF, area: QRectF, taken: Sequence[QRectF], curve: Sequence[QPointF]) -> None:
+        """All in pixels. The box keeps within `area`, and as far as it can off what is `taken` and off the `curve`."""
+        handle = QPointF(min(max(handle.x(), area.left()), area.right()), max(handle.y(), area.top()))
+        widest = min(_WIDEST, area.width() - 2 * _PAD_X - 8)
+        size = self._cache.get("size", (text, widest), lambda: self._size_of(text, widest))
+        width, height = size.width(), size.height()
+        left = np.clip(handle.x() - _ACROSS * width, area.left() + 4, area.right() - width - 4)
+        away = _GAP + (np.abs(_UP) - 0.5) * _STEP
+        top = np.clip(handle.y() + np.where(_UP > 0, -away - height, away), area.top(), area.bottom() - height)
+        right, bottom = left + width, top + height
+
+        x0, y0, x1, y1 = np.array([each.getCoords() for each in taken]).T[:, :, None]
+        cost = ((x0 < right) & (x1 > left) & (y0 < bottom) & (y1 > top)).sum(axis=0) * float(_FOR_COVERING)
+        xs, ys = np.array([each.toTuple() for each in curve]).T
+        at_left, at_right = np.interp(left, xs, ys), np.interp(right, xs, ys)
+        crosses = (np.minimum(at_left, at_right) < bottom + 4) & (np.maximum(at_left, at_right) > top - 4)
+        cost += crosses * _FOR_CROSSING_THE_CURVE + (np.arange(len(cost)) != self._choice) * _FOR_MOVING
+        cost += np.hypot(np.clip(handle.x(), left, right) - handle.x(), np.clip(handle.y(), top, bottom) - handle.y())
+        cost += np.abs(_ACROSS - 0.5)  # of equally near places, the one most squarely over the handle
+        self._choice = best = int(cost.argmin())
+        self.text, self.box, self._handle = text, QRectF(round(left[best]), round(top[best]), width, height), handle
+        self.show()
+        self.update()
+
+    def _size_of(self, text: str, widest: float) -> QSizeF:
+        words = QFontMetricsF(self._font).boundingRect(QRectF(0, 0, widest, 0), _WRAPPED, unbroken(text))
+        return QSizeF(round(min(words.width(), widest)) + 1 + 2 * _PAD_X, round(words.height()) + 2 * _PAD_Y)
+
+    def draw(self, painter: QPainter, area: QRectF, pixel: ToPixels) -> None:
+        shades, box, handle = colors(), self.box, self._handle
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(shades.hurt), 1))
+        nearest = QPointF(
+            min(max(handle.x(), box.left() + 8), box.right() - 8), min(max(handle.y(), box.top()), box.bottom())
+        )
+        painter.drawLine(handle, nearest)
+        painter.setBrush(QColor(shades.warning_fill))
+        painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+        painter.setFont(self._font)
+        painter.setPen(QColor(shades.text))
+        painter.drawText(box.adjusted(_PAD_X, _PAD_Y, -_PAD_X, -_PAD_Y), _WRAPPED, unbroken(self.text))
