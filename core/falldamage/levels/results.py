@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from enum import IntEnum
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -13,6 +14,7 @@ from falldamage.errors import InputError
 from falldamage.levels.arrays import Ints
 from falldamage.levels.graph import NO_PART, Graph, LowJump
 from falldamage.levels.level import Floats, Frame, Level
+from falldamage.levels.memo import Memo
 from falldamage.levels.placing import Spring
 from falldamage.model.drops import Surface
 from falldamage.model.levels import LeavesBy, Role
@@ -160,6 +162,11 @@ class Survey:
     """Sentences on what was guessed or left out. The verdict stands in spite of them."""
     doubts: tuple[str, ...] = ()
     """Sentences on why this survey cannot tell whether there is a way, each with what it needs to tell."""
+
+    @cached_property
+    def memo(self) -> Memo:
+        """What has been worked out from it, and need not be again after a damage edit."""
+        return Memo()
 
     @property
     def flight(self) -> Flight:

@@ -1,8 +1,10 @@
 """What is wrong with a level: from a survey's graph and a damage rule to ways and findings.
 
-    network      the graph's edges, each with its price
+    roads        the graph's edges, and the lightest way along them
+    network      those edges, each with its price; `zones` are the nodes that lead to each other for free
     health       how much health arrives at each place, and how much it takes to go on from there
     search       the cheapest and the shortest way; `way` turns one into moves to read and to draw
+    demands      the fall that the level forces, and the fall that skips it, whatever they cost
     traps        places with no way on, and what would open them
     edges        deadly and bottomless ledges, gathered into places
     finding      what is reported, and how it is accepted; `wording` and `ledge_wording` have the sentences

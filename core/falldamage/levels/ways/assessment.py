@@ -15,6 +15,7 @@ from falldamage.levels.survey import played
 from falldamage.levels.ways.answer import BAD_START, NO_START, about_findings, about_ledges, about_ways, what_is_needed
 from falldamage.levels.ways.cures import Cure, Cures, curing_moves
 from falldamage.levels.ways.demanded import NO_DEMANDS, LevelDemands
+from falldamage.levels.ways.demands import SHORTCUT_SHARE, DemandSearch
 from falldamage.levels.ways.edges import deadly_places
 from falldamage.levels.ways.finding import TITLES, Finding, with_acceptance
 from falldamage.levels.ways.groundwork import bad_spawns, lost_points, unread_files
@@ -24,7 +25,7 @@ from falldamage.levels.ways.search import WaySearch
 from falldamage.levels.ways.stand_in import about_stand_in
 from falldamage.levels.ways.traps import TrapSearch
 from falldamage.levels.ways.verdict import Verdict
-from falldamage.levels.ways.way import Way, trace_way
+from falldamage.levels.ways.way import Way, taut_length, trace_way
 from falldamage.levels.ways.wording import Wording
 from falldamage.model.levels import LevelSettings
 from falldamage.model.preset import Preset
@@ -32,8 +33,6 @@ from falldamage.rule.landing import DEAD_AT
 from falldamage.simulation.judge import Judge, PresetJudge
 from falldamage.simulation.player import Use
 
-SHORTCUT_SHARE = 0.75
-"""A dearer way is a shortcut if it is at most this share of the cheapest way's length."""
 _SAME_LENGTH = 1.02
 """Lengths are not exact enough for a smaller saving to be worth any health."""
 _TOUCHING = 0.05  # metres
@@ -65,6 +64,9 @@ class _Play(NamedTuple):
     findings: list[Finding]
     health: Floats
     """The most that arrives at each node."""
+    network: Network
+    shortcut: Ints | None
+    """The edges of the way that the finding of that name is about."""
 
 
 def assess(
@@ -102,7 +104,7 @@ def assess(
         answer = (*stand_in, NO_START, *needs, *about_ledges(survey, prices, survey.ledges.reachable, units))
         return Assessment(None, None, groundwork, survey.ledges.reachable, answer, True, Verdict.UNCHECKED)
 
-    cheapest, shortest, found, health = _play(survey, judge, words, progress, with_cures)
+    cheapest, shortest, found, health, network, shortcut = _play(survey, judge, words, progress, with_cures)
     # A bad start is moved to a floor like any other, but what is found from there says nothing of real play.
     bad_floors = [
         spawn.floor
@@ -124,9 +126,10 @@ def assess(
     verdict = (
         Verdict.UNCHECKED if needs or not len(survey.goals) else Verdict.FINISHABLE if cheapest else Verdict.NO_WAY
     )
+    demands = DemandSearch(survey, network).demands(character.fall_damage.safe_height, settings.accepted, shortcut)
     progress(1)
     doubtful = survey.low_jump is not None or not survey.ledges.reachable.any()
-    return Assessment(cheapest, shortest, findings, reached_alive, answer, doubtful, verdict)
+    return Assessment(cheapest, shortest, findings, reached_alive, answer, doubtful, verdict, demands)
 
 
 def _play(survey: Survey, judge: Judge, words: Wording, progress: Progress, with_cures: bool) -> _Play:
@@ -153,13 +156,13 @@ def _play(survey: Survey, judge: Judge, words: Wording, progress: Progress, with
         cure = Cure(safe_height=cures.safe_height(graph.starts), moves=cure.moves)
         return words.every_way_kills(finding_id, in_play[0], cures.worst_fall(graph.starts), cure)
 
-    findings, cheapest, shortest = [], None, None
+    findings, cheapest, shortest, shortcut = [], None, None, None
     if (health > needed)[graph.starts].any():
-        cheapest, shortest = _ways(survey, network, endurance, needed, progress)
+        cheapest, shortest, shortcut = _ways(survey, network, endurance, needed, progress)
         traps, outside = trap_search.cut_off((health > 0) & (health <= needed)), health > needed
         if cheapest.damage > 0:
             findings.append(words.forced_damage(cheapest, to_goal.safe_height(graph.starts)))
-        if shortest.damage > cheapest.damage + DEAD_AT and shortest.length <= SHORTCUT_SHARE * cheapest.length:
+        if shortcut is not None:
             findings.append(words.shortcut(shortest, cheapest))
         for goals in unreached:
             jumps = [survey.goal_jumps[goal] for goal in goals.tolist() if goal in survey.goal_jumps]
@@ -181,7 +184,7 @@ def _play(survey: Survey, judge: Judge, words: Wording, progress: Progress, with
         safe_height = (to_goal if cheapest else to_outside).safe_height(trap.main_node)
         cure = Cure(to_outside.jump_height(trap.main_node), safe_height, Use(int(moves[trap.main_node])))
         findings.append(words.trap(trap, cheapest is not None, cure))
-    return _Play(cheapest, shortest, findings, health)
+    return _Play(cheapest, shortest, findings, health, network, shortcut)
 
 
 def _unreached_goals(survey: Survey, health: Floats) -> Iterator[Ints]:
@@ -197,8 +200,11 @@ def _unreached_goals(survey: Survey, health: Floats) -> Iterator[Ints]:
 
 def _ways(
     survey: Survey, network: Network, endurance: Endurance, needed: Floats, progress: Progress
-) -> tuple[Way, Way]:
-    """The cheapest and the shortest. Pulling a way taut changes its length, so each may take the other's place."""
+) -> tuple[Way, Way, Ints | None]:
+    """The cheapest, the shortest, and the edges of that if it is a shortcut.
+
+    Pulling a way taut changes its length, so each may take the other's place.
+    """
     search = WaySearch(network, endurance, needed, progress)
     cheap = search.cheapest()
     progress(0.5)
@@ -212,4 +218,12 @@ def _ways(
         min(ways, key=lambda way: (round(way.damage, 6), way.tight_moves, way.length)),
         min(ways, key=lambda way: way.length),
     )
-    return cheapest, cheapest if cheapest.length <= shortest.length * _SAME_LENGTH else shortest
+    if cheapest.length <= shortest.length * _SAME_LENGTH:
+        return cheapest, cheapest, None
+    is_shortcut = (
+        shortest.damage > cheapest.damage + DEAD_AT
+        and shortest.length <= SHORTCUT_SHARE * cheapest.length
+        # The cheapest way goes round tight moves. What a player can save by those is not saved by the fall.
+        and shortest.length <= SHORTCUT_SHARE * taut_length(survey, search.cheapest(avoids_tight=False))
+    )
+    return cheapest, shortest, brief if is_shortcut else None

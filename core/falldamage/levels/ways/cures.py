@@ -12,7 +12,8 @@ from falldamage.levels.level import Floats
 from falldamage.levels.progress import Progress, stage
 from falldamage.levels.results import LandsOn, Survey
 from falldamage.levels.ways.health import Endurance, most_health, needed_health
-from falldamage.levels.ways.network import NO_MOVE, Network
+from falldamage.levels.ways.network import Network
+from falldamage.levels.ways.roads import NO_MOVE
 from falldamage.simulation.judge import Judge, PresetJudge
 from falldamage.simulation.player import Use
 
@@ -64,13 +65,9 @@ class Cures:
     def worst_fall(self, starts: Ints) -> int | None:
         """The move with the longest fall on the gentlest way. None where every way leads through water that drowns."""
         worst = self._falls[starts].min()
-        before = self._dearest(starts, self._source, self._target, self._heights)[self._source]
+        before = self._network.zones.dearest(starts, self._source, self._target, self._heights)[self._source]
         rows = np.flatnonzero((self._heights == worst) & (before <= worst) & (self._falls[self._target] <= worst))
         return int(self._move[rows[0]]) if len(rows) and worst < math.inf else None
-
-    def _dearest(self, origins: Ints, source: Ints, target: Ints, cost: Floats) -> Floats:
-        """For each node, the least that the dearest edge can cost on a way there from the `origins`."""
-        return self._network.spread(self._network.zone_links(source, target, cost), origins, 0, max, math.inf)
 
     @cached_property
     def _heights(self) -> Floats:
@@ -91,7 +88,7 @@ class Cures:
     @cached_property
     def _falls(self) -> Floats:
         """For each node, the longest fall on its gentlest way on. The search goes backward, from the ends."""
-        return self._dearest(self._ends, self._target, self._source, self._heights)
+        return self._network.zones.dearest(self._ends, self._target, self._source, self._heights)
 
     @cached_property
     def _ways_in(self) -> Moves:
@@ -109,7 +106,7 @@ class Cures:
         back = self._survey.graph.climbs_back(self._ways_in, jump_height)
         source, target = np.append(self._source, back.source), np.append(self._target, back.target)
         heights = np.append(np.where(self._damage > 0, np.inf, 0), back.jump_height)
-        return self._dearest(self._ends, target, source, heights)
+        return self._network.zones.dearest(self._ends, target, source, heights)
 
 
 def _rounded_up(metres: float) -> float | None:

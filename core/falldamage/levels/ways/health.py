@@ -46,11 +46,12 @@ def most_health(network: Network, endurance: Endurance) -> Floats:
         return -endurance.after(-lost, cost)
 
     # The search finds the least, so it works on health with the sign turned.
-    return -network.spread(network.zone_links(source, target, damage), network.graph.starts, -endurance.full, step, 0)
+    forward = network.zones.links(source, target, damage)
+    return -network.zones.spread(forward, network.graph.starts, -endurance.full, step, 0)
 
 
 def needed_health(network: Network, endurance: Endurance) -> Floats:
     """For each node, the health that must be exceeded there to get to a goal. It is full health where none will do."""
     source, target, _, _, damage = network.crossings
-    backward = network.zone_links(target, source, damage)
-    return network.spread(backward, network.graph.goals, DEAD_AT, endurance.needed_before, endurance.full)
+    backward = network.zones.links(target, source, damage)
+    return network.zones.spread(backward, network.graph.goals, DEAD_AT, endurance.needed_before, endurance.full)

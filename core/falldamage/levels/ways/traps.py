@@ -8,7 +8,8 @@ from falldamage.levels.arrays import Ints, Mask, islands, reached_from, strong_c
 from falldamage.levels.graph import MoveKind, NodeKind
 from falldamage.levels.level import Floats
 from falldamage.levels.ways.health import Endurance
-from falldamage.levels.ways.network import NO_MOVE, Network
+from falldamage.levels.ways.network import Network
+from falldamage.levels.ways.roads import NO_MOVE
 from falldamage.rule.landing import DEAD_AT
 
 _LEAST_AREA = 0.9

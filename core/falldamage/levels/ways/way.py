@@ -1,21 +1,23 @@
 """A way from a start to a goal, as moves to read and to draw."""
 
+from collections.abc import Container
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from itertools import groupby
 from operator import or_
 from typing import NamedTuple
 
 import numpy as np
 
-from falldamage.levels.arrays import Ints
+from falldamage.levels.arrays import Ints, Mask
 from falldamage.levels.graph import MOVE_KINDS, NO_PART, MoveKind, NodeKind
 from falldamage.levels.level import Floats
 from falldamage.levels.results import LandsOn, Survey
 from falldamage.levels.survey import played
 from falldamage.levels.ways.flight_lines import DrawnLeg, legs_of
 from falldamage.levels.ways.health import Endurance
-from falldamage.levels.ways.network import NO_MOVE, Network
+from falldamage.levels.ways.network import Network
+from falldamage.levels.ways.roads import NO_MOVE, Roads
 from falldamage.model.drops import Surface
 from falldamage.model.fields import LIMIT
 from falldamage.model.levels import LevelSettings
@@ -27,6 +29,7 @@ from falldamage.simulation.player import Use
 _WITHIN = {NodeKind.WATER: MoveKind.SWIM, NodeKind.LADDER: MoveKind.CLIMB, NodeKind.PLATFORM: MoveKind.RIDE}
 """How a player gets about within a node, if not by walking."""
 _SHORTEST_MOVE = 0.01  # metres
+_MOST_WAYS_KEPT, _MOST_MOVES_KEPT = 32, 512
 
 
 class WayMove(NamedTuple):
@@ -99,54 +102,94 @@ class _Stop(NamedTuple):
     point: Floats
 
 
+class _Flight(NamedTuple):
+    """A move that leaves the footing, before it is drawn."""
+
+    step: int
+    """Its place in the path."""
+    row: int
+    start: Floats
+    length: float
+
+
 def trace_way(survey: Survey, network: Network, path: Ints, endurance: Endurance) -> Way:
-    """`path` is rows of the network's edges. Those that keep a footing are gathered into one move for each kind."""
-    nodes, moves, edges = survey.graph.nodes, survey.graph.moves, network.edges
-    found: list[WayMove] = []
-    health, place = endurance.full, nodes.point[edges.source[path[0]]]
+    """`path` is rows of the network's edges."""
+    damage, health, found = network.edges.damage[path], endurance.full, []
+    stretches, parts = _outline(survey, path, damage > 0)
+    for each in stretches:
+        if isinstance(each, WayMove):
+            found.append(each._replace(health=health))
+            continue
+        dealt = endurance.dealt(health, damage.item(each.step))
+        draw = partial(_through_the_air, survey, each.row, each.start)
+        move = survey.memo.get("flights", (each.row, each.start.tobytes()), draw, _MOST_MOVES_KEPT)
+        found.append(move._replace(damage=dealt, health=health - dealt))
+        health = endurance.after(health, damage.item(each.step))
+    place = survey.graph.nodes.point[network.edges.source[path[0]]]
+    return Way(tuple(found) or (WayMove(MoveKind.WALK, np.array([place, place]), 0.0, health),), parts)
+
+
+def taut_length(survey: Survey, path: Ints) -> float:
+    """The length that the way would have if it were traced."""
+    return sum(each.length for each in _outline(survey, path, np.zeros(len(path), dtype=np.bool_))[0])
+
+
+def _outline(survey: Survey, path: Ints, hurts: Mask) -> tuple[list[WayMove | _Flight], tuple[int, ...]]:
+    """The way's stretches and its parts. Under any rule they are the same, unless a mere step down `hurts`."""
+    rows = Roads.of(survey).move[path[hurts]]
+    kinds = survey.graph.moves.kind[rows]
+    steps = tuple(rows[(kinds == MoveKind.WALK.code) | (kinds == MoveKind.SWIM.code)].tolist())
+    return survey.memo.get("outlines", (path.tobytes(), steps), lambda: _gathered(survey, path, steps), _MOST_WAYS_KEPT)
+
+
+def _gathered(survey: Survey, path: Ints, hurting: Container[int]) -> tuple[list[WayMove | _Flight], tuple[int, ...]]:
+    """The edges that keep a footing are gathered into one move for each kind."""
+    nodes, moves, roads = survey.graph.nodes, survey.graph.moves, Roads.of(survey)
+    found: list[WayMove | _Flight] = []
+    place = nodes.point[roads.source[path[0]]]
     stops: list[_Stop] = []  # since the last fall
     parts, must_crouch = [], survey.graph.must_crouch
 
     def within(*either: int) -> MoveKind:
-        return _WITHIN.get(NodeKind(nodes.kind[list(either)].max()), MoveKind.WALK)
+        return _WITHIN.get(NodeKind(max(map(nodes.kind.item, either))), MoveKind.WALK)
 
-    for source, target, _, row, damage in zip(*(column[path].tolist() for column in edges), strict=True):
-        is_crouched = bool(must_crouch[source] | must_crouch[target])
-        if nodes.kind[target] != NodeKind.FLOOR or (row != NO_MOVE and moves.fall_height[row] > 0):
+    columns = (column[path].tolist() for column in (roads.source, roads.target, roads.move))
+    for step, (source, target, row) in enumerate(zip(*columns, strict=True)):
+        is_crouched = must_crouch.item(source) or must_crouch.item(target)
+        if nodes.kind.item(target) != NodeKind.FLOOR or (row != NO_MOVE and moves.fall_height[row] > 0):
             parts.append(int(nodes.part[target] if row == NO_MOVE or moves.part[row] == NO_PART else moves.part[row]))
         if row == NO_MOVE:
             stops.append(_Stop(within(source, target), is_crouched, nodes.point[target]))
             continue
         kind = MOVE_KINDS[moves.kind[row]]
-        if kind is not MoveKind.TELEPORT and nodes.kind[source] != NodeKind.PAD:  # those take it wherever it enters
+        if kind is not MoveKind.TELEPORT and nodes.kind.item(source) != NodeKind.PAD:  # those take it where it enters
             stops.append(_Stop(within(source), bool(must_crouch[source]), moves.start[row]))
-        if kind in (MoveKind.WALK, MoveKind.SWIM) and not damage and not moves.uses[row] & ~Use.CROUCH:
+        if kind in (MoveKind.WALK, MoveKind.SWIM) and row not in hurting and not moves.uses[row] & ~Use.CROUCH:
             kind = within(source) if nodes.kind[source] == nodes.kind[target] else kind
             stops.append(_Stop(kind, is_crouched or bool(moves.uses[row]), moves.end[row]))
             continue
-        found += _on_foot(survey, place, stops, health)
-        dealt, place = endurance.dealt(health, damage), stops[-1].point if stops else place
-        found.append(_through_the_air(survey, row, place, dealt, health - dealt))
-        health, place, stops = endurance.after(health, damage), moves.end[row], []
-    found += _on_foot(survey, place, stops, health)
-    stays = WayMove(MoveKind.WALK, np.array([place, place]), 0.0, health)
-    return Way(tuple(found) or (stays,), tuple(dict.fromkeys(part for part in parts if part != NO_PART)))
+        found += _on_foot(survey, place, stops)
+        found.append(_Flight(step, row, stops[-1].point if stops else place, float(moves.length[row])))
+        place, stops = moves.end[row], []
+    found += _on_foot(survey, place, stops)
+    return found, tuple(dict.fromkeys(part for part in parts if part != NO_PART))
 
 
-def _on_foot(survey: Survey, place: Floats, stops: list[_Stop], health: float) -> list[WayMove]:
+def _on_foot(survey: Survey, place: Floats, stops: list[_Stop]) -> list[WayMove]:
     found = []
     for (kind, is_crouched), group in groupby(stops, key=lambda stop: stop[:2]):
         points = np.array([place, *(stop.point for stop in group)])
         if kind is MoveKind.WALK:
-            points = survey.graph.straighten(points)
+            pull = partial(survey.graph.straighten, points)
+            points = survey.memo.get("walks", points.tobytes(), pull, _MOST_MOVES_KEPT)
         length = float(np.linalg.norm(np.diff(points, axis=0), axis=1).sum())
         if length >= _SHORTEST_MOVE:
-            found.append(WayMove(kind, points, length, health, uses=Use(Use.CROUCH * is_crouched)))
+            found.append(WayMove(kind, points, length, health=0.0, uses=Use(Use.CROUCH * is_crouched)))
             place = points[-1]
     return found
 
 
-def _through_the_air(survey: Survey, row: int, start: Floats, damage: float, health: float) -> WayMove:
+def _through_the_air(survey: Survey, row: int, start: Floats) -> WayMove:
     moves, legs = survey.graph.moves, legs_of(survey, row, start)
     kind, end, fall, part = MOVE_KINDS[moves.kind[row]], moves.end[row], float(moves.fall_height[row]), moves.part[row]
     surface = LandsOn(moves.surface[row]).surface or Surface.GROUND
@@ -155,9 +198,8 @@ def _through_the_air(survey: Survey, row: int, start: Floats, damage: float, hea
         kind=MoveKind.DROP if kind is MoveKind.WALK else kind,
         points=np.vstack([legs[0].points, *(leg.points[1:] for leg in legs[1:])]),
         length=float(moves.length[row]),
-        health=health,
+        health=0.0,
         fall_height=round(fall, 6),
-        damage=damage,
         surface=surface,
         water_depth=float(moves.water_depth[row]),
         modifiers=(modifier,) if modifier else (),

@@ -15,7 +15,7 @@ from falldamage.levels.ways.cures import Cure
 from falldamage.levels.ways.edges import DeadlyPlace, DeathBy
 from falldamage.levels.ways.finding import Finding
 from falldamage.levels.ways.ledge_wording import LEAVING
-from falldamage.levels.ways.network import NO_MOVE
+from falldamage.levels.ways.roads import NO_MOVE
 from falldamage.levels.ways.traps import Trap
 from falldamage.levels.ways.way import Way, WayMove
 from falldamage.model.fields import Quantity
