@@ -74,7 +74,8 @@ def resume_work(window: Window, new_window: Callable[[], Window], last_document:
 
 
 def _save_screenshot(window: Window, path: Path) -> None:
-    level = window.level_state if window.main_tabs.current == "Level" else None
+    in_level = window.main_tabs.current == "Level"
+    level = window.level_state if in_level or window.workspace.preset.levels else None
     try:
         old = read_bytes(path, _LARGEST_PICTURE) if exists(path) and open_stream(path) is None else b""
         if old and not old.startswith(b"\x89PNG"):
@@ -82,7 +83,7 @@ def _save_screenshot(window: Window, path: Path) -> None:
         while level and level.busy:
             QApplication.processEvents()
             time.sleep(0.01)
-        if level and level.open_level.error:
+        if level and in_level and level.open_level.error:
             raise InputError(level.open_level.error)
         for _ in range(10):  # nested layouts settle one level at a time
             QApplication.processEvents()

@@ -36,13 +36,15 @@ S, G and L place a start, a goal and a link. P pins a ledge, and {Space} plays t
 V switches between 3D and the plan.
 
 Click a preset to try it; Undo brings your numbers back.
-Drop a file on the window to open it."""
+Drop a file on the window to open it. Drop a folder of levels to check them all."""
 
 
 class WindowCommands(NamedTuple):
     """What the window can do, for the menus to offer."""
 
     open_level: Callable[[], None]
+    show_all_levels: Callable[[], None]
+    write_game_report: Callable[[], None]
     choose_preset_folder: Callable[[], None]
     set_up_character: Callable[[], None]
     play_drop: Callable[[], None]
@@ -91,6 +93,7 @@ class Menus(QObject):
         self._add(menu, "Save &As…", files.save_as, "Ctrl+Shift+S")
         self._add(menu, "&Export…", partial(open_export_dialog, self.exporter), "Ctrl+E")
         self._add(menu, "Export A&gain", partial(export_again, self.exporter), "Ctrl+Shift+E")
+        self._add(menu, "Repor&t on All Levels…", self.commands.write_game_report)
         menu.addSeparator()
         self._add(menu, "My &Preset Folder…", self.commands.choose_preset_folder)
         menu.addSeparator()
@@ -144,6 +147,7 @@ class Menus(QObject):
         for number, (name, show) in enumerate(commands.show_tab.items(), 1):
             self._add(menu, name, show, f"Ctrl+{number}")
         self._add(menu, "&Compare With", commands.toggle_compare, f"Ctrl+{len(commands.show_tab) + 1}")
+        self._add(menu, "&All Levels", commands.show_all_levels, f"Ctrl+{len(commands.show_tab) + 2}")
         reveal = self.files.workspace.reveal
         self._add(menu, "&Inspector", lambda: reveal.emit(("fall_damage", "safe_height")), "Ctrl+I")
         menu.addSeparator()
@@ -153,6 +157,10 @@ class Menus(QObject):
             action = group.addAction(self._add(themes, text, partial(commands.set_theme, choice)))
             action.setCheckable(True)
             action.setChecked(choice == self.files.settings.value("theme", "system"))
+
+    def set_has_levels(self, has_levels: bool) -> None:
+        for name in ("All Levels", "Report on All Levels"):
+            self.actions[name].setEnabled(has_levels)
 
     def focus_moved(self, widget: QWidget | None) -> None:
         """Space presses a button that was reached with Tab, and plays the drop everywhere else."""

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 LEVEL_PANELS = ("Ledges", "Roles", "Setup")
 """The bottom tabs that only Level has."""
+ALL_LEVELS = "All Levels"
+"""The bottom tab that stays open from one layout to the other, since a click in it leads to Level."""
 _LEVEL_SHARE = 0.55  # of the window's width, at least
 _FINDINGS_WIDTH, _WIDE_FINDINGS_WIDTH = 250, 290
 
@@ -62,8 +64,9 @@ class Modes(QObject):
         level.toolbar.setVisible(self.in_level)
         self._drop.setVisible(not self.in_level)
         self._show_level_panels()
-        panel, self._other_panel = self._other_panel, self._bottom.current
-        self._bottom.open(panel)
+        if self._bottom.current != ALL_LEVELS:
+            panel, self._other_panel = self._other_panel, self._bottom.current
+            self._bottom.open("" if panel in LEVEL_PANELS and not self.in_level else panel)
         left, middle, right = widths = self._columns.sizes()
         if self.in_level:
             self._curve_widths = widths

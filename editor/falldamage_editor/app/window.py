@@ -1,6 +1,7 @@
 """The main window: it places the views and wires them to the workspace, and does nothing else."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +14,7 @@ from falldamage import Problem
 from falldamage.errors import Place
 from falldamage_editor.app.layout import fit_to_screen, restore_layout, save_layout
 from falldamage_editor.app.menus import Menus, WindowCommands
-from falldamage_editor.app.modes import LEVEL_PANELS, Modes
+from falldamage_editor.app.modes import ALL_LEVELS, LEVEL_PANELS, Modes
 from falldamage_editor.app.theme import apply_theme, choose_theme
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.storage.files import Files
@@ -67,11 +68,13 @@ class Window(QMainWindow):
             "Routes": partial(RoutesPanel, workspace),
             "Metrics": partial(MetricsPanel, workspace, self.files, self.exporter.write_sheet),
             "Problems": self._problems_panel,
+            ALL_LEVELS: self._all_levels_panel,
             **{name: partial(self._level_panel, name) for name in LEVEL_PANELS},
         }
         self.bottom_tabs = Tabs(panels, foldable=True)
         self._arrange()
         self.menus = Menus(self, self.files, self.exporter, self._commands())
+        self._offer_all_levels()
         apply_theme()  # last, since Qt restyles a widget whenever one of its ancestors gets a parent
         restore_layout(settings, self, self.drawer, workspace)
         self._connect()
@@ -103,18 +106,31 @@ class Window(QMainWindow):
             self.workspace, lambda: self.level_state.checks.check_all(), lambda: self.level_state.checks.stop()
         )
 
+    def _all_levels_panel(self) -> QWidget:
+        from falldamage_editor.views.all_levels.view import AllLevelsPanel  # the first window does without it
+
+        return AllLevelsPanel(self.level_state.checks, self._write_game_report)
+
+    def _write_game_report(self) -> None:
+        from falldamage_editor.views.exporting.game_report import write_game_report  # the first window does without it
+
+        write_game_report(self, self.workspace)
+
     def _level_panel(self, name: str) -> QWidget:
         return self.level.make_panel(name)
 
     def _commands(self) -> WindowCommands:
         tab_buttons = self.main_tabs.buttons | self.bottom_tabs.buttons
+        not_numbered = (ALL_LEVELS, *LEVEL_PANELS)
         return WindowCommands(
             open_level=lambda: self.show_level().choose_and_open(),
+            show_all_levels=tab_buttons[ALL_LEVELS].click,
+            write_game_report=self._write_game_report,
             choose_preset_folder=self.choose_preset_folder,
             set_up_character=self._set_up_character,
             play_drop=self.play,
             frame=self.frame,
-            show_tab={name: button.click for name, button in tab_buttons.items() if name not in LEVEL_PANELS},
+            show_tab={name: button.click for name, button in tab_buttons.items() if name not in not_numbered},
             toggle_compare=self._toggle_compare,
             set_theme=self.set_theme,
             units_menu=self.status.units_menu,
@@ -155,6 +171,7 @@ class Window(QMainWindow):
         self.workspace.show_level_problem.connect(self._show_level_problem)
         self.workspace.show_level.connect(self._show_level_as)
         self.workspace.changed.connect(self._start_checking)
+        self.workspace.changed.connect(self._offer_all_levels)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self.screen().availableGeometryChanged.connect(self._screen_changed)
         if isinstance(app := QApplication.instance(), QApplication):
@@ -191,6 +208,11 @@ class Window(QMainWindow):
             is_on_screen = self.isVisible() and self.windowHandle().isExposed()  # the first paint comes first
             QTimer.singleShot(0 if is_on_screen else _FRAME_MILLISECONDS, self, lambda: self.level_state)
 
+    def _offer_all_levels(self) -> None:
+        has_levels = bool(self.workspace.preset.levels)
+        self.bottom_tabs.set_offered(ALL_LEVELS, has_levels)
+        self.menus.set_has_levels(has_levels)
+
     def _toggle_compare(self) -> None:
         self.compare_foldout.setChecked(self.modes.in_level or not self.compare_foldout.isChecked())
         self.main_tabs.open("Curve")
@@ -203,6 +225,13 @@ class Window(QMainWindow):
     def open_level(self, path: Path) -> None:
         self.show_level()
         self.level_state.open_level.open(path)
+
+    def add_levels(self, paths: Sequence[Path]) -> None:
+        """Files and folders of levels."""
+        with dialogs.refusals_to(partial(dialogs.tell, self, "These levels cannot be added.")):
+            self.level_state.level_list.add(paths)
+            self.level_state.checks.check_all()
+            self.drawer.open_at_least(ALL_LEVELS, self.height() * 2 // 5)
 
     def show_level(self) -> "LevelView":
         self.main_tabs.open("Level")
@@ -245,9 +274,11 @@ class Window(QMainWindow):
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        is_one_file = len(paths) == 1 and not os.path.isdir(paths[0])  # noqa: PTH112 - Path.is_dir may raise
         event.acceptProposedAction()
-        QTimer.singleShot(0, self, lambda: self.files.open(path))  # a question here would freeze the drag's source
+        take = partial(self.files.open, paths[0]) if is_one_file else partial(self.add_levels, paths)
+        QTimer.singleShot(0, self, take)  # a question here would freeze the drag's source
 
     def shut_down(self) -> None:
         self.drop.player.seek(None)

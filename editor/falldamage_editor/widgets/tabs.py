@@ -20,6 +20,7 @@ class Tabs(QWidget):
         self._makers, self._foldable = pages, foldable
         self._pages: dict[str, QWidget] = {}
         self.current = ""
+        self._withdrawn: set[str] = set()
         self.buttons = {name: self._button(name) for name in pages}
         self.strip = row(*self.buttons.values(), STRETCH, margins=(12, 4, 8, 4), spacing=14)
         self._fold = icon_button("down", "Fold this panel", partial(self.open, ""))
@@ -40,8 +41,16 @@ class Tabs(QWidget):
             page.hide()
         return self._pages[name]
 
+    def set_offered(self, name: str, is_offered: bool) -> None:
+        """A tab that is not offered has no title, and does not open."""
+        if is_offered == (name in self._withdrawn):
+            self._withdrawn ^= {name}
+            self.buttons[name].setVisible(is_offered)
+            if self.current == name:
+                self.open("")
+
     def open(self, name: str) -> None:
-        self.current = name if name in self._makers else ""
+        self.current = name if name in self._makers and name not in self._withdrawn else ""
         for each, page in self._pages.items():
             if each != self.current:
                 if (focused := QApplication.focusWidget()) and page.isAncestorOf(focused):
@@ -67,6 +76,10 @@ class Drawer(QSplitter):
         self.setStretchFactor(0, 1)
         self.splitterMoved.connect(lambda: setattr(self, "open_height", tabs.height()))
         tabs.switched.connect(self._fit)
+
+    def open_at_least(self, name: str, height: int) -> None:
+        self.open_height = max(self.open_height, height)
+        self.tabs.open(name)
 
     def _fit(self) -> None:
         height = (

@@ -275,11 +275,13 @@ class LevelChecks(QObject):
 
     def _coverage(self) -> Coverage:
         checked = frozenset(self._results.keys() - self._outdated)
-        counts = {path: _levels_in(self._results.get(path)) for path in self._game_files.paths}
-        unchecked = sum(count for path, count in counts.items() if path not in checked)
+        game = self.workspace.whole_game
+        levels = {(each.key.path, each.key.room, each.key.twin) for each in game.standings} if game else set()
+        levels |= {(path, None, 0) for path in self._game_files.paths if path not in self._results}
+        unchecked = sum(path not in checked for path, _, _ in levels)
         is_busy = self._is_working and bool(self._files.paths)
         is_slow = is_busy and not self._is_stopped and (self._is_late or unchecked > 0)
-        return Coverage(checked, sum(counts.values()), unchecked, is_busy, is_slow, self._is_stopped, self._aside())
+        return Coverage(checked, len(levels), unchecked, is_busy, is_slow, self._is_stopped, self._aside())
 
     def _aside(self) -> str:
         workspace, open_level = self.workspace, self.open_level
@@ -295,10 +297,6 @@ class LevelChecks(QObject):
 
 def _pins_of(result: FileResult) -> Iterator[MeasuredPin]:
     return (MeasuredPin(result.job.preset.drops[row], measured) for row, measured in result.pins)
-
-
-def _levels_in(result: FileResult | None) -> int:
-    return len({(standing.key.room, standing.key.twin) for standing in result.standings}) if result else 1
 
 
 def _short_name(game: WholeGame, path: str) -> str:

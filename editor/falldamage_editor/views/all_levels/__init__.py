@@ -1,0 +1,1 @@
+"""The All Levels tab: a row for each level, and a column for each class."""

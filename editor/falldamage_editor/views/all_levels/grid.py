@@ -1,0 +1,257 @@
+"""Draws the table. The levels' names stay in sight while the classes scroll sideways."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
+
+from falldamage import new_preset
+from falldamage.analysis.whole_game.comparing import Trend
+from falldamage.model.level_entries import LevelKey
+from falldamage_editor.views.all_levels.cells import (
+    FALL_HELP,
+    TREND_MARKS,
+    CellLook,
+    ColumnKey,
+    FallColumn,
+    TableWording,
+    target_of,
+    target_of_level,
+)
+from falldamage_editor.views.all_levels.rows import LevelRow
+from falldamage_editor.widgets.basics import tip
+from falldamage_editor.widgets.colors import colors, mixed
+from falldamage_editor.widgets.table import Index
+
+Role = Qt.ItemDataRole
+_ROOT = QModelIndex()
+_LEFT = (Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine).real
+_INSET = 6
+_NARROWEST_CLASS = "⚠ Finishable  25 damage, 14 m"
+_WIDEST_LINE = "⚠ Finishable  25 damage, 140 m  1 shortcut, 12 deadly edges, 3 bottomless edges  ▼ worse"
+"""A column that is this wide has its cells on one line, and any other on two."""
+_NAMES_SHARE = 0.25  # of the table's width, at most
+
+
+class _GameModel(QAbstractTableModel):
+    def __init__(self, grid: "LevelGrid") -> None:
+        super().__init__(grid)
+        self.grid, self._rows, self._columns = grid, 0, 0
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else self._rows
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else self._columns
+
+    def resize(self, rows: int, columns: int) -> None:
+        """At the ends, since a reset would lose the scroll."""
+        if rows != self._rows:
+            grows, first, last = rows > self._rows, min(rows, self._rows), max(rows, self._rows) - 1
+            (self.beginInsertRows if grows else self.beginRemoveRows)(_ROOT, first, last)
+            self._rows = rows
+            (self.endInsertRows if grows else self.endRemoveRows)()
+        if columns != self._columns:
+            grows, first, last = columns > self._columns, min(columns, self._columns), max(columns, self._columns) - 1
+            (self.beginInsertColumns if grows else self.beginRemoveColumns)(_ROOT, first, last)
+            self._columns = columns
+            (self.endInsertColumns if grows else self.endRemoveColumns)()
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> str | None:
+        grid = self.grid
+        if index.row() >= len(grid.rows) or index.column() >= len(grid.columns):  # it is just being removed
+            return None
+        cell = grid.rows[index.row()], grid.columns[index.column()]
+        if role == Role.ToolTipRole:
+            return tip(grid.wording.help(*cell))
+        return grid.wording.look(*cell).line if role == Role.DisplayRole else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        grid, is_column = self.grid, orientation == Qt.Orientation.Horizontal
+        if role not in (Role.DisplayRole, Role.ToolTipRole) or section >= len(grid.columns if is_column else grid.rows):
+            return None
+        if is_column:
+            title = grid.wording.title(column := grid.columns[section])
+            help = FALL_HELP[column] if isinstance(column, FallColumn) else title
+        else:
+            title = grid.title_of(key := grid.rows[section].key)
+            help = f"{title}\n{key.path}"
+        return title if role == Role.DisplayRole else tip(help)
+
+
+class _LevelNames(QHeaderView):
+    def __init__(self, grid: "LevelGrid") -> None:
+        super().__init__(Qt.Orientation.Vertical, grid)
+        self.grid = grid
+        self.setSectionsClickable(True)
+        self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.minimumWidth(), 0)  # Qt would measure hundreds of names
+
+    def paintSection(self, painter: QPainter, area: QRect, row: int) -> None:
+        _fill(painter, area, QColor(colors().raised if row == self.grid.currentIndex().row() else colors().panel))
+        title = self.grid.title_of(self.grid.rows[row].key)
+        _write(painter, area.adjusted(_INSET, 0, -_INSET, 0), title, colors().text, Qt.TextElideMode.ElideMiddle)
+
+
+class _StandingPainter(QStyledItemDelegate):
+    def __init__(self, grid: "LevelGrid") -> None:
+        super().__init__(grid)
+        self.grid = grid
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        grid, shades, cell = self.grid, colors(), (index.row(), index.column())
+        look = grid.painted[cell] = grid.look_at(*cell)
+        trend_color = shades.dead if look.trend is Trend.WORSE else shades.safe
+        if option.state & QStyle.StateFlag.State_Selected:
+            _fill(painter, option.rect, QColor(shades.selection))
+        else:
+            _fill(painter, option.rect, mixed(shades.panel, trend_color, 0 if look.trend is Trend.SAME else 0.13))
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            painter.setPen(QColor(shades.accent))
+            painter.drawRect(option.rect.adjusted(0, 0, -1, -1))
+
+        first = last = option.rect.adjusted(_INSET, 2, -_INSET, -3)
+        if grid.has_two_lines and (look.findings or look.trend is not Trend.SAME):
+            half = first.height() // 2
+            first, last = first.adjusted(0, 0, 0, -half), first.adjusted(0, half, 0, 0)
+        if mark := TREND_MARKS[look.trend]:
+            mark_left = last.right() - option.fontMetrics.horizontalAdvance(mark) - 1
+            _write(painter, last.adjusted(mark_left - last.left(), 0, 2, 0), mark, trend_color)
+            last.setRight(mark_left - _INSET)
+        _write(painter, first, look.lead, getattr(shades, look.color))
+        _write(painter, first, look.cost, shades.text)
+        _write(painter, last, look.findings, shades.muted)
+
+
+def _fill(painter: QPainter, area: QRect, color: QColor) -> None:
+    painter.fillRect(area, color)
+    painter.fillRect(area.left(), area.bottom(), area.width(), 1, QColor(colors().raised))
+
+
+def _write(
+    painter: QPainter, area: QRect, text: str, color: str, cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight
+) -> None:
+    """Writes at the left of `area`, and takes that room from it."""
+    if text and area.width() > 0:
+        metrics = painter.fontMetrics()
+        painter.setPen(QColor(color))
+        painter.drawText(area, _LEFT, metrics.elidedText(text, cut, area.width()))
+        area.setLeft(area.left() + metrics.horizontalAdvance(text) + _INSET)
+
+
+class LevelGrid(QTableView):
+    chosen = Signal(object)
+    """The CellTarget of a click, or of Enter."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: Sequence[LevelRow] = ()
+        self.columns: Sequence[ColumnKey] = ()
+        self.wording = TableWording(new_preset(), (), False)
+        self.title_of: Callable[[LevelKey], str] = str
+        self.has_two_lines = False
+        self.painted: dict[tuple[int, int], CellLook] = {}
+        """How each cell last looked, so that a new result repaints only those that it changes."""
+        self._names_width = 0
+        self._model = _GameModel(self)
+        self.setVerticalHeader(names := _LevelNames(self))
+        self.setModel(self._model)
+        self.setItemDelegate(_StandingPainter(self))
+        self.setAccessibleName("Levels and classes")
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setCornerButtonEnabled(False)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        header = self.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
+        header.setSectionsClickable(False)
+        header.setHighlightSections(False)
+        self.clicked.connect(self._choose)
+        names.sectionClicked.connect(self._choose_level)
+        self.selectionModel().currentChanged.connect(lambda *_: names.viewport().update())
+
+    def look_at(self, row: int, column: int) -> CellLook:
+        return self.wording.look(self.rows[row], self.columns[column])
+
+    def show_rows(self, rows: Sequence[LevelRow], wording: TableWording, title_of: Callable[[LevelKey], str]) -> None:
+        """The selection stays with its level and class, and the scroll stays where it is."""
+        columns: list[ColumnKey] = [*FallColumn, None, *wording.preset.variant_names]
+        keys, earlier_keys = [row.key for row in rows], [row.key for row in self.rows]
+        titles, earlier_titles = list(map(wording.title, columns)), list(map(self.wording.title, self.columns))
+        current = self.currentIndex()
+        selected = (earlier_keys[current.row()], self.columns[current.column()]) if current.isValid() else None
+        self.rows, self.columns, self.wording, self.title_of = rows, columns, wording, title_of
+        if (keys, titles) == (earlier_keys, earlier_titles):
+            self._repaint_what_changed()
+            return
+        self.setAutoScroll(False)
+        self._model.resize(len(rows), len(columns))
+        if selected and selected[0] in keys:
+            column = columns.index(selected[1] if selected[1] in columns else None)
+            self.setCurrentIndex(self._model.index(keys.index(selected[0]), column))
+        else:
+            self.selectionModel().clear()
+        self.setAutoScroll(True)
+        longest = sorted(map(title_of, keys), key=len)[-5:]
+        self._names_width = max(map(self.fontMetrics().horizontalAdvance, ["Level name", *longest])) + 3 * _INSET
+        self._fit()
+        self.painted = {}
+        for part in (self, self.horizontalHeader(), self.verticalHeader()):
+            part.viewport().update()
+
+    def _repaint_what_changed(self) -> None:
+        in_view = self.viewport().rect()
+        for cell, look in list(self.painted.items()):
+            if not (area := self.visualRect(self._model.index(*cell))).intersects(in_view):
+                del self.painted[cell]
+            elif self.look_at(*cell) != look:
+                self.viewport().update(area)
+
+    def _fit(self) -> None:
+        """The classes share whatever the names and the falls leave, and scroll if that is too little."""
+        metrics, falls = self.fontMetrics(), len(FallColumn)
+        names = min(self._names_width, int(self.width() * _NAMES_SHARE))
+        self.verticalHeader().setFixedWidth(names)
+        widths = [metrics.horizontalAdvance(column.value) + 2 * _INSET + 2 for column in FallColumn]
+        room = self.width() - 2 * self.frameWidth() - self.verticalScrollBar().sizeHint().width() - names - sum(widths)
+        classes = max(len(self.columns) - falls, 1)
+        each = max(room // classes, metrics.horizontalAdvance(_NARROWEST_CLASS) + 2 * _INSET)
+        for column, width in enumerate([*widths, *[each] * classes]):
+            self.setColumnWidth(column, width)
+        self.has_two_lines = each < metrics.horizontalAdvance(_WIDEST_LINE)
+        self.verticalHeader().setDefaultSectionSize(
+            metrics.height() * 2 + 7 if self.has_two_lines else metrics.height() + 11
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _choose(self, index: QModelIndex) -> None:
+        self.chosen.emit(target_of(self.rows[index.row()], self.columns[index.column()]))
+
+    def _choose_level(self, row: int) -> None:
+        target = target_of_level(self.rows[row])
+        if target.variant in self.columns:
+            self.setCurrentIndex(self._model.index(row, self.columns.index(target.variant)))
+        self.chosen.emit(target)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+            self._choose(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
