@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -40,6 +40,19 @@ _NOUNS = {
 _TOLD_WITH_THE_WAY = ("no-way", "forced-damage")
 _ONE_A_LEVEL = ("no-way", "forced-damage", "shortcut", "low-jump")
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+
+
+class _Placed(Protocol):
+    """A finding, or a record of one."""
+
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def at(self) -> ArrayLike | None: ...
+
+
+Placed = TypeVar("Placed", bound=_Placed)
 
 
 class LevelChanges(NamedTuple):
@@ -96,11 +109,10 @@ def compare_assessments(before: Assessment, now: Assessment, match: LedgeMatch, 
     return LevelChanges(tuple(phrases), tuple(different), tuple(gone))
 
 
-def same_finding(kind: str, at: ArrayLike, findings: Sequence[Finding]) -> Finding | None:
+def same_finding(kind: str, at: ArrayLike, findings: Sequence[Placed]) -> Placed | None:
     """The one of `findings` that stands for the same problem as a finding of this kind and place."""
-    distances = {
-        index: float(np.linalg.norm(np.subtract(each.at, at))) for index, each in enumerate(findings) if each.id == kind
-    }
+    places = {index: each.at for index, each in enumerate(findings) if each.id == kind and each.at is not None}
+    distances = {index: float(np.linalg.norm(np.subtract(place, at))) for index, place in places.items()}
     nearest = min(distances, key=distances.__getitem__, default=None)
     return (
         findings[nearest]
@@ -162,20 +174,22 @@ def _way_changes(before: Assessment, now: Assessment, units: Units) -> Iterator[
     def length(way: Way) -> str:
         return _length(way, units)
 
-    def is_other_length(old: Way, new: Way) -> bool:
-        return abs(old.length - new.length) > max(1, old.length / 20)  # a way's length is only known to 5 %
-
     old, new = before.cheapest, now.cheapest
     if old and new:
-        if other_length := is_other_length(old, new):
+        if other_length := is_other_length(old.length, new.length):
             yield f"the way to the goal was {length(old)} and is now {length(new)}"
         if points(old.damage) != points(new.damage):
             subject = "it" if other_length else "the way to the goal"
             yield f"{subject} cost {_cost(old)} and now costs {_cost(new)}"
-        if not other_length and before.shortest and now.shortest and is_other_length(before.shortest, now.shortest):
-            yield f"the shortest way was {length(before.shortest)} and is now {length(now.shortest)}"
+        was, is_now = before.shortest, now.shortest
+        if not other_length and was and is_now and is_other_length(was.length, is_now.length):
+            yield f"the shortest way was {length(was)} and is now {length(is_now)}"
     elif (old or new) and now.verdict is before.verdict:  # both are unchecked, so neither is called finished
         yield f"a way to the goal is {'now' if new else 'no longer'} found"
+
+
+def is_other_length(old: float, new: float) -> bool:
+    return abs(old - new) > max(1, old / 20)  # a way's length is only known to 5 %
 
 
 def _length(way: Way, units: Units) -> str:

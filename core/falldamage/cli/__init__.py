@@ -22,6 +22,7 @@ _MODULES = {
     "game": "games",
     "fit": "games",
     "level": "level",
+    "report": "report",
     "export": "exporting",
 }
 """Each command is the function of its name in one of this package's modules."""

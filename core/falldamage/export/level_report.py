@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import base64
-import html
 from collections.abc import Sequence
-from string import Template
 from typing import TYPE_CHECKING, NamedTuple
 
+from falldamage.export.markup import Markup, element, png_address, section, table, whole_page
 from falldamage.export.positions import position_text, without_own_place
-from falldamage.files.library import data_path
 from falldamage.levels.pricing import Prices, totals
 from falldamage.levels.results import Survey
 from falldamage.levels.ways.finding import Finding
@@ -37,68 +34,53 @@ class LevelReport(NamedTuple):
     notes: Sequence[str] = ()
 
 
-class _Markup(str):
-    """HTML of our own. Every other string is the designer's text, and is escaped."""
-
-
-def _element(name: str, *children: str, **attributes: str) -> _Markup:
-    opening = "".join(f' {key.rstrip("_")}="{html.escape(value)}"' for key, value in attributes.items())
-    inside = "".join(child if isinstance(child, _Markup) else html.escape(child) for child in children)
-    return _Markup(f"<{name}{opening}>" + ("" if name == "img" else f"{inside}</{name}>") + "\n" * (name != "code"))
-
-
 def report_page(report: LevelReport, overview: bytes, pictures: Sequence[bytes]) -> str:
     """The pictures are PNG files: one of the whole level, and one for each of the assessment's findings."""
     survey, assessment = report.survey, report.assessment
     findings = list(zip(assessment.findings, pictures, strict=True))
     body = [
-        _element("h1", survey.level.path.name),
-        _element("p", report.played_by, class_="muted"),
-        _element("p", " ".join(assessment.answer), class_="answer"),
-        *([_element("p", report.changes)] if report.changes else []),
-        _element("table", *(_element("tr", _element("th", name), _element("td", text)) for name, text in report.basis)),
+        element("h1", survey.level.path.name),
+        element("p", report.played_by, class_="muted"),
+        element("p", " ".join(assessment.answer), class_="answer"),
+        *([element("p", report.changes)] if report.changes else []),
+        element("table", *(element("tr", element("th", name), element("td", text)) for name, text in report.basis)),
         _picture(overview, "The whole level"),
         _ledge_counts(report),
-        *_section("Findings", [_finding(report, *each) for each in findings if not each[0].accepted]),
-        *_section("Ways to the goal", [_way(report, *each) for each in shown_ways(assessment).items()]),
-        *_section("Accepted", [_finding(report, *each) for each in findings if each[0].accepted]),
-        *_section("Notes and guesses", [_element("p", note) for note in report.notes]),
+        *section("Findings", [_finding(report, *each) for each in findings if not each[0].accepted]),
+        *section("Ways to the goal", [_way(report, *each) for each in shown_ways(assessment).items()]),
+        *section("Accepted", [_finding(report, *each) for each in findings if each[0].accepted]),
+        *section("Notes and guesses", [element("p", note) for note in report.notes]),
     ]
-    template = Template(data_path("resources/level-report.html").read_text(encoding="utf-8"))
-    return template.substitute(title=html.escape(survey.level.path.name), body="".join(body))
+    return whole_page(survey.level.path.name, body)
 
 
-def _section(title: str, content: list[_Markup]) -> list[_Markup]:
-    return [_element("h2", title), *content] if content else []
+def _picture(png: bytes, description: str) -> Markup:
+    return element("img", src=png_address(png), alt=description)
 
 
-def _picture(png: bytes, description: str) -> _Markup:
-    return _element("img", src=f"data:image/png;base64,{base64.b64encode(png).decode()}", alt=description)
-
-
-def _ledge_counts(report: LevelReport) -> _Markup:
+def _ledge_counts(report: LevelReport) -> Markup:
     ledges = report.survey.ledges
     counts = totals(ledges, report.prices, ledges.reachable)
     spans = [
-        _element("span", f"{outcome.label} {total.ledges:,}", class_=outcome.key) for outcome, total in counts.items()
+        element("span", f"{outcome.label} {total.ledges:,}", class_=outcome.key) for outcome, total in counts.items()
     ]
-    return _element("p", "Reached ledges, each by its worst fall: ", *spans, class_="muted")
+    return element("p", "Reached ledges, each by its worst fall: ", *spans, class_="muted counts")
 
 
-def _finding(report: LevelReport, finding: Finding, picture: bytes) -> _Markup:
+def _finding(report: LevelReport, finding: Finding, picture: bytes) -> Markup:
     note = finding.accepted.note if finding.accepted else ""
-    words = _element(
+    words = element(
         "div",
-        _element("h3", " · ".join(filter(None, (finding.title, finding.part))), class_=finding.id),
-        _element("p", finding.detail, class_="muted"),
-        _element("p", without_own_place(finding, report.survey.frame)),
-        _element("p", "At ", _element("code", position_text(report.survey, finding.at))),
-        *([_element("blockquote", note)] if note else []),
+        element("h3", " · ".join(filter(None, (finding.title, finding.part))), class_=finding.id),
+        element("p", finding.detail, class_="muted"),
+        element("p", without_own_place(finding, report.survey.frame)),
+        element("p", "At ", element("code", position_text(report.survey, finding.at))),
+        *([element("blockquote", note)] if note else []),
     )
-    return _element("article", _picture(picture, f"{finding.title}: {finding.detail}"), words)
+    return element("article", _picture(picture, f"{finding.title}: {finding.detail}"), words)
 
 
-def _way(report: LevelReport, name: str, way: Way) -> _Markup:
+def _way(report: LevelReport, name: str, way: Way) -> Markup:
     """With a row for each move that it takes, and for each fall that hurts."""
     units, survey = report.units, report.survey
     cost = f"{points(way.damage)} damage" if way.damage else "no damage"
@@ -113,13 +95,6 @@ def _way(report: LevelReport, name: str, way: Way) -> _Markup:
         for move in way.hurting
     ]
     feats = [(position_text(survey, feat.points[0]), feat.text) for feat in feats_of(way)]
-    title = _element("h3", f"{name.title()}: {units.show(way.length, Quantity.LENGTH, 0)}, {cost}")
-    falls = _table(("From", "Fall", "Onto", "Damage", "Health left"), rows)
-    return _element("section", title, *_table(("At", "Move"), feats), *falls)
-
-
-def _table(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> list[_Markup]:
-    """None without rows."""
-    heading = _element("tr", *(_element("th", title) for title in titles))
-    lines = [_element("tr", *(_element("td", cell) for cell in row)) for row in rows]
-    return [_element("table", heading, *lines)] if rows else []
+    title = element("h3", f"{name.title()}: {units.show(way.length, Quantity.LENGTH, 0)}, {cost}")
+    falls = table(("From", "Fall", "Onto", "Damage", "Health left"), rows)
+    return element("section", title, *table(("At", "Move"), feats), *falls)

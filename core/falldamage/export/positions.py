@@ -14,8 +14,12 @@ _OWN_PLACE = 2  # metres to the side, within which a picture of the finding show
 
 
 def position_text(survey: Survey, point: Floats) -> str:
+    return position_in(survey.frame, point)
+
+
+def position_in(frame: Frame, point: Floats) -> str:
     """Such as "968, 1456, 88": as in a finding's message, but without the brackets that an editor's field refuses."""
-    return survey.frame.place_in_words(point).strip("()")
+    return frame.place_in_words(point).strip("()")
 
 
 def without_own_place(finding: Finding, frame: Frame) -> str:

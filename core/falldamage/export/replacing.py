@@ -15,12 +15,13 @@ from falldamage.export.unreal_rows import FIRST_ROW
 from falldamage.files.config import LEFT_OUT, config_keys
 from falldamage.files.presets import Loaded, parse_preset
 from falldamage.files.remarks import read_remarks
-from falldamage.files.text import as_text, decode
+from falldamage.files.text import as_text, decode, exists, open_stream, read_bytes
 from falldamage.levels.readers.formats import is_level
 from falldamage.model.preset import Preset
 from falldamage.model.variants import Variant
 
 CHANGED = "has been changed since it was exported, or is not from an export"
+MOST_REPORT_BYTES = 256 * 2**20
 
 
 def holds_nothing_more(old: bytes, new: bytes) -> bool:
@@ -49,7 +50,8 @@ def is_untouched_export(old: bytes, format_: Format, is_source: bool) -> bool:
     Games read every part of a config or a Curve Table, so those have no checksum, and go by their keys or rows.
     """
     if format_.is_sheet:
-        return is_untouched(old) and (as_text(old) or "").startswith("#") == (format_.id == "markdown")
+        is_markdown = (as_text(old) or "").startswith("#")
+        return is_untouched(old) and not _is_page(old) and is_markdown == (format_.id == "markdown")
     if format_.id == "unreal":
         return _is_curve_table(as_text(old) or "")
     if (loaded := _loaded(old)) is None:
@@ -61,6 +63,15 @@ def is_untouched_export(old: bytes, format_: Format, is_source: bool) -> bool:
     return format_.is_for_a_game and bool(keys) and (is_source or keys in our_keys)
 
 
+def report_loss(path: Path) -> str:
+    """Why a report must not replace this file unasked, as a sentence. Empty if it may."""
+    if open_stream(path) is not None or not exists(path):
+        return ""
+    old = read_bytes(path, MOST_REPORT_BYTES)
+    is_free = holds_nothing_more(old, b"") or (_is_page(old) and is_untouched(old))
+    return "" if is_free else f"{path} {what_it_is(old, path)}."
+
+
 def what_it_is(old: bytes, path: Path) -> str:
     """Why this file must not be replaced, as the end of a sentence that starts with its name."""
     if (loaded := _loaded(old)) is None:
@@ -68,6 +79,10 @@ def what_it_is(old: bytes, path: Path) -> str:
     if loaded.imported:
         return "is an engine's config with content of its own"
     return "has content of its own" if loaded.preset.health is None else "is a whole preset"
+
+
+def _is_page(data: bytes) -> bool:
+    return (as_text(data) or "").startswith("<!DOCTYPE html>")
 
 
 def _is_curve_table(text: str) -> bool:

@@ -1,4 +1,4 @@
-"""A script or a sheet ends in a checksum of itself, which tells an earlier export from a designer's edit."""
+"""A script, a sheet or a report ends in a checksum of itself, which tells an earlier export from a designer's edit."""
 
 import hashlib
 import re
@@ -6,7 +6,7 @@ import re
 from falldamage.files.text import as_text
 
 COMMENTS = {".cs": "// {}", ".gd": "# {}", ".md": "<!-- {} -->"}
-_LAST_LINES = COMMENTS | {".csv": '"# {}"'}
+_LAST_LINES = COMMENTS | {".csv": '"# {}"', ".html": COMMENTS[".md"]}
 _MARK = "Fall Damage Editor asks before it replaces this file, once it differs from checksum"
 _STAMP = re.compile(rf'^(?://|"?#|<!--) {_MARK} (\w+)\.(?: -->|")?\Z', re.MULTILINE)
 

@@ -7,6 +7,7 @@ import os
 import shutil
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from bs4.dammit import UnicodeDammit
@@ -89,6 +90,26 @@ def write_atomically(path: Path, data: bytes) -> None:
     if (descriptor := open_stream(path)) is not None:
         _write_to_stream(descriptor, path, data)
         return
+    with _sibling_of(path) as (sibling, target):
+        with sibling.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        with contextlib.suppress(OSError):
+            shutil.copymode(target, sibling)
+        rename_when_free(sibling, target)
+
+
+def check_writable(path: Path) -> None:
+    """Raises what `write_atomically` would, so that long work is not done in vain. Nothing is changed."""
+    if open_stream(path) is None:
+        with _sibling_of(path) as (sibling, _):
+            sibling.touch(exist_ok=False)
+
+
+@contextlib.contextmanager
+def _sibling_of(path: Path) -> Iterator[tuple[Path, Path]]:
+    """A free name beside the real file, and that file. Any failure becomes a refusal, and the sibling is removed."""
     target = real_path(path)  # through a link, not over it
     sibling = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.tmp")
     try:
@@ -98,13 +119,7 @@ def write_atomically(path: Path, data: bytes) -> None:
             # A rename would ignore the mark that Perforce puts on files that are not checked out.
             if not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
                 raise OSError(errno.EACCES, "The file is read-only")
-        with sibling.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        with contextlib.suppress(OSError):
-            shutil.copymode(target, sibling)
-        rename_when_free(sibling, target)
+        yield sibling, target
     except OSError as error:
         cause = "Its folder does not exist" if isinstance(error, FileNotFoundError) else error.strerror or error
         raise InputError(f"{path} could not be saved: {cause}.") from None
