@@ -14,7 +14,7 @@ from falldamage.model.levels import LevelSettings
 from falldamage.model.patterns import covers, fixed_part, is_pattern, normal_path
 
 MOST_MATCHES = 1000
-_MOST_LOOKED_AT = 100_000
+MOST_LOOKED_AT = 100_000
 """Files and folders. A pattern that starts at the top of a disk would otherwise take minutes to find nothing."""
 
 
@@ -66,8 +66,8 @@ def _matches(pattern: str) -> PatternMatches:
         is_new = folders.setdefault(real_path(folder), Path(folder)) == Path(folder)  # a link may lead in a circle
         inner[:] = sorted(name for name in inner if not name.startswith(".")) if is_new and len(below) < depth else []
         looked_at += len(names) + 1
-        if looked_at > _MOST_LOOKED_AT:
-            raise InputError(f"It starts above more than {_MOST_LOOKED_AT:,} files. Begin it at your levels' folder.")
+        if looked_at > MOST_LOOKED_AT:
+            raise InputError(f"It starts above more than {MOST_LOOKED_AT:,} files. Begin it at your levels' folder.")
         for path in (start.joinpath(*below, name).as_posix() for name in names if is_new and not name.startswith(".")):
             files += [path] * covers(pattern, path)
             if len(files) > MOST_MATCHES:

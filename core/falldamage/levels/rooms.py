@@ -51,6 +51,7 @@ def in_room(level: Level, name: str | None) -> Level:
     return replace(
         level,
         pieces=tuple(_inside(pieces, level.rooms[touching]) for pieces in level.pieces),
+        room=room,
         rooms=level.rooms[touching],
         room_names=tuple(each.name for each in near),
         starts=tuple(filter(room.holds, level.starts)),

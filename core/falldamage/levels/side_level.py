@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from falldamage.levels.arrays import Mask
 from falldamage.levels.level import Floats, Level
 from falldamage.levels.markers import Goal
+from falldamage.model.level_entries import Room
 from falldamage.model.levels import LevelSettings
 
 
@@ -21,6 +22,8 @@ class SideLevel(Level):
     """Rows of left, right, top, bottom. Their outer sides are walls. An infinite map may have none."""
     room_names: tuple[str, ...] = ()
     """One for each room, where the file names them."""
+    room: Room | None = None
+    """Where one room has been cut out as a level of its own: that room."""
 
     def goals_for(self, settings: LevelSettings) -> tuple[Goal, ...]:
         """Rooms that each have a start and a goal are levels of their own. A start in one leaves out the others'."""

@@ -19,7 +19,7 @@ from falldamage.levels.surveying.brief import Brief
 from falldamage.model.building import changed
 from falldamage.model.components import AirMove, CharacterMotor
 from falldamage.model.fields import Model
-from falldamage.model.levels import LeavesBy, LevelSettings
+from falldamage.model.levels import LeavesBy, LevelSettings, setting_name
 from falldamage.model.modifiers import Applies
 from falldamage.model.moves import MOVES
 from falldamage.model.preset import Preset
@@ -114,6 +114,7 @@ def _hints(found: Survey, settings: LevelSettings) -> Iterator[str]:
     elif not found.ledges.reachable.any():
         yield "No ledge is reached from a start point. Check the scale and Jump Height, or add a start point."
     keys = {key for part in found.level.parts for key in part.keys}
-    for what, saved in (("role", settings.roles), ("surface", settings.surfaces), ("bounce height", settings.bounces)):
-        if unused := [quote(key) for key in saved if key not in keys]:
+    for what, name in (("role", "roles"), ("surface", "surfaces"), ("bounce height", "bounces")):
+        own = (key for key in getattr(settings, name) if setting_name(name, key) not in settings.for_all)
+        if unused := [quote(key) for key in own if key not in keys]:
             yield f"A {what} is saved for {', '.join(unused[:5])}, which this level does not have."

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from falldamage.model.building import changed
 from falldamage.model.fields import Point, spec_of
-from falldamage.model.levels import LevelSettings
+from falldamage.model.levels import BY_PART, LevelSettings, names_by_part, setting_name
 from falldamage.model.patterns import covers, is_pattern
 from falldamage.model.playing import same_path
 
 _WHOSE = ("path", "room", "variant")
-_REPLACED = ("starts", "goals")
+REPLACED_LISTS = ("starts", "goals")
 """These lists take the place of those under them. The others add to them."""
 
 
@@ -71,7 +71,7 @@ def entries_of_file(saved: Sequence[LevelSettings], path: str, rooms: Sequence[R
         return [[*patterns, *among(of_file, None)[:1]]] if among(shared, variant) else []
 
     def laid(layers: Sequence[int], variant: str | None, room: str | None) -> LevelSettings:
-        settings = reduce(laid_over, (saved[row] for row in layers))
+        settings = reduce(laid_over, (_as_layer(saved[row]) for row in layers))
         is_as_saved = same_path(settings.path, path) and (settings.variant, settings.room) == (variant, room)
         return settings if is_as_saved else changed(settings, path=path, variant=variant, room=room)
 
@@ -95,14 +95,27 @@ def entries_of_file(saved: Sequence[LevelSettings], path: str, rooms: Sequence[R
     return [LevelEntry(key, settings, tuple(layers)) for key, (settings, layers) in zip(keys, found, strict=True)]
 
 
+def _as_layer(entry: LevelSettings) -> LevelSettings:
+    """What a pattern says of a part is for all of its levels, and some of them may lack that part."""
+    names = names_by_part(entry) if is_pattern(entry.path) else []
+    return changed(entry, for_all=tuple(dict.fromkeys((*entry.for_all, *names)))) if names else entry
+
+
 def laid_over(under: LevelSettings, over: LevelSettings) -> LevelSettings:
-    """Whatever `over` leaves at its default comes from `under`."""
+    """Whatever `over` leaves at its default comes from `under`, unless it is `not_inherited`."""
 
     def value(name: str) -> object:
         below, above = getattr(under, name), getattr(over, name)
+        if setting_name(name) in over.not_inherited:
+            return above
         if isinstance(above, dict):
-            return below | above
-        if isinstance(above, tuple) and name not in _REPLACED:
+            return {
+                part: each for part, each in below.items() if setting_name(name, part) not in over.not_inherited
+            } | above
+        if name == "for_all":
+            own = names_by_part(over)
+            below = [each for each in below if each not in own or each in above]
+        if isinstance(above, tuple) and name not in REPLACED_LISTS:
             return (*below, *(each for each in above if each not in below))
         return below if above == spec_of(LevelSettings, name).default else above
 
@@ -135,13 +148,19 @@ def _within(settings: LevelSettings, room: Room) -> LevelSettings:
         (west, east), (north, south) = sorted((one[0], other[0])), sorted((one[1], other[1]))
         return west <= right and left <= east and north <= bottom and top <= south
 
+    regions = tuple(region for region in settings.regions if overlaps(region.from_, region.to))
+    elsewhere = {region.name for region in settings.regions} - {region.name for region in regions}
     return changed(
         settings,
         room=room.name,
         starts=tuple(filter(room.holds, settings.starts)),
         goals=tuple(filter(room.holds, settings.goals)),
         links=tuple(link for link in settings.links if room.holds(link.from_) or room.holds(link.to)),
-        regions=tuple(region for region in settings.regions if overlaps(region.from_, region.to)),
+        regions=regions,
+        **{
+            name: {part: each for part, each in getattr(settings, name).items() if part not in elsewhere}
+            for name in BY_PART
+        },
     )
 
 

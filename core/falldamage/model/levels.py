@@ -108,3 +108,26 @@ class LevelSettings(Model):
     bounces: dict[str, Height] = field({}, "Bounces", "The Bounce Height of one part, in metres, by the part's name.")
     regions: tuple[Region, ...] = field((), "Regions", "Boxes for what only a script makes.", 1000)
     accepted: tuple[Accepted, ...] = field((), "Accepted", "Findings that are as intended.", 10_000)
+    for_all: tuple[str, ...] = field(
+        (), "For All", "Settings that were set for every level, such as roles/Lava. A level may lack the part.", 100_000
+    )
+    not_inherited: tuple[str, ...] = field(
+        (),
+        "Not Inherited",
+        "Settings that it does not take from its pattern or file, such as links or roles/Lava.",
+        100_000,
+    )
+
+
+BY_PART = ("roles", "surfaces", "bounces")
+"""The fields that hold a value for each part."""
+
+
+def setting_name(field_name: str, part: str | None = None) -> str:
+    """As `for_all` and `not_inherited` spell it: the key in a file, and then any part's name."""
+    key = LevelSettings.model_fields[field_name].alias or field_name
+    return key if part is None else f"{key}/{part}"
+
+
+def names_by_part(settings: LevelSettings) -> list[str]:
+    return [setting_name(name, part) for name in BY_PART for part in getattr(settings, name)]

@@ -86,7 +86,9 @@ def test_matches_share_the_scale_and_a_files_own_entry_adds_to_it(capsys, tmp_pa
 def test_the_more_particular_entry_wins_wherever_it_stands():
     own = {"path": "a/x.tmx", "roles": {"Ice": "kill"}, "bounceHeight": 0, "starts": [(1, 1)]}
     shared = {"path": "a/*", "roles": {"Ice": "solid", "Goo": "water"}, "bounceHeight": 3, "unitsPerMetre": 8}
-    expected = LevelSettings(**own | {"roles": {"Ice": "kill", "Goo": "water"}, "unitsPerMetre": 8})
+    expected = LevelSettings(
+        **own | {"roles": {"Ice": "kill", "Goo": "water"}, "unitsPerMetre": 8}, forAll=["roles/Goo"]
+    )
     assert settings_of("a/x.tmx", own, shared) == settings_of("a/x.tmx", shared, own) == [expected]
 
 
