@@ -1,6 +1,7 @@
 """The levels' marks, the room between them, and what an edit does to them, in a designer's words."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from falldamage.analysis.whole_game.marks import JudgedMarks, LevelMark
@@ -91,10 +92,13 @@ def room_labels(judged: JudgedMarks, units: Units) -> tuple[str, ...]:
 
 def what_breaks(now: JudgedMarks, rows: Sequence[int], units: Units, player: str = "") -> list[str]:
     """A sentence or two for each way in which an edit breaks these marks. It names the one that was passed last."""
-    said = []
+    said, by_kind = [], defaultdict(list)
+    for row in rows:
+        by_kind[now.marks[row].is_skip, now.outcome(row)].append(row)
     for (is_skip, outcome), (sentence, one, several) in _BREAKS.items():
-        if alike := [row for row in rows if now.marks[row].is_skip == is_skip and now.outcome(row) is outcome]:
-            mark, more = now.marks[(max if is_skip else min)(alike, key=now.places.__getitem__)], len(alike) - 1
+        if alike := by_kind[is_skip, outcome]:
+            places = now.places[alike]
+            mark, more = now.marks[alike[places.argmax() if is_skip else places.argmin()]], len(alike) - 1
             height = units.before_noun(units.length(mark.fall.height))
             words = sentence.format(name=_name(mark), height=height, fall=_a_fall(mark, units))
             if more:

@@ -6,6 +6,7 @@ The falls come from the last results. Judging them is only arithmetic on columns
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -48,6 +49,11 @@ def marks_of(game: WholeGame) -> list[LevelMark]:
     return marks
 
 
+def _rows_where(chosen: NDArray[np.bool_]) -> list[int]:
+    rows: list[int] = chosen.nonzero()[0].tolist()
+    return rows
+
+
 @dataclass(frozen=True, eq=False)
 class JudgedMarks:
     """One class's marks under one rule. Each array has one element a mark."""
@@ -68,9 +74,9 @@ class JudgedMarks:
     def outcome(self, row: int) -> Outcome:
         return _OUTCOMES[int(self.outcomes[row])]
 
-    @property
+    @cached_property
     def broken(self) -> list[int]:
-        return [int(row) for row in np.flatnonzero(self.shortfall)]
+        return _rows_where(self.shortfall > 0)
 
     @property
     def has_room(self) -> bool:
@@ -80,7 +86,7 @@ class JudgedMarks:
 
     def worse_than(self, before: "JudgedMarks") -> list[int]:
         """The rows that this rule breaks, or breaks further. `before` has the same marks under an earlier rule."""
-        return [int(row) for row in np.flatnonzero(self.shortfall > before.shortfall)]
+        return _rows_where(self.shortfall > before.shortfall)
 
 
 class ClassMarks:
@@ -110,7 +116,7 @@ class ClassMarks:
                 bounds[rows] &= self._is_skip[rows] | (damage[rows] > 0)
         outcomes = np.where(judge.height_rule.kills(damage), 2, damage > 0).astype(np.intp)
         shortfall = np.where(self._is_skip, 2 - outcomes, outcomes) * self._demands
-        forced, skips = np.flatnonzero(bounds & ~self._is_skip), np.flatnonzero(bounds & self._is_skip)
+        forced, skips = (bounds & ~self._is_skip).nonzero()[0], (bounds & self._is_skip).nonzero()[0]
         tallest = int(forced[places[forced].argmax()]) if len(forced) else None
         lowest = int(skips[places[skips].argmin()]) if len(skips) else None
         return JudgedMarks(self.marks, self._is_skip, places, damage, outcomes, shortfall, tallest, lowest)

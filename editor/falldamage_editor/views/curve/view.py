@@ -45,6 +45,8 @@ _HANDLES_BELOW_TOP_PIXELS = 29
 _ABOVE_LANE = 6
 """The pixels under the line of no damage that still belong to the curve, where the levels' marks begin."""
 _AROUND_A_DOT = QRectF(-11, -11, 22, 22)
+_CALLOUT_MARGINS = (4, 22, -4, -20)
+"""They keep it clear of the bands' names, and of the line of no damage."""
 
 
 class CurveView(View):
@@ -148,6 +150,7 @@ class CurveView(View):
         self.bands.uprights += demands.uprights()
         demands.refresh()
         if news := demands.news():
+            text, place = news
             self.plot.box.updateMatrix()
             area, pixel = self.read_out.in_pixels()
             dots = [(each.x(), each.y()) for each in self.handles.values() if each.isVisible()]
@@ -159,7 +162,7 @@ class CurveView(View):
             if self.legend.isVisible():
                 taken.append(self.legend.boundingRect().translated(area.topLeft()))
             line = curve_line(curve, scale, full, area, pixel)
-            demands.callout.say(news, pixel(*demands.edited_place()), area.adjusted(0, 22, 0, -20), taken, line)
+            demands.callout.say(text, pixel(*place), area.adjusted(*_CALLOUT_MARGINS), taken, line)
         else:
             demands.callout.clear()
         self.markers.callout = demands.callout.box

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
+from falldamage.rule.maths import Values
 from falldamage_editor.state.cache import Cache
 from falldamage_editor.views.curve.items import PixelLayer, ToPixels
 from falldamage_editor.widgets.basics import unbroken
@@ -25,34 +26,24 @@ class Callout(PixelLayer):
         super().__init__(14)
         self._font, self._cache = font, Cache()
         self.text, self.box = "", QRectF()
-        self._handle, self._choice = QPointF(), -1
+        self._handle = QPointF()
         self.hide()
 
     def clear(self) -> None:
-        self.text, self.box, self._choice = "", QRectF(), -1
+        self.text, self.box = "", QRectF()
         self.hide()
 
     def say(self, text: str, handle: QPointF, area: QRectF, taken: Sequence[QRectF], curve: Sequence[QPointF]) -> None:
         """All in pixels. The box keeps within `area`, and as far as it can off what is `taken` and off the `curve`."""
         handle = QPointF(min(max(handle.x(), area.left()), area.right()), max(handle.y(), area.top()))
-        widest = min(_WIDEST, area.width() - 2 * _PAD_X - 8)
+        widest = min(_WIDEST, area.width() - 2 * _PAD_X)
         size = self._cache.get("size", (text, widest), lambda: self._size_of(text, widest))
-        width, height = size.width(), size.height()
-        left = np.clip(handle.x() - _ACROSS * width, area.left() + 4, area.right() - width - 4)
-        away = _GAP + (np.abs(_UP) - 0.5) * _STEP
-        top = np.clip(handle.y() + np.where(_UP > 0, -away - height, away), area.top(), area.bottom() - height)
-        right, bottom = left + width, top + height
-
-        x0, y0, x1, y1 = np.array([each.getCoords() for each in taken]).T[:, :, None]
-        cost = ((x0 < right) & (x1 > left) & (y0 < bottom) & (y1 > top)).sum(axis=0) * float(_FOR_COVERING)
-        xs, ys = np.array([each.toTuple() for each in curve]).T
-        at_left, at_right = np.interp(left, xs, ys), np.interp(right, xs, ys)
-        crosses = (np.minimum(at_left, at_right) < bottom + 4) & (np.maximum(at_left, at_right) > top - 4)
-        cost += crosses * _FOR_CROSSING_THE_CURVE + (np.arange(len(cost)) != self._choice) * _FOR_MOVING
-        cost += np.hypot(np.clip(handle.x(), left, right) - handle.x(), np.clip(handle.y(), top, bottom) - handle.y())
-        cost += np.abs(_ACROSS - 0.5)  # of equally near places, the one most squarely over the handle
-        self._choice = best = int(cost.argmin())
-        self.text, self.box, self._handle = text, QRectF(round(left[best]), round(top[best]), width, height), handle
+        # It goes along with the handle for as long as nothing is in its way, which is calmer as well as quicker.
+        box = self.box.translated(handle.toPoint() - self._handle.toPoint())
+        is_blocked = box.size() != size or not area.contains(box) or any(map(box.intersects, taken))
+        if is_blocked or _crosses(curve, box.left(), box.top(), size):
+            box = _best_box(size, handle, area, taken, curve, near=self.box)
+        self.text, self.box, self._handle = text, box, handle
         self.show()
         self.update()
 
@@ -73,3 +64,30 @@ class Callout(PixelLayer):
         painter.setFont(self._font)
         painter.setPen(QColor(shades.text))
         painter.drawText(box.adjusted(_PAD_X, _PAD_Y, -_PAD_X, -_PAD_Y), _WRAPPED, unbroken(self.text))
+
+
+def _crosses(curve: Sequence[QPointF], left: Values, top: Values, size: QSizeF) -> Values:
+    """Whether a box there, or each of an array of them, would cover the curve."""
+    xs, ys = [each.x() for each in curve], [each.y() for each in curve]
+    at_left, at_right = np.interp(left, xs, ys), np.interp(left + size.width(), xs, ys)
+    return (np.minimum(at_left, at_right) < top + size.height() + 4) & (np.maximum(at_left, at_right) > top - 4)
+
+
+def _best_box(
+    size: QSizeF, handle: QPointF, area: QRectF, taken: Sequence[QRectF], curve: Sequence[QPointF], near: QRectF
+) -> QRectF:
+    """Of a grid of places around the handle, the one with the least against it. `near` is where it was."""
+    width, height = size.width(), size.height()
+    left = np.clip(handle.x() - _ACROSS * width, area.left() + 1, area.right() - width - 1)
+    away = _GAP + (np.abs(_UP) - 0.5) * _STEP
+    top = np.clip(handle.y() + np.where(_UP > 0, -away - height, away), area.top() + 1, area.bottom() - height - 1)
+    right, bottom = left + width, top + height
+    x0, y0, x1, y1 = np.array([each.getCoords() for each in taken]).T[:, :, None]
+    cost = np.hypot(np.clip(handle.x(), left, right) - handle.x(), np.clip(handle.y(), top, bottom) - handle.y())
+    cost += ((x0 < right + 1) & (x1 > left - 1) & (y0 < bottom + 1) & (y1 > top - 1)).sum(axis=0) * _FOR_COVERING
+    cost += _crosses(curve, left, top, size) * _FOR_CROSSING_THE_CURVE
+    cost += np.abs(_ACROSS - 0.5)  # of equally near places, the one most squarely over the handle
+    if near.isValid():
+        cost += np.minimum(np.hypot(left - near.left(), top - near.top()), _FOR_MOVING)
+    best = cost.argmin()
+    return QRectF(round(left[best]), round(top[best]), width, height)

@@ -10,8 +10,6 @@ from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.results import PresetResults
 from falldamage_editor.state.workspace import Workspace
 
-ByClass = dict[str | None, JudgedMarks]
-
 
 class _Moment(NamedTuple):
     """The rule and the marks as they were when an edit began."""
@@ -77,26 +75,23 @@ class MarkHistory(QObject):
         inputs = (self.marks, [None, *self.workspace.preset.variant_names])
         return self._cache.get("columns", inputs, lambda: by_class(*inputs))
 
-    def judged(self) -> ByClass:
-        """Under the rule as it is at this moment."""
-        columns, judge = self._columns(), self.workspace.preset_judge
-        return self._cache.get(
-            "judged",
-            (columns, self._preset),
-            lambda: {name: marks.judged(judge(name)) for name, marks in columns.items()},
-        )
+    def judged(self, variant: str | None) -> JudgedMarks:
+        """One class's marks, under the rule as it is at this moment."""
+        marks, judge = self._columns()[variant], self.workspace.preset_judge
+        return self._cache.get(f"now {variant!r}", (marks, self._preset), lambda: marks.judged(judge(variant)))
 
-    def newly_broken(self) -> dict[str | None, list[int]]:
-        """By class, the rows that the last edit broke. A class with none is left out."""
-        if not (before := self._before):
-            return {}
-        columns, now = self._columns(), self.judged()
-        then = self._cache.get(
-            "then",
-            (columns, before.rule),
-            lambda: {name: columns[name].judged(before.rule.judge(name)) for name in self._classes_since(before)},
-        )
-        return {name: rows for name in then if (rows := now[name].worse_than(then[name]))}
+    def newly_broken(self) -> tuple[str | None, list[int]] | None:
+        """The rows that the last edit broke, and whose: the chosen class's, or failing that the first other's."""
+        if before := self._before:
+            for variant in sorted(self._classes_since(before), key=lambda name: name != self.workspace.variant):
+                if rows := self.judged(variant).worse_than(self._judged_at(before, variant)):
+                    return variant, rows
+        return None
+
+    def _judged_at(self, moment: _Moment, variant: str | None) -> JudgedMarks:
+        """The marks that there are now, under the rule of that moment."""
+        marks, rule = self._columns()[variant], moment.rule
+        return self._cache.get(f"then {variant!r}", (marks, rule), lambda: marks.judged(rule.judge(variant)))
 
     @property
     def character_before(self) -> Preset | None:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 
@@ -83,6 +82,8 @@ class MarkLane(PixelLayer):
         """Each one's box, text and colour."""
         self._units, self._area = METRES, QRectF()
         self._xs: list[float] = []
+        self._broken: list[bool] = []
+        """For each gathering, whether any of its marks is."""
 
     def boundingRect(self) -> QRectF:
         below_curve: QRectF = super().boundingRect()
@@ -100,7 +101,9 @@ class MarkLane(PixelLayer):
             self.gatherings = gathered(self._xs, judged.is_skip.tolist(), self._area.left(), self._area.right())
             self._point_at(None)
         bounds = (judged.tallest_forced, judged.lowest_skip)
-        if self._cache.is_new("look", (layout, np.sign(judged.shortfall).tobytes(), bounds, colors())):
+        broken = set(judged.broken)
+        self._broken = [not broken.isdisjoint(each.rows) for each in self.gatherings]
+        if self._cache.is_new("look", (layout, self._broken, bounds, broken.intersection(bounds), colors())):
             self.labels = [label for row in bounds if row is not None and (label := self._mark_label(judged, row))]
             self.labels += filter(None, [self._room_label(judged)])
             self.update()
@@ -167,9 +170,8 @@ class MarkLane(PixelLayer):
             painter.setPen(QColor(color))
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        broken = set(self.judged.broken)
-        for gathering in self.gatherings:
-            self._draw_gathering(painter, self.judged, gathering, not broken.isdisjoint(gathering.rows))
+        for gathering, broken in zip(self.gatherings, self._broken, strict=True):
+            self._draw_gathering(painter, self.judged, gathering, broken)
 
     def _draw_rail(self, painter: QPainter, judged: JudgedMarks, origin: float) -> None:
         """Green as far as falls should be free, and red from where they should kill."""

@@ -52,7 +52,7 @@ class DemandLayer(QObject):
 
     @property
     def _own(self) -> JudgedMarks:
-        return self.history.judged()[self.workspace.variant]
+        return self.history.judged(self.workspace.variant)
 
     @property
     def pixels(self) -> int:
@@ -78,22 +78,24 @@ class DemandLayer(QObject):
         self.marks_button.setVisible(has_marks)
         if has_marks:
             self.lane.show_marks(self._own, self.workspace.preset.units)
+        if not self.workspace.in_gesture:  # or they would flicker in and out
             self._label_marks_button()
+            self._label_others_button()
             self._describe_hovered()
-        self._label_others_button()
         self._dragged = next((name for name, each in self._handles.items() if each.gesture.active), self._dragged)
 
-    def news(self) -> str:
-        """What the last edit broke for the class on show, or failing that for another."""
-        workspace, broken = self.workspace, self.history.newly_broken()
-        if not broken:
-            return ""
-        variant = workspace.variant if workspace.variant in broken else next(iter(broken))
+    def news(self) -> tuple[str, tuple[float, float]] | None:
+        """What the last edit broke, and the place on the plot that was edited."""
+        if not (broken := self.history.newly_broken()):
+            return None
+        workspace, (variant, rows) = self.workspace, broken
+        judged, units = self.history.judged(variant), workspace.preset.units
         player = "" if variant == workspace.variant else workspace.class_name(variant)
-        return "\n".join(what_breaks(self.history.judged()[variant], broken[variant], workspace.preset.units, player))
+        above_mark = (float(judged.places[rows[0]]) * units.per_metre, 0.0)
+        return "\n".join(what_breaks(judged, rows, units, player)), self._edited_place() or above_mark
 
-    def edited_place(self) -> tuple[float, float]:
-        """The handle or the point that the last edit moved, here or in the Inspector. Else a broken mark."""
+    def _edited_place(self) -> tuple[float, float] | None:
+        """Of the handle or the point that the last edit moved, whether on the plot or in the Inspector."""
         before, now, places = self.history.character_before, self.workspace.character, self._points.places
         if before:
             for name in sorted(self._handles, key=lambda name: name != self._dragged):  # one height may push the other
@@ -101,13 +103,12 @@ class DemandLayer(QObject):
                     return self._handles[name].x(), self._handles[name].y()
             if before.damage_curve != now.damage_curve and (row := self.workspace.selected_point) is not None:
                 return places[row]
-        variant, rows = next(iter(self.history.newly_broken().items()))
-        return float(self.history.judged()[variant].places[rows[0]]) * self.workspace.preset.units.per_metre, 0
+        return None
 
     def _label_marks_button(self) -> None:
         """It counts the levels that the marks stand for, since the room may be less once the rest are known."""
         workspace, game = self.workspace, self.workspace.whole_game
-        if game and not workspace.in_gesture and self._cache.is_new("count", (game, workspace.variant)):
+        if game and self._cache.is_new("count", (game, workspace.variant)):
             own = [standing for standing in game.standings if standing.variant == workspace.variant]
             known = sum(each.verdict is not Verdict.UNCHECKED and each.demands.forced is not None for each in own)
             total = len(own) + sum(path not in game.results for path in game.files.paths)
@@ -118,19 +119,14 @@ class DemandLayer(QObject):
 
     def _broken_only_for_others(self) -> dict[str | None, list[int]]:
         """By class: the marks that are broken in a level, where the class on show meets its mark of that kind."""
-        judged = self.history.judged()
-
-        def find() -> dict[str | None, list[int]]:
-            own = judged[self.workspace.variant]
-            shared = {(own.marks[row].key, own.marks[row].is_skip) for row in own.broken}
-            found = {
-                name: [row for row in each.broken if (each.marks[row].key, each.marks[row].is_skip) not in shared]
-                for name, each in judged.items()
-            }
-            return {name: rows for name, rows in found.items() if rows}
-
-        states = [(each.marks, each.shortfall.tobytes()) for each in judged.values()]
-        return self._cache.get("others", (states, self.workspace.variant), find)
+        shared, found = {(self._own.marks[row].key, self._own.marks[row].is_skip) for row in self._own.broken}, {}
+        for variant in (None, *self.workspace.preset.variant_names):
+            judged = self.history.judged(variant)
+            if rows := [
+                row for row in judged.broken if (judged.marks[row].key, judged.marks[row].is_skip) not in shared
+            ]:
+                found[variant] = rows
+        return found
 
     def _label_others_button(self) -> None:
         button, others = self.others_button, self._broken_only_for_others()
@@ -157,7 +153,7 @@ class DemandLayer(QObject):
 
     def _describe_hovered(self) -> None:
         workspace, gathering, text = self.workspace, self.lane.hovered, ""
-        if gathering:
+        if gathering and self.history.marks:
             own, units = self._own, workspace.preset.units
             player = workspace.class_name(workspace.variant) if workspace.preset.variants else ""
             first, *rest = _broken_first(own, gathering.rows)
@@ -179,7 +175,7 @@ class DemandLayer(QObject):
         for submenu in self.menu.findChildren(QMenu):
             submenu.deleteLater()
         self.menu.clear()
-        own, judged = self._own, self.history.judged()
+        own = self._own
         nearest_first = sorted(range(len(own.marks)), key=lambda row: own.places[row] * (1 if own.is_skip[row] else -1))
         sections = [
             ("Forced falls, which should be free", own, [row for row in nearest_first if not own.is_skip[row]]),
@@ -192,7 +188,7 @@ class DemandLayer(QObject):
         self.menu.addSeparator()
         for variant, rows in self._broken_only_for_others().items():
             submenu = self.menu.addMenu(menu_text(f"Broken for {self.workspace.class_name(variant)}"))
-            self._list(submenu, judged[variant], rows)
+            self._list(submenu, self.history.judged(variant), rows)
 
     def _list(self, menu: QMenu, judged: JudgedMarks, rows: Sequence[int]) -> None:
         for nth, row in enumerate(_broken_first(judged, rows)):
