@@ -12,6 +12,7 @@ from falldamage.export.config import plain_config
 from falldamage.export.stamps import stamped
 from falldamage.files.library import sample_level
 from falldamage.files.presets import parse_preset
+from falldamage.levels.readers import formats
 from falldamage.model.building import changed
 from falldamage.model.edit import with_value
 from falldamage.model.levels import LevelSettings
@@ -174,3 +175,16 @@ def test_scripts_of_config_version_2_are_named_only_where_they_would_ignore_some
 def test_an_export_says_what_is_left_to_the_game_with_air_jump_ends_fall_off(export, engine, words):
     assert words in export(with_air_jumps_ending(True, False), engine, "-o", "out").err
     assert words not in export(with_air_jumps_ending(True, True), engine, "-o", "out").err
+
+
+def test_a_pattern_gives_the_pixel_scale_from_its_first_level_and_reads_no_more(export, monkeypatch):
+    shutil.copytree(ROOT / "resources/levels", "maps")
+    for number in range(30):
+        shutil.copy("maps/watchtower.tmx", f"maps/z{number}.tmx")
+    real, read = formats.read_level, []
+    monkeypatch.setattr(formats, "read_level", lambda path: read.append(path.name) or real(path))
+    scale, notes = scale_in(export, preset(extra={"levels": [{"path": "maps/*.tmx"}]}))
+    assert scale == 16 and "from the level belfry.tmx" in notes and read == ["belfry.tmx"]
+    levels = [{"path": "maps/old-mine.tmx"}, {"path": "maps/*", "unitsPerMetre": 48}]
+    assert scale_in(export, preset(extra={"levels": levels}))[0] == 48
+    assert scale_in(export, preset(extra={"levels": [{"path": "none/*.tmx"}]}))[0] is None

@@ -12,9 +12,9 @@ from falldamage.model.modifiers import Applies, LandingModifiers
 from falldamage.model.moves import MOVES
 from falldamage.model.named_lists import entry_changes, named_list, overridden_component
 from falldamage.model.names import as_names, check_known
-from falldamage.model.playing import as_played_by, players_of
 from falldamage.model.preset import Preset
 from falldamage.model.references import references
+from falldamage.model.variant_levels import entries_played_by
 from falldamage.model.variants import Overrides
 
 _READ_TOGETHER = ("points", "by", "unit")
@@ -62,7 +62,7 @@ def variant_document(preset: Preset, name: str) -> Preset:
         key: tuple(changed(each, variant=None) for each in getattr(preset, key) if each.variant in (None, name))
         for key in ("drops", "routes")
     }
-    levels = tuple(as_played_by(entry, None) for entry in preset.levels if name in players_of(preset, entry))
+    levels = tuple(entries_played_by(preset.levels, name))
     return changed(as_played(preset, name), name=f"{preset.name}: {name}"[:200], levels=levels, **kept)
 
 

@@ -16,6 +16,13 @@ _SAME_FALL = 0.05  # metres
 _TOLD_WITH_THE_WAY = ("no-way", "forced-damage", "low-jump")
 _OFTEN_MEANT = ("deadly", "bottomless")
 _MOST_PLACES = 3
+_NEW = "It has {count:,} new {noun}{at}.", Trend.WORSE
+_NEW_AND_ACCEPTED = "It has {count:,} new {noun}{at}, which {are} accepted.", Trend.SAME
+_ACCEPTED = "{count:,} {noun}{at} {are} now accepted.", Trend.SAME
+_REOPENED = "{count:,} {noun}{at} {are} no longer accepted.", Trend.WORSE
+_GONE = "{count:,} {noun}{at} {are} gone.", Trend.BETTER
+_NOT_FOUND = "{count:,} {noun}{at} {are} no longer found.", Trend.SAME
+"""In a level that cannot be finished or checked, it may only be out of reach, or out of sight."""
 _CAN = {
     Verdict.FINISHABLE: "can be finished",
     Verdict.NO_WAY: "cannot be finished",
@@ -133,10 +140,10 @@ def _about_the_way(old: StandingRecord, new: StandingRecord, units: Units) -> It
             yield "It could not be finished, and can no longer be checked.", Trend.SAME
     elif old.damage is not None and new.damage is not None:
         if points(old.damage) != points(new.damage):
-            words = f"The cheapest way cost {damage_text(old.damage)}, and now costs {damage_text(new.damage)}."
+            words = f"The cheapest way now costs {damage_text(new.damage)} instead of {points(old.damage)}."
             yield words, Trend.WORSE if new.damage > old.damage else Trend.BETTER
         if old.length is not None and new.length is not None and is_other_length(old.length, new.length):
-            yield f"The cheapest way was {length(old.length)} long, and is now {length(new.length)}.", Trend.SAME
+            yield f"The way is now {length(new.length)} long instead of {length(old.length)}.", Trend.SAME
     elif old.damage != new.damage:  # both are unchecked, so neither is called finished
         yield f"A way to the goal is {'no longer' if new.damage is None else 'now'} found.", Trend.SAME
 
@@ -144,7 +151,7 @@ def _about_the_way(old: StandingRecord, new: StandingRecord, units: Units) -> It
 def _about_a_fall(name: str, old: float | None, new: float | None, units: Units) -> Iterator[_Said]:
     if old is not None and new is not None:
         if abs(old - new) > _SAME_FALL:
-            yield f"The {name} was {units.length(old)}, and is now {units.length(new)}.", Trend.SAME
+            yield f"The {name} is now {units.length(new)} instead of {units.length(old)}.", Trend.SAME
     elif new is not None:
         yield f"There is now a {name} of {units.length(new)}.", Trend.SAME
     elif old is not None:
@@ -154,33 +161,26 @@ def _about_a_fall(name: str, old: float | None, new: float | None, units: Units)
 def _about_findings(old: StandingRecord, new: StandingRecord) -> Iterator[_Said]:
     """Each is looked for among the earlier ones, whether or not it was accepted."""
     left = [*old.findings, *old.accepted]
-    happened: dict[tuple[str, Trend, str], list[FindingRecord]] = defaultdict(list)
+    happened: dict[tuple[_Said, str], list[FindingRecord]] = defaultdict(list)
     now = [*((each, False) for each in new.findings), *((each, True) for each in new.accepted)]
     places = {(each.id, each.at) for each in left}
     # Those that have not moved choose first, or a new neighbour could take their place.
     for finding, is_accepted in sorted(now, key=lambda pair: (pair[0].id, pair[0].at) not in places):
         earlier = same_finding(finding.id, finding.at or (), [each for each in left if _are_alike(each, finding)])
         left = [each for each in left if each is not earlier]
-        was_accepted = any(each is earlier for each in old.accepted)
-        if finding.id in _TOLD_WITH_THE_WAY and (earlier is None or was_accepted == is_accepted):
-            continue
         if earlier is None:
-            happened[
-                "New and accepted" if is_accepted else "New", Trend.SAME if is_accepted else Trend.WORSE, finding.id
-            ].append(finding)
-        elif was_accepted != is_accepted:
-            what = ("Now accepted", Trend.SAME) if is_accepted else ("No longer accepted", Trend.WORSE)
-            happened[(*what, finding.id)].append(finding)
+            if finding.id not in _TOLD_WITH_THE_WAY:
+                happened[_NEW_AND_ACCEPTED if is_accepted else _NEW, finding.id].append(finding)
+        elif is_accepted != any(each is earlier for each in old.accepted):
+            happened[_ACCEPTED if is_accepted else _REOPENED, finding.id].append(finding)
         elif finding.id == "shortcut" and (was := points(earlier.cost or 0)) != points(finding.cost or 0):
-            yield f"The shortcut cost {was} damage, and now costs {points(finding.cost or 0)}.", Trend.SAME
-    # What is no longer found may only be out of sight, or out of reach.
-    is_sure = new.verdict is Verdict.FINISHABLE
+            yield f"The shortcut now costs {points(finding.cost or 0)} damage instead of {was}.", Trend.SAME
     for finding in (each for each in left if each.id not in _TOLD_WITH_THE_WAY):
-        what = ("Gone", Trend.BETTER) if is_sure else ("No longer found", Trend.SAME)
-        happened[(*what, finding.id)].append(finding)
-    for (heading, trend, kind), findings in happened.items():
-        counted = f"{len(findings):,} {finding_noun(kind, len(findings))}"
-        yield f"{heading}: {counted}{_places(findings)}.", Trend.SAME if kind in _OFTEN_MEANT else trend
+        happened[_GONE if new.verdict is Verdict.FINISHABLE else _NOT_FOUND, finding.id].append(finding)
+    for ((sentence, trend), kind), findings in happened.items():
+        count, noun = len(findings), finding_noun(kind, len(findings))
+        words = sentence.format(count=count, noun=noun, at=_places(findings), are="is" if count == 1 else "are")
+        yield words, Trend.SAME if kind in _OFTEN_MEANT else trend
 
 
 def _are_alike(one: FindingRecord, other: FindingRecord) -> bool:
@@ -191,4 +191,4 @@ def _are_alike(one: FindingRecord, other: FindingRecord) -> bool:
 def _places(findings: Sequence[FindingRecord]) -> str:
     positions = (each.position for each in findings if each.position and each.id != "level-incomplete")
     places = [f"({', '.join(short(round(value, 1)) for value in position)})" for position in positions]
-    return f", at {listed(places, _MOST_PLACES)}" if places else ""
+    return f" at {listed(places, _MOST_PLACES)}" if places else ""

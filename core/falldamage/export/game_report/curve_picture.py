@@ -78,7 +78,7 @@ def curve_figure(report: GameReport, forced: list[DemandMark], skips: list[Deman
     for share in (0, 0.25, 0.5, 0.75, 1):
         shapes.append(element("path", d=f"M{_LEFT} {_y_of(share)}H{_RIGHT}", class_="grid"))
         shapes.append(element("text", f"{short(100 * share)} %", x=_LEFT - 8, y=_y_of(share) + 4, class_="end"))
-    shapes.append(element("text", "Health lost", x=_LEFT - 50, y=_y_of(0.625), class_="end"))
+    shapes.append(element("text", "Health lost", x=_LEFT - 22, y=_y_of(0.875) + 4, class_="end"))
     shapes.append(element("text", "Fall height", x=_LEFT - 22, y=_BOTTOM + 20, class_="end"))
     shapes += (element("text", units.length(tick), x=x_of(tick), y=_BOTTOM + 20, class_="middle") for tick in ticks)
     for nth, curve in reversed(list(enumerate(curves))):
@@ -115,8 +115,8 @@ def curve_figure(report: GameReport, forced: list[DemandMark], skips: list[Deman
     ]
     keys = keys if len(keys) > 1 else []
     if forced or skips:
-        keys.append(element("span", "The rule does as the level demands, or it is accepted", class_="key upright safe"))
-        keys.append(element("span", "It does not", class_="key upright dead"))
+        keys.append(element("span", "Demand met, or accepted", class_="key upright safe"))
+        keys.append(element("span", "Demand not met", class_="key upright dead"))
     return element("figure", picture, element("figcaption", *keys))
 
 

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from falldamage.analysis.whole_game.comparing import cell_text, grade, severity
 from falldamage.analysis.whole_game.jobs import Standing
+from falldamage.errors import quote
 from falldamage.export.game_report.pictures import LevelPictures, NumberedPlace
 from falldamage.export.game_report.report import GameReport, ReportedLevel
-from falldamage.export.game_report.sketches import MOST_PICTURED, FindingSketch, LevelSketch
+from falldamage.export.game_report.sketches import MOST_PICTURED, FindingSketch, LevelSketch, has_a_place
+from falldamage.export.game_report.terrain import role_keys
 from falldamage.export.markup import Markup, element, joined, table
 from falldamage.export.positions import position_in, without_own_place
 from falldamage.levels.ways.demanded import DemandedFall
@@ -25,20 +27,22 @@ class _Met(NamedTuple):
 
 def level_section(report: GameReport, level: ReportedLevel) -> Markup:
     worst, pictures = level.worst, LevelPictures(level.anchor, report.game.preset.units)
-    findings = _shared_findings(level)
+    findings, path = _shared_findings(level), report.shown_path(level.key.path)
     pictured = [each for each in findings if each[0].sketch][:MOST_PICTURED]
-    listed = [each for each in findings if not any(each is other for other in pictured)]
+    placed = (each for each in findings if has_a_place(each[0].finding))
+    listed = [each for each in placed if not any(each is other for other in pictured)]
     content = [
         element(
             "header",
             element("h3", level.title),
             verdict_tag(report, worst),
-            element("span", level.key.path if level.key.path not in level.title else "", class_="muted path"),
+            element("span", path if path not in level.title else "", class_="muted path"),
             element("a", "All levels", href="#levels", class_="back"),
         ),
         *_answer(report, level),
         *_overview(report, level, pictures, pictured),
         *_figures(report, level),
+        *(_card(report, level, pictures, None, each) for each in findings if not has_a_place(each[0].finding)),
         *(_card(report, level, pictures, number, each) for number, each in enumerate(pictured, 1)),
         *_folded(f"{len(listed):,} more", [_card(report, level, pictures, None, each) for each in listed]),
         *_folded("Notes and guesses", [element("p", note, class_="muted") for note in _notes(level)]),
@@ -93,7 +97,7 @@ def _overview(
         element("span", words, class_=f"key {kind}") for kind, words in keys.items() if f'line {kind}"' in sketch.shapes
     )
     picture = pictures.overview(sketch, places, f"{level.title}: {caption}")
-    yield element("figure", picture, element("figcaption", element("span", caption), *legend))
+    yield element("figure", picture, element("figcaption", element("span", caption), *legend, *role_keys(sketch.roles)))
 
 
 def _figures(report: GameReport, level: ReportedLevel) -> list[Markup]:
@@ -103,7 +107,7 @@ def _figures(report: GameReport, level: ReportedLevel) -> list[Markup]:
     def fall_text(fall: DemandedFall | None) -> str:
         if not (fall and fall.height):
             return "none"
-        return units.length(fall.height) + (f", onto {fall.lands}" if fall.lands else "")
+        return units.length(fall.height) + (f", onto {quote(fall.lands)}" if fall.lands else "")
 
     alike: dict[tuple[str, ...], list[str | None]] = {}
     for variant, each in level.standings.items():
@@ -156,10 +160,11 @@ def _card(
         element("span", "Accepted", class_="tag") if finding.accepted else "",
         class_=finding.id,
     )
+    place = element("code", position_in(standing.frame, finding.at))
     words = joined(
         title,
         *(element("p", element("b", f"As {classes}: ") if classes else "", text) for text, classes in named.items()),
-        element("p", "At ", element("code", position_in(standing.frame, finding.at)), class_="muted"),
+        element("p", "At ", place, class_="muted") if has_a_place(finding) else "",
         element("blockquote", finding.accepted.note) if finding.accepted and finding.accepted.note else "",
     )
     described = f"{finding.title}: {finding.detail}"

@@ -28,6 +28,8 @@ def game_page(report: GameReport) -> bytes:
     preset = report.game.measured
     sheets = {each.title: each for each in sections(preset, unmeasured=rows_of(report.game.pin_problems()))}
     metrics = [sheets.get("Variants", sheets["Metrics"]), sheets["Walls and gaps"]]
+    if preset.variants:
+        metrics[0].header[1] = class_name(preset, None)  # as the rest of the page calls it
     parts = {
         "changes": (report.since, _changes(report)),
         "rule": ("The rule", _rule(report)),
@@ -50,7 +52,7 @@ def game_page(report: GameReport) -> bytes:
         *(element("p", sentence, class_="notice") for sentence in report.not_found()),
         element("nav", *links),
         *(part for anchor, (title, content) in parts.items() for part in section(title, content, id=anchor)),
-        report.record.for_a_page(),
+        report.record.renamed(report.shown_path).for_a_page(),
     ]
     page = whole_page(f"{preset.name}, {date_text(report.date)}", body)
     return stamped(page.encode(errors="replace").decode(), ".html")  # a file's name need not be valid Unicode
@@ -139,7 +141,7 @@ def _all_levels(report: GameReport) -> list[Markup]:
         for level in report.levels
     ]
     titles = list(report.classes.values()) if len(report.classes) > 1 else ["Verdict, cheapest way and findings"]
-    return table(["Level", *titles], rows, class_="levels")
+    return table(["Level", *titles], rows, class_="levels several" if titles[1:] else "levels")
 
 
 def _sheet(sheet: SheetTable) -> list[Markup]:
@@ -158,5 +160,7 @@ def _sheet(sheet: SheetTable) -> list[Markup]:
 def _passed_over(report: GameReport) -> list[Markup]:
     by_reason: dict[str, list[str]] = {}
     for each in report.record.passed_over:
-        by_reason.setdefault(each.reason, []).append(level_title(LevelKey(each.path, room=each.room), each.path))
+        by_reason.setdefault(each.reason, []).append(
+            level_title(LevelKey(each.path, room=each.room), report.shown_path(each.path))
+        )
     return table(("Why", "What"), [(reason, ", ".join(titles)) for reason, titles in by_reason.items()], class_="sheet")

@@ -9,7 +9,7 @@ from falldamage.export.markup import Markup, element
 from falldamage.levels.level import Floats
 from falldamage.model.units import Units, round_step
 
-_OVERVIEW_WIDTH, _OVERVIEW_HEIGHTS = 960, (170, 460)
+_OVERVIEW_WIDTH, _OVERVIEW_HEIGHTS = 960, (170, 540)
 _CLOSE_UP = (300, 200)
 _MOST_PIXELS_A_METRE = 20
 _PADDING = 16  # pixels, for the marks at a picture's rim

@@ -3,7 +3,7 @@
 import datetime
 import html
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Self
 
@@ -116,6 +116,17 @@ class GameRecord(_Record):
             ),
             unmatched=tuple(name_of(path) for path, matches in game.files.by_pattern.items() if not matches.files),
         )
+
+    def renamed(self, rename: Callable[[str], str]) -> Self:
+        """With each path changed."""
+        lists: dict[str, Iterable[StandingRecord | PassedOverRecord]] = {
+            "levels": self.levels,
+            "passed_over": self.passed_over,
+        }
+        moved = {
+            key: tuple(row.model_copy(update={"path": rename(row.path)}) for row in rows) for key, rows in lists.items()
+        }
+        return self.model_copy(update=moved | {"unmatched": tuple(map(rename, self.unmatched))})
 
     def for_a_page(self) -> Markup:
         """A browser does not show it. The findings' messages are left out, since the page has them already."""

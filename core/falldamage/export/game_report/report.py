@@ -5,18 +5,19 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from falldamage.analysis.whole_game.comparing import Grade, Trend, grade, severity
 from falldamage.analysis.whole_game.game import WholeGame
 from falldamage.analysis.whole_game.jobs import Standing
-from falldamage.export.game_report.changes import changes_between, rule_change
+from falldamage.export.game_report.changes import GameChange, changes_between, rule_change
 from falldamage.export.game_report.record import GameRecord
 from falldamage.files.library import is_sample_level
 from falldamage.files.locating import SAMPLES_FOLDER
-from falldamage.files.presets import relative_path
+from falldamage.files.presets import absolute_path, relative_path
+from falldamage.files.text import real_path
 from falldamage.model.level_entries import LevelKey, level_title
 from falldamage.model.names import listed
 from falldamage.model.patterns import fixed_part
@@ -24,7 +25,7 @@ from falldamage.model.playing import class_name
 
 _MONTHS = "January February March April May June July August September October November December"
 GRADE_WORDS = {
-    Grade.BROKEN: "broken",
+    Grade.BROKEN: "with errors",
     Grade.UNCHECKED: "not checked",
     Grade.WARNING: "with warnings",
     Grade.FINE: "fine",
@@ -71,6 +72,17 @@ class GameReport:
         relative = relative_path(path, self.folder or self._shared_folder)
         return relative if not Path(relative).is_absolute() else self.game.file_titles.get(path, Path(path).name)
 
+    def shown_path(self, written: str) -> str:
+        """A page is handed on, so it has only the end of a path that would tell of this computer's disk or user."""
+        parts = PurePosixPath(written).parts
+        if not (self.folder and parts[:1] == ("..",)):
+            return written
+        turn = Path(absolute_path("../" * parts.count(".."), real_path(self.folder)))
+        home = Path(os.path.expanduser("~"))  # noqa: PTH111 - Path.home raises for a user who has none
+        if turn != turn.parent and turn not in home.parents:
+            return written
+        return "/".join(["…", *(part for part in parts[-2:] if part not in ("..", home.name))])
+
     @cached_property
     def _shared_folder(self) -> Path:
         paths = [entry.path for entry in self.game.preset.levels if not is_sample_level(entry.path)]
@@ -79,14 +91,21 @@ class GameReport:
 
     @cached_property
     def record(self) -> GameRecord:
-        return GameRecord.of(self.game, self.name_of, self.date)
+        return GameRecord.of(self.game, cache(self.name_of), self.date)
 
     def as_json(self) -> dict[str, Any]:
         data = self.record.model_dump(mode="json")
-        if self.earlier:
-            changes = changes_between(self.earlier, self.record, self.game.preset.units)
-            data["changes"] = [change.record for change in changes]
-        return data
+        return data | {"changes": [change.record for change in self._each_change]} if self.earlier else data
+
+    @cached_property
+    def _before(self) -> GameRecord:
+        """The earlier report, with the paths whole again that its page has cut short."""
+        whole = {self.shown_path(row.path): row.path for row in (*self.record.levels, *self.record.passed_over)}
+        return (self.earlier or self.record).renamed(lambda path: whole.get(path, path))
+
+    @cached_property
+    def _each_change(self) -> list[GameChange]:
+        return changes_between(self._before, self.record, self.game.preset.units) if self.earlier else []
 
     @cached_property
     def levels(self) -> list[ReportedLevel]:
@@ -106,7 +125,7 @@ class GameReport:
 
     def title_of(self, key: LevelKey) -> str:
         """Also of a level that is gone."""
-        return self.level_at[key].title if key in self.level_at else level_title(key, key.path)
+        return self.level_at[key].title if key in self.level_at else level_title(key, self.shown_path(key.path))
 
     @cached_property
     def classes(self) -> dict[str | None, str]:
@@ -144,13 +163,11 @@ class GameReport:
 
     @cached_property
     def changes(self) -> list[SharedChange]:
-        if self.earlier is None:
-            return []
         players: dict[tuple[str, str | None], set[str | None]] = {}
-        for row in (*self.earlier.levels, *self.record.levels):
+        for row in (*self._before.levels, *self.record.levels):
             players.setdefault((row.path, row.room), set()).add(row.variant)
         by_level: dict[tuple[LevelKey, str, Trend], list[str | None]] = {}
-        for change in changes_between(self.earlier, self.record, self.game.preset.units):
+        for change in self._each_change:
             key = LevelKey(change.path, None, change.twin, change.room)
             by_level.setdefault((key, change.message, change.trend), []).append(change.variant)
         shared: dict[tuple[str, str, Trend], list[LevelKey]] = {}
@@ -163,7 +180,7 @@ class GameReport:
         """A sentence for each pattern without files, and for each pin that could not be measured."""
         for pattern, matches in self.game.files.by_pattern.items():
             if not matches.files:
-                yield f"{self.name_of(pattern)}: {matches.refusal or 'No file matches it.'}"
+                yield f"{self.shown_path(self.name_of(pattern))}: {matches.refusal or 'No file matches it.'}"
         yield from (problem.message for problem in self.game.pin_problems())
 
 

@@ -17,7 +17,7 @@ from falldamage.levels.results import SpaceSurvey, Survey
 from falldamage.levels.survey import played
 from falldamage.levels.ways.finding import Finding
 from falldamage.levels.ways.showing import shown_ways
-from falldamage.model.levels import LevelSettings
+from falldamage.model.levels import LevelSettings, Role
 from falldamage.model.preset import Preset
 from falldamage.simulation.judge import PresetJudge
 
@@ -30,6 +30,7 @@ MOST_PICTURED = 12
 _MOST_LEDGES = 600  # of each outcome, the longest
 _MOST_PATCHES = 400
 _MARGIN = 4.0  # metres
+_SAME_FLOOR = 0.3  # metres
 _EDGE_MARK = 0.6  # metres of floor that stand for a side view's ledge
 _WAY_OF_FINDING = {"forced-damage": "cheapest", "shortcut": "shortest"}
 _terrains: WeakKeyDictionary[Survey, Markup] = WeakKeyDictionary()
@@ -53,8 +54,9 @@ class LevelSketch(NamedTuple):
     """The ledges and the ways."""
     starts: Floats
     goals: Floats
-    findings: tuple[FindingSketch, ...]
+    findings: tuple[FindingSketch | None, ...]
     """For the first of the assessment's."""
+    roles: frozenset[Role]
     notes: tuple[str, ...]
 
 
@@ -71,8 +73,14 @@ def sketch_level(survey: Survey, assessment: Assessment, preset: Preset, setting
         starts=survey.starts[:, :2],
         goals=survey.goals[:, :2],
         findings=tuple(_finding(survey, assessment, prices, each) for each in assessment.findings[:MOST_PICTURED]),
+        roles=frozenset(survey.roles),
         notes=(*survey.level.notes, *survey.notes, *guesses(survey, settings)),
     )
+
+
+def has_a_place(finding: Finding) -> bool:
+    """What could not be read is nowhere in particular."""
+    return finding.id != "level-incomplete"
 
 
 def _around(points: Floats, margin: float) -> Floats:
@@ -146,9 +154,13 @@ def _fall_of(survey: Survey, assessment: Assessment, prices: Prices, finding: Fi
     return survey.arc_of(survey.falls, int(prices.worst[ledge]) if finding.id in ("deadly", "bottomless") else ledge)
 
 
-def _finding(survey: Survey, assessment: Assessment, prices: Prices, finding: Finding) -> FindingSketch:
+def _finding(survey: Survey, assessment: Assessment, prices: Prices, finding: Finding) -> FindingSketch | None:
+    if not has_a_place(finding):
+        return None
     fall, kind = _fall_of(survey, assessment, prices, finding), f"line fall {finding.id}"
-    if fall is not None and survey.level.is_3d and finding.floor is None:
+    if fall is not None and finding.floor is not None and abs(fall[-1, -1] - finding.at[-1]) > _SAME_FLOOR:
+        fall = None  # a trap may be jumped into from a ledge whose own fall ends elsewhere
+    if fall is not None and survey.level.is_3d:
         return _from_the_side(survey, fall, kind)
     shapes, points = [], [finding.at[None]]
     if finding.floor is not None and len(patches := finding.floor[:_MOST_PATCHES, :, :2]):
@@ -160,7 +172,8 @@ def _finding(survey: Survey, assessment: Assessment, prices: Prices, finding: Fi
         points.append(fall)
     if finding.id == "no-way" and len(survey.goals):
         points.append(survey.goals[[np.linalg.norm(survey.goals - finding.at, axis=1).argmin()]])
-    return FindingSketch(joined(*shapes), _around(np.vstack(points), _MARGIN / 2), finding.at[:2])
+    margin = 2 * _MARGIN if survey.level.is_3d else _MARGIN / 2  # a plan is too coarse to be seen from near
+    return FindingSketch(joined(*shapes), _around(np.vstack(points), margin), finding.at[:2])
 
 
 def _from_the_side(survey: Survey, fall: Floats, kind: str) -> FindingSketch:

@@ -3,7 +3,7 @@
 import math
 import struct
 import zlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,6 +65,16 @@ def plan_terrain(plan: Plan, box: Floats) -> Markup:
         rise = np.abs(np.diff(height, axis=axis, prepend=np.take(height, [0], axis)))
         pixels[rise > max(_A_STEP, 1.5 * step * plan.cell)] = 1 + len(_COLOURS)
     return _image(pixels * is_there, np.add(plan.origin, first * plan.cell), step * plan.cell)
+
+
+def role_keys(roles: Collection[Role]) -> list[Markup]:
+    """For a legend. Solid ground needs none."""
+    named = (
+        (role.replace("-", " ").capitalize(), colour)
+        for role, colour in _COLOURS.items()
+        if role in roles and role is not Role.SOLID
+    )
+    return [element("span", name, class_="key filled", style=f"color: #{colour}") for name, colour in named]
 
 
 def path_text(points: Floats) -> str:

@@ -1,6 +1,7 @@
 """The Export dialog: choose a format, see what it writes and what it leaves out, and say where."""
 
 import re
+from functools import cached_property
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
@@ -9,12 +10,14 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QLineEdit, QListWid
 from falldamage import FallDamageError
 from falldamage.export.formats import PICTURES, Format
 from falldamage.export.projects import engine_of, project_around, scripts_folder
+from falldamage.files.level_files import level_files
 from falldamage.files.presets import absolute_path, relative_path
 from falldamage.files.text import exists
 from falldamage.model.exports import RememberedExport
 from falldamage.model.names import listed
 from falldamage_editor.views.exporting.exporter import Exporter
 from falldamage_editor.views.exporting.preview import Preview
+from falldamage_editor.views.exporting.questions import typed_path
 from falldamage_editor.widgets import dialogs
 from falldamage_editor.widgets.basics import STRETCH, boxed, button, column, label, row, tip
 
@@ -98,11 +101,11 @@ class ExportDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(QSize(1000, 600).boundedTo(self.screen().availableSize()))
 
-    @property
+    @cached_property
     def _level(self) -> Path | None:
         """The open level, or the one that the Level tab will open."""
         workspace = self.exporter.workspace
-        return workspace.level_file or next((Path(level.path) for level in workspace.preset.levels), None)
+        return workspace.level_file or next(map(Path, level_files(workspace.preset.levels[:1]).paths), None)
 
     @property
     def format(self) -> Format:
@@ -110,12 +113,7 @@ class ExportDialog(QDialog):
 
     @property
     def destination(self) -> Path:
-        """A relative path starts at the document's folder. The quotes are from Windows' Copy as Path."""
-        text = self.place.text().strip().strip('"')
-        try:
-            return self.exporter.files.folder / Path(text).expanduser()
-        except RuntimeError:  # a name that only looks like someone's home
-            return self.exporter.files.folder / text
+        return typed_path(self.place.text(), self.exporter.files.folder)
 
     @property
     def request(self) -> RememberedExport:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QSettings
 
-from falldamage.files.text import real_path
+from falldamage.files.text import exists, real_path
 from falldamage.model.exports import RememberedExport
 
 
@@ -75,6 +75,16 @@ def store(settings: QSettings, document: Path, memory: Memory) -> None:
     settings.setValue(_key(document), json.dumps({"written": written, "isFromVersion2": memory.is_from_version_2}))
 
 
-def _key(document: Path) -> str:
+def last_report(settings: QSettings, document: Path) -> Path | None:
+    """Where this computer last wrote the report on this document's game, if that folder is still there."""
+    stored = str(settings.value(_key(document, "reports"), ""))
+    return Path(stored) if stored and exists(Path(stored).parent) else None
+
+
+def store_last_report(settings: QSettings, document: Path, page: Path) -> None:
+    settings.setValue(_key(document, "reports"), str(page))
+
+
+def _key(document: Path, group: str = "exports") -> str:
     """Hashed, since QSettings gives slashes and letter case meanings of its own."""
-    return "exports/" + hashlib.sha256(os.fsencode(os.path.normcase(real_path(document)))).hexdigest()[:24]
+    return f"{group}/" + hashlib.sha256(os.fsencode(os.path.normcase(real_path(document)))).hexdigest()[:24]

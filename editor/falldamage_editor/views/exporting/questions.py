@@ -17,6 +17,15 @@ if TYPE_CHECKING:
 STOP_ON_SAVE = "Stop Exporting on Save"
 
 
+def typed_path(text: str, folder: Path) -> Path:
+    """A relative path starts at the folder. The quotes are from Windows' Copy as Path."""
+    text = text.strip().strip('"')
+    try:
+        return folder / Path(text).expanduser()
+    except RuntimeError:  # a name that only looks like someone's home
+        return folder / text
+
+
 def may_write_here(
     parent: QWidget, requests: Sequence[RememberedExport], formats: Mapping[str, "Format"], on_save: bool
 ) -> bool:
