@@ -9,8 +9,10 @@ from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
+from falldamage import new_preset, save_preset
 from falldamage.model.building import changed
 from falldamage_editor.widgets import dialogs
+from levels import made_games
 from levels.blockouts import FLOOR, box, obj_text
 from levels.maps import drawn, save
 from support import ROOT
@@ -66,6 +68,21 @@ def wait_for(condition, seconds=60):
 def finish(view):
     wait_for(lambda: not (view.state.busy or view.viewport.flying))
     return view
+
+
+def checked(window):
+    """Waits until every level has been checked, or checking has stopped."""
+    wait_for(lambda: not window.level_state.busy)
+    return window.workspace
+
+
+def save_game(folder, *heights, **values):
+    """A preset whose one pattern matches a level for each height. The only way through that is a fall of it."""
+    (folder / "levels").mkdir(exist_ok=True)
+    for height in heights:
+        save(folder / "levels" / f"fall-{height}.tmj", made_games.cliff(height))
+    save_preset(changed(new_preset("Game"), **{"levels": [{"path": "levels/*"}]} | values), folder / "game.json")
+    return folder / "game.json"
 
 
 def opened(window, path):

@@ -63,12 +63,13 @@ def test_two_entries_for_the_same_classes_are_picked_edited_and_removed_one_by_o
 
 def test_a_pinned_level_with_two_entries_does_no_work_while_idle(window, tmp_path, surveyed):
     view = opened_case(window, tmp_path, "listed-twice/spin.json")
-    assert sorted(surveyed) == ["other.tmx"] * 2 + ["pit.tmx"] * 2  # once for each jump
+    # Once for each jump, and once more for the picture of the open one.
+    assert sorted(surveyed) == sorted(["other.tmx"] * 2 + ["pit.tmx"] * 2 + [view.open_level.level.path.name])
     signals = []
     window.workspace.changed.connect(lambda: signals.append("changed"))
     window.workspace.coverage_changed.connect(lambda: signals.append("coverage"))
     QTest.qWait(500)
-    assert (len(surveyed), signals, view.state.busy) == (4, [], False)
+    assert (len(surveyed), signals, view.state.busy) == (5, [], False)
 
 
 def test_the_one_chooser_moves_the_level_the_inspector_and_the_status_bar_and_edits_nothing(window, once):

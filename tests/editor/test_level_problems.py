@@ -5,6 +5,7 @@ import pytest
 from editor.level_support import (
     accept_with,
     case,
+    checked,
     click_row,
     cliff,
     edit,
@@ -15,6 +16,7 @@ from editor.level_support import (
     panel,
     play_as,
     problems,
+    save_game,
     titles,
     wait_for,
     words,
@@ -22,7 +24,6 @@ from editor.level_support import (
 )
 from falldamage import load_preset
 from falldamage.analysis.whole_game.checks import check_with_levels
-from falldamage_editor.state.level import survey_store
 from falldamage_editor.widgets.problem_list import ProblemBox
 from levels.maps import save
 from support.ui import click, row_of, texts, type_into
@@ -30,11 +31,6 @@ from support.ui import click, row_of, texts, type_into
 
 def summary(window):
     return panel(window, "Problems").summary.text()
-
-
-def check_all(window):
-    click(panel(window, "Problems"), "Check All Levels")
-    wait_for(lambda: not window.level_state.busy)
 
 
 def badge(view):
@@ -57,8 +53,8 @@ UNCHECKED = ("? Not checked", "muted")
 )
 def test_problems_lists_what_the_command_lists(window, tmp_path, name):
     window.files.open(path := case(tmp_path, name))
-    assert summary(window).endswith("not been checked yet.")
-    check_all(window)
+    assert summary(window).startswith("Checking…")
+    checked(window)
     expected = check_with_levels(load_preset(path), path.parent, every_level=True).problems
     expected.sort(key=lambda problem: not problem.is_error)
     assert expected
@@ -69,42 +65,43 @@ def test_problems_lists_what_the_command_lists(window, tmp_path, name):
     assert not [box for box in window.inspector.findChildren(ProblemBox) if box.isVisible()]
 
 
-def test_problems_counts_the_levels_that_are_not_checked_and_follows_those_that_are(window, tmp_path):
+def test_problems_follows_a_level_that_is_not_open(window, tmp_path):
     opened_case(window, tmp_path, "raised-floor/raised.json")
-    assert summary(window) == "2 of 3 levels have not been checked yet."
-    check_all(window)
     assert "point-lost" in problems(window)
     folder = window.workspace.document.path.parent
     (folder / "raised-3.tscn").write_bytes((folder / "raised-0.tscn").read_bytes())
     wait_for(lambda: "point-lost" not in problems(window))
 
 
-def test_a_level_that_made_room_in_memory_counts_as_not_checked_after_an_edit(window, tmp_path, monkeypatch):
-    monkeypatch.setattr(survey_store, "MOST_NODES", 0)
-    view = opened_case(window, tmp_path, "raised-floor/raised.json")
-    check_all(window)
-    assert "not been checked" not in summary(window)
-    type_into(row_of(window, "health", "max_health").field, "80")
-    finish(view)
-    assert summary(window) == "2 of 3 levels have not been checked yet."
-
-
 def test_every_problem_of_many_levels_can_be_listed(window, tmp_path):
     edit(window, levels=[{"path": (tmp_path / f"gone-{number}.tmx").as_posix()} for number in range(35)])
-    check_all(window)
+    checked(window)
     click(listed := panel(window, "Problems"), "List More")
     assert (len(listed.list.boxes), listed.more.isVisible()) == (35, False)
 
 
-def test_checking_all_levels_can_be_stopped(window, tmp_path, endless):
-    endless.set()
-    view = opened_case(window, tmp_path, "raised-floor/raised.json")
-    endless.clear()
-    click(panel(window, "Problems"), "Check All Levels")
-    wait_for(lambda: view.state.checks.worker.busy)
+def test_checking_can_be_stopped_and_problems_counts_levels_rather_than_entries(window, tmp_path, endless):
+    window.files.open(save_game(tmp_path, 2, 3, 25))
+    wait_for(lambda: summary(window) == "Checking… 3 of 3 levels have not been checked yet.")
     click(panel(window, "Problems"), "Stop")
+    endless.set()
+    checked(window)
+    assert (summary(window), problems(window)) == ("3 of 3 levels have not been checked yet.", [])
+    click(panel(window, "Problems"), "Check All Levels")
+    checked(window)
+    assert (summary(window), problems(window)) == ("", ["no-way"])
+
+
+def test_cancelling_the_only_levels_survey_leaves_it_unchecked_until_it_is_asked_for(window, tmp_path, endless):
+    window.files.open(save_game(tmp_path, 2))
+    view = window.show_level()
+    wait_for(lambda: view.open_level.level)
+    click(view, "Cancel")
     finish(view)
-    assert summary(window) == "2 of 3 levels have not been checked yet."
+    assert summary(window) == "The level has not been checked yet."
+    endless.set()
+    click(panel(window, "Problems"), "Check All Levels")
+    assert checked(window).coverage.unchecked == 0
 
 
 def test_no_problems_is_said_only_once_an_edit_has_been_checked(window, tmp_path):
@@ -143,7 +140,7 @@ def test_classes_with_the_same_body_and_moves_share_one_survey(window, tmp_path,
 
 def test_show_goes_to_the_finding_as_the_class_that_has_it(window, tmp_path):
     window.files.open(case(tmp_path, "listed-twice/twice.json"))
-    check_all(window)
+    checked(window)
     click(next(box for box in panel(window, "Problems").list.boxes if box.problem.id == "trap"), "Show")
     view = finish(window.level)
     assert (view.isVisible(), window.workspace.variant, view.state.selection.finding.id) == (True, "Heavy", "trap")

@@ -12,7 +12,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton
+from PySide6.QtWidgets import QAbstractButton, QTableView
 
 from editor.level_support import CLIFF, case, cliff, finish, house, on_screen, panel, pixel_of, problems, wait_for, yard
 from falldamage import load_preset
@@ -25,7 +25,6 @@ from falldamage_editor.views.level.panels.place_list import PlaceList
 from falldamage_editor.widgets import dialogs
 from falldamage_editor.widgets.choice import Choice
 from falldamage_editor.widgets.number_field import ScrubLabel
-from falldamage_editor.widgets.table import Table
 from levels.maps import save
 from support.ui import CTRL, LEFT, choose, click_item, drag, press, row_of, scrub, settle, trigger, type_into
 
@@ -134,8 +133,8 @@ class Walker:
             self.choose_in(self.any(Choice, setup.isAncestorOf))
 
     def table(self):
-        """Rows of Drops, Ledges and Roles."""
-        if table := self.any(Table, lambda each: each.model().rowCount()):
+        """Rows of Drops, All Levels, Ledges and Roles."""
+        if table := self.any(QTableView, lambda each: each.model().rowCount()):
             cell = table.model().index(self.chance.randrange(table.model().rowCount()), 0)
             table.scrollTo(cell)
             QTest.mouseClick(table.viewport(), LEFT, pos=table.visualRect(cell).center())
@@ -156,6 +155,7 @@ class Walker:
 
     def tab(self):
         tabs = self.window.bottom_tabs.buttons
+        tabs = {name: each for name, each in tabs.items() if each.isVisible()}
         main = self.window.main_tabs.buttons["Curve" if self.chance.random() < 0.3 else "Level"]
         self.chance.choice([main, tabs["Problems"], self.chance.choice(list(tabs.values()))]).click()
 

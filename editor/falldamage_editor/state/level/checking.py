@@ -32,7 +32,8 @@ from falldamage_editor.state.workspace import Coverage, Workspace
 _REST_MILLISECONDS = 100  # before a round, so that the picture and the open level's answer come first
 _REPORT_MILLISECONDS = 100  # between two reports, at least
 _REPORTING_SHARE = 0.1  # of the interface thread's time, at most
-_LATE_MILLISECONDS = 1000  # a result that catches up with an edit within this is not shown as out of date meanwhile
+_LATE_MILLISECONDS, _LATE_IN_DRAG_MILLISECONDS = 1000, 5000
+"""A result that catches up with an edit within this is not shown as out of date meanwhile, which would flicker."""
 
 
 class LevelChecks(QObject):
@@ -67,7 +68,8 @@ class LevelChecks(QObject):
         self._files = self._game_files = LevelFiles((), {})
         """With and without a sample that was only looked at."""
         self._followed = (self.workspace.preset, False)
-        self._is_stopped = self._is_late = self._needs_round = self._round_is_in_drag = False
+        self._is_stopped = self._is_late = self._round_is_in_drag = False
+        self._needs_round = self._knows_what_is_due = False
         self._report_gap = _REPORT_MILLISECONDS
         self._overruled: Phase | None = None
         """The open level's phase when all levels were last asked for."""
@@ -186,7 +188,8 @@ class LevelChecks(QObject):
             self.worker.cancel()
         if not (self._round_is_in_drag and self._rest.isActive()):
             self._rest.start(_REST_MILLISECONDS)
-        self._needs_round, self._round_is_in_drag = True, self.workspace.document.in_gesture
+        self._needs_round, self._knows_what_is_due = True, False
+        self._round_is_in_drag = self.workspace.document.in_gesture
         coverage, has_levels = self.workspace.coverage, bool(self.open_level.level_list.saved)
         is_slow = coverage.is_slow and not self._is_stopped
         self.workspace.set_coverage(coverage._replace(busy=has_levels, is_slow=is_slow, is_stopped=self._is_stopped))
@@ -194,11 +197,13 @@ class LevelChecks(QObject):
     def _start_round(self) -> None:
         if self.worker.busy or not self._needs_round:
             return
-        # The same survey twice at once would take twice the time and the memory.
-        if self._workers.here and (self.open_level.worker.busy or self.assessing.worker.busy) and not self._is_stopped:
+        # The open level's own work comes first, and makes the survey. Meanwhile a round only learns what is due.
+        is_in_use = bool(self._workers.here) and (self.open_level.worker.busy or self.assessing.worker.busy)
+        must_wait = is_in_use and not self._is_stopped
+        if must_wait and self._knows_what_is_due:
             self._rest.start(_REST_MILLISECONDS)
             return
-        self._needs_round = False
+        self._needs_round, self._knows_what_is_due = must_wait, True
         if not self._files.paths:
             self._report()
             return
@@ -207,11 +212,11 @@ class LevelChecks(QObject):
             paths=self._files.paths,
             earlier=dict(self._judged),
             open_path=self.open_level.path,
-            left_alone=set(self._files.paths) if self._is_stopped else {self._cancelled_path},
+            left_alone=set(self._files.paths) if self._is_stopped or must_wait else {self._cancelled_path},
             in_drag=self._round_is_in_drag,
         )
         self.worker.start(partial(check.run, self._workers))
-        self._late.start(_LATE_MILLISECONDS)
+        self._late.start(_LATE_IN_DRAG_MILLISECONDS if check.in_drag else _LATE_MILLISECONDS)
 
     def _found(self, found: RoundPlan | Judged) -> None:
         if isinstance(found, RoundPlan):
@@ -224,7 +229,7 @@ class LevelChecks(QObject):
         self._report_soon()
 
     def _mark_late(self) -> None:
-        if self.worker.busy:
+        if self._is_working:
             self._is_late = True
             self._outdated |= self._due
             self._report_soon()
@@ -234,9 +239,10 @@ class LevelChecks(QObject):
             self._is_stopped = True
             self.workspace.notice.emit(f"Checking the levels has stopped. {error}")
         self._is_late = False
-        self._outdated |= self._due
         if self._needs_round:
             self._rest.start(_REST_MILLISECONDS)
+        else:
+            self._outdated |= self._due
         self._report()
 
     # Reporting

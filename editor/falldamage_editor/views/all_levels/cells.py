@@ -82,6 +82,8 @@ class TableWording:
         if not is_current:
             return CellLook("? Out of date", findings=f"was: {words.line}")
         sign, color = _GRADES[grade(standing)]
+        if color == "dead" and standing.verdict is Verdict.FINISHABLE:
+            sign = "!"  # as with a trap. A cross would contradict the word.
         return CellLook(
             f"{sign} {words.verdict}", color, words.cost, words.findings, row.trends.get(column, Trend.SAME)
         )

@@ -36,7 +36,7 @@ Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
 _LEFT = (Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine).real
 _INSET = 6
-_NARROWEST_CLASS = "⚠ Finishable  25 damage, 14 m"
+_NARROWEST_CLASS = "25 damage · 1 trap"
 _WIDEST_LINE = "⚠ Finishable  25 damage, 140 m  1 shortcut, 12 deadly edges, 3 bottomless edges  ▼ worse"
 """A column that is this wide has its cells on one line, and any other on two."""
 _NAMES_SHARE = 0.25  # of the table's width, at most
@@ -101,7 +101,7 @@ class _LevelNames(QHeaderView):
     def paintSection(self, painter: QPainter, area: QRect, row: int) -> None:
         _fill(painter, area, QColor(colors().raised if row == self.grid.currentIndex().row() else colors().panel))
         title = self.grid.title_of(self.grid.rows[row].key)
-        _write(painter, area.adjusted(_INSET, 0, -_INSET, 0), title, colors().text, Qt.TextElideMode.ElideMiddle)
+        _write(painter, area.adjusted(_INSET, 2, -_INSET, -3), title, colors().text, Qt.TextElideMode.ElideMiddle)
 
 
 class _StandingPainter(QStyledItemDelegate):
@@ -122,7 +122,15 @@ class _StandingPainter(QStyledItemDelegate):
             painter.drawRect(option.rect.adjusted(0, 0, -1, -1))
 
         first = last = option.rect.adjusted(_INSET, 2, -_INSET, -3)
-        if grid.has_two_lines and (look.findings or look.trend is not Trend.SAME):
+        cost, findings = look.cost, look.findings
+        if grid.has_two_lines:
+            room = first.width() - option.fontMetrics.horizontalAdvance(look.lead) - _INSET
+            damage = cost.rpartition(", ")[0]  # the way's length is the first thing to go
+            cost = next(
+                each for each in (cost, damage, "") if option.fontMetrics.horizontalAdvance(each) <= max(room, 0)
+            )
+            findings = findings if cost else " · ".join(filter(None, (damage, findings)))
+        if grid.has_two_lines and (findings or look.trend is not Trend.SAME):
             half = first.height() // 2
             first, last = first.adjusted(0, 0, 0, -half), first.adjusted(0, half, 0, 0)
         if mark := TREND_MARKS[look.trend]:
@@ -130,8 +138,8 @@ class _StandingPainter(QStyledItemDelegate):
             _write(painter, last.adjusted(mark_left - last.left(), 0, 2, 0), mark, trend_color)
             last.setRight(mark_left - _INSET)
         _write(painter, first, look.lead, getattr(shades, look.color))
-        _write(painter, first, look.cost, shades.text)
-        _write(painter, last, look.findings, shades.muted)
+        _write(painter, first, cost, shades.text)
+        _write(painter, last, findings, shades.muted)
 
 
 def _fill(painter: QPainter, area: QRect, color: QColor) -> None:
@@ -229,7 +237,7 @@ class LevelGrid(QTableView):
         widths = [metrics.horizontalAdvance(column.value) + 2 * _INSET + 2 for column in FallColumn]
         room = self.width() - 2 * self.frameWidth() - self.verticalScrollBar().sizeHint().width() - names - sum(widths)
         classes = max(len(self.columns) - falls, 1)
-        each = max(room // classes, metrics.horizontalAdvance(_NARROWEST_CLASS) + 2 * _INSET)
+        each = max(room // classes, metrics.horizontalAdvance(_NARROWEST_CLASS) + 3 * _INSET)
         for column, width in enumerate([*widths, *[each] * classes]):
             self.setColumnWidth(column, width)
         self.has_two_lines = each < metrics.horizontalAdvance(_WIDEST_LINE)

@@ -94,7 +94,7 @@ def summary(rows: Sequence[LevelRow], checked: Collection[str]) -> str:
     finishable = verdicts.count(Verdict.FINISHABLE)
     unchecked = len(rows) - finishable - verdicts.count(Verdict.NO_WAY)
     if unchecked == len(rows):
-        sentences = ["The level is not checked." if len(rows) == 1 else f"None of {len(rows):,} levels is checked."]
+        sentences = ["The level is not checked." if len(rows) == 1 else f"None of the {len(rows):,} levels is checked."]
     elif len(rows) == 1:
         sentences = ["The level can be finished." if finishable else "The level cannot be finished."]
     else:
