@@ -1,7 +1,9 @@
 """`falldamage metrics`, `route` and `solve`."""
 
 import math
-from typing import TYPE_CHECKING, Annotated
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
@@ -27,17 +29,21 @@ from falldamage.cli.common import (
     write_output,
 )
 from falldamage.files.library import find_preset
-from falldamage.files.locating import located
+from falldamage.files.locating import folder_of, located
+from falldamage.files.presets import relative_path
 from falldamage.model.drops import Drop
 from falldamage.model.fields import spec_of
 from falldamage.model.playing import class_name
-from falldamage.model.units import points, short
+from falldamage.model.preset import Preset
+from falldamage.model.units import METRES, Units, points, short
 from falldamage.model.varying import as_played
 from falldamage.simulation.routes import simulate_routes
 
 if TYPE_CHECKING:
     from falldamage.analysis.metrics import Boundaries
     from falldamage.analysis.reach import Reach
+
+_USE_THE_CURVE = " Add --curve to use it."
 
 
 def metrics(
@@ -126,33 +132,90 @@ def solve(
     curve: Annotated[
         bool, typer.Option("--curve", help="Add a Damage Curve if the line or Steps cannot do it.")
     ] = False,
+    levels: Annotated[
+        bool, typer.Option("--levels", help="Also make every level's forced falls free, and its shortcuts kill.")
+    ] = False,
 ) -> None:
     """Find the nearest settings that meet every named drop, and with -o save the preset with them."""
-    from falldamage.analysis import solver  # the other commands start sooner without it
     from falldamage.export.formats import FORMATS
-    from falldamage.export.measuring import remeasure_pins, rows_of
 
-    source, document = find_preset(preset), open_preset(preset)
-    document, lost = remeasure_pins(located(document, source))
-    if lost:
-        names = [title_of(document.drops[row], row) for row in sorted(rows_of(lost))]
-        message = "\n".join([*(problem.message for problem in lost), "Nothing was solved."])
-        print_json({"conflict": names, "message": message}) if as_json else print(message)
-        raise typer.Exit(1)
-    solution = solver.solve(document, curve)
-    if not solution.met:
-        message = solver.explain_conflict(document, solution) + (" Add --curve to use it." if solution.offer else "")
-        print_json({"conflict": solution.conflict, "message": message}) if as_json else print(message)
-        raise typer.Exit(1)
-    solved = solution.applied_to(document)
-    if output:
+    source = find_preset(preset)
+    saved = open_preset(preset)
+    document = located(saved, source)
+    if levels:
+        answer = _for_levels(document, folder_of(saved, source), curve, METRES if as_json else document.units)
+    else:
+        answer = _for_drops(document, curve)
+    solved = answer.solved
+    if solved and output:
         write_output(FORMATS["preset"], solved, source, output, force)
-    if as_json:
+    if not as_json:
+        print(answer.text)
+    elif solved:
         keys = {
             "fall_damage": True,
             "damage_curve": solved.damage_curve,
             "variants": solved.variants != document.variants,
         }
-        print_json(solved.model_dump(mode="json", include={key for key, wanted in keys.items() if wanted}))
+        print_json(
+            solved.model_dump(mode="json", include={key for key, wanted in keys.items() if wanted}) | answer.keys
+        )
     else:
-        print(solver.explain_changes(document, solution))
+        print_json(answer.keys)
+    if not solved:
+        raise typer.Exit(1)
+
+
+class _Answer(NamedTuple):
+    solved: Preset | None
+    text: str
+    keys: dict[str, object]
+    """What the JSON holds besides the settings."""
+
+
+def _for_drops(preset: Preset, add_curve: bool) -> _Answer:
+    from falldamage.analysis import solver  # the other commands start sooner without it
+    from falldamage.export.measuring import remeasure_pins, rows_of
+
+    preset, lost = remeasure_pins(preset)
+    if lost:
+        names = [title_of(preset.drops[row], row) for row in sorted(rows_of(lost))]
+        message = "\n".join([*(problem.message for problem in lost), "Nothing was solved."])
+        return _Answer(None, message, {"conflict": names, "message": message})
+    solution = solver.solve(preset, add_curve)
+    if solution.met:
+        return _Answer(solution.applied_to(preset), solver.explain_changes(preset, solution), {})
+    message = solver.explain_conflict(preset, solution) + _USE_THE_CURVE * bool(solution.offer)
+    return _Answer(None, message, {"conflict": solution.conflict, "message": message})
+
+
+def _for_levels(preset: Preset, folder: Path, add_curve: bool, units: Units) -> _Answer:
+    """Level paths are given from `folder`, and lengths in these `units`."""
+    from falldamage.analysis.solver.for_levels.conflicts import Conflict  # these load NumPy and SciPy
+    from falldamage.analysis.solver.for_levels.outcome import explain_outcome, left_out
+    from falldamage.analysis.solver.for_levels.rounds import solve_levels
+    from falldamage.analysis.whole_game.game import files_of, judge_game
+    from falldamage.analysis.whole_game.workers import LevelWorkers
+
+    name_of = partial(relative_path, folder=folder)
+    files = files_of(preset, name_of)
+    with LevelWorkers.for_files(len(files.paths)) as workers:
+        solution = solve_levels(preset, partial(judge_game, files, workers), add_curve)
+    unchecked = left_out(solution)
+    records = [
+        {"path": name_of(key.path), "room": key.room, "variant": variant, "reason": reason}
+        for key, variant, reason in unchecked
+    ]
+    keys: dict[str, object] = {}
+    if solution.met:
+        message = explain_outcome(solution, units)
+    else:
+        conflict = Conflict(solution, units)
+        message, keys["conflict"] = conflict.message(), conflict.names(name_of)
+        message += _USE_THE_CURVE * bool(solution.offer)
+    lines = (f"left out: {solution.after.title(each.key)}: {each.reason}" for each in unchecked)
+    return _Answer(
+        solution.applied_to(solution.start) if solution.met else None,
+        "\n".join([message, *dict.fromkeys(lines)]),
+        keys | {"message": message, "leftOut": records},
+    )
