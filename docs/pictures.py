@@ -20,9 +20,6 @@ from falldamage_editor.views.panels.drops import DropsPanel
 from falldamage_editor.views.routes.view import RoutesPanel
 from falldamage_editor.widgets.basics import Foldout
 
-app = QApplication([])
-prepare(app)
-
 
 def take(widget: QWidget, name: str) -> None:
     for _ in range(15):  # nested layouts settle one level at a time
@@ -106,6 +103,8 @@ def classes(window: Window) -> None:
 
 
 def in_a_new_window(scene: Callable[[Window], None]) -> None:
+    if not QApplication.instance():  # not on import, since the levels' worker processes import the script too
+        prepare(QApplication([]))
     with tempfile.TemporaryDirectory() as folder:
         window = Window(QSettings(str(Path(folder) / "editor.ini"), QSettings.Format.IniFormat))
         window.set_theme("dark")

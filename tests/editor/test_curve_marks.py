@@ -10,16 +10,20 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 from pytest import approx
 
+from editor.level_support import wait_for
 from falldamage import CurvePoint, DamageCurve, Variant, new_preset
 from falldamage.levels.ways.demanded import DemandedFall
 from falldamage.model.building import changed
 from falldamage.model.damage_curve import CurveAxis
+from falldamage.model.levels import LevelSettings
 from falldamage.model.units import Units
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.views.curve.view import CurveView
 from falldamage_editor.widgets.colors import colors
+from levels import maps
+from levels.towers import tower
 from support.demands import game_of, key_of
-from support.ui import LEFT, drag, move, plot_point, preview, settle
+from support.ui import LEFT, drag, move, plot_point, preview, row_of, scrub, settle
 
 LEVELS = {"Crypt": (7, None), "Tower": (3, 16), "Moat": (5, 19)}
 SAFE, DEADLY = ("fall_damage", "safe_height"), ("fall_damage", "deadly_height")
@@ -267,6 +271,34 @@ def test_another_class_that_is_broken_is_named_and_a_click_shows_it(curve):
     assert (curve.said, curve.broken) == ("", [])
 
 
+def test_a_class_that_plays_no_level_is_promised_no_room(curve):
+    curve.open({"Crypt": {"Heavy": (9, None)}}, variants=(Variant(name="Heavy"),))
+    assert not curve.lane.isVisible()
+    assert curve.view.demands.others_button.isVisible()
+
+
+def test_any_run_of_edits_leaves_the_marks_as_the_rule_has_them(curve):
+    chance, workspace = random.Random(3), curve.workspace
+    curve.open(variants=(Variant(name="Scout"),))
+    steps = [
+        lambda: preview(curve.document, SAFE, chance.uniform(0, 13)),
+        lambda: curve.document.apply(workspace.preset, "Release"),
+        lambda: curve.document.set(DEADLY, chance.uniform(14, 25), "Change"),
+        lambda: workspace.choose_variant(chance.choice([None, "Scout"])),
+        lambda: curve.results({name: (chance.uniform(1, 9), chance.uniform(9, 30)) for name in "ABC"}),
+        lambda: curve.view.resize(chance.randint(200, 900), chance.randint(120, 700)),
+        curve.document.cancel,
+        curve.document.undo,
+    ]
+    for _ in range(150):
+        chance.choice(steps)()
+        settle()
+        rule, judged = workspace.character.fall_damage, curve.lane.judged
+        for row, mark in enumerate(judged.marks):
+            is_met = mark.fall.height >= rule.deadly_height if mark.is_skip else mark.fall.height <= rule.safe_height
+            assert (mark.variant, row not in judged.broken) == (workspace.variant, is_met)
+
+
 def test_framing_takes_in_the_room_and_far_marks_wait_at_the_edge(curve):
     curve.open({"Tower": (3, 40), "Sky": (3, 900)})
     assert 40 < curve.plot.box.viewRange()[0][1] < 100
@@ -293,3 +325,31 @@ def test_a_hundred_levels_and_three_classes_overlap_nowhere(curve, size):
         assert sorted(row for each in lane.gatherings for row in each.rows) == list(range(200))
         assert all(area.contains(box) for box in boxes)
         assert not any(one.intersects(other) for one, other in combinations(boxes, 2))
+
+
+def test_real_levels_from_the_inspector_to_the_fall_in_its_level(window, tmp_path):
+    maps.save(tmp_path / "Crypt.tmj", tower(forced=7))
+    maps.save(tmp_path / "Tower.tmj", tower(forced=3, skip=11))
+    workspace, preset = window.workspace, new_preset()
+    levels = (LevelSettings(path=(tmp_path / "*.tmj").as_posix()),)
+    workspace.document.replace(changed(preset, fall_damage=changed(preset.fall_damage, safe_height=8), levels=levels))
+
+    def skips():
+        return [each.demands.skip.height for each in workspace.whole_game.standings if each.demands.skip]
+
+    wait_for(lambda: workspace.whole_game and len(workspace.whole_game.standings) == 2)
+    assert skips() == [approx(11)]
+    lane, callout, plot = window.curve.demands.lane, window.curve.demands.callout, window.curve.plot
+    assert lane.labels[-1][1].startswith("Room to tune")
+
+    label = row_of(window, "fall_damage", "safe_height").label
+    while workspace.preset.fall_damage.safe_height < 11:
+        scrub(label, 100)
+    wait_for(lambda: not skips())
+    assert callout.text == "Tower can now be skipped for free: its 11 m fall is safe."
+
+    point = plot.mapFromScene(lane.centre_of(next(each for each in lane.gatherings if each.is_skip)))
+    move(plot.viewport(), point)
+    QTest.mouseClick(plot.viewport(), LEFT, pos=point)
+    wait_for(lambda: workspace.level_file is not None)
+    assert window.modes.in_level and workspace.level_file.name == "Tower.tmj"

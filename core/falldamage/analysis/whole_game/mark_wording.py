@@ -65,6 +65,7 @@ def about_mark(judged: JudgedMarks, row: int, units: Units, player: str) -> str:
     mark, outcome = judged.marks[row], judged.outcome(row)
     fall, counts_as = mark.fall, units.length(float(judged.places[row]))
     places = "".join(f" {word} {place}" for word, place in (("from", fall.leaves), ("to", fall.lands)) if place)
+    places = "" if fall.leaves == fall.lands else places  # "from Ground to Ground" says nothing
     lines = [f"{_demand(mark, mark.title + (f' as {player}' if player else ''), units)}{places}."]
     if counts_as != units.length(fall.height):
         lines.append(f"It counts as {counts_as}.")

@@ -57,7 +57,7 @@ class DemandLayer(QObject):
     @property
     def pixels(self) -> int:
         """What the lane needs under the curve."""
-        return self.lane.pixels if self.history.marks else 0
+        return self.lane.pixels if self._own.marks else 0
 
     def worth_framing(self, tallest: float) -> list[float]:
         """The marks' heights that a plot which needs `tallest` metres for the curve should take in too."""
@@ -73,7 +73,7 @@ class DemandLayer(QObject):
         return [(float(own.places[row]) * per_metre, colors().faint) for row in rows]
 
     def refresh(self) -> None:
-        has_marks = bool(self.history.marks)
+        has_marks = bool(self._own.marks)
         self.lane.setVisible(has_marks)
         self.marks_button.setVisible(has_marks)
         if has_marks:
@@ -153,7 +153,7 @@ class DemandLayer(QObject):
 
     def _describe_hovered(self) -> None:
         workspace, gathering, text = self.workspace, self.lane.hovered, ""
-        if gathering and self.history.marks:
+        if gathering and self._own.marks:
             own, units = self._own, workspace.preset.units
             player = workspace.class_name(workspace.variant) if workspace.preset.variants else ""
             first, *rest = _broken_first(own, gathering.rows)
