@@ -30,6 +30,10 @@ class Asked:
     def pick(self, *_):
         return self.paths.pop(0) if self.paths else None
 
+    def pick_several(self, *_):
+        picked, self.paths = self.paths, []
+        return picked
+
 
 @pytest.fixture
 def asked(monkeypatch):
@@ -37,6 +41,7 @@ def asked(monkeypatch):
     monkeypatch.setattr(dialogs, "ask", person.ask)
     for name in ("pick_file", "pick_folder", "pick_target"):
         monkeypatch.setattr(dialogs, name, person.pick)
+    monkeypatch.setattr(dialogs, "pick_files", person.pick_several)
     return person
 
 

@@ -137,7 +137,7 @@ def test_cancelling_another_file_goes_back_to_the_open_level(ready, tmp_path):
     phase = ready.phase
     ready.open(yard(tmp_path, "other.tmj"))
     ready.cancel()
-    assert (ready.phase, len(ready.entries)) == (phase, 1)
+    assert (ready.phase, len(ready.level_list.saved)) == (phase, 1)
 
 
 def test_the_selection_and_its_drop_follow_the_ledge_into_a_new_survey(state, ready, document):

@@ -1,5 +1,6 @@
 """New, Open and Save, with a question before any work is discarded."""
 
+import os
 import re
 from functools import partial
 from pathlib import Path
@@ -22,11 +23,16 @@ from falldamage_editor.widgets.text_field import finish_typing
 RECENT_FILES = 10
 
 
+def _is_for_levels(path: Path) -> bool:
+    return os.path.isdir(path) or is_level(path)  # noqa: PTH112 - Path.is_dir may raise
+
+
 class Files(QObject):
     """Paths are relative in a file but absolute in the document, so Save As and undo keep them right."""
 
     saved = Signal()
     level_requested = Signal(Path)
+    """A level, or a folder of them."""
 
     def __init__(self, window: QWidget, workspace: Workspace, settings: QSettings) -> None:
         super().__init__(window)
@@ -75,16 +81,16 @@ class Files(QObject):
             self.open(path)
 
     def open(self, path: Path) -> None:
-        """A level joins the open document; a preset takes its place."""
+        """A level or a folder of levels joins the open document; a preset takes its place."""
         with dialogs.refusals_to(partial(dialogs.tell, self.window, "This file cannot be opened.")):
             # Loaded first: nobody should be asked to give up their work for a file that will not open.
-            if is_level(path) or (load_preset(path) and self.may_discard()):
+            if _is_for_levels(path) or (load_preset(path) and self.may_discard()):
                 self.load(path)
 
     def load(self, path: Path) -> None:
         """A shipped preset or an engine's config opens untitled, so that Save never overwrites it."""
         path = path.absolute()
-        if is_level(path):
+        if _is_for_levels(path):
             self.level_requested.emit(path)
             return
         data = read_bytes(path, MAX_BYTES)

@@ -61,6 +61,10 @@ def pick_file(parent: QWidget, title: str, folder: Path, kinds: str) -> Path | N
     return Path(name) if name else None
 
 
+def pick_files(parent: QWidget, title: str, folder: Path, kinds: str) -> list[Path]:
+    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, title, str(folder), kinds)[0]]
+
+
 def pick_folder(parent: QWidget, title: str, folder: Path) -> Path | None:
     name = QFileDialog.getExistingDirectory(parent, title, str(folder))
     return Path(name) if name else None

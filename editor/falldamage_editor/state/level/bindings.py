@@ -3,10 +3,14 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from falldamage.editing.level_sharing import Scope
 from falldamage.model.fields import FieldSpec, spec_of
 from falldamage.model.levels import LevelSettings
 from falldamage_editor.state.bindings import Binding
 from falldamage_editor.state.level.level_state import LevelState
+
+_OF_THE_FILE = ("units_per_metre", "up")
+"""The rooms of one file cannot well differ in these."""
 
 
 class OnRelease(Binding):
@@ -43,4 +47,11 @@ def level_binding(state: LevelState, name: str, guess: Callable[[], Any] = lambd
         value = getattr(open_level.settings, name, spec.default)
         return guess() if value is None else value
 
-    return OnRelease(state, spec, read, lambda value: open_level.edit(f"Change {spec.label}", **{name: value}))
+    def write(value: Any) -> None:
+        preset, label = state.workspace.preset, f"Change {spec.label}"
+        if name == "bounce_height":
+            state.sharing.edit(preset, label, [(name, None)], **{name: value})
+        else:
+            open_level.edit_within(preset, label, Scope.FILE if name in _OF_THE_FILE else Scope.LEVEL, **{name: value})
+
+    return OnRelease(state, spec, read, write)

@@ -18,10 +18,11 @@ from falldamage.levels.progress import Progress
 from falldamage.levels.survey import SurveyInputs
 from falldamage.model.building import changed
 from falldamage.model.levels import LevelSettings
+from falldamage.model.playing import same_level
 from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.assessing import Assessing, Question
 from falldamage_editor.state.level.open_level import OpenLevel
-from falldamage_editor.state.level.priced import PricedLevel
+from falldamage_editor.state.level.priced import PricedLevel, is_survey_of
 from falldamage_editor.state.worker import Worker
 from falldamage_editor.state.workspace import Workspace
 
@@ -107,17 +108,18 @@ class WhatChanged(QObject):
             self._compare(*self._then, now)
 
     def _keep_baseline(self) -> None:
-        survey, settings, saved = self.open_level.survey, self.open_level.settings, self.workspace.document.last_saved
-        if survey is None or settings is None:
-            self.baseline = self.baseline if self.open_level.path else None
+        open_level, saved = self.open_level, self.workspace.document.last_saved
+        level, survey, settings = open_level.level, open_level.survey, open_level.settings
+        if level is None or survey is None or settings is None:
+            self.baseline = self.baseline if open_level.path else None
             return
-        is_same_level = self.baseline is not None and self.baseline.settings.path == settings.path
+        is_same_level = self.baseline is not None and same_level(self.baseline.settings, settings)
         if not is_same_level or saved is not self._saved:
-            entry = next((each for each in saved.levels if each.path == settings.path), None) if saved else None
+            entry = open_level.settings_in(saved) if saved else None
             if saved and (entry or is_same_level):  # a sample that was open at the save has no entry
-                self.baseline = Baseline(survey.level, saved, entry or settings, "the preset was saved")
+                self.baseline = Baseline(level, saved, entry or settings, "the preset was saved")
             else:
-                self.baseline = Baseline(survey.level, self.workspace.preset, settings, "the level was opened")
+                self.baseline = Baseline(level, self.workspace.preset, settings, "the level was opened")
             self._saved = saved
 
     def _compare(self, then: Question, assessed_then: Assessment, now: Question) -> None:
@@ -145,7 +147,7 @@ class WhatChanged(QObject):
 def _assess_baseline(baseline: Baseline, now: Question, progress: Progress) -> Iterator[tuple[Question, Assessment]]:
     """The level is surveyed again only if its file, its corrections or the body were different."""
     inputs, survey = SurveyInputs.of(baseline.preset, baseline.settings), now.survey
-    if baseline.level is not survey.level or inputs != SurveyInputs.of(now.preset, now.settings):
+    if not is_survey_of(survey, baseline.level) or inputs != SurveyInputs.of(now.preset, now.settings):
         survey = inputs.survey(baseline.level, progress=progress)
     then = Question(survey, changed(baseline.preset, units=now.preset.units), baseline.settings, None)
     yield then, then.assessment(progress)

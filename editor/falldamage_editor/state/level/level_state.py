@@ -7,22 +7,25 @@ from PySide6.QtCore import QObject, Signal
 
 from falldamage import Problem
 from falldamage.analysis.level_changes import same_finding
+from falldamage.editing.level_sharing import Scope
 from falldamage.levels.ways.demanded import DemandedFall
 from falldamage.levels.ways.finding import Finding
-from falldamage.model.level_entries import LevelKey
-from falldamage.model.playing import class_name, players_of
+from falldamage.model.level_entries import LevelKey, keys_of
+from falldamage.model.playing import class_name
 from falldamage_editor.state.level.assessing import Assessing
 from falldamage_editor.state.level.changes import WhatChanged
 from falldamage_editor.state.level.checking import LevelChecks
-from falldamage_editor.state.level.entries import EntryKey, keys_of
+from falldamage_editor.state.level.entries import players_among
 from falldamage_editor.state.level.level_list import LevelList
 from falldamage_editor.state.level.open_level import OpenLevel
 from falldamage_editor.state.level.pins import Pins
 from falldamage_editor.state.level.placing import Placing
 from falldamage_editor.state.level.pricing import LedgePricing
+from falldamage_editor.state.level.roster import LevelRoster
 from falldamage_editor.state.level.selection import Selection
+from falldamage_editor.state.level.sharing import Sharing
 from falldamage_editor.state.level.survey_store import SurveyStore
-from falldamage_editor.state.level.targets import FindingTarget
+from falldamage_editor.state.level.targets import FallTarget, FindingTarget
 from falldamage_editor.state.workspace import Workspace
 
 
@@ -40,6 +43,7 @@ class LevelState(QObject):
         self.workspace, self.store = workspace, SurveyStore(self)
         self.level_list = LevelList(workspace, self)
         self.open_level = level = OpenLevel(workspace, self.store, self.level_list, self)
+        self.roster, self.sharing = LevelRoster(level), Sharing(level)
         self.assessing = Assessing(workspace, level)
         self.changes = WhatChanged(workspace, level, self.assessing)
         self.pricing = LedgePricing(level, self.assessing, self.changes)
@@ -49,9 +53,10 @@ class LevelState(QObject):
         self.checks = LevelChecks(workspace, level, self.assessing, self.store)
         self.kind_filter: str | None = None
         """The one kind of finding that is listed, if not all."""
-        self._to_show: Problem | None = None
+        self._to_show: tuple[LevelKey, Problem | DemandedFall] | None = None
+        """Waits for its level to be assessed."""
         self._workers = [part.worker for part in (level, self.assessing, self.changes)]
-        for part in (level, self.assessing, self.changes, self.pricing, self.placing, self.selection):
+        for part in (level, self.assessing, self.changes, self.pricing, self.placing, self.selection, self.sharing):
             part.changed.connect(self._announce)
         self.level_list.changed.connect(self._follow_list)
         workspace.before_redraw.connect(self._follow_workspace)
@@ -65,11 +70,12 @@ class LevelState(QObject):
         self.placing.follow()
         self.selection.follow()
         self.pins.follow()
-        self._go_to_finding()
+        self._go_to_place()
         self.checks.follow()
         self._share_level()
 
     def _follow_workspace(self) -> None:
+        self.level_list.follow_guesses()
         self.open_level.follow_document()
         self._catch_up()
 
@@ -82,8 +88,10 @@ class LevelState(QObject):
         self.changed.emit()
 
     def _start_afresh(self) -> None:
-        self.kind_filter = None
+        self.kind_filter = self._to_show = None
+        self.level_list.start_afresh()
         self.open_level.start_afresh()
+        self.sharing.choose(Scope.FILE)
         self.changes.start_afresh()
         self.checks.start_afresh()
 
@@ -108,10 +116,11 @@ class LevelState(QObject):
         self.kind_filter = kind
         self.changed.emit()
 
-    def show_entry(self, key: EntryKey) -> None:
-        """Show one of the level entries. If the chosen class does not play it, the first that does is chosen."""
-        workspace, preset = self.workspace, self.open_level.preset
-        players = players_of(preset, preset.levels[keys_of(preset.levels).index(key)])
+    def show_entry(self, key: LevelKey) -> None:
+        """Show one of the levels. If the chosen class does not play it, the first that does is chosen."""
+        workspace, preset, entries = self.workspace, self.workspace.preset, self.level_list.entries_of(key.path)
+        entry = next((each for each in entries if each.key == key), None)
+        players = players_among(preset, entries, entry) if entry else [workspace.variant]
         if workspace.variant not in players and players[0] in (None, *preset.variant_names):
             workspace.choose_variant(players[0])
             name = class_name(preset, players[0])
@@ -119,30 +128,40 @@ class LevelState(QObject):
         self.open_level.switch_to(key)
 
     def show_level(self, key: LevelKey, variant: str | None, fall: DemandedFall | None) -> None:
-        """Show a level as one class, and then a fall in it."""
+        """Show a level as one class, and then a fall in it, once the level has been assessed."""
+        self._to_show = None
         self.workspace.choose_variant(variant)
-        self.open_level.switch_to(EntryKey(key.path, key.variant, key.twin))
+        self.open_level.switch_to(key)
+        if fall and fall.start:
+            self._to_show = key, fall
+            self._go_to_place()
+        elif fall:
+            self.workspace.message.emit("This level can be finished with no fall at all.")
 
     def show_problem(self, problem: Problem) -> None:
-        """Show the entry that a problem is in, and then its finding, once the level has been assessed."""
-        keys, row = keys_of(self.open_level.entries), int(problem.place[1])
-        if row < len(keys):  # a problem stays listed for a moment after its level is removed
-            self.show_entry(keys[row])
-            self._to_show = problem
-            self._go_to_finding()
+        """Show the level that a problem is in, and then its finding, once the level has been assessed."""
+        saved, row = self.level_list.saved, int(problem.place[1]) if problem.place[1:] else None
+        # One about an entry itself names no level. It may stay listed for a moment after the entry is removed.
+        key = problem.level or (keys_of(saved)[row] if row is not None and row < len(saved) else None)
+        if key and self.level_list.entries_of(key.path):
+            self._to_show = None
+            self.show_entry(key)
+            self._to_show = key, problem
+            self._go_to_place()
 
-    def _go_to_finding(self) -> None:
-        problem, assessment = self._to_show, self.assessing.assessment
-        if problem is None or assessment is None or not self.assessing.up_to_date:
+    def _go_to_place(self) -> None:
+        assessment = self.assessing.assessment
+        if self._to_show is None or assessment is None or not self.assessing.up_to_date:
             return
-        self._to_show = None
+        (key, subject), self._to_show = self._to_show, None
+        if (key.path, key.room) != self.open_level.place:
+            return
+        if isinstance(subject, DemandedFall):
+            self.selection.go_to(FallTarget(subject))
+            return
         # A finding with no place of its own is known by its sentence.
-        alike = [each for each in assessment.findings if problem.message.endswith(each.about)]
-        if (
-            problem.at
-            and problem.place[1] == self.open_level.row
-            and (found := same_finding(problem.id, problem.at, alike))
-        ):
+        alike = [each for each in assessment.findings if subject.message.endswith(each.about)]
+        if subject.at and key == self.open_level.key and (found := same_finding(subject.id, subject.at, alike)):
             self.selection.go_to(FindingTarget.of(found))
 
     def file_changed(self, path: str) -> None:

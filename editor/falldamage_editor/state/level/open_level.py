@@ -1,6 +1,7 @@
 """Which level is open, and keeping its survey true to the file and to the document. phases.py has the diagram."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -8,16 +9,21 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from falldamage import FallDamageError, InputError, Preset
+from falldamage.editing.level_settings import SavedLevel, SettingKey
+from falldamage.editing.level_sharing import Scope, edited_for, new_entry
 from falldamage.files.library import is_sample_level
+from falldamage.files.text import real_path
 from falldamage.levels.level import Level
 from falldamage.levels.results import Survey
+from falldamage.levels.rooms import rooms_of
 from falldamage.levels.survey import SurveyInputs
-from falldamage.model.building import build, changed
+from falldamage.model.building import build
 from falldamage.model.edit import with_value
+from falldamage.model.level_entries import LevelKey, entries_of_file
 from falldamage.model.levels import LevelSettings
-from falldamage.model.playing import as_played_by, players_of, same_path
+from falldamage.model.playing import as_played_by
 from falldamage_editor.state.cache import Cache
-from falldamage_editor.state.level.entries import EntryKey, keys_of, row_to_show, rows_of_file
+from falldamage_editor.state.level.entries import entry_to_show, players_among
 from falldamage_editor.state.level.level_list import LevelList
 from falldamage_editor.state.level.phases import (
     NeedsCorrecting,
@@ -46,9 +52,11 @@ class FailedOpen(NamedTuple):
 
 
 class _Entry(NamedTuple):
-    row: int
+    key: LevelKey
+    settings: LevelSettings
     played: LevelSettings
     """As the chosen class plays it."""
+    players: list[str | None]
 
 
 class OpenLevel(QObject):
@@ -61,8 +69,10 @@ class OpenLevel(QObject):
         self.workspace, self.store, self.level_list = workspace, store, level_list
         self.phase: Phase = NoLevel()
         self.failed_open: FailedOpen | None = None
-        self._wanted = EntryKey("")
-        """The entry that the designer last picked."""
+        self._wanted = LevelKey("")
+        """The level that was last picked."""
+        self._is_by_default = False
+        """Nobody asked for it: it is shown because it comes first."""
         self._just_opened: Preset | None = None
         """The document just after Open Level, so that the step can be taken back if the level cannot be read."""
         self._cache = Cache()
@@ -110,30 +120,24 @@ class OpenLevel(QObject):
         return str(self.phase.error) if isinstance(self.phase, Unreadable | NeedsCorrecting) else ""
 
     @property
-    def entries(self) -> tuple[LevelSettings, ...]:
-        """The document's levels, and the open sample if it has not joined them."""
-        preset, sample = self.workspace.preset, self.level_list.sample
-        return (*preset.levels, sample) if sample and not rows_of_file(preset, sample.path) else preset.levels
-
-    @property
     def preset(self) -> Preset:
-        """The document with `entries` as its levels. It is not validated, since a full one has no room for a sample."""
-        preset, entries = self.workspace.preset, self.entries
-        return preset if entries is preset.levels else preset.model_copy(update={"levels": entries})
+        """The document, with the open sample among its levels."""
+        return self.level_list.preset
 
     @property
-    def row(self) -> int | None:
-        """Which of `entries` is shown and edited. It follows the chosen class, where that has an entry of its own."""
-        return entry.row if (entry := self._entry(self.path)) else None
+    def key(self) -> LevelKey | None:
+        """Which level is shown and edited. It follows the chosen class, where that has a setup of its own."""
+        return entry.key if (entry := self._entry(self.path)) else None
+
+    @property
+    def place(self) -> tuple[str, str | None]:
+        """The file and the room, which stay the same for all classes."""
+        return self.path, key.room if (key := self.key) else None
 
     @property
     def entry(self) -> LevelSettings | None:
-        """As it is saved."""
-        return None if (row := self.row) is None else self.entries[row]
-
-    @property
-    def key(self) -> EntryKey | None:
-        return None if (row := self.row) is None else keys_of(self.entries)[row]
+        """With all that it takes from its patterns and its file."""
+        return entry.settings if (entry := self._entry(self.path)) else None
 
     @property
     def settings(self) -> LevelSettings | None:
@@ -141,9 +145,25 @@ class OpenLevel(QObject):
         return entry.played if (entry := self._entry(self.path)) else None
 
     @property
+    def players(self) -> list[str | None]:
+        return entry.players if (entry := self._entry(self.path)) else []
+
+    @property
     def is_played(self) -> bool:
         """False where the chosen class never enters this level. It is still shown how it would fare."""
-        return self.entry is None or self.workspace.variant in players_of(self.preset, self.entry)
+        return self.entry is None or self.workspace.variant in self.players
+
+    @property
+    def why_passed_over(self) -> str:
+        """Empty for a level that is checked."""
+        return self.level_list.levels.get(key, "") if (key := self.key) else ""
+
+    @property
+    def as_saved(self) -> SavedLevel | None:
+        if (key := self.key) is None:
+            return None
+        level, levels = self.level, self.level_list
+        return SavedLevel(levels.saved, key, levels.rooms_in(key.path), bool(level and level.starts and level.goals))
 
     @property
     def inputs(self) -> SurveyInputs | None:
@@ -155,22 +175,33 @@ class OpenLevel(QObject):
 
     def settings_in(self, earlier: Preset) -> LevelSettings | None:
         """As `settings`, in an earlier state of the document."""
-        row = row_to_show(earlier, key, self.workspace.variant) if (key := self.key) else None
-        return None if row is None else as_played_by(earlier.levels[row], self.workspace.variant)
+        if (key := self.key) is None:
+            return None
+        entries, variant = (
+            entries_of_file(earlier.levels, key.path, self.level_list.rooms_in(key.path)),
+            self.workspace.variant,
+        )
+        entry = entry_to_show(earlier, entries, key, variant)
+        return as_played_by(entry.settings, variant) if entry and entry.key.room == key.room else None
 
     # The designer's commands
 
     def open(self, path: Path) -> None:
         """The level joins the document at once, so that Undo takes steps back in the order in which they were made."""
+        if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir may raise
+            self._add_folder(path)
+            return
         name, preset = Path(os.path.abspath(path)).as_posix(), self.workspace.preset  # noqa: PTH100 (keeps links)
-        known = (entry.path for entry in self.entries if "\0" not in entry.path and _same_file(entry.path, name))
-        name = next(known, name)
+        self.level_list.rescan()  # a pattern may match the file without our having heard of it
+        real = _real_name(name)
+        name = next((each for each in self.level_list.files.paths if _real_name(each) == real), name)
+        self._is_by_default = False
         if name == self.path:
             self.reload()
             return
         try:
             entry = self._entry(name)
-            settings = entry.played if entry else build(LevelSettings, {"path": name})
+            settings = entry.played if entry else new_entry(() if is_sample_level(name) else preset.levels, name)
             joins = entry is None and not is_sample_level(name)
             joined = with_value(preset, ("levels",), (*preset.levels, settings)) if joins else None
         except InputError as error:
@@ -184,9 +215,16 @@ class OpenLevel(QObject):
         self.store.renew(name)
         self._start(opening)
 
-    def switch_to(self, key: EntryKey) -> None:
-        """Show another of the entries. If the chosen class has another for that file, that is shown."""
-        self._wanted = key
+    def _add_folder(self, folder: Path) -> None:
+        try:
+            self.level_list.add([folder])
+        except InputError as error:
+            self._report(FailedOpen("", str(error)))
+
+    def switch_to(self, key: LevelKey, by_default: bool = False) -> None:
+        """Show another level. If the chosen class has another setup for it, that is shown."""
+        self._wanted = key = key._replace(path=self.level_list.spelling_of(key.path))
+        self._is_by_default = by_default
         if key.path == self.path and not isinstance(self.phase, OpeningAnother):
             self.follow_document()
             self.changed.emit()
@@ -222,10 +260,18 @@ class OpenLevel(QObject):
         """Change the level's settings, as one undo step. Raises an InputError."""
         self.edit_within(self.workspace.preset, label, **values)
 
-    def edit_within(self, preset: Preset, label: str, **values: object) -> None:
-        """As `edit`, but starting from `preset`, so that other changes join the same undo step."""
-        if (row := self.row) is not None:
-            levels = (*preset.levels[:row], changed(self.entries[row], **values), *preset.levels[row + 1 :])
+    def edit_within(
+        self,
+        preset: Preset,
+        label: str,
+        scope: Scope = Scope.LEVEL,
+        also: Iterable[SettingKey] = (),
+        /,
+        **values: object,
+    ) -> None:
+        """As `edit`, but starting from `preset`, so that other changes join the same undo step. See `edited_for`."""
+        if level := self.as_saved:
+            levels = edited_for(level, scope, values, also)
             self.workspace.document.apply(with_value(preset, ("levels",), levels), label)
 
     def try_edit(self, label: str, **values: object) -> None:
@@ -234,13 +280,6 @@ class OpenLevel(QObject):
             self.edit(label, **values)
         except InputError as error:
             self.workspace.message.emit(str(error))
-
-    def remove(self) -> None:
-        """Any other entry for the same file stays, and is shown."""
-        levels, row = self.workspace.preset.levels, self.row
-        if row is not None:
-            self.level_list.sample = None
-            self.workspace.document.set(("levels",), levels[:row] + levels[row + 1 :], "Remove Level")
 
     def cancel(self) -> None:
         self.worker.cancel()
@@ -271,19 +310,27 @@ class OpenLevel(QObject):
                 self.cancel()
             return
         if isinstance(phase, NoLevel) or settings is None:
-            if self.entries:
-                self.switch_to(keys_of(self.entries)[0])
-            elif self.path:
-                self._close()
+            self.show_first()
+            return
+        if self._is_by_default and self.why_passed_over and self.level_list.checked:  # a menu or a prop came first
+            self.show_first()
             return
         request = self._request(settings)
         can_follow_a_drag = level is not None and not level.is_3d and not self.worker.busy  # a side view is quick
         if request == phase.request or (self.workspace.in_gesture and not can_follow_a_drag):
             return
+        earlier = self.surveyed if settings.room == phase.request.settings.room else None
         if level is None or isinstance(phase, Reading):
-            self._start(Reading(request, level, self.surveyed))
+            self._start(Reading(request, level, earlier))
         else:
-            self._start(Surveying(request, level, self.surveyed))
+            self._start(Surveying(request, level, earlier))
+
+    def show_first(self) -> None:
+        """The first level that is checked, or none."""
+        if checked := self.level_list.checked:
+            self.switch_to(checked[0], by_default=True)
+        elif self.path:
+            self._close()
 
     # The worker's results
 
@@ -298,9 +345,11 @@ class OpenLevel(QObject):
                     build(LevelSettings, {"path": request.path}) if is_sample_level(request.path) else None
                 )
                 self._enter(Surveying(request, level, None))
+                self.level_list.set_rooms(request.path, rooms_of(level))
                 self.follow_document()  # edits were not followed while the file was being read
             case Reading(request, _, earlier), Level() as level:
                 self._enter(Surveying(request, level, earlier))
+                self.level_list.set_rooms(request.path, rooms_of(level))
             case Surveying(request, level), Surveyed() as surveyed:
                 self._enter(Surveying(request, level, surveyed))
 
@@ -332,7 +381,8 @@ class OpenLevel(QObject):
         request, file = phase.request, self.store.file(phase.request.path)
         if isinstance(phase, Surveying) and file.level is not phase.level:  # an earlier reading is on show
             file = SurveyedFile(request.path, phase.level)
-        file.keep_only([request.inputs, *inputs_for_checks(self.preset, request.path)])
+        rooms = self.level_list.rooms_in(request.path)
+        file.keep_only([request.inputs, *inputs_for_checks(self.preset, request.path, rooms)])
         self.worker.start(lambda progress: file.prepare_to_show(request.inputs, progress))
         self.failed_open = None
         self._enter(phase)
@@ -353,7 +403,7 @@ class OpenLevel(QObject):
             self.workspace.document.take_back(opened)
 
     def start_afresh(self) -> None:
-        self._wanted = EntryKey("")
+        self._wanted = LevelKey("")
         self._close()
         self.store.keep_only(())
 
@@ -369,18 +419,21 @@ class OpenLevel(QObject):
     def _entry(self, path: str) -> _Entry | None:
         """The last answer is kept, since views ask many times for each edit."""
         preset, variant = self.workspace.preset, self.workspace.variant
+        levels = self.level_list
 
         def find() -> _Entry | None:
-            wanted = self._wanted if same_path(self._wanted.path, path) else EntryKey(path)
-            row = row_to_show(self.preset, wanted, variant) if path else None
-            return None if row is None else _Entry(row, as_played_by(self.entries[row], variant))
+            entries, wanted = levels.entries_of(path), self._wanted if self._wanted.path == path else LevelKey(path)
+            if (entry := entry_to_show(preset, entries, wanted, variant)) is None:
+                return None
+            players = players_among(preset, entries, entry)
+            return _Entry(entry.key, entry.settings, as_played_by(entry.settings, variant), players)
 
-        key = (path, self._wanted, self.level_list.sample, preset.levels, preset.variant_names, variant)
+        key = (path, self._wanted, levels.saved, levels.files, levels.rooms_in(path), preset.variant_names, variant)
         return self._cache.get("entry", key, find)
 
     def _request(self, settings: LevelSettings) -> SurveyRequest:
         return SurveyRequest.of(self.workspace.preset, settings)
 
 
-def _same_file(first: str, second: str) -> bool:
-    return os.path.normcase(os.path.realpath(first)) == os.path.normcase(os.path.realpath(second))
+def _real_name(path: str) -> str:
+    return os.path.normcase(real_path(path))

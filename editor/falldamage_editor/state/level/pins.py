@@ -3,16 +3,17 @@
 from dataclasses import dataclass
 
 from falldamage import InputError
-from falldamage.analysis.pins import pin_for, pinned_ledge, pins_in
+from falldamage.analysis.pins import pin_for, pin_settings, pinned_ledge, pins_in
 from falldamage.export.positions import position_text
 from falldamage.levels.pricing import LedgeOutcome, price
 from falldamage.levels.ways.ledge_wording import LEAVING
 from falldamage.model.building import changed
-from falldamage.model.drops import PinnedLedge
+from falldamage.model.drops import NamedDrop, PinnedLedge
 from falldamage.model.edit import with_value
+from falldamage.model.level_entries import LevelKey
+from falldamage.model.playing import same_path
 from falldamage.simulation.judge import PresetJudge
 from falldamage_editor.state.level.assessing import Assessing
-from falldamage_editor.state.level.entries import EntryKey
 from falldamage_editor.state.level.open_level import OpenLevel
 from falldamage_editor.state.level.phases import Ready
 from falldamage_editor.state.level.pricing import LedgePricing
@@ -44,7 +45,7 @@ class Pins:
         if (row := self.row_of(ledge)) is not None:
             workspace.message.emit(f"This ledge is already pinned, as “{workspace.preset.drops[row].name}”.")
             return
-        place = priced.place(ledge) or survey.level.path.stem
+        place = priced.place(ledge) or settings.room or survey.level.path.stem
         name = f"{place[:100]} at {position_text(survey, survey.ledges.middle(ledge))}"
         outcome = LedgeOutcome(price(survey, PresetJudge(question.character)).listed.outcome[ledge]).outcome
         try:
@@ -59,13 +60,22 @@ class Pins:
             workspace.message.emit(str(error))
 
     def in_open_level(self) -> list[int]:
-        """Rows of the preset's drops."""
-        return pins_in(self.workspace.preset, self.open_level.path)
+        """Rows of the preset's drops. Those in other rooms are left out, unless their ledges are in sight."""
+        (path, room), drops, in_sight = self.open_level.place, self.workspace.preset.drops, self.ledges()
+        rows = pins_in(self.workspace.preset, path)
+        return [row for row in rows if room is None or row in in_sight or self._room_of(drops[row]) in (room, None)]
+
+    def _room_of(self, drop: NamedDrop) -> str | None:
+        """For a pin in the open file."""
+        rooms = self.open_level.level_list.rooms_in(self.open_level.path)
+        settings = pin_settings(self.open_level.preset, drop, rooms)
+        return settings.room if settings else None
 
     def ledges(self) -> dict[int, int]:
         """The ledge of each pin in the open level that has one, by its row."""
         survey, drops = self.open_level.survey, self.workspace.preset.drops
-        found = {row: pinned_ledge(survey, drops[row]) for row in self.in_open_level()} if survey else {}
+        rows = pins_in(self.workspace.preset, self.open_level.path)
+        found = {row: pinned_ledge(survey, drops[row]) for row in rows} if survey else {}
         return {row: ledge for row, ledge in found.items() if ledge is not None}
 
     def row_of(self, ledge: int) -> int | None:
@@ -78,7 +88,8 @@ class Pins:
         drop = self.workspace.preset.drops[row]
         if drop.ledge:
             self.workspace.choose_variant(drop.variant)
-            self.open_level.switch_to(EntryKey(drop.ledge.level, drop.variant))
+            room = self.open_level.place[1] if same_path(drop.ledge.level, self.open_level.path) else None
+            self.open_level.switch_to(LevelKey(drop.ledge.level, drop.variant, room=room))
             self._to_show = drop.ledge
             self.follow()
 
@@ -88,7 +99,11 @@ class Pins:
         survey = phase.surveyed.survey
         pin, self._to_show = self._to_show, None
         drop = next((each for each in self.workspace.preset.drops if each.ledge == pin), None)
-        if drop is None or pin.level != self.open_level.path:
+        if drop is None or not same_path(pin.level, self.open_level.path):
+            return
+        if (room := self._room_of(drop)) not in (None, self.open_level.place[1]):  # known only once the file is read
+            self.open_level.switch_to(LevelKey(pin.level, drop.variant, room=room))
+            self._to_show = pin
             return
         if (ledge := pinned_ledge(survey, drop)) is None:
             self.workspace.message.emit(f"There is no ledge any more where “{drop.name}” was pinned.")

@@ -27,7 +27,7 @@ class Placing(QObject):
         self.first: Floats | None = None
         """The first end of a link, or corner of a region, that awaits its second."""
         self._moving: MarkerTarget | None = None
-        self._path = ""
+        self._place = open_level.place
 
     @property
     def prompt(self) -> str:
@@ -71,7 +71,7 @@ class Placing(QObject):
 
     def begin(self, kind: MarkerKind | None, moving: MarkerTarget | None = None) -> None:
         self.kind = kind if self.open_level.survey else None
-        self.first, self._moving, self._path = None, moving, self.open_level.path
+        self.first, self._moving, self._place = None, moving, self.open_level.place
         self.changed.emit()
 
     def place(self, point: Floats) -> MarkerTarget | None:
@@ -143,5 +143,5 @@ class Placing(QObject):
 
     def follow(self) -> None:
         """Placing ends with the level that it began in."""
-        if self.kind and (self.open_level.survey is None or self.open_level.path != self._path):
+        if self.kind and (self.open_level.survey is None or self.open_level.place != self._place):
             self.begin(None)

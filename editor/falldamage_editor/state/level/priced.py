@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from falldamage.levels.level import Floats
+from falldamage.levels.level import Floats, Level
 from falldamage.levels.results import Survey
 from falldamage.levels.ways.ledge_wording import PricedLedges
+from falldamage.model.level_entries import Room
 from falldamage.model.units import METRES, Units
 from falldamage_editor.state.level.surveyed import Surveyed, corners
 
@@ -35,8 +36,17 @@ _MOST_ARCS = 250
 
 
 def level_identity(survey: Survey | None) -> object:
-    """Equal where a place in one survey is the same place in another: they share their file, scale and up axis."""
-    return survey and (survey.level.path, survey.frame)
+    """Equal for two surveys of one level: they share their file, room, scale and up axis."""
+    return survey and (survey.level.path, getattr(room_of(survey), "name", None), survey.frame)
+
+
+def room_of(survey: Survey) -> Room | None:
+    return getattr(survey.level, "room", None)
+
+
+def is_survey_of(survey: Survey, level: Level) -> bool:
+    """Whether it is of this very reading of the file. Cutting out a room keeps the parts."""
+    return (survey.level.as_read or survey.level).parts is level.parts
 
 
 def tile_metres(survey: Survey) -> float | None:
@@ -81,6 +91,8 @@ class PricedLevel(PricedLedges):
         """What Frame shows. In a side view that is the whole level with the whole of each arc."""
         survey, ledges, shown = self.survey, self.ledges, np.flatnonzero(self.listed).tolist()
         if not survey.level.is_3d:
+            if room := room_of(survey):  # the rooms around it are only there to be fallen into
+                return survey.frame.to_metres(np.reshape(room.box, (2, 2)).T)
             arcs = [self.worst(ledge).arc() for ledge in shown] if len(shown) <= _MOST_ARCS else [ledges.landing]
             return np.vstack([survey.bounds, survey.starts + np.array([0, self.body_height]), *arcs])
         unreached = self.listed & ~ledges.reachable & ~np.isnan(ledges.fall_height)

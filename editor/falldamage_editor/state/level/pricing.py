@@ -17,18 +17,18 @@ class LedgePricing(QObject):
     def __init__(self, open_level: OpenLevel, assessing: Assessing, changes: WhatChanged) -> None:
         super().__init__(open_level)
         self.assessing, self.changes, self.open_level = assessing, changes, open_level
-        self._chosen: tuple[str, bool] | None = None
+        self._chosen: tuple[object, bool] | None = None
         self._cache = Cache()
 
     @property
     def show_unreached(self) -> bool:
         """What the designer chose for this level. Until then, they are shown only where reach is in doubt."""
-        if self._chosen and self._chosen[0] == self.open_level.path:
+        if self._chosen and self._chosen[0] == self.open_level.place:
             return self._chosen[1]
         return self.assessing.assessment is not None and self.assessing.assessment.doubtful
 
     def set_show_unreached(self, show: bool) -> None:
-        self._chosen = (self.open_level.path, show)
+        self._chosen = (self.open_level.place, show)
         self.changed.emit()
 
     @property

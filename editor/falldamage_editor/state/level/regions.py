@@ -10,10 +10,8 @@ from falldamage.errors import quote
 from falldamage.levels.level import Floats
 from falldamage.levels.regions import region_box
 from falldamage.model.building import build, changed
-from falldamage.model.levels import Region
+from falldamage.model.levels import BY_PART, Region
 from falldamage_editor.state.level.open_level import OpenLevel
-
-_SAVED_BY_NAME = ("roles", "surfaces", "bounces")
 
 
 class Regions:
@@ -90,7 +88,7 @@ class Regions:
         """What is saved under a name goes to the new one, and is dropped with the last region of that name."""
         gone = {each.name for each in self.saved} - {each.name for each in regions} - self._keys_in_file()
         choices = {}
-        for key in _SAVED_BY_NAME:
+        for key in BY_PART:
             saved = getattr(self.open_level.settings, key, {})
             choices[key] = {name: each for name, each in saved.items() if name not in gone}
             choices[key] |= {new: saved[old] for new, old in earlier_names.items() if old in saved}

@@ -11,6 +11,7 @@ from falldamage.analysis.level_changes import same_finding
 from falldamage.analysis.pins import can_pin
 from falldamage.levels.level import Floats
 from falldamage.levels.results import Survey
+from falldamage.levels.ways.demanded import DemandedFall
 from falldamage.levels.ways.finding import Finding
 from falldamage.levels.ways.ledge_wording import PricedFall
 from falldamage.model.drops import Drop
@@ -23,6 +24,7 @@ from falldamage_editor.state.level.priced import WHOLE, HeightBand, level_identi
 from falldamage_editor.state.level.pricing import LedgePricing
 from falldamage_editor.state.level.shown_fall import WAY_OF_FINDING, ShownFall, fall_of, ledge_of, told_fall
 from falldamage_editor.state.level.targets import (
+    FallTarget,
     FindingTarget,
     LedgeTarget,
     MarkerTarget,
@@ -92,11 +94,26 @@ class Selection(QObject):
         return (self.move and self.falls_by_move.get(self.move)) or priced.worst(ledge)
 
     @property
+    def demanded(self) -> DemandedFall | None:
+        return self.target.fall if isinstance(self.target, FallTarget) else None
+
+    @property
+    def demanded_fall(self) -> ShownFall | None:
+        """None also once the survey has no such fall."""
+        fall, survey, priced = self.demanded, self._survey, self.pricing.priced
+        if not (fall and survey and priced):
+            return None
+        from falldamage.levels.ways.shown_demands import arc_of, cost_of  # SciPy loads only once there is a level
+
+        arc = self._cache.get("arc", (fall, survey), lambda: arc_of(survey, fall))
+        return None if arc is None else ShownFall.along(arc)._replace(outcome=cost_of(fall, priced.judge)[1])
+
+    @property
     def fall(self) -> ShownFall | None:
         priced, finding, assessment = self.pricing.priced, self.finding, self.assessing.assessment
         if priced and finding and assessment and self._finding_in_survey():
             return fall_of(finding, assessment, priced)
-        return ShownFall.off(fall) if (fall := self.ledge_fall) else None
+        return ShownFall.off(fall) if (fall := self.ledge_fall) else self.demanded_fall
 
     def _finding_in_survey(self) -> tuple[Finding, Assessment, Survey] | None:
         """None also while the findings are those of an earlier survey, whose ledges had other numbers."""
@@ -129,6 +146,8 @@ class Selection(QObject):
         match self.target:
             case LedgeTarget(ledge) if self._survey:
                 return self._survey.ledges.middle(ledge)
+            case FallTarget(fall):
+                return np.array(fall.start)
             case PartTarget(_, at):
                 return np.array(at)
             case MarkerTarget() as marker:
@@ -196,6 +215,8 @@ class Selection(QObject):
                 return self._survey is not None and (
                     self.pricing.show_unreached or self._survey.ledges.reachable[ledge]
                 )
+            case FallTarget():
+                return self.demanded_fall is not None
             case MarkerTarget():
                 return target in self.placing.markers()
         return self.finding is not None or self.way is not None or self.part is not None

@@ -26,7 +26,7 @@ class ShownFall(NamedTuple):
     outward: Floats
     """The level direction in which the player leaves."""
     outcome: LedgeOutcome | None = None
-    """Of a fall off a ledge."""
+    """Of a fall that is drawn by itself, and not as part of a way."""
 
     @classmethod
     def off(cls, fall: PricedFall) -> Self:

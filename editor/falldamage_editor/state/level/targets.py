@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from falldamage.levels.ways.demanded import DemandedFall
 from falldamage.levels.ways.finding import Finding
 
 
@@ -34,6 +35,13 @@ class FindingTarget:
 
 
 @dataclass(frozen=True)
+class FallTarget:
+    """A fall that the level forces, or that skips part of it. It need not be a finding."""
+
+    fall: DemandedFall
+
+
+@dataclass(frozen=True)
 class WayTarget:
     name: str
     """"cheapest" or "shortest"."""
@@ -54,4 +62,4 @@ class MarkerTarget:
     """1 for the end of a link at which the player arrives."""
 
 
-Target = LedgeTarget | FindingTarget | WayTarget | PartTarget | MarkerTarget
+Target = LedgeTarget | FindingTarget | FallTarget | WayTarget | PartTarget | MarkerTarget

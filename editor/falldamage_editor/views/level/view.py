@@ -21,6 +21,7 @@ from falldamage_editor.views.level import commands, samples
 from falldamage_editor.views.level.canvas import legend
 from falldamage_editor.views.level.exports import LevelExports
 from falldamage_editor.views.level.panels.ledge_list import LedgesPanel
+from falldamage_editor.views.level.panels.level_menus import RosterMenus
 from falldamage_editor.views.level.panels.notices import ProblemBanner, ProgressRow, Welcome
 from falldamage_editor.views.level.panels.roles import RolesPanel
 from falldamage_editor.views.level.panels.setup import SetupPanel
@@ -38,7 +39,7 @@ class LevelView(View):
     """The window places `toolbar` and `sidebar`, which lie outside the tab."""
 
     panel_needed = Signal(str)
-    """Names the panel in which an error or a guess can be corrected."""
+    """Names the panel in which an error or a guess can be corrected, or that lists the levels just added."""
 
     def __init__(self, state: LevelState) -> None:
         super().__init__(state.workspace, "Level")
@@ -54,13 +55,14 @@ class LevelView(View):
         self.unreached.setToolTip(
             tip("No way from a start leads to these. They are drawn dimmed, and indoors their rooms are shown.")
         )
-        self.welcome = Welcome(self.choose_and_open, self.open_sample)
+        self.welcome = Welcome(self.choose_and_open, self.choose_folder, self.open_sample)
         self.working, self.problem = ProgressRow(self.open_level), ProblemBanner(self.open_level)
         self._cache = Cache()
         self._arrange()
         self._need_ledges = self._fill_menu()
 
         state.changed.connect(self._changed)
+        state.level_list.added.connect(self._show_all_levels)
         self.stage.changed.connect(self._changed)
         self.toolbar.depth_chosen.connect(self.stage.set_3d)
         self.unreached.clicked.connect(state.pricing.set_show_unreached)
@@ -71,16 +73,35 @@ class LevelView(View):
         samples.open_sample(self, self.state, name)
 
     def choose_and_open(self) -> None:
-        beside = Path(self.open_level.path) if self.open_level.path else self.workspace.document.path
-        folder = beside.parent if beside and not is_sample_level(beside) else Path.home()
         kinds = " ".join(f"*{suffix}" for suffix in (*READERS, ".json", *EXPORT_STEPS))
-        if path := dialogs.pick_file(self, "Open Level", folder, f"Levels ({kinds});;All files (*)"):
-            self.open_level.open(path)
+        paths = dialogs.pick_files(self, "Open Level", self._folder, f"Levels ({kinds});;All files (*)")
+        if len(paths) == 1:
+            self.open_level.open(paths[0])
+        elif paths:
+            self._add(paths)
+
+    def choose_folder(self) -> None:
+        if folder := dialogs.pick_folder(self, "Add Folder of Levels", self._folder):
+            self._add([folder])
+
+    def _add(self, paths: list[Path]) -> None:
+        with dialogs.refusals_to(partial(dialogs.tell, self, "These levels cannot be added.")):
+            self.state.level_list.add(paths)
+
+    @property
+    def _folder(self) -> Path:
+        """Where a file dialog starts."""
+        beside = Path(self.open_level.path) if self.open_level.path else self.workspace.document.path
+        return beside.parent if beside and not is_sample_level(beside) else Path.home()
+
+    def _show_all_levels(self) -> None:
+        self.state.checks.check_all()
+        self.panel_needed.emit("All Levels")
 
     def frame(self) -> None:
         """The selected finding, ledge or way, or else the whole level."""
         selection = self.state.selection
-        if selection.finding or selection.way or selection.ledge is not None:
+        if selection.finding or selection.way or selection.fall:
             self.stage.show_selection()
         else:
             self.viewport.frame()
@@ -119,9 +140,11 @@ class LevelView(View):
         """Returns the entries that need a surveyed level."""
         menu, stage, state = self.menu, self.stage, self.state
         menu.addAction("Open Level…", self.choose_and_open)
+        menu.addAction("Add Folder of Levels…", self.choose_folder)
         for name in samples.SAMPLES:
             menu.addAction(f"Open {name} Sample", partial(self.open_sample, name))
-        menu.addAction("Remove This Level", self.open_level.remove)
+        menu.addSeparator()
+        self.roster_menus = RosterMenus(state, menu)
         menu.addSeparator()
         first = len(menu.actions())
         menu.addAction(with_key_names("Frame Everything\t{Home}"), self.viewport.frame)
@@ -197,13 +220,15 @@ class LevelView(View):
         """Once for each error."""
         phase = self.open_level.shown
         is_new = self._cache.is_new("phase", phase)
+        if self.open_level.why_passed_over:
+            return
         if is_new and isinstance(phase, NeedsCorrecting) and not isinstance(phase.error, MissingModuleError):
             self.panel_needed.emit("Roles" if isinstance(phase.error, NothingSolidError) else "Setup")
 
     def _show_controls(self) -> None:
         """Skipped when only the damage has changed, since that leaves all of these as they are."""
         open_level, state, stage = self.open_level, self.state, self.stage
-        level = (open_level.entries, open_level.row, open_level.phase, open_level.failed_open)
+        level = (state.level_list.checked, open_level.key, open_level.phase, open_level.failed_open)
         now = (level, state.changes.enabled, state.pricing.show_unreached, stage.no_3d, colors())
         self.toolbar.show_depth(stage.in_3d)
         if not self._cache.is_new("controls", now):

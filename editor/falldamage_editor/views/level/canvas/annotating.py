@@ -15,6 +15,7 @@ from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.priced import PricedLevel
 from falldamage_editor.state.level.shown_fall import ShownFall
 from falldamage_editor.state.level.targets import (
+    FallTarget,
     FindingTarget,
     LedgeTarget,
     MarkerKind,
@@ -38,11 +39,11 @@ _FINDINGS_WITH_A_PLACE = ("point-lost", "bad-spawn", "trap", "goal-unreached", "
 
 def annotations_key(state: LevelState, priced: PricedLevel) -> tuple[object, ...]:
     """What `annotate` depends on."""
-    fall, placing = state.selection.ledge_fall, state.placing
+    fall, demanded, placing = state.selection.ledge_fall, state.selection.demanded_fall, state.placing
     return (
         (priced.survey, priced.units, state.open_level.settings, state.workspace.preset.drops, colors()),
         (state.assessing.answered, state.changes.changes, state.kind_filter, placing.first is None),
-        (state.selection.target, fall and (fall.move, fall.row, fall.outcome)),
+        (state.selection.target, fall and (fall.move, fall.row, fall.outcome), demanded and demanded.outcome),
     )
 
 
@@ -73,7 +74,12 @@ def annotate(
     add_regions(drawn, state.placing.regions, priced.survey, target)
     add_springs(drawn, priced)
     if fall and fall.outcome is not None:  # a way shows its own falls
-        drawn.strokes.append(Stroke(fall.arc, outcome_color(fall.outcome), 2.5))
+        drawn.strokes.append(
+            Stroke(fall.arc, outcome_color(fall.outcome), 4 if isinstance(target, FallTarget) else 2.5)
+        )
+        if isinstance(target, FallTarget):
+            text = f"{priced.units.length(target.fall.height)} · {fall.outcome.label}"
+            drawn.tags.insert(0, Tag(_half_way_down(fall.arc), text, outcome_color(fall.outcome), target, chosen=True))
     return drawn
 
 

@@ -8,11 +8,10 @@ from falldamage.levels.ways.stand_in import STAND_IN
 from falldamage.levels.ways.verdict import Verdict
 from falldamage.model.names import listed
 from falldamage.model.playing import class_name
-from falldamage_editor.state.level.entries import rows_of_file
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.views.level.character_dialog import set_up_button
 from falldamage_editor.views.level.panels.paragraphs import INSET, Paragraphs, paragraph
-from falldamage_editor.widgets.basics import STRETCH, boxed, column, label, row, set_tone, unbroken
+from falldamage_editor.widgets.basics import STRETCH, boxed, button, column, label, row, set_tone, unbroken
 
 _BADGES = {
     Verdict.FINISHABLE: ("✓ Finishable", "safe"),
@@ -31,11 +30,15 @@ class Answer(QWidget):
         self.badge, self.headline, self.details = label(), paragraph("verdict"), Paragraphs()
         self.badge.setObjectName("badge")
         self.other_classes = paragraph("warning")
+        self.passed_over = paragraph("warning")
+        self.check = button("Check It", self._check, help="Count this among the game's levels.")
+        self._aside = boxed(column(self.passed_over, row(self.check, STRETCH, margins=INSET), margins=(0, 0, 0, 6)))
+        self._aside.hide()
         self.stand_in, self.set_up = paragraph("warning"), set_up_button(self, state, "primary")
         self._offer = boxed(column(self.stand_in, row(self.set_up, margins=INSET), margins=(0, 0, 0, 6)))
         self._offer.hide()
         badge = row(self.badge, STRETCH, margins=INSET)
-        self.setLayout(column(self._offer, badge, self.headline, self.details, self.other_classes))
+        self.setLayout(column(self._aside, self._offer, badge, self.headline, self.details, self.other_classes))
 
     @property
     def verdict(self) -> Verdict | None:
@@ -43,8 +46,15 @@ class Answer(QWidget):
             return None
         return Verdict.UNCHECKED if self.state.open_level.is_outdated else assessment.verdict
 
+    def _check(self) -> None:
+        if key := self.state.open_level.key:
+            self.state.roster.check(key)
+
     def refresh(self) -> None:
         open_level, assessment = self.state.open_level, self.state.assessing.assessment
+        reason = open_level.why_passed_over
+        self.passed_over.setText(reason and f"The game's checks pass this over. {reason}")
+        self._aside.setVisible(bool(reason))
         sentences = assessment.answer if assessment else ("", self._waiting_words())
         has_stand_in = sentences[0].startswith(STAND_IN)
         self.stand_in.setText(unbroken(sentences[0]) if has_stand_in else "")
@@ -53,7 +63,7 @@ class Answer(QWidget):
         lead, *others = (_OUTDATED, *sentences) if assessment and open_level.is_outdated else sentences
         first, stop, rest = lead.partition(". ")
         self.headline.setText(unbroken(first + stop.strip()))
-        self.details.show_texts([each for each in (rest, *others) if each])
+        self.details.show_texts([each for each in (rest, *others, self._demands()) if each])
         if verdict := self.verdict:
             text, tone = _BADGES[verdict]
             self.badge.setText(text + self._as_whom())
@@ -65,8 +75,10 @@ class Answer(QWidget):
     def refresh_other_classes(self) -> None:
         """The verdict is the chosen class's alone, so an error that only other classes meet is said beside it."""
         workspace, open_level = self.state.workspace, self.state.open_level
-        rows = [("levels", row) for row in rows_of_file(open_level.preset, open_level.path)]
-        errors = [each for each in workspace.problems if each.place in rows and each.is_error and each.id in TITLES]
+        here = (
+            each for each in workspace.problems if each.level and (each.level.path, each.level.room) == open_level.place
+        )
+        errors = [each for each in here if each.is_error and each.id in TITLES]
         own = {each.id for each in errors if workspace.variant in each.variants}
         sentences = []
         for kind in (kind for kind in TITLES if kind not in own):
@@ -76,6 +88,14 @@ class Answer(QWidget):
                 )
         self.other_classes.setText(" ".join(sentences))
         self.other_classes.setVisible(bool(sentences))
+
+    def _demands(self) -> str:
+        assessment, answered = self.state.assessing.assessment, self.state.assessing.answered
+        if assessment is None or answered is None or self.verdict is Verdict.UNCHECKED:
+            return ""
+        from falldamage.levels.ways.shown_demands import demands_sentence  # SciPy loads only once there is a level
+
+        return demands_sentence(assessment.demands, answered.units)
 
     def _as_whom(self) -> str:
         """The class that the answer on show was worked out for."""

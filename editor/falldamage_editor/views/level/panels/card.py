@@ -108,7 +108,7 @@ class PlaceCard(QFrame):
             color = outcome_color(shown_fall.outcome)
         if fall:
             self._show_section(priced, fall, color)
-        if not self._cache.is_new("contents", (contents, position, fall is None)):
+        if not self._cache.is_new("contents", (contents, position, fall is None, self.state.sharing.choices)):
             return
         self.title.setText(contents.title)
         if self.title.styleSheet() != (style := f"color: {contents.color}; font-weight: bold; font-size: 14px"):
@@ -150,6 +150,14 @@ class PlaceCard(QFrame):
             ledge = target.ledge
             title = " · ".join(filter(None, (priced.worst(ledge).outcome.label, priced.place(ledge))))
             return _Contents(title, ledge_color(priced, ledge), priced.story(ledge, fall), (*pin, *play))
+        if (demanded := selection.demanded) and (shown := selection.demanded_fall) and shown.outcome is not None:
+            from falldamage.levels.ways.shown_demands import story_of  # SciPy loads only once there is a level
+
+            assessment = self.state.assessing.assessment
+            forced = assessment.demands.forced if assessment else None
+            is_skip = forced is not None and demanded.height > forced.height  # a skip is always the taller
+            story = story_of(demanded, is_skip, priced.judge, priced.units)
+            return _Contents("Skipping fall" if is_skip else "Forced fall", outcome_color(shown.outcome), story, ())
         if (way := selection.way) and (name := selection.way_name):
             return _Contents(f"{name.title()} way", way_color(name), priced.way_story(way), (*play, "Send to Routes"))
         if (part := selection.part) is not None:

@@ -15,23 +15,35 @@ from falldamage_editor.widgets.basics import STRETCH, LineLabel, button, column,
 
 
 class Welcome(QWidget):
-    def __init__(self, choose: Callable[[], None], open_sample: Callable[[str], None]) -> None:
+    def __init__(
+        self, choose: Callable[[], None], choose_folder: Callable[[], None], open_sample: Callable[[str], None]
+    ) -> None:
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         title = label("Find out what is wrong with your level")
         title.setFont(sized(title.font(), 17))
-        about = label("Drop a level or a scene on this window. It is only ever read.", "muted", wrap=True)
+        about = label(
+            "Drop a level, or a folder of levels, on this window. They are only ever read.", "muted", wrap=True
+        )
         formats = label("Godot · Unity · Tiled · LDtk · TrenchBroom · Hammer · glTF · FBX · OBJ", "muted", wrap=True)
         for text in (title, about, formats):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         buttons = row(
             STRETCH,
             button("Open Level…", choose, "primary"),
+            button("Add Folder of Levels…", choose_folder, help="Check every level in a folder, and tomorrow's too."),
+            STRETCH,
+            margins=(0, 8, 0, 0),
+        )
+        samples = row(
+            STRETCH,
             *(button(f"{name} Sample", partial(open_sample, name), help=each.help) for name, each in SAMPLES.items()),
             STRETCH,
-            margins=(0, 8, 0, 8),
+            margins=(0, 0, 0, 8),
         )
-        self.setLayout(column(STRETCH, title, about, buttons, formats, STRETCH, margins=(12, 0, 12, 20), spacing=8))
+        self.setLayout(
+            column(STRETCH, title, about, buttons, samples, formats, STRETCH, margins=(12, 0, 12, 20), spacing=8)
+        )
 
 
 class ProgressRow(QWidget):

@@ -4,18 +4,20 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from falldamage import LandingModifier, Preset
+from falldamage.editing.level_settings import SettingKey
 from falldamage.editing.lists import ready_modifiers, with_modifier
 from falldamage.levels.level import REGION, Part
 from falldamage.levels.part_rows import PartRow, shared_rows, with_choice
 from falldamage.levels.placing import bounce_of
 from falldamage.levels.regions import parts_with_regions
 from falldamage.model.fields import FieldSpec, spec_of
-from falldamage.model.levels import LevelSettings, Role
+from falldamage.model.levels import LevelSettings, Role, setting_name
 from falldamage.model.modifiers import Applies
 from falldamage.model.units import Units
 from falldamage_editor.state.bindings import Binding
 from falldamage_editor.state.level.bindings import OnRelease
 from falldamage_editor.state.level.level_state import LevelState
+from falldamage_editor.state.level.priced import is_survey_of
 from falldamage_editor.widgets.choice import Options
 from falldamage_editor.widgets.form import Form
 
@@ -36,6 +38,9 @@ _ROLE = FieldSpec("Role", "What the player meets here.")
 _SURFACE = FieldSpec(
     "Surface", "What softens a fall onto it. Its numbers are under Landing Modifiers in the Inspector."
 )
+_SCOPE = FieldSpec(
+    "Set for", "Where the next role, surface or bounce height that you choose holds, for every part of that name."
+)
 NO_SURFACE = "None"
 
 
@@ -53,7 +58,7 @@ def in_use_of(state: LevelState) -> dict[str, InUse]:
     if not (level and settings):
         return {}
     surveyed = {}
-    if survey and (survey.level.as_read or survey.level) is level:
+    if survey and is_survey_of(survey, level):
         rows = zip(survey.level.parts, survey.roles, survey.modifiers, strict=True)
         surveyed = {part.key: (role, surface) for part, role, surface in rows}
     is_current, air = open_level.settled and not open_level.is_outdated, getattr(open_level.inputs, "air", None)
@@ -87,11 +92,19 @@ def is_corrected(state: LevelState, part: Part) -> bool:
     return part.saved_in(getattr(state.open_level.settings, "roles", {})) is not None
 
 
+def is_shared(state: LevelState, part: Part) -> bool:
+    """Whether its role was set for all levels, or for those of a pattern."""
+    settings = state.open_level.settings
+    key = next((key for key in part.keys if settings and key in settings.roles), None)
+    return settings is not None and key is not None and setting_name("roles", key) in settings.for_all
+
+
 def why_role(state: LevelState, part: Part, role: Role) -> str:
     """Why a part has its role, as a clause."""
     reason = part.reason or ("nothing in the file says what it is" if part.assumed else "the level file suggests it")
     if is_corrected(state, part):
-        return f"you set it. The guess was {NAMES[part.role]}, because {reason}"
+        where = " for other levels too" * is_shared(state, part)
+        return f"you set it{where}. The guess was {NAMES[part.role]}, because {reason}"
     return reason if role is part.role else "it has a surface"
 
 
@@ -141,10 +154,14 @@ def _with_surface(state: LevelState, name: str) -> Preset:
 
 def part_bindings(state: LevelState, chosen: Callable[[], list[PartRow]]) -> tuple[Binding, Binding, Binding]:
     """The role, the surface and the bounce height of some rows. They show the first row's, and set all in one step."""
-    open_level = state.open_level
+    open_level, sharing = state.open_level, state.sharing
 
     def first() -> InUse:
         return in_use_of(state).get(chosen()[0].parts[0].key if chosen() else "", InUse(Role.IGNORE, ""))
+
+    def keys(name: str, rows: Sequence[PartRow]) -> list[SettingKey]:
+        """Choosing what a row has already still gives that to the other levels."""
+        return [(name, row.key) for row in rows]
 
     def set_role(role: Role) -> None:
         """Choosing the guess again forgets the correction. With none to forget, it confirms the guess."""
@@ -153,12 +170,13 @@ def part_bindings(state: LevelState, chosen: Callable[[], list[PartRow]]) -> tup
         parts = [part for row in chosen() for part in row.parts]
         without = with_choice(saved, chosen(), None, shown)
         forgets = without != saved and all(part.role is role and not part.saved_in(without) for part in parts)
-        open_level.edit("Change Role", roles=without if forgets else with_choice(saved, chosen(), role, shown))
+        roles = without if forgets else with_choice(saved, chosen(), role, shown)
+        sharing.edit(state.workspace.preset, "Change Role", keys("roles", chosen()), roles=roles)
 
     def set_surface(name: str) -> None:
         saved, in_use = getattr(open_level.settings, "surfaces", {}), in_use_of(state)
         surfaces = with_choice(saved, chosen(), name, [(part, in_use[part.key].surface) for part in parts_of(state)])
-        open_level.edit_within(_with_surface(state, name), "Change Surface", surfaces=surfaces)
+        sharing.edit(_with_surface(state, name), "Change Surface", keys("surfaces", chosen()), surfaces=surfaces)
 
     def own_height() -> float | None:
         return chosen()[0].parts[0].saved_in(getattr(open_level.settings, "bounces", {})) if chosen() else None
@@ -167,13 +185,26 @@ def part_bindings(state: LevelState, chosen: Callable[[], list[PartRow]]) -> tup
         saved, in_use = getattr(open_level.settings, "bounces", {}), in_use_of(state)
         shown = [(part, bounce[0]) for part in parts_of(state) if (bounce := in_use[part.key].bounce)]
         springs = [row for row in chosen() if in_use[row.parts[0].key].bounce]
-        open_level.edit("Change Bounce Height", bounces=with_choice(saved, springs, height, shown))
+        bounces = with_choice(saved, springs, height, shown)
+        sharing.edit(state.workspace.preset, "Change Bounce Height", keys("bounces", springs), bounces=bounces)
 
     return (
         Binding(_ROLE, lambda: first().role, set_role),
         Binding(_SURFACE, lambda: first().surface, set_surface),
         OnRelease(state, spec_of(LevelSettings, "bounce_height"), own_height, set_height),
     )
+
+
+def add_scope_row(form: Form, state: LevelState) -> None:
+    form.add("scope", Binding(_SCOPE, lambda: state.sharing.scope, state.sharing.choose), [])
+
+
+def show_scope_row(form: Form, state: LevelState) -> bool:
+    """Only where there is a choice, which it returns."""
+    choices, row = state.sharing.choices, form.rows["scope"]
+    row.field.set_options(choices)
+    row.set_visible(len(choices) > 1)
+    return row.visible
 
 
 class PartFields(Form):
@@ -191,6 +222,8 @@ class PartFields(Form):
         role, surface, height = part_bindings(state, selected)
         if name:
             self.add("name", name)
+        else:  # a region belongs to the level that it is drawn in
+            add_scope_row(self, state)
         self.add("role", role, list(NAMES.items()))
         self.add("surface", surface, [])
         self.add("height", height)
@@ -204,4 +237,6 @@ class PartFields(Form):
         self.rows["height"].set_visible(in_use.bounce is not None)
         self.rows["height"].field.setPlaceholderText(bounce_text(self.state, in_use))
         self.rows["surface"].field.set_options(surface_options(self.state))
+        if "scope" in self.rows:
+            show_scope_row(self, self.state)
         super().refresh(units or self.state.workspace.preset.units)

@@ -13,12 +13,15 @@ from falldamage_editor.views.level.panels.part_fields import (
     NAMES,
     NO_SURFACE,
     InUse,
+    add_scope_row,
     bounce_text,
     in_use_of,
     is_corrected,
+    is_shared,
     kind_of,
     part_bindings,
     parts_of,
+    show_scope_row,
     surface_options,
     why_role,
 )
@@ -64,7 +67,10 @@ class RolesPanel(View):
         height = self.springs.add("height", level_binding(state, "bounce_height"))
         height.label.setText("Bounce Height of All")
         self.springs.setFixedWidth(height.label.sizeHint().width() + 110)
-        below = side_by_side(self.about, self.springs, spacing=16)
+        self.scope = Form()
+        add_scope_row(self.scope, state)
+        self.scope.setFixedWidth(self.scope.rows["scope"].label.sizeHint().width() + 120)
+        below = side_by_side(self.about, self.springs, self.scope, spacing=16)
         below.setStretchFactor(self.about, 1)
         self.setLayout(column(self.table, below, margins=(8, 0, 8, 4), spacing=4))
         state.changed.connect(self._changed)
@@ -72,6 +78,8 @@ class RolesPanel(View):
     def refresh(self) -> None:
         open_level, table = self.state.open_level, self.table
         self.springs.refresh(units := self.workspace.preset.units)
+        self.scope.setVisible(show_scope_row(self.scope, self.state))
+        self.scope.refresh(units)
         now = (open_level.level, open_level.phase, open_level.settings, surface_options(self.state), units, colors())
         if not self._cache.is_new("rows", now):
             return
@@ -130,7 +138,8 @@ class RolesPanel(View):
 
     def _role_text(self, row: int) -> str:
         part = self._part(row)
-        origin = " (yours)" if is_corrected(self.state, part) else " (assumed)" * part.assumed
+        whose = " (shared)" if is_shared(self.state, part) else " (yours)"
+        origin = whose if is_corrected(self.state, part) else " (assumed)" * part.assumed
         return f"{NAMES[self._now(row).role]}{origin} ▾"
 
     def _role_color(self, row: int) -> str:

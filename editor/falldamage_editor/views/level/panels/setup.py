@@ -1,18 +1,24 @@
 """How a level is measured and played: its scale, the character's size in it, and its starts, goals and links."""
 
 from functools import partial
+from pathlib import Path
 
 from falldamage import Preset
+from falldamage.editing.level_folders import pattern_title
+from falldamage.editing.level_settings import SavedLevel
 from falldamage.model.building import changed
-from falldamage.model.fields import FieldSpec, Quantity
-from falldamage.model.levels import LeavesBy, Up
+from falldamage.model.fields import FieldSpec, Quantity, spec_of
+from falldamage.model.levels import LeavesBy, LevelSettings, Up
+from falldamage.model.names import listed
 from falldamage.model.units import tidy
 from falldamage_editor.state.bindings import Binding
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.bindings import OnRelease, level_binding
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.targets import MarkerKind
 from falldamage_editor.views.level.character_dialog import set_up_button
-from falldamage_editor.widgets.basics import STRETCH, button, column, row, scrolling
+from falldamage_editor.widgets.basics import STRETCH, Note, button, column, row, scrolling
+from falldamage_editor.widgets.dialogs import refusals_to
 from falldamage_editor.widgets.form import Form
 from falldamage_editor.widgets.judge_choice import JudgeChoice
 from falldamage_editor.widgets.name_choices import ModifiersChoice
@@ -52,6 +58,19 @@ def _size_in_tiles(state: LevelState, spec: FieldSpec, key: str, times: float, s
     return OnRelease(state, spec, lambda: round(tiles(), 3), write)
 
 
+def _origin(level: SavedLevel) -> str:
+    """Where a level's settings come from. Empty for one that has only its own."""
+    layers = [level.saved[row] for row in (level.entry.layers if level.entry else ()) if row != level.own_row]
+    sources = [pattern_title(pattern) for pattern in level.patterns]
+    sources += [Path(level.key.path).name] * any(each.path not in level.patterns for each in layers)
+    if not sources:
+        return ""
+    what = "room" if level.key.room else "level"
+    if level.own_row is None:
+        return f"This {what}'s settings all come from {listed(sources)}."
+    return f"This {what} has settings of its own, and takes the rest from {listed(sources)}."
+
+
 class SetupPanel(View):
     def __init__(self, state: LevelState) -> None:
         super().__init__(state.workspace, "Level setup")
@@ -80,13 +99,28 @@ class SetupPanel(View):
         for index, form in enumerate((measures, play)):
             form.setMaximumWidth(340)
             forms.setStretch(index, 100)
-        buttons = row(set_up_button(self, state), *self._resets.values(), STRETCH)
-        self.setLayout(column(scrolling(column(forms, buttons, STRETCH, margins=(14, 6, 12, 6)))))
+        self.share = button("", self._share, help="Levels that are added later get it too.")
+        self.origin, self._cache = Note(), Cache()
+        buttons = row(set_up_button(self, state), self.share, *self._resets.values(), STRETCH)
+        self.setLayout(column(scrolling(column(self.origin, forms, buttons, STRETCH, margins=(14, 6, 12, 6)))))
         state.changed.connect(self._changed)
+
+    def _share(self) -> None:
+        with refusals_to(self.workspace.message.emit):
+            self.state.sharing.share_measures()
+
+    def _show_sharing(self) -> None:
+        saved, measures = self.state.open_level.as_saved, self.state.sharing.own_measures
+        if self._cache.is_new("sharing", (saved, measures)):
+            self.origin.say(_origin(saved) if saved else "")
+            names = " and ".join(spec_of(LevelSettings, name).label for name, _ in measures)
+            self.share.setText(f"Use This {names} for All Levels")
+            self.share.setVisible(bool(measures))
 
     def refresh(self) -> None:
         level, settings, preset = self.state.open_level.level, self.state.open_level.entry, self.workspace.preset
         self.setEnabled(level is not None)
+        self._show_sharing()
         is_3d, rows = level is not None and level.is_3d, self.measures.rows
         rows["scale"].label.setText("Units in a Metre" if is_3d or (level and level.mirrored) else "Pixels in a Metre")
         rows["up"].set_visible(is_3d)

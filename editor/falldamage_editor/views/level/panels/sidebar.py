@@ -111,7 +111,7 @@ class LevelSidebar(View):
 
     def _played_by_button(self) -> QToolButton:
         help = "Say which classes play this level, or give one a setup of its own."
-        return flat_button("Played By ▾", PlayersMenu(self.workspace, self.state.open_level, self), "muted", help)
+        return flat_button("Played By ▾", PlayersMenu(self.state, self), "muted", help)
 
     def _filtered_kind(self) -> str | None:
         kind = self.state.kind_filter
@@ -126,7 +126,8 @@ class LevelSidebar(View):
         # During a drag, the rest follows each new assessment and not each step.
         edited = None if self.workspace.in_gesture else self.workspace.preset
         shown = (assessing.answered, state.changes.changes, state.open_level.phase, edited, assessing.error, colors())
-        chosen = (state.open_level.row, self.workspace.variant, state.selection.target, state.kind_filter)
+        level = (state.open_level.key, state.open_level.why_passed_over)
+        chosen = (level, self.workspace.variant, state.selection.target, state.kind_filter)
         if not self._cache.is_new("lists", (shown, chosen)):
             return
         self.players.setText(note := players_note(state.open_level, self.workspace.variant))

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from falldamage.model.fields import FieldSpec
 from falldamage_editor.state.bindings import Binding
+from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.entries import entry_titles
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.widgets.basics import STRETCH, boxed, button, icon_button, row, tip
@@ -21,6 +22,7 @@ class LevelToolbar(QWidget):
         super().__init__()
         self.state, open_level = state, state.open_level
         self.picker = Choice(Binding(FieldSpec("Level", ""), lambda: open_level.key, state.show_entry), [])
+        self._cache = Cache()
         self.picker.setMaximumWidth(280)
         self.views = {
             in_3d: button(name, partial(self.depth_chosen.emit, in_3d), help="V switches between 3D and the plan.")
@@ -46,7 +48,10 @@ class LevelToolbar(QWidget):
     def refresh(self) -> None:
         open_level = self.state.open_level
         self._controls.setVisible(bool(open_level.path))
-        self.picker.set_options(list(entry_titles(open_level.entries).items()))
+        keys = self.state.level_list.checked
+        if (key := open_level.key) and open_level.why_passed_over:
+            keys = [*keys, key]
+        self.picker.set_options(self._cache.get("titles", keys, lambda: list(entry_titles(keys).items())))
         self.picker.setToolTip(tip(open_level.path))
         self.picker.refresh()
         for toggle in self.views.values():
