@@ -57,7 +57,7 @@ class WholeGame:
         def has_no_start(result: FileResult) -> bool:
             return any(fault.id == "no-start" for standing in result.standings for fault in standing.faults)
 
-        startless = {Path(each.job.path) for each in self._in_order if each.job.is_only_matched and has_no_start(each)}
+        startless = {Path(each.job.path) for each in self._in_order if has_no_start(each) and each.job.is_only_matched}
         wholes = (each for each in self._in_order if startless and each.standings and not has_no_start(each))
         return {
             piece.as_posix(): self.file_titles[whole.job.path]
