@@ -112,6 +112,7 @@ def whole_game(window: Window) -> None:
     with tempfile.TemporaryDirectory() as folder:
         open_game(window, Path(folder))
         window.workspace.set_drop(height=11)
+        window.curve.frame()  # so that the axes do not depend on which level was checked first
         drag_safe_height(window, 5.5)
         wait_for_levels(window)
         take(window, "whole-game")

@@ -44,9 +44,9 @@ _HEADROOM = 50
 _HANDLES_BELOW_TOP_PIXELS = 29
 _ABOVE_LANE = 6
 """The pixels under the line of no damage that still belong to the curve, where the levels' marks begin."""
-_AROUND_A_DOT = QRectF(-11, -11, 22, 22)
-_CALLOUT_MARGINS = (4, 22, -4, -20)
-"""They keep it clear of the bands' names, and of the line of no damage."""
+_AROUND_A_DOT = QRectF(-8, -8, 16, 16)
+_CALLOUT_MARGINS = (4, 22, -4, -5)
+"""They keep it clear of the bands' names, and of the levels' marks."""
 
 
 class CurveView(View):

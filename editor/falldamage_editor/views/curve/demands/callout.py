@@ -18,7 +18,7 @@ _WRAPPED = Qt.TextFlag.TextWordWrap.value
 _ACROSS, _UP = (each.ravel() for each in np.meshgrid(np.linspace(-0.4, 1.4, 19), np.arange(-7.5, 8)))
 _STEP = 18
 # What counts against a place, in pixels of distance from the handle.
-_FOR_COVERING, _FOR_CROSSING_THE_CURVE, _FOR_MOVING = 1000, 170, 25
+_FOR_COVERING, _FOR_CROSSING_THE_CURVE, _FOR_THE_LAST_ROW, _FOR_MOVING = 1000, 170, 70, 25
 
 
 class Callout(PixelLayer):
@@ -80,12 +80,14 @@ def _best_box(
     width, height = size.width(), size.height()
     left = np.clip(handle.x() - _ACROSS * width, area.left() + 1, area.right() - width - 1)
     away = _GAP + (np.abs(_UP) - 0.5) * _STEP
-    top = np.clip(handle.y() + np.where(_UP > 0, -away - height, away), area.top() + 1, area.bottom() - height - 1)
+    is_last_row = _UP.min() == _UP  # only this one may sit on the axis, along which its line could not be seen
+    lowest = area.bottom() - height - np.where(is_last_row, 1, _GAP)
+    top = np.clip(handle.y() + np.where(_UP > 0, -away - height, away), area.top() + 1, lowest)
     right, bottom = left + width, top + height
     x0, y0, x1, y1 = np.array([each.getCoords() for each in taken]).T[:, :, None]
     cost = np.hypot(np.clip(handle.x(), left, right) - handle.x(), np.clip(handle.y(), top, bottom) - handle.y())
     cost += ((x0 < right + 1) & (x1 > left - 1) & (y0 < bottom + 1) & (y1 > top - 1)).sum(axis=0) * _FOR_COVERING
-    cost += _crosses(curve, left, top, size) * _FOR_CROSSING_THE_CURVE
+    cost += _crosses(curve, left, top, size) * _FOR_CROSSING_THE_CURVE + is_last_row * _FOR_THE_LAST_ROW
     cost += np.abs(_ACROSS - 0.5)  # of equally near places, the one most squarely over the handle
     if near.isValid():
         cost += np.minimum(np.hypot(left - near.left(), top - near.top()), _FOR_MOVING)
