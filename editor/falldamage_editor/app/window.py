@@ -90,6 +90,7 @@ class Window(QMainWindow):
         from falldamage_editor.storage.level_watch import LevelWatch
 
         state = LevelState(self.workspace)
+        state.level_list.added.connect(self._show_added_levels)
         self._on_shut_down += [LevelWatch(state).stop, state.shut_down]
         return state
 
@@ -230,8 +231,10 @@ class Window(QMainWindow):
         """Files and folders of levels."""
         with dialogs.refusals_to(partial(dialogs.tell, self, "These levels cannot be added.")):
             self.level_state.level_list.add(paths)
-            self.level_state.checks.check_all()
-            self.drawer.open_at_least(ALL_LEVELS, self.height() * 2 // 5)
+
+    def _show_added_levels(self) -> None:
+        self.level_state.checks.check_all()
+        self.drawer.open_at_least(ALL_LEVELS, self.height() * 2 // 5)
 
     def show_level(self) -> "LevelView":
         self.main_tabs.open("Level")

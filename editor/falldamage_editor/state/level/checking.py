@@ -8,16 +8,16 @@ It only ever reports to the workspace, and never edits the document, so it does 
 import time
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
 from falldamage import FallDamageError
 from falldamage.analysis.whole_game.game import WholeGame, judge_game
 from falldamage.analysis.whole_game.jobs import FileResult
+from falldamage.editing.level_folders import pattern_title
 from falldamage.files.level_files import LevelFiles
 from falldamage.games.catalog import GAMES
-from falldamage.model.patterns import fixed_part
 from falldamage.model.playing import class_name
 from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.assessing import Assessing
@@ -119,7 +119,7 @@ class LevelChecks(QObject):
         workspace, open_level, in_drag = self.workspace, self.open_level, self.workspace.document.in_gesture
         (before, was_in_drag), self._followed = self._followed, (workspace.preset, in_drag)
         if not was_in_drag and (in_drag or workspace.preset != before):
-            workspace.results_before_edit = dict(self._results)
+            workspace.results_before_edit, self._report_gap = dict(self._results), _REPORT_MILLISECONDS
         files, sample = open_level.level_list.files, self._sample_path
         if self._cache.is_new("files", (files, sample)):
             self._follow_files(files, sample)
@@ -253,7 +253,7 @@ class LevelChecks(QObject):
 
     def _report(self) -> None:
         self._reporting.stop()
-        began, workspace, level_list = time.perf_counter(), self.workspace, self.open_level.level_list
+        began, workspace, level_list = time.thread_time(), self.workspace, self.open_level.level_list
         results, earlier = dict(self._results), workspace.whole_game
         if not workspace.preset.levels:
             workspace.set_whole_game(None)
@@ -266,7 +266,7 @@ class LevelChecks(QObject):
                     level_list.set_rooms(path, result.rooms)
             self.store.changed.emit()
         workspace.set_coverage(self._coverage())
-        self._report_gap = max(_REPORT_MILLISECONDS, int(1000 * (time.perf_counter() - began) / _REPORTING_SHARE))
+        self._report_gap = max(_REPORT_MILLISECONDS, int(1000 * (time.thread_time() - began) / _REPORTING_SHARE))
 
     def _report_problems(self, results: dict[str, FileResult]) -> None:
         workspace, before = self.workspace, self.workspace.measured
@@ -275,9 +275,12 @@ class LevelChecks(QObject):
             workspace.notice.emit(note)
         if not self._is_working:  # nothing is on its way to replace what is out of date
             results = {path: result for path, result in results.items() if path not in self._outdated}
-        game = WholeGame(self.open_level.level_list.preset, self._files, results)
-        problems = [*game.pin_problems(), *game.level_problems(partial(_short_name, game))]
-        workspace.set_file_problems("levels", sorted(problems, key=lambda problem: not problem.is_error))
+        preset = self.open_level.level_list.preset
+        names = [class_name(preset, variant) for variant in (None, *preset.variant_names)]
+        if self._cache.is_new("problems", (results, self._files, preset.levels, preset.drops, names)):
+            game = WholeGame(preset, self._files, results)
+            problems = [*game.pin_problems(), *game.level_problems(partial(_short_name, game))]
+            workspace.set_file_problems("levels", sorted(problems, key=lambda problem: not problem.is_error))
 
     def _coverage(self) -> Coverage:
         checked = frozenset(self._results.keys() - self._outdated)
@@ -308,8 +311,3 @@ def _pins_of(result: FileResult) -> Iterator[MeasuredPin]:
 def _short_name(game: WholeGame, path: str) -> str:
     """The document's paths are absolute, and would push the cause out of sight. A pattern keeps its last folder."""
     return game.file_titles.get(path) or pattern_title(path)
-
-
-def pattern_title(pattern: str) -> str:
-    """Such as "levels/*.tmx"."""
-    return pattern.removeprefix(PurePosixPath(fixed_part(pattern)).parent.as_posix()).lstrip("/")

@@ -1,8 +1,9 @@
 """The table's rows, and the line that sums them up. Only the rows of a file with a new result are made again."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from falldamage.analysis.whole_game.comparing import Trend, severity, trend
 from falldamage.analysis.whole_game.game import WholeGame
@@ -19,17 +20,11 @@ class LevelRow:
     """With no class, since a level has one row even where a class has its own entry for it."""
     standings: ByClass = field(default_factory=dict)
     """Of the classes that play it. Empty until the file has been checked."""
+    worst: Standing | None = None
+    rank: tuple[float, ...] = (1,)
+    """The worst come first, and those that are still to be checked last."""
     before: ByClass = field(default_factory=dict)
-    """As they were before the last edit."""
-
-    @cached_property
-    def worst(self) -> Standing | None:
-        return min(self.standings.values(), key=severity, default=None)
-
-    @cached_property
-    def rank(self) -> tuple[float, ...]:
-        """The worst come first, and those that are still to be checked last."""
-        return (0, *severity(self.worst)) if self.worst else (1,)
+    """As they were before the last edit. Empty until there is a result from after it."""
 
     @cached_property
     def trends(self) -> dict[str | None, Trend]:
@@ -49,21 +44,34 @@ class LevelRow:
         return Verdict.FINISHABLE if verdicts == {Verdict.FINISHABLE} else Verdict.UNCHECKED
 
 
+class _FileRows(NamedTuple):
+    result: FileResult | None
+    before: FileResult | None
+    rows: list[LevelRow]
+
+    def compared_with(self, before: FileResult | None) -> "_FileRows":
+        before = None if before is self.result else before
+        if before is self.before:
+            return self
+        earlier = _by_level(before.standings if before else ())
+        return _FileRows(self.result, before, [replace(row, before=earlier.get(row.key, {})) for row in self.rows])
+
+
 class GameRows:
     def __init__(self) -> None:
         self.rows: list[LevelRow] = []
-        self._of_file: dict[str, tuple[tuple[FileResult | None, FileResult | None], list[LevelRow]]] = {}
+        self._of_file: dict[str, _FileRows] = {}
 
     def follow(self, game: WholeGame, before: Mapping[str, FileResult], hold_still: bool) -> None:
         """With `hold_still`, each row keeps its place."""
         with_levels = {standing.key.path for standing in game.standings}
         earlier, self._of_file = self._of_file, {}
         for path in game.files.paths:
-            results = (game.results.get(path), before.get(path))
-            if path in with_levels or results[0] is None:
-                is_same = path in earlier and earlier[path][0] == results
-                self._of_file[path] = earlier[path] if is_same else (results, _rows_of(path, *results))
-        rows = [row for _, of_file in self._of_file.values() for row in of_file]
+            if (result := game.results.get(path)) is None or path in with_levels:
+                is_same = path in earlier and earlier[path].result is result
+                of_file = earlier[path] if is_same else _FileRows(result, None, list(_rows_of(path, result)))
+                self._of_file[path] = of_file.compared_with(before.get(path))
+        rows = [row for of_file in self._of_file.values() for row in of_file.rows]
         if hold_still:
             places = {row.key: place for place, row in enumerate(self.rows)}
             self.rows = sorted(rows, key=lambda row: places.get(row.key, len(places)))
@@ -71,11 +79,13 @@ class GameRows:
             self.rows = sorted(rows, key=lambda row: row.rank)
 
 
-def _rows_of(path: str, result: FileResult | None, before: FileResult | None) -> list[LevelRow]:
+def _rows_of(path: str, result: FileResult | None) -> Iterator[LevelRow]:
     if result is None:
-        return [LevelRow(LevelKey(path))]
-    earlier = _by_level(before.standings if before else ())
-    return [LevelRow(key, standings, earlier.get(key, {})) for key, standings in _by_level(result.standings).items()]
+        yield LevelRow(LevelKey(path))
+        return
+    for key, standings in _by_level(result.standings).items():
+        rank, worst = min(((severity(each), each) for each in standings.values()), key=lambda pair: pair[0])
+        yield LevelRow(key, standings, worst, (0, *rank))
 
 
 def _by_level(standings: Sequence[Standing]) -> dict[LevelKey, ByClass]:

@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from falldamage.analysis.whole_game.game import WholeGame
 from falldamage.analysis.whole_game.jobs import PassedOver
+from falldamage.editing.level_folders import pattern_title
 from falldamage.model.level_entries import LevelKey
-from falldamage_editor.state.level.checking import LevelChecks, pattern_title
+from falldamage_editor.state.level.checking import LevelChecks
 from falldamage_editor.views.all_levels.cells import CellTarget, TableWording
 from falldamage_editor.views.all_levels.grid import LevelGrid
 from falldamage_editor.views.all_levels.rows import GameRows, summary
