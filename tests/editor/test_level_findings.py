@@ -1,7 +1,6 @@
 """The answer, findings and ways; placing things; and the report."""
 
 import base64
-from html.parser import HTMLParser
 
 import numpy as np
 import pytest
@@ -28,6 +27,7 @@ from editor.level_support import (
 )
 from falldamage import simulate_routes
 from falldamage_editor.widgets.colors import colors
+from support.pages import Page
 from support.ui import choose, click, drag, edit_cell, press, row_of, scrub, settle, trigger, type_into
 
 Key = Qt.Key
@@ -205,19 +205,6 @@ def test_a_ready_made_surface_joins_the_preset_in_the_same_undo_step(window, vie
     assert finish(view).state.assessing.assessment.shortest.damage == pytest.approx(50 * 0.2)
     window.workspace.document.undo()
     assert window.workspace.preset == before
-
-
-class Page(HTMLParser):
-    def __init__(self, text):
-        super().__init__()
-        self.tags, self.text = [], ""
-        self.feed(text)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append((tag, dict(attributes)))
-
-    def handle_data(self, data):
-        self.text += data
 
 
 def test_the_report_is_one_page_with_a_picture_and_a_position_for_each_finding(

@@ -33,7 +33,8 @@ def entries_played_by(saved: Sequence[LevelSettings], name: str) -> Iterator[Lev
             yield as_played_by(laid, None)
         elif entry.variant is None and not is_replaced(entry):
             is_played = entry not in left_out and not under(entry, left_out)
-            if is_played or (not is_pattern(entry.path) and under(entry, own) and entry.room is None):
+            adds_to_own_pattern = entry.room is None and not is_pattern(entry.path) and under(entry, own)
+            if is_played or adds_to_own_pattern:
                 yield as_played_by(entry, None)
             elif under(entry, [each for each in shared if each not in left_out]) and not under(entry, left_out):
                 yield changed(as_played_by(entry, None), passed_over=True)  # or the wider entry would bring it back

@@ -258,7 +258,8 @@ def test_no_path_of_this_computer_is_in_the_page(game, tmp_path):
     lacking = mine.replace("<tileset ", '<tileset firstgid="900" source="../lost/set.tsx"/><tileset ', 1)
     far = Path(tmp_path.anchor, "no-such-disk", "someone", "levels", "far.tmx")
     entries = [{"path": "maps/*"}, {"path": far.as_posix()}, {"path": sample_level("watchtower.tmx").as_posix()}]
-    report = game({"mine.tmx": lacking, "cut.tmj": "{"}, entries)
+    pin = {"height": 2, "ledge": {"level": "maps/cut.tmj", "at": [0, 0]}}
+    report = game({"mine.tmx": lacking, "cut.tmj": "{"}, entries, drops=[pin])
     assert "set.tsx" in page_of(report).text
     text = Path("page.html").read_text(encoding="utf-8")
     assert not [each for each in (tmp_path.name, "someone", "falldamage_data") if each in text]

@@ -94,11 +94,11 @@ def curve_figure(report: GameReport, forced: list[DemandMark], skips: list[Deman
             shapes.append(element("text", name, x=_LEFT - 22, y=y + 16, class_="end"))
             shapes.append(element("path", d=f"M{_LEFT} {y + 12}H{_RIGHT}", class_="grid"))
             for mark in sorted(marks, key=lambda mark: not mark.is_met):  # so that none hides one that is not met
-                words = element("title", f"{mark.whose}: {units.length(mark.height)}")
+                tooltip = element("title", f"{mark.whose}: {units.length(mark.height)}")
                 tick = element(
                     "path", d=f"M{x_of(mark.height):.1f} {y + 4}v16", class_=f"tick {'safe' if mark.is_met else 'dead'}"
                 )
-                shapes.append(element("a", words, tick, href=f"#{mark.level.anchor}"))
+                shapes.append(element("a", tooltip, tick, href=f"#{mark.level.anchor}"))
             mark = marks[named]
             x, title = x_of(mark.height), mark.level.title
             side = "end" if x > _RIGHT - 150 else "middle" if x > _LEFT + 60 else ""

@@ -109,24 +109,27 @@ def _rule(report: GameReport) -> list[Markup]:
         )
         for words, variants in rules.items()
     ]
-    demands = " ".join(_demands(report, forced, skips))
-    return [*lines, curve_figure(report, forced, skips), *([element("p", demands)] if demands else [])]
+    return [*lines, curve_figure(report, forced, skips), *_demands(report, forced, skips)]
 
 
-def _demands(report: GameReport, forced: list[DemandMark], skips: list[DemandMark]) -> Iterator[str]:
+def _demands(report: GameReport, forced: list[DemandMark], skips: list[DemandMark]) -> Iterator[Markup]:
     length = report.game.preset.units.length
+
+    def unmet(marks: list[DemandMark], fault: str) -> str:
+        titles = list(dict.fromkeys(mark.level.title for mark in marks if not mark.is_met))
+        return f" One {fault} in {listed(titles, _MOST_NAMED)}." if titles else ""
+
     if forced:
-        tallest = f"The tallest is {length(forced[-1].height)}, in {forced[-1].whose}."
-        yield f"A forced fall is one that no way to the goal avoids, so it should be free. {tallest}"
+        meaning = " are those that no way to the goal avoids, so they should be free."
+        tallest = f" The tallest is {length(forced[-1].height)}, in {forced[-1].whose}."
+        yield element("p", element("b", "Forced falls"), meaning, tallest, unmet(forced[::-1], "is not free"))
     if skips:
-        lowest = f"The lowest is {length(skips[0].height)}, in {skips[0].whose}."
-        yield f"A skipping fall cuts out a quarter of its level, so it should kill. {lowest}"
+        meaning = " cut out a quarter of their level or more, so they should kill."
+        lowest = f" The lowest is {length(skips[0].height)}, in {skips[0].whose}."
+        yield element("p", element("b", "Skipping falls"), meaning, lowest, unmet(skips, "is survived"))
     if forced and skips:
         room = skips[0].height - forced[-1].height
-        yield f"That leaves {length(room)} of room between them." if room > 0 else "There is no room between them."
-    for marks, fault in ((forced, "A forced fall is not free"), (skips, "A skipping fall is survived")):
-        if titles := list(dict.fromkeys(mark.level.title for mark in marks if not mark.is_met)):
-            yield f"{fault} in {listed(titles, _MOST_NAMED)}."
+        yield element("p", f"That leaves {f'{length(room)} of' if room > 0 else 'no'} room between the two.")
 
 
 def _all_levels(report: GameReport) -> list[Markup]:

@@ -11,7 +11,7 @@ from falldamage.model.units import Units, round_step
 
 _OVERVIEW_WIDTH, _OVERVIEW_HEIGHTS = 960, (170, 540)
 _CLOSE_UP = (300, 200)
-_MOST_PIXELS_A_METRE = 20
+_MOST_PIXELS_A_METRE = 16
 _PADDING = 16  # pixels, for the marks at a picture's rim
 _BADGE = 10  # its radius
 _MOST_FLAGS = 20
@@ -67,7 +67,7 @@ class LevelPictures:
             sketch.box, (_OVERVIEW_WIDTH, round(np.clip(height * scale + 2 * _PADDING, *_OVERVIEW_HEIGHTS)))
         )
         world = lens.world(self._terrain(sketch), self._use(sketch.shapes))
-        return self._picture(lens, description, world, *_flags(lens, sketch), *_badges(lens, places))
+        return self._picture(lens, description, world, *_flags(lens, sketch), *_badges(lens, sketch, places))
 
     def close_up(self, sketch: LevelSketch, finding: FindingSketch, kind: str, description: str) -> Markup:
         lens = _Lens.on(finding.box, _CLOSE_UP)
@@ -108,9 +108,10 @@ def _flags(lens: _Lens, sketch: LevelSketch) -> list[Markup]:
     return flags
 
 
-def _badges(lens: _Lens, places: list[NumberedPlace]) -> list[Markup]:
-    """Each stands beside its place, on the nearest spot that no other badge covers."""
-    badges, taken = [], list[complex]()
+def _badges(lens: _Lens, sketch: LevelSketch, places: list[NumberedPlace]) -> list[Markup]:
+    """Each stands beside its place, on the nearest spot that no flag or other badge covers."""
+    flags = (complex(*lens.pixel(point)) for point in (*sketch.starts[:1], *sketch.goals[:1]))
+    badges, taken = [], [flag + complex(across, -12) for flag in flags for across in (5, 22, 39)]  # with their names
     for place in places:
         at = complex(*lens.pixel(place.at))
         turns = (-1 - 1j, 1 - 1j, -1j, -1, 1, -1 + 1j, 1 + 1j, 1j)

@@ -100,7 +100,7 @@ class GameReport:
     @cached_property
     def _before(self) -> GameRecord:
         """The earlier report, with the paths whole again that its page has cut short."""
-        whole = {self.shown_path(row.path): row.path for row in (*self.record.levels, *self.record.passed_over)}
+        whole = {self.shown_path(path): path for path in map(self.name_of, self.game.files.paths)}
         return (self.earlier or self.record).renamed(lambda path: whole.get(path, path))
 
     @cached_property
@@ -181,7 +181,11 @@ class GameReport:
         for pattern, matches in self.game.files.by_pattern.items():
             if not matches.files:
                 yield f"{self.shown_path(self.name_of(pattern))}: {matches.refusal or 'No file matches it.'}"
-        yield from (problem.message for problem in self.game.pin_problems())
+        for problem in self.game.pin_problems():
+            message = problem.message
+            for path, title in self.game.file_titles.items():
+                message = message.replace(str(Path(path)), title)
+            yield message
 
 
 def date_text(date: datetime.date) -> str:

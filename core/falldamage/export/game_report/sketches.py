@@ -69,11 +69,11 @@ def sketch_level(survey: Survey, assessment: Assessment, preset: Preset, setting
     return LevelSketch(
         terrain=_terrains[survey],
         box=box,
-        shapes=joined(*_ledges(survey, prices), *ways),
+        shapes=joined(*ways, *_ledges(survey, prices)),
         starts=survey.starts[:, :2],
         goals=survey.goals[:, :2],
         findings=tuple(_finding(survey, assessment, prices, each) for each in assessment.findings[:MOST_PICTURED]),
-        roles=frozenset(survey.roles),
+        roles=_roles_in(survey),
         notes=(*survey.level.notes, *survey.notes, *guesses(survey, settings)),
     )
 
@@ -111,6 +111,15 @@ def _terrain(survey: Survey, box: Floats) -> Markup:
     assert isinstance(survey, SpaceSurvey)
     reach = np.ptp(box, axis=0).max() / 4  # a picture is wider or taller than its subject
     return plan_terrain(survey.plan(), _around(box, reach))
+
+
+def _roles_in(survey: Survey) -> frozenset[Role]:
+    """A room may lack some that its file has."""
+    from falldamage.levels.surveying.side_view import SideSurvey
+
+    if isinstance(survey, SideSurvey):
+        return frozenset(role for role, pieces in survey.pieces.items() if len(pieces))
+    return frozenset(survey.roles)
 
 
 def _ledges(survey: Survey, prices: Prices) -> list[Markup]:
@@ -172,7 +181,8 @@ def _finding(survey: Survey, assessment: Assessment, prices: Prices, finding: Fi
         points.append(fall)
     if finding.id == "no-way" and len(survey.goals):
         points.append(survey.goals[[np.linalg.norm(survey.goals - finding.at, axis=1).argmin()]])
-    margin = 2 * _MARGIN if survey.level.is_3d else _MARGIN / 2  # a plan is too coarse to be seen from near
+    # A plan is too coarse to be seen from near, and a lone point may have nothing near it.
+    margin = 3 * _MARGIN if survey.level.is_3d or len(points) == 1 else _MARGIN / 2
     return FindingSketch(joined(*shapes), _around(np.vstack(points), margin), finding.at[:2])
 
 

@@ -23,7 +23,7 @@ from falldamage_editor.views.exporting.questions import typed_path
 from falldamage_editor.widgets import dialogs
 from falldamage_editor.widgets.basics import STRETCH, boxed, button, column, label, row, set_tone
 
-_ABOUT = "One web page with the rule, the metrics, and the findings of every level and class. It needs no other file."
+_ABOUT = "One web page with the rule, the metrics, and the findings of every level and class."
 _OPEN = "Open Page"
 
 
@@ -46,7 +46,8 @@ class ReportDialog(QDialog):
         self.since = QLineEdit(placeholderText="An earlier report's page or JSON")
         self.since.setAccessibleName("Earlier report")
         self.about_earlier = label(tone="muted", wrap=True)
-        self.progress = QProgressBar(textVisible=False, maximum=1000, visible=False)
+        self.progress = QProgressBar(textVisible=False, maximum=1000)
+        self.progress.setFixedHeight(6)
         self.progress.setAccessibleName("Checking the levels")
         self.write_button = button("Write Report", self._write, "primary")
         self.write_button.setDefault(True)
@@ -57,12 +58,13 @@ class ReportDialog(QDialog):
         self.place.editingFinished.connect(self._suggest_earlier)
         self.compare.clicked.connect(self._earlier_chosen)
         self.since.textEdited.connect(lambda text: self.compare.setChecked(bool(text.strip())))
-        self.since.editingFinished.connect(lambda: self.since.isModified() and self._earlier_chosen())
+        self.since.editingFinished.connect(self._earlier_typed)
         self.worker.progressed.connect(lambda share: self.progress.setValue(round(1000 * share)))
         self.worker.found.connect(self._keep)
         self.worker.finished.connect(self._finish)
         self.finished.connect(self.worker.shut_down)
         workspace.document.replaced.connect(self.reject)
+        self._show_busy(False)
         self._suggest_earlier()
 
     def _arrange(self) -> None:
@@ -86,7 +88,7 @@ class ReportDialog(QDialog):
         buttons = row(self.progress, STRETCH, button("Cancel", self.reject), self.write_button)
         buttons.setStretchFactor(self.progress, 20)
         self.setLayout(column(label(_ABOUT, wrap=True), self.form, buttons, margins=(14, 14, 14, 14), spacing=12))
-        self.setWindowTitle("Report on the Whole Game")
+        self.setWindowTitle("Report on All Levels")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(620, self.heightForWidth(620))
 
@@ -122,6 +124,10 @@ class ReportDialog(QDialog):
         self.compare.setChecked(False)
         self._read_earlier()
 
+    def _earlier_typed(self) -> None:
+        if self.since.isModified():
+            self._earlier_chosen()
+
     def _earlier_chosen(self) -> None:
         self._is_earlier_chosen = True
         self._read_earlier()
@@ -150,6 +156,7 @@ class ReportDialog(QDialog):
         preset, judge_game, path = self.workspace.preset, self.workspace.judge_game, self.destination
         if self.worker.busy or judge_game is None:
             return
+        self._earlier_typed()
         self._suggest_earlier()
         if self._read_earlier():
             self.since.setFocus()
