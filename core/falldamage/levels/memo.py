@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Result = TypeVar("Result")
+Inputs = tuple[Hashable | NDArray[Any], ...]
 _MOST_KEPT = 8
 """For each topic. That is enough for a few classes, each before and after an edit."""
 _LOCK = threading.Lock()
@@ -22,8 +23,9 @@ class Memo:
     def __init__(self) -> None:
         self._topics: dict[str, dict[Hashable, Any]] = {}
 
-    def get(self, topic: str, key: Hashable, work_out: Callable[[], Result], most: int = _MOST_KEPT) -> Result:
-        """The `key` must hold all that the result depends on, apart from the survey itself."""
+    def get(self, topic: str, inputs: Inputs, work_out: Callable[[], Result], most: int = _MOST_KEPT) -> Result:
+        """The `inputs` must be all that the result depends on, apart from the survey itself."""
+        key = tuple(map(_hashable, inputs))
         result: Result
         with _LOCK:
             kept = self._topics.setdefault(topic, {})
@@ -38,6 +40,7 @@ class Memo:
         return result
 
 
-def bits(mask: NDArray[np.bool_]) -> bytes:
-    """A mask, as a short key."""
-    return np.packbits(mask).tobytes()
+def _hashable(part: Hashable | NDArray[Any]) -> Hashable:
+    if not isinstance(part, np.ndarray):
+        return part
+    return part.shape, part.dtype, (np.packbits(part) if part.dtype == np.bool_ else part).tobytes()

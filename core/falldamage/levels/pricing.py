@@ -108,10 +108,10 @@ def landing_costs(
     `heights` has a column for each landing, and one row or more. NaN is a bottomless fall.
     """
     damage, dead = np.full(heights.shape, float(judge.full_health)), np.ones(heights.shape, dtype=np.bool_)
-    names, of_part = np.unique([*survey.modifiers, ""], return_inverse=True)  # NO_PART picks the last
+    names, of_part = modifiers_by_part(survey)
     groups = np.where(np.isnan(heights[0]), LandsOn.KILL, of_part[part] * len(LandsOn) + surface)
     for group in np.flatnonzero(np.bincount(groups)).tolist():
-        name, lands_on = str(names[group // len(LandsOn)]), LandsOn(group % len(LandsOn))
+        name, lands_on = names[group // len(LandsOn)], LandsOn(group % len(LandsOn))
         if lands_on.surface:
             rows = np.flatnonzero(groups == group)
             costs = (judge.with_modifiers([name]) if name else judge).costs(
@@ -119,6 +119,16 @@ def landing_costs(
             )
             damage[:, rows], dead[:, rows] = (values.reshape(len(heights), -1) for values in costs)
     return Costs(damage, dead)
+
+
+def modifiers_by_part(survey: Survey) -> tuple[list[str], Ints]:
+    """The different landing modifiers, and which each part has. NO_PART picks the last row, which has none."""
+
+    def gather() -> tuple[list[str], Ints]:
+        names, of_part = np.unique([*survey.modifiers, ""], return_inverse=True)
+        return names.tolist(), of_part
+
+    return survey.memo.get("modifiers", (), gather)
 
 
 def totals(ledges: Ledges, prices: Prices, rows: NDArray[np.bool_] | None = None) -> dict[LedgeOutcome, Total]:

@@ -1,12 +1,12 @@
 """A level's ways, findings and verdict under one damage rule."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from falldamage.levels.arrays import Ints, Mask, islands
-from falldamage.levels.graph import NO_NODE, PointKind
+from falldamage.levels.graph import NO_NODE, Graph, PointKind
 from falldamage.levels.level import Floats
 from falldamage.levels.pricing import price
 from falldamage.levels.progress import Progress, quietly
@@ -141,7 +141,7 @@ def _play(survey: Survey, judge: Judge, words: Wording, progress: Progress, with
     health, needed = most_health(network, endurance), needed_health(network, endurance)
     trap_search = TrapSearch(network, endurance, health, survey.radius)
     to_goal = Cures(survey, network, judge, graph.goals)
-    unreached = list(_unreached_goals(survey, health))
+    unreached = [goals for goals in survey.memo.get("exits", (), lambda: _exits(graph)) if not health[goals].any()]
 
     def moves_that_cure(origins: Ints, ends: Ints) -> Ints:
         return curing_moves(survey, judge, endurance, progress, origins if with_cures else origins[:0], ends)
@@ -187,15 +187,14 @@ def _play(survey: Survey, judge: Judge, words: Wording, progress: Progress, with
     return _Play(cheapest, shortest, findings, health, network, shortcut)
 
 
-def _unreached_goals(survey: Survey, health: Floats) -> Iterator[Ints]:
-    """The nodes of each exit that nobody gets to alive. Goals that touch are one exit, such as the tiles of a door."""
-    if not len(goals := survey.graph.goals):
-        return
-    low, high = survey.graph.nodes.box[goals, 0], survey.graph.nodes.box[goals, 1]
+def _exits(graph: Graph) -> list[Ints]:
+    """The nodes of each. Goals that touch are one exit, such as the tiles of a door."""
+    if not len(goals := graph.goals):
+        return []
+    low, high = graph.nodes.box[goals, 0], graph.nodes.box[goals, 1]
     touching = ((low[:, None] <= high + _TOUCHING) & (low <= high[:, None] + _TOUCHING)).all(axis=2)
     exit_of = islands(len(goals), *np.nonzero(touching))
-    for each in np.setdiff1d(exit_of, exit_of[health[goals] > 0]):
-        yield goals[exit_of == each]
+    return [goals[exit_of == each] for each in np.unique(exit_of)]
 
 
 def _ways(

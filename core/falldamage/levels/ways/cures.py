@@ -1,14 +1,15 @@
 """What would open a way from a place to where the player should get: a Jump Height, a Safe Height or a move."""
 
 import math
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from falldamage.levels.arrays import Ints, least_by_key, pick
-from falldamage.levels.graph import MoveKind, Moves
+from falldamage.levels.graph import Climbs, MoveKind
 from falldamage.levels.level import Floats
+from falldamage.levels.pricing import modifiers_by_part
 from falldamage.levels.progress import Progress, stage
 from falldamage.levels.results import LandsOn, Survey
 from falldamage.levels.ways.health import Endurance, most_health, needed_health
@@ -16,6 +17,9 @@ from falldamage.levels.ways.network import Network
 from falldamage.levels.ways.roads import NO_MOVE
 from falldamage.simulation.judge import Judge, PresetJudge
 from falldamage.simulation.player import Use
+
+_MOST_JUMPS_KEPT = 32
+"""Each trap may ask about a height of its own."""
 
 
 class Cure(NamedTuple):
@@ -50,7 +54,6 @@ class Cures:
         """`ends` are the nodes to get to."""
         self._survey, self._network, self._judge, self._ends = survey, network, judge, ends
         self._source, self._target, _, self._move, self._damage = network.crossings
-        self._jumps = cache(self._highest_jumps)
 
     def safe_height(self, nodes: Ints | int) -> float | None:
         """A classic game has none to change."""
@@ -77,12 +80,11 @@ class Cures:
         rows = rows[moves.surface[self._move[rows]] == LandsOn.GROUND]
         heights[rows] = moves.fall_height[self._move[rows]]
         if isinstance(self._judge, PresetJudge):
-            names, of_part = np.unique([*self._survey.modifiers, ""], return_inverse=True)  # NO_PART picks the last
-            for at, name in enumerate(names.tolist()):
+            names, of_part = modifiers_by_part(self._survey)
+            for at, name in enumerate(names):
                 some = rows[of_part[moves.part[self._move[rows]]] == at]
-                heights[some] = (
-                    self._judge.with_modifiers([name]).height_rule.work_out(heights[some], np).counted_height
-                )
+                judge = self._judge.with_modifiers([name]) if name else self._judge
+                heights[some] = judge.height_rule.rule.total.counted_height(heights[some], np)
         return heights
 
     @cached_property
@@ -91,22 +93,30 @@ class Cures:
         return self._network.zones.dearest(self._ends, self._target, self._source, self._heights)
 
     @cached_property
-    def _ways_in(self) -> Moves:
+    def _ways_in(self) -> Ints:
         """The drops and jumps that lead away from the ends. From each node to each zone, the shortest will do."""
-        moves = pick(self._survey.graph.moves, self._move[self._move != NO_MOVE])
-        is_flown = np.isin(moves.kind, (MoveKind.DROP.code, MoveKind.JUMP.code))
-        moves = pick(moves, is_flown & ~np.isin(moves.target, self._ends))
-        back_up = np.linalg.norm((moves.end - moves.turn)[:, :-1], axis=1) + moves.start[:, -1] - moves.end[:, -1]
-        return pick(
-            moves, least_by_key(back_up, moves.source.astype(np.int64) << 32 | self._network.zone[moves.target])
-        )
+        moves, rows = self._survey.graph.moves, self._move[self._move != NO_MOVE]
+        is_flown = np.isin(moves.kind[rows], (MoveKind.DROP.code, MoveKind.JUMP.code))
+        rows = rows[is_flown & ~np.isin(moves.target[rows], self._ends)]
+        start, turn, end = moves.start[rows], moves.turn[rows], moves.end[rows]
+        back_up = np.linalg.norm((end - turn)[:, :-1], axis=1) + start[:, -1] - end[:, -1]
+        pair = moves.source[rows].astype(np.int64) << 32 | self._network.zone[moves.target[rows]]
+        return rows[least_by_key(back_up, pair)]
 
-    def _highest_jumps(self, jump_height: float | None) -> Floats:
+    def _jumps(self, jump_height: float | None) -> Floats:
         """Likewise the highest jump. One that is high enough may lead back along a drop or a jump."""
-        back = self._survey.graph.climbs_back(self._ways_in, jump_height)
-        source, target = np.append(self._source, back.source), np.append(self._target, back.target)
-        heights = np.append(np.where(self._damage > 0, np.inf, 0), back.jump_height)
-        return self._network.zones.dearest(self._ends, target, source, heights)
+        graph, memo, hurts = self._survey.graph, self._survey.memo, self._damage > 0
+
+        def sweep() -> Climbs:
+            return graph.climbs_back(pick(graph.moves, self._ways_in), jump_height)
+
+        def search() -> Floats:
+            back = memo.get("climbs", (self._ways_in, jump_height), sweep, _MOST_JUMPS_KEPT)
+            source, target = np.append(self._source, back.source), np.append(self._target, back.target)
+            heights = np.append(np.where(hurts, np.inf, 0), back.jump_height)
+            return self._network.zones.dearest(self._ends, target, source, heights)
+
+        return memo.get("jumps", (self._network.zone, hurts, self._ends, jump_height), search, _MOST_JUMPS_KEPT)
 
 
 def _rounded_up(metres: float) -> float | None:

@@ -44,8 +44,8 @@ class _Path(NamedTuple):
 
 class DemandSearch:
     def __init__(self, survey: Survey, network: Network) -> None:
-        self._survey, self._roads, self._drowning = survey, network.roads, network.drowning.tobytes()
-        self._falls = survey.memo.get("falls", self._drowning, lambda: _falls_of(network.roads, network.drowning))
+        self._survey, self._roads, self._drowning = survey, network.roads, network.drowning
+        self._falls = survey.memo.get("falls", (self._drowning,), lambda: _falls_of(network.roads, network.drowning))
 
     def demands(self, safe_height: float, accepted: Sequence[Accepted], shortcut: Ints | None) -> LevelDemands:
         """`shortcut` is the way of the finding of that name, if there is one."""

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from enum import IntEnum
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from scipy.spatial import KDTree
 from falldamage.levels.arrays import Ints, Mask, expand, islands, least_by_key, pick
 from falldamage.levels.level import Floats
 from falldamage.levels.pricing import LedgeOutcome, Prices
-from falldamage.levels.results import LEAVES_BY, LandsOn, Ledges, Survey
+from falldamage.levels.results import LEAVES_BY, Falls, LandsOn, Ledges, Survey
 from falldamage.model.levels import LeavesBy
 
 _NEIGHBOURS = 4.0
@@ -19,6 +20,7 @@ _WIDEST_PIT = 16.0
 """Metres, between two ledges that face each other."""
 _SAME_SPOT = 0.5  # metres
 _MOST_SAMPLES = 2000
+_MOST_KEPT = 16
 _SHORTEST = 0.5
 """Metres of ledge in 3D. Any less is a chink that hardly anyone finds."""
 
@@ -42,27 +44,31 @@ class DeadlyPlace(NamedTuple):
 
 def deadly_places(survey: Survey, prices: Prices, reached_alive: Mask) -> list[DeadlyPlace]:
     """Each ledge counts with its worst fall. The longest places come first."""
-    worst = pick(survey.falls, prices.worst)
-    ledges, heights = replace(survey.ledges, landing=worst.landing), np.nan_to_num(worst.fall_height)
+    falls = prices.worst[reached_alive & (prices.outcome >= LedgeOutcome.DEAD)]
+    return survey.memo.get("deadly", (falls,), lambda: _gathered(survey, pick(survey.falls, falls)))
+
+
+def _gathered(survey: Survey, worst: Falls) -> list[DeadlyPlace]:
+    ledges, heights = replace(survey.ledges.take(worst.ledge), landing=worst.landing), np.nan_to_num(worst.fall_height)
     cause = np.select(
-        [prices.outcome == LedgeOutcome.BOTTOMLESS, worst.surface == LandsOn.KILL, worst.surface == LandsOn.WATER],
+        [np.isnan(worst.fall_height), worst.surface == LandsOn.KILL, worst.surface == LandsOn.WATER],
         [DeathBy.NO_BOTTOM, DeathBy.KILL_VOLUME, DeathBy.DROWNING],
         DeathBy.HEIGHT,
     )
-    kills = reached_alive & (prices.outcome >= LedgeOutcome.DEAD)
     places = []
-    for each in np.unique(cause[kills]).tolist():
-        rows = np.flatnonzero(kills & (cause == each))
+    for each in np.unique(cause).tolist():
+        rows = np.flatnonzero(cause == each)
         rows = rows[np.lexsort((-ledges.length[rows], worst.move[rows]))]
-        place = _places(ledges.take(rows))
+        dying = ledges.take(rows)
+        place = survey.memo.get("places", (worst.ledge[rows], dying.landing), partial(_places, dying), _MOST_KEPT)
         order = np.argsort(place, kind="stable")
         places += [
-            DeadlyPlace(DeathBy(each), some, LEAVES_BY[worst.move[some].min()], float(heights[some].max()))
+            DeadlyPlace(DeathBy(each), worst.ledge[some], LEAVES_BY[worst.move[some].min()], float(heights[some].max()))
             for some in np.split(rows[order], np.cumsum(np.bincount(place))[:-1])
         ]
     shortest = _SHORTEST if ledges.start.shape[1] == 3 else 0
-    places = [place for place in places if ledges.length[place.ledges].sum() >= shortest]
-    return sorted(places, key=lambda place: -round(ledges.length[place.ledges].sum(), 2))
+    places = [place for place in places if survey.ledges.length[place.ledges].sum() >= shortest]
+    return sorted(places, key=lambda place: -round(survey.ledges.length[place.ledges].sum(), 2))
 
 
 def _places(ledges: Ledges) -> Ints:

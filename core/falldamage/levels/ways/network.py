@@ -7,6 +7,7 @@ import numpy as np
 from falldamage.levels.arrays import Ints, pick
 from falldamage.levels.graph import BareGraph
 from falldamage.levels.level import Floats
+from falldamage.levels.memo import Memo
 from falldamage.levels.pricing import landing_costs
 from falldamage.levels.results import Survey
 from falldamage.levels.ways.roads import Roads
@@ -32,6 +33,7 @@ class Network:
     def __init__(self, survey: Survey, judge: Judge, trial: BareGraph | None = None) -> None:
         """A `trial` takes the place of the survey's own graph."""
         self.roads = roads = Roads(trial) if trial else Roads.of(survey)
+        self.memo = Memo() if trial else survey.memo
         self.graph, self.count, moves = roads.graph, roads.count, roads.graph.moves
         costs = landing_costs(survey, judge, moves.fall_height[None], moves.surface, moves.water_depth, moves.part)
         damage = roads.of_moves(np.where(costs.dead[0], np.inf, costs.damage[0]))
@@ -42,6 +44,6 @@ class Network:
         self.edges = edges = Edges(roads.source, roads.target, roads.length, roads.move, damage)
 
         free = damage <= 0
-        self.zones = Zones(self.count, edges.source[free], edges.target[free])
+        self.zones = self.memo.get("zones", (free,), lambda: Zones(self.count, edges.source[free], edges.target[free]))
         self.zone = self.zones.of_node
         self.crossings = pick(edges, self.zone[edges.source] != self.zone[edges.target])

@@ -47,7 +47,7 @@ class Roads:
 
     @classmethod
     def of(cls, survey: Survey) -> Self:
-        return survey.memo.get("roads", None, lambda: cls(survey.graph))
+        return survey.memo.get("roads", (), lambda: cls(survey.graph))
 
     def of_moves(self, column: Floats) -> Floats:
         """A value for each move, as one for each edge. A join has 0."""

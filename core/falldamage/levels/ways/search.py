@@ -30,16 +30,21 @@ class WaySearch:
         edges, is_tight = self._network.edges, self._network.roads.of_moves(self._network.graph.moves.is_tight)
         share = np.ceil(edges.damage / self._endurance.full * 1e8 - 1e-3) / 1e8  # equal but for rounding is equal
         tightness = is_tight * (_METRES_FOR_A_TIGHT_MOVE * avoids_tight)
-        return self._best(edges.length + tightness + share * _METRES_FOR_FULL_HEALTH, 0)
+        weights = edges.length + tightness + share * _METRES_FOR_FULL_HEALTH
+        return self._survived(weights, *self._lightest(weights), 0)
 
     def shortest(self) -> Ints:
-        return self._best(self._network.edges.length, _HEALTH_STEP * self._endurance.full)
+        length = self._network.edges.length
+        path, to_goal = self._network.memo.get("shortest usable", (self._usable,), lambda: self._lightest(length))
+        return self._survived(length, path, to_goal, _HEALTH_STEP * self._endurance.full)
 
-    def _best(self, weights: Floats, health_step: float) -> Ints:
+    def _lightest(self, weights: Floats) -> tuple[Ints, Floats]:
+        return self._network.roads.lightest(np.where(self._usable, weights, np.inf))
+
+    def _survived(self, weights: Floats, path: Ints, to_goal: Floats, health_step: float) -> Ints:
         """The lightest way is usually survived. Only if it is not does the slower search over health begin."""
-        path, to_goal = self._network.roads.lightest(np.where(self._usable, weights, np.inf))
-        health = self._endurance.full
-        for damage in self._network.edges.damage[path].tolist():
+        health, paid = self._endurance.full, self._network.edges.damage[path]
+        for damage in paid[paid > 0].tolist():
             if not (health := self._endurance.after(health, damage)):
                 return self._lightest_survived(weights[self._usable], to_goal, health_step)
         return path

@@ -31,7 +31,8 @@ def cost_of(fall: DemandedFall, judge: Judge) -> tuple[float, LedgeOutcome]:
 
 def story_of(fall: DemandedFall, is_skip: bool, judge: Judge, units: Units) -> str:
     damage, outcome = cost_of(fall, judge)
-    places = "".join(f" {word} {place}" for word, place in (("from", fall.leaves), ("to", fall.lands)) if place)
+    ends = (("from", fall.leaves), ("to", fall.lands)) if fall.leaves != fall.lands else ()
+    places = "".join(f" {word} {place}" for word, place in ends if place)
     why = "A way that skips a quarter of the level" if is_skip else "Even the gentlest way to a goal"
     costs = {LedgeOutcome.SAFE: "is free", LedgeOutcome.DEAD: "kills"}.get(outcome)
     does = f"It {costs or f'costs {points(damage, judge.full_health)} health'}"

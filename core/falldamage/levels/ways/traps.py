@@ -35,18 +35,27 @@ class TrapSearch:
         most_taken = np.where(self._alive, np.inf if endurance.leaves_health else health - DEAD_AT, 0)
         survived = edges.damage < most_taken[edges.source]
         self._source, self._target, self._move = edges.source[survived], edges.target[survived], edges.move[survived]
+        self._inputs = (network.zone, self._alive, survived)
         least_length = float(np.clip(_ONE_TILE - 2 * radius, 0.01, _LEAST_LENGTH))
         self._least = _LEAST_AREA if network.graph.nodes.point.shape[1] == 3 else least_length
 
     def cut_off(self, stuck: Mask) -> list[Trap]:
         """In a level that can be finished. `stuck` marks the nodes from which it no longer can."""
+        if not stuck.any():
+            return []
+        return self._network.memo.get("cut off", (*self._inputs, stuck), lambda: self._cut_off(stuck))
+
+    def dead_ends(self) -> list[Trap]:
+        """With no goal to get to: the places that lead to no other, but for the largest and any with a marker."""
+        return self._network.memo.get("dead ends", self._inputs, self._dead_ends)
+
+    def _cut_off(self, stuck: Mask) -> list[Trap]:
         inside = stuck[self._source] & stuck[self._target]
         place = islands(len(stuck), self._source[inside], self._target[inside])
         zone = self._network.zone
         return self._traps(place, stuck & (self._sizes(zone)[zone] >= self._least))
 
-    def dead_ends(self) -> list[Trap]:
-        """With no goal to get to: the places that lead to no other, but for the largest and any with a marker."""
+    def _dead_ends(self) -> list[Trap]:
         graph = self._network.graph
         place = strong_components(len(self._alive), self._source, self._target)
         size, one, other = self._sizes(place), place[self._source], place[self._target]

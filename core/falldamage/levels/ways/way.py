@@ -122,7 +122,7 @@ def trace_way(survey: Survey, network: Network, path: Ints, endurance: Endurance
             continue
         dealt = endurance.dealt(health, damage.item(each.step))
         draw = partial(_through_the_air, survey, each.row, each.start)
-        move = survey.memo.get("flights", (each.row, each.start.tobytes()), draw, _MOST_MOVES_KEPT)
+        move = survey.memo.get("flights", (each.row, each.start), draw, _MOST_MOVES_KEPT)
         found.append(move._replace(damage=dealt, health=health - dealt))
         health = endurance.after(health, damage.item(each.step))
     place = survey.graph.nodes.point[network.edges.source[path[0]]]
@@ -139,7 +139,7 @@ def _outline(survey: Survey, path: Ints, hurts: Mask) -> tuple[list[WayMove | _F
     rows = Roads.of(survey).move[path[hurts]]
     kinds = survey.graph.moves.kind[rows]
     steps = tuple(rows[(kinds == MoveKind.WALK.code) | (kinds == MoveKind.SWIM.code)].tolist())
-    return survey.memo.get("outlines", (path.tobytes(), steps), lambda: _gathered(survey, path, steps), _MOST_WAYS_KEPT)
+    return survey.memo.get("outlines", (path, steps), lambda: _gathered(survey, path, steps), _MOST_WAYS_KEPT)
 
 
 def _gathered(survey: Survey, path: Ints, hurting: Container[int]) -> tuple[list[WayMove | _Flight], tuple[int, ...]]:
@@ -181,7 +181,7 @@ def _on_foot(survey: Survey, place: Floats, stops: list[_Stop]) -> list[WayMove]
         points = np.array([place, *(stop.point for stop in group)])
         if kind is MoveKind.WALK:
             pull = partial(survey.graph.straighten, points)
-            points = survey.memo.get("walks", points.tobytes(), pull, _MOST_MOVES_KEPT)
+            points = survey.memo.get("walks", (points,), pull, _MOST_MOVES_KEPT)
         length = float(np.linalg.norm(np.diff(points, axis=0), axis=1).sum())
         if length >= _SHORTEST_MOVE:
             found.append(WayMove(kind, points, length, health=0.0, uses=Use(Use.CROUCH * is_crouched)))

@@ -1,7 +1,7 @@
 """Each kind of finding, put into a designer's words."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -26,6 +26,7 @@ from falldamage.model.units import Units, points
 _WAYS_IN = {MoveKind.TELEPORT: "A teleporter", MoveKind.LINK: "A link", MoveKind.LAUNCH: "A pad or a spring"}
 _SAME_LEDGE = 1.5
 """Metres between a move's start and the ledge that it leaves by."""
+_MOST_KEPT = 256
 
 
 def counted(count: int, noun: str) -> str:
@@ -68,7 +69,8 @@ class Wording:
         return f" The file does not say where the player is taken by {some_names(names)}." if names else ""
 
     def _ledges_left_by(self, starts: Iterable[Floats]) -> list[int]:
-        found = (self._survey.ledges.nearest(start, _SAME_LEDGE) for start in starts)
+        memo, nearest = self._survey.memo, self._survey.ledges.nearest
+        found = (memo.get("left by", (start,), partial(nearest, start, _SAME_LEDGE), _MOST_KEPT) for start in starts)
         return list(dict.fromkeys(ledge for ledge in found if ledge is not None))
 
     def _node_name(self, node: int) -> str:
@@ -150,6 +152,10 @@ class Wording:
         )
 
     def trap(self, trap: Trap, has_goal: bool, cure: Cure) -> Finding:
+        inputs = (self._units, *trap, has_goal, cure)
+        return self._survey.memo.get("trap findings", inputs, partial(self._trap, trap, has_goal, cure), _MOST_KEPT)
+
+    def _trap(self, trap: Trap, has_goal: bool, cure: Cure) -> Finding:
         survey, nodes, moves, row = self._survey, self._survey.graph.nodes, self._survey.graph.moves, trap.way_in
         at, part = nodes.point[trap.main_node], nodes.part[trap.main_node]
         way_in, detail, starts = "A start point is in it", "Holds a start", []
@@ -226,6 +232,9 @@ class Wording:
         )
 
     def deadly(self, place: DeadlyPlace) -> Finding:
+        return self._survey.memo.get("deadly findings", (self._units, *place), partial(self._deadly, place), _MOST_KEPT)
+
+    def _deadly(self, place: DeadlyPlace) -> Finding:
         survey, ledges = self._survey, self._survey.ledges.take(place.ledges)
         at = ledges.middle(0)
         name, fall = survey.name_at(at, ledges.part[0]), self._length(place.fall_height)

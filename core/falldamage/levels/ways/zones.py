@@ -16,8 +16,11 @@ Links = dict[int, list[tuple[int, float]]]
 class Zones:
     def __init__(self, nodes: int, source: Ints, target: Ints) -> None:
         """`source` and `target` are the ends of the edges that cost nothing."""
-        self.of_node = strong_components(nodes, source, target)
-        self._count = int(self.of_node.max()) + 1
+        component = strong_components(nodes, source, target)
+        # Numbered in the order of their first nodes, so that equal zones are equal arrays whichever edges made them.
+        first = np.unique(component, return_index=True)[1]
+        self.of_node: Ints = first.argsort().argsort().astype(np.int32)[component]
+        self._count = len(first)
 
     def links(self, source: Ints, target: Ints, cost: Floats) -> Links:
         """From edges between nodes. Of those between the same two zones, the least finite cost counts."""
