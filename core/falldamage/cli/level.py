@@ -1,6 +1,7 @@
 """`falldamage level`."""
 
 import sys
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,18 +11,22 @@ from falldamage.cli.common import AsJson, VariantName, WithModifiers, open_prese
 from falldamage.errors import InputError, quote
 from falldamage.files.letter_case import as_on_disk
 from falldamage.files.library import find_preset
-from falldamage.files.locating import folder_of
+from falldamage.files.locating import located
+from falldamage.files.text import real_path
 from falldamage.model.building import build, changed
 from falldamage.model.fields import spec_of
+from falldamage.model.level_entries import Room, entries_of_file, rooms_that_are_levels
 from falldamage.model.levels import LeavesBy, LevelSettings, Role, Up
-from falldamage.model.names import check_known
-from falldamage.model.preset import Preset
+from falldamage.model.names import check_known, listed
+from falldamage.model.patterns import covers, fixed_part, is_pattern, normal_path
 from falldamage.model.varying import as_played
 
 if TYPE_CHECKING:
     from falldamage.levels.level import Level
 
 _FARTHEST = 1e9
+_ROOMS_LISTED = 20
+_THE_LEVEL, _ANY_LEVEL = "level", "level*"
 
 
 def _help(name: str) -> str:
@@ -50,6 +55,7 @@ def level(
     ] = None,
     modifiers: WithModifiers = None,
     variant: VariantName = None,
+    room: Annotated[str | None, typer.Option(metavar="NAME", help="One room of a file that has several.")] = None,
 ) -> None:
     """Say what is wrong with a level, and what each ledge costs. Settings that the preset has saved for it are used."""
     from falldamage.analysis.level_basis import basis
@@ -61,6 +67,7 @@ def level(
     from falldamage.levels.pricing import price
     from falldamage.levels.readers.formats import read_level
     from falldamage.levels.results import NothingSolidError
+    from falldamage.levels.rooms import rooms_of
     from falldamage.levels.survey import SurveyInputs
     from falldamage.levels.ways.assessment import assess
     from falldamage.levels.ways.ledge_wording import PricedLedges
@@ -68,8 +75,14 @@ def level(
     from falldamage.simulation.judge import PresetJudge
 
     document = open_preset(preset, in_metres=as_json)
-    saved = _saved_settings(document, folder_of(document, find_preset(preset)), file, variant)
     units_per_metre = read_option("--scale", scale, spec_of(LevelSettings, "units_per_metre"))
+    opened = read_level(file)
+    rooms = rooms_of(opened)
+    if room is not None:
+        if not rooms:
+            raise InputError(f"{file}: --room needs a file with several rooms, and this is one level. Leave it out.")
+        check_known("room", [room], [each.name for each in rooms])
+    saved = _saved_settings(located(document, find_preset(preset)).levels, file, rooms, variant, room)
     flags = {"units_per_metre": units_per_metre, "up": up, "move": move, "variant": variant}
     settings = changed(
         saved,
@@ -78,7 +91,6 @@ def level(
     )
     character = as_played(document, settings.variant, settings.modifiers)
     check_known("modifier", [name for name in settings.surfaces.values() if name], character.modifier_names)
-    opened = read_level(file)
     modules_of(character)
     settings = changed(
         settings,
@@ -93,7 +105,7 @@ def level(
         advice = f"Give --role PART=solid, or a --preset in which Roles is saved. The level has: {parts}."
         raise InputError(f"{error}\n{advice}") from None
     prices = price(found, judge := PresetJudge(character))
-    notes = [*opened.notes, *found.notes]
+    notes = [*_about_rooms(saved, rooms), *opened.notes, *found.notes]
     if as_csv and not as_json:
         print(ledges_csv(found, prices), end="")
         sys.stderr.writelines(f"{note}\n" for note in (*found.level.unread, *found.doubts, *notes))
@@ -119,18 +131,56 @@ def level(
     notes += notes_on_parts(found, settings)
     rests_on = basis(found, assessment, document, settings)
     priced = PricedLedges(found, prices, document.units, judge)
-    print("\n".join(report(priced, assessment, rests_on, notes)))
+    print("\n".join(report(priced, assessment, rests_on, notes, room)))
 
 
-def _saved_settings(document: Preset, folder: Path, file: Path, variant: str | None) -> LevelSettings:
+def _saved_settings(
+    levels: Sequence[LevelSettings], file: Path, rooms: Sequence[Room], variant: str | None, room: str | None
+) -> LevelSettings:
     """Where the preset lists a level several times, this variant's own entry wins, and then one for every class."""
-    for saved in sorted(document.levels, key=lambda each: (each.variant != variant, each.variant is not None)):
-        try:
-            if as_on_disk(folder / saved.path).samefile(as_on_disk(file)):
-                return saved
-        except (OSError, ValueError):
-            continue
-    return build(LevelSettings, {"path": "level"})
+    # The entries may reach the file by different links. So they all get one path, and a pattern stays a pattern.
+    saved = [
+        changed(entry, path=_ANY_LEVEL if is_pattern(entry.path) else _THE_LEVEL)
+        for entry in levels
+        if _stands_for(entry.path, file)
+    ]
+
+    def chosen(saved: Sequence[LevelSettings], room: str | None) -> LevelSettings | None:
+        entries = entries_of_file(saved, _THE_LEVEL, rooms if room else ())
+        found = (entry.settings for entry in entries if entry.key.room == room)
+        return min(found, key=lambda each: (each.variant != variant, each.variant is not None), default=None)
+
+    whole = chosen(saved, None) or build(LevelSettings, {"path": _THE_LEVEL})
+    if room is None:
+        return whole
+    # Any room can be asked for, also one that the preset does not count as a level.
+    bare = build(LevelSettings, {"path": _THE_LEVEL, "room": room, "variant": whole.variant})
+    return chosen(saved, room) or chosen([*saved, bare], room) or bare
+
+
+def _stands_for(entry_path: str, file: Path) -> bool:
+    """Whatever links lead to the file, or to the folder in which a pattern starts."""
+    if not is_pattern(entry_path):
+        return _is_same(Path(entry_path), file)
+    top = Path(fixed_part(entry_path))
+    return any(
+        _is_same(top, folder) and covers(entry_path, (top / path.relative_to(folder)).as_posix())
+        for path in (Path(normal_path(str(file.absolute()))), real_path(file))
+        for folder in path.parents
+    )
+
+
+def _is_same(one: Path, other: Path) -> bool:
+    try:
+        return as_on_disk(one).samefile(as_on_disk(other))
+    except (OSError, ValueError):
+        return False
+
+
+def _about_rooms(settings: LevelSettings, rooms: Sequence[Room]) -> Iterator[str]:
+    if settings.room is None and (own := rooms_that_are_levels(settings, rooms)):
+        names = listed([quote(room.name) for room in own], _ROOMS_LISTED)
+        yield f"This is the whole file, but its rooms are levels of their own: {names}. Give --room NAME for one."
 
 
 def _point(flag: str, text: str, opened: "Level") -> tuple[float, ...]:

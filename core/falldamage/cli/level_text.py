@@ -10,8 +10,10 @@ from falldamage.levels.ways.assessment import Assessment
 from falldamage.levels.ways.ledge_wording import PricedLedges
 from falldamage.levels.ways.move_wording import feats_of
 from falldamage.levels.ways.showing import shown_ways
+from falldamage.levels.ways.verdict import Verdict
 from falldamage.levels.ways.way import Way
 from falldamage.levels.ways.wording import coordinates, counted
+from falldamage.model.level_entries import LevelKey, level_title
 from falldamage.model.units import Units, points
 
 _LISTED = 10
@@ -19,11 +21,17 @@ _FINDINGS_LISTED = 25
 
 
 def report(
-    priced: PricedLedges, assessment: Assessment, basis: Iterable[tuple[str, str]], notes: Sequence[str]
+    priced: PricedLedges,
+    assessment: Assessment,
+    basis: Iterable[tuple[str, str]],
+    notes: Sequence[str],
+    room: str | None,
 ) -> Iterator[str]:
     found, units = priced.survey, priced.units
-    yield f"{found.level.path.name}: {assessment.answer[0]}"
+    name = found.level.path.name
+    yield f"{level_title(LevelKey(name, room=room), name)}: {assessment.answer[0]}"
     yield from assessment.answer[1:]
+    yield from _demands(assessment, units)
     findings = [finding for finding in assessment.findings if not finding.accepted]
     if findings:
         yield "\nFindings, worst first. Places are in the level's own coordinates."
@@ -41,6 +49,16 @@ def report(
     if len(found.ledges):
         yield from _totals(found, priced.prices, units)
         yield from _worst_ledges(priced)
+
+
+def _demands(assessment: Assessment, units: Units) -> Iterator[str]:
+    forced, skip = assessment.demands
+    if forced:
+        lead = "As far as can be told, the" if assessment.verdict is Verdict.UNCHECKED else "The"
+        forces = f"a fall of {units.length(forced.height)}" if forced.height else "no fall"
+        mild = "both that and Safe Height" if forced.height else "Safe Height"
+        skips = f"a fall of {units.length(skip.height)}" if skip else f"no fall above {mild}"
+        yield f"{lead} level forces {forces}, and {skips} skips a quarter of it."
 
 
 def _feats(which: str, way: Way, found: Survey) -> Iterator[str]:

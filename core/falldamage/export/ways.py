@@ -7,6 +7,7 @@ import numpy as np
 from falldamage.levels.level import Floats, Frame
 from falldamage.levels.results import Survey
 from falldamage.levels.ways.assessment import Assessment
+from falldamage.levels.ways.demanded import DemandedFall
 from falldamage.levels.ways.finding import Finding
 from falldamage.levels.ways.way import Way
 
@@ -21,9 +22,15 @@ def assessment_record(survey: Survey, assessment: Assessment) -> dict[str, Any]:
         "goals": _points(survey.frame, survey.goals),
         "bounds": np.sort(_points(survey.frame, survey.solid_bounds), axis=0).tolist(),
         "ways": {"cheapest": _way(survey, assessment.cheapest), "shortest": _way(survey, assessment.shortest)},
+        "forcedFall": fall_height(assessment.demands.forced),
+        "skipFall": fall_height(assessment.demands.skip),
         "findings": [finding_record(survey.frame, finding) for finding in findings if not finding.accepted],
         "accepted": [finding_record(survey.frame, finding) for finding in findings if finding.accepted],
     }
+
+
+def fall_height(fall: DemandedFall | None) -> float | None:
+    return round(fall.height, 5) if fall else None
 
 
 def _points(frame: Frame, points: Floats) -> list[Any]:
