@@ -100,7 +100,7 @@ class TableWording:
         return "\n".join(lines)
 
     def _height(self, fall: DemandedFall) -> str:
-        return self.preset.units.show(fall.height, Quantity.LENGTH, 1) if fall.height else "none"
+        return self.preset.units.show(fall.height, Quantity.LENGTH, 1) if round(fall.height, 2) else "none"
 
 
 def target_of(row: LevelRow, column: ColumnKey) -> CellTarget:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
@@ -36,7 +36,8 @@ Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
 _LEFT = (Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine).real
 _INSET = 6
-_NARROWEST_CLASS = "25 damage · 1 trap"
+_NARROWEST_CLASS, _SCROLLING_CLASS = "⚠ Finishable ▲ better", "⚠ Finishable  12.5 damage, 140 m"
+"""Columns are squeezed only if that brings every class into sight."""
 _WIDEST_LINE = "⚠ Finishable  25 damage, 140 m  1 shortcut, 12 deadly edges, 3 bottomless edges  ▼ worse"
 """A column that is this wide has its cells on one line, and any other on two."""
 _NAMES_SHARE = 0.25  # of the table's width, at most
@@ -121,25 +122,30 @@ class _StandingPainter(QStyledItemDelegate):
             painter.setPen(QColor(shades.accent))
             painter.drawRect(option.rect.adjusted(0, 0, -1, -1))
 
-        first = last = option.rect.adjusted(_INSET, 2, -_INSET, -3)
-        cost, findings = look.cost, look.findings
+        area = option.rect.adjusted(_INSET, 2, -_INSET, -3)
         if grid.has_two_lines:
-            room = first.width() - option.fontMetrics.horizontalAdvance(look.lead) - _INSET
-            damage = cost.rpartition(", ")[0]  # the way's length is the first thing to go
-            cost = next(
-                each for each in (cost, damage, "") if option.fontMetrics.horizontalAdvance(each) <= max(room, 0)
-            )
-            findings = findings if cost else " · ".join(filter(None, (damage, findings)))
-        if grid.has_two_lines and (findings or look.trend is not Trend.SAME):
-            half = first.height() // 2
-            first, last = first.adjusted(0, 0, 0, -half), first.adjusted(0, half, 0, 0)
+            look = _shortened(look, area.width(), option.fontMetrics)
+        first = last = area
+        if grid.has_two_lines and (look.findings or (look.cost and look.trend is not Trend.SAME)):
+            half = area.height() // 2
+            first, last = area.adjusted(0, 0, 0, -half), area.adjusted(0, half, 0, 0)
         if mark := TREND_MARKS[look.trend]:
-            mark_left = last.right() - option.fontMetrics.horizontalAdvance(mark) - 1
-            _write(painter, last.adjusted(mark_left - last.left(), 0, 2, 0), mark, trend_color)
-            last.setRight(mark_left - _INSET)
+            line = last if look.cost else first
+            mark_left = line.right() - option.fontMetrics.horizontalAdvance(mark) - 1
+            _write(painter, line.adjusted(mark_left - line.left(), 0, 2, 0), mark, trend_color)
+            line.setRight(mark_left - 2)
         _write(painter, first, look.lead, getattr(shades, look.color))
-        _write(painter, first, cost, shades.text)
-        _write(painter, last, findings, shades.muted)
+        _write(painter, first, look.cost, shades.text)
+        _write(painter, last, look.findings, shades.muted)
+
+
+def _shortened(look: CellLook, width: int, metrics: QFontMetrics) -> CellLook:
+    """Where the cost does not fit beside the verdict, it loses the way's length, and then moves to the second line."""
+    damage = look.cost.rpartition(", ")[0]
+    for cost in (look.cost, damage):
+        if metrics.horizontalAdvance(look.lead + cost) + _INSET < width:
+            return look._replace(cost=cost)
+    return look._replace(cost="", findings=" · ".join(filter(None, (damage, look.findings))))
 
 
 def _fill(painter: QPainter, area: QRect, color: QColor) -> None:
@@ -237,7 +243,9 @@ class LevelGrid(QTableView):
         widths = [metrics.horizontalAdvance(column.value) + 2 * _INSET + 2 for column in FallColumn]
         room = self.width() - 2 * self.frameWidth() - self.verticalScrollBar().sizeHint().width() - names - sum(widths)
         classes = max(len(self.columns) - falls, 1)
-        each = max(room // classes, metrics.horizontalAdvance(_NARROWEST_CLASS) + 3 * _INSET)
+        each = room // classes
+        if each < metrics.horizontalAdvance(_NARROWEST_CLASS) + 2 * _INSET + 2:
+            each = metrics.horizontalAdvance(_SCROLLING_CLASS) + 2 * _INSET
         for column, width in enumerate([*widths, *[each] * classes]):
             self.setColumnWidth(column, width)
         self.has_two_lines = each < metrics.horizontalAdvance(_WIDEST_LINE)
