@@ -1,6 +1,7 @@
 """The open level where a pattern or a room brings it, settings for all levels, and adding folders."""
 
 import pytest
+from PySide6.QtWidgets import QToolButton
 
 from editor.level_support import (
     accept_with,
@@ -139,6 +140,21 @@ def test_a_match_is_removed_and_checked_again_and_then_the_whole_pattern_goes(wi
     )
     from_menu(from_menu(view, "Remove This Level"), "Remove All Of", "levels/**/*.tmj (3 files)")
     assert (saved(window), view.welcome.isVisible()) == ([], True)
+
+
+def test_the_menu_is_still_there_when_every_level_is_passed_over(window, world):
+    from_menu(from_menu(world, "Remove This Level"), "Remove This Level")
+    menu_button = next(each for each in world.toolbar.findChildren(QToolButton) if each.menu() is world.menu)
+    assert (world.welcome.none_left.isVisible(), menu_button.isVisible()) == (True, True)
+    from_menu(world, "Check Again", "Crypt in world.ldtk (removed)")
+    assert offered(world.toolbar.picker) == ["Crypt in world.ldtk"]
+    from_menu(world, "Remove All Of", "world.ldtk")
+    assert (saved(window), world.welcome.none_left.isVisible(), menu_button.isVisible()) == ([], False, False)
+
+
+def test_a_folder_with_no_level_that_is_opened_as_a_file_says_so(window, tmp_path):
+    (tmp_path / "empty").mkdir()
+    assert words(opened(window, tmp_path / "empty").problem.text).startswith("No level was found in empty.")
 
 
 def test_a_prop_is_not_shown_first_but_can_be_looked_at_and_checked(window, folder):

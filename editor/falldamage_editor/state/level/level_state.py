@@ -158,6 +158,8 @@ class LevelState(QObject):
             return
         if isinstance(subject, DemandedFall):
             self.selection.go_to(FallTarget(subject))
+            if self.selection.target is None:
+                self.workspace.message.emit("The level has changed, and has that fall no longer.")
             return
         # A finding with no place of its own is known by its sentence.
         alike = [each for each in assessment.findings if subject.message.endswith(each.about)]

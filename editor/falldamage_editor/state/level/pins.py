@@ -106,7 +106,11 @@ class Pins:
             self._to_show = pin
             return
         if (ledge := pinned_ledge(survey, drop)) is None:
-            self.workspace.message.emit(f"There is no ledge any more where “{drop.name}” was pinned.")
+            is_elsewhere = room is None and self.open_level.place[1] is not None
+            lost = f"There is no ledge any more where “{drop.name}” was pinned."
+            self.workspace.message.emit(
+                f"“{drop.name}” is pinned in a room that is no level." if is_elsewhere else lost
+            )
             return
         if not survey.ledges.reachable[ledge]:
             self.pricing.set_show_unreached(True)

@@ -57,7 +57,8 @@ def send_to_routes(state: LevelState) -> None:
         return
     routes = workspace.preset.routes
     try:
-        route = as_route(way, workspace.preset, settings, f"{name.title()} way in {Path(settings.path).stem[:150]}")
+        level = settings.room or Path(settings.path).stem
+        route = as_route(way, workspace.preset, settings, f"{name.title()} way in {level[:150]}")
         if route not in routes:
             workspace.document.set(("routes",), routes := (*routes, route), "Send to Routes")
     except InputError as error:

@@ -17,6 +17,7 @@ from falldamage.export.level_report import LevelReport, report_page
 from falldamage.files.text import write_atomically
 from falldamage.levels.ways.finding import Finding
 from falldamage.model.building import changed
+from falldamage.model.level_entries import LevelKey, level_title
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.shown_fall import WAY_OF_FINDING, fall_of, ledge_of
 from falldamage_editor.state.level.targets import MarkerTarget, WayTarget
@@ -60,7 +61,8 @@ class LevelExports:
         with QPainter(image) as painter:
             painter.setFont(viewport.font())
             painter.setPen(QColor(colors().text))
-            caption = f"{Path(self.state.open_level.path).name} · {_played_by(self.state)}"
+            file, room = self.state.open_level.place
+            caption = f"{level_title(LevelKey(file, room=room), Path(file).name)} · {_played_by(self.state)}"
             caption = painter.fontMetrics().elidedText(caption, Qt.TextElideMode.ElideMiddle, width - 20)
             painter.drawText(QRectF(10, 0, width, line), Qt.AlignmentFlag.AlignVCenter, caption)
             painter.drawImage(0, line, viewport.image(content, viewport.camera.resized(width, height), _RATIO))

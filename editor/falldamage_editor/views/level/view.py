@@ -228,7 +228,13 @@ class LevelView(View):
     def _show_controls(self) -> None:
         """Skipped when only the damage has changed, since that leaves all of these as they are."""
         open_level, state, stage = self.open_level, self.state, self.stage
-        level = (state.level_list.checked, open_level.key, open_level.phase, open_level.failed_open)
+        level = (
+            state.level_list.files,
+            state.level_list.checked,
+            open_level.key,
+            open_level.phase,
+            open_level.failed_open,
+        )
         now = (level, state.changes.enabled, state.pricing.show_unreached, stage.no_3d, colors())
         self.toolbar.show_depth(stage.in_3d)
         if not self._cache.is_new("controls", now):
@@ -243,6 +249,7 @@ class LevelView(View):
         for widget in (self.viewport, self._status):
             widget.setVisible(bool(open_level.path or busy))
         self.welcome.setVisible(not (open_level.path or busy))
+        self.welcome.none_left.setVisible(bool(state.level_list.saved))
         if had_focus:
             self.take_focus()
         self.working.refresh()

@@ -13,6 +13,8 @@ from falldamage_editor.views.level.palette import sized
 from falldamage_editor.views.level.samples import SAMPLES
 from falldamage_editor.widgets.basics import STRETCH, LineLabel, button, column, icon_button, label, row, tip
 
+_NONE_LEFT = "The preset's levels are all passed over, or no file matches. See the level menu, at the top right."
+
 
 class Welcome(QWidget):
     def __init__(
@@ -26,7 +28,9 @@ class Welcome(QWidget):
             "Drop a level, or a folder of levels, on this window. They are only ever read.", "muted", wrap=True
         )
         formats = label("Godot · Unity · Tiled · LDtk · TrenchBroom · Hammer · glTF · FBX · OBJ", "muted", wrap=True)
-        for text in (title, about, formats):
+        self.none_left = label(_NONE_LEFT, "warning", wrap=True)
+        self.none_left.hide()
+        for text in (title, about, formats, self.none_left):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         buttons = row(
             STRETCH,
@@ -42,7 +46,18 @@ class Welcome(QWidget):
             margins=(0, 0, 0, 8),
         )
         self.setLayout(
-            column(STRETCH, title, about, buttons, samples, formats, STRETCH, margins=(12, 0, 12, 20), spacing=8)
+            column(
+                STRETCH,
+                title,
+                about,
+                buttons,
+                samples,
+                formats,
+                self.none_left,
+                STRETCH,
+                margins=(12, 0, 12, 20),
+                spacing=8,
+            )
         )
 
 

@@ -47,7 +47,10 @@ class LevelToolbar(QWidget):
 
     def refresh(self) -> None:
         open_level = self.state.open_level
-        self._controls.setVisible(bool(open_level.path))
+        # The menu stays while the preset has any entry, since it brings back levels that are passed over.
+        self._controls.setVisible(bool(open_level.path or self.state.level_list.saved))
+        for widget in (self.picker, self.what_changed):
+            widget.setVisible(bool(open_level.path))
         keys = self.state.level_list.checked
         if (key := open_level.key) and open_level.why_passed_over:
             keys = [*keys, key]
