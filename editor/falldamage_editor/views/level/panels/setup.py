@@ -101,8 +101,14 @@ class SetupPanel(View):
             forms.setStretch(index, 100)
         self.share = button("", self._share, help="Levels that are added later get it too.")
         self.origin, self._cache = Note(), Cache()
-        buttons = row(set_up_button(self, state), self.share, *self._resets.values(), STRETCH)
-        self.setLayout(column(scrolling(column(self.origin, forms, buttons, STRETCH, margins=(14, 6, 12, 6)))))
+        buttons = row(set_up_button(self, state), *self._resets.values(), STRETCH)
+        self.setLayout(
+            column(
+                scrolling(
+                    column(self.origin, forms, buttons, row(self.share, STRETCH), STRETCH, margins=(14, 6, 12, 6))
+                )
+            )
+        )
         state.changed.connect(self._changed)
 
     def _share(self) -> None:
