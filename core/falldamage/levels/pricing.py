@@ -115,7 +115,7 @@ def landing_costs(
         if lands_on.surface:
             rows = np.flatnonzero(groups == group)
             costs = (judge.with_modifiers([name]) if name else judge).costs(
-                heights[:, rows].ravel(), lands_on.surface, np.tile(water_depth[rows], len(heights))
+                heights.take(rows, axis=1).ravel(), lands_on.surface, np.tile(water_depth[rows], len(heights))
             )
             damage[:, rows], dead[:, rows] = (values.reshape(len(heights), -1) for values in costs)
     return Costs(damage, dead)

@@ -12,5 +12,6 @@
     stand_in     the sentence that leads while the character is not set up
     assessment   calls these in order, and gives the `verdict`; `answer` sums it up in a few sentences
 
-It runs again after every damage edit. Only `cures` goes back to the terrain, to sweep the jumps that it names.
+It runs again after every damage edit, and each step keeps in the survey's `memo` what such an edit may leave unchanged.
+Only `cures` goes back to the terrain, to sweep the jumps that it names.
 """

@@ -15,6 +15,7 @@ from falldamage.levels.results import LandsOn, Survey
 from falldamage.levels.ways.health import Endurance, most_health, needed_health
 from falldamage.levels.ways.network import Network
 from falldamage.levels.ways.roads import NO_MOVE
+from falldamage.levels.ways.zones import Zones
 from falldamage.simulation.judge import Judge, PresetJudge
 from falldamage.simulation.player import Use
 
@@ -68,7 +69,7 @@ class Cures:
     def worst_fall(self, starts: Ints) -> int | None:
         """The move with the longest fall on the gentlest way. None where every way leads through water that drowns."""
         worst = self._falls[starts].min()
-        before = self._network.zones.dearest(starts, self._source, self._target, self._heights)[self._source]
+        before = self._network.zones.dearest(self._heights, starts)[self._source]
         rows = np.flatnonzero((self._heights == worst) & (before <= worst) & (self._falls[self._target] <= worst))
         return int(self._move[rows[0]]) if len(rows) and worst < math.inf else None
 
@@ -90,7 +91,7 @@ class Cures:
     @cached_property
     def _falls(self) -> Floats:
         """For each node, the longest fall on its gentlest way on. The search goes backward, from the ends."""
-        return self._network.zones.dearest(self._ends, self._target, self._source, self._heights)
+        return self._network.zones.dearest(self._heights, self._ends, backward=True)
 
     @cached_property
     def _ways_in(self) -> Ints:
@@ -101,7 +102,8 @@ class Cures:
         start, turn, end = moves.start[rows], moves.turn[rows], moves.end[rows]
         back_up = np.linalg.norm((end - turn)[:, :-1], axis=1) + start[:, -1] - end[:, -1]
         pair = moves.source[rows].astype(np.int64) << 32 | self._network.zone[moves.target[rows]]
-        return rows[least_by_key(back_up, pair)]
+        shortest: Ints = rows[least_by_key(back_up, pair)]
+        return shortest
 
     def _jumps(self, jump_height: float | None) -> Floats:
         """Likewise the highest jump. One that is high enough may lead back along a drop or a jump."""
@@ -114,7 +116,8 @@ class Cures:
             back = memo.get("climbs", (self._ways_in, jump_height), sweep, _MOST_JUMPS_KEPT)
             source, target = np.append(self._source, back.source), np.append(self._target, back.target)
             heights = np.append(np.where(hurts, np.inf, 0), back.jump_height)
-            return self._network.zones.dearest(self._ends, target, source, heights)
+            zones = Zones(self._network.zone, source, target)
+            return zones.dearest(heights[zones.crossings], self._ends, backward=True)
 
         return memo.get("jumps", (self._network.zone, hurts, self._ends, jump_height), search, _MOST_JUMPS_KEPT)
 

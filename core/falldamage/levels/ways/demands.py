@@ -18,7 +18,7 @@ from falldamage.levels.ways.finding import ACCEPTED_WITHIN
 from falldamage.levels.ways.network import Network
 from falldamage.levels.ways.roads import Roads
 from falldamage.levels.ways.way import taut_length
-from falldamage.levels.ways.zones import Zones
+from falldamage.levels.ways.zones import Zones, zone_of_each
 from falldamage.model.levels import Accepted
 from falldamage.rule.landing import TOLERANCE
 
@@ -123,9 +123,9 @@ def _falls_of(roads: Roads, drowning: Ints) -> _Falls:
     counted = np.where(moves.surface == LandsOn.GROUND, np.maximum(moves.fall_height, 0).round(6), 0)
     heights = roads.of_moves(np.where(is_no_way, np.inf, counted))
     heights[drowning] = np.inf
-    zones = Zones(roads.count, roads.source[heights == 0], roads.target[heights == 0])
-    across = np.flatnonzero(zones.of_node[roads.source] != zones.of_node[roads.target])
-    tallest = zones.dearest(graph.starts, roads.source[across], roads.target[across], heights[across])
+    zone = zone_of_each(roads.count, roads.source, roads.target, heights == 0)
+    zones = Zones(zone, roads.source, roads.target)
+    tallest = zones.dearest(heights[zones.crossings], graph.starts)
     forced = float(tallest[graph.goals].min(initial=np.inf))
     return _Falls(heights, forced, np.unique(np.append(forced, heights[(forced < heights) & (heights < np.inf)])))
 

@@ -37,15 +37,15 @@ def lost_points(
 
     `reach` is how high the head gets in a jump. Standing under a file's goal that is any higher does not reach it.
     """
-    for each in survey.graph.settled:
+    for each in (each for each in survey.graph.settled if each.moved_by > FLOOR_WITHIN):
         place, distance = survey.frame.place_in_words(each.point), units.length(each.moved_by)
-        if each.is_own and each.kind not in dropped and each.moved_by > FLOOR_WITHIN:
+        if each.is_own and each.kind not in dropped:
             nearest = "" if each.floor is None else f" The floor under it is {distance} away."
             message = (
                 f"The saved {each.kind} at {place} has no floor within {units.length(FLOOR_WITHIN)}.{nearest} "
                 "If the level has changed there, place it again."
             )
-        elif not each.is_own and each.kind is PointKind.GOAL and max(reach, FLOOR_WITHIN) < each.moved_by < math.inf:
+        elif not each.is_own and each.kind is PointKind.GOAL and reach < each.moved_by < math.inf:
             message = (
                 f"The goal at {place} hangs {distance} above its floor, which is more than a jump reaches. "
                 "Put a goal where the player really ends the level."

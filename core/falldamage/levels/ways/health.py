@@ -40,18 +40,15 @@ class Endurance(NamedTuple):
 
 def most_health(network: Network, endurance: Endurance) -> Floats:
     """For each node, the most health that can arrive there from a start. It is 0 where none arrives alive."""
-    source, target, _, _, damage = network.crossings
 
     def step(lost: float, cost: float) -> float:
         return -endurance.after(-lost, cost)
 
     # The search finds the least, so it works on health with the sign turned.
-    forward = network.zones.links(source, target, damage)
-    return -network.zones.spread(forward, network.graph.starts, -endurance.full, step, 0)
+    return -network.zones.spread(network.crossings.damage, network.graph.starts, -endurance.full, step, 0)
 
 
 def needed_health(network: Network, endurance: Endurance) -> Floats:
     """For each node, the health that must be exceeded there to get to a goal. It is full health where none will do."""
-    source, target, _, _, damage = network.crossings
-    backward = network.zones.links(target, source, damage)
-    return network.zones.spread(backward, network.graph.goals, DEAD_AT, endurance.needed_before, endurance.full)
+    damage, goals = network.crossings.damage, network.graph.goals
+    return network.zones.spread(damage, goals, DEAD_AT, endurance.needed_before, endurance.full, backward=True)

@@ -11,7 +11,7 @@ from falldamage.levels.memo import Memo
 from falldamage.levels.pricing import landing_costs
 from falldamage.levels.results import Survey
 from falldamage.levels.ways.roads import Roads
-from falldamage.levels.ways.zones import Zones
+from falldamage.levels.ways.zones import Zones, zone_of_each
 from falldamage.model.drops import Surface
 from falldamage.simulation.judge import Judge
 
@@ -28,7 +28,7 @@ class Edges(NamedTuple):
 
 
 class Network:
-    """Health is the same throughout one of its `zones`. `crossings` are the edges from one zone to another."""
+    """Health is the same throughout one `zone`. `crossings` are the edges from one zone to another."""
 
     def __init__(self, survey: Survey, judge: Judge, trial: BareGraph | None = None) -> None:
         """A `trial` takes the place of the survey's own graph."""
@@ -37,13 +37,13 @@ class Network:
         self.graph, self.count, moves = roads.graph, roads.count, roads.graph.moves
         costs = landing_costs(survey, judge, moves.fall_height[None], moves.surface, moves.water_depth, moves.part)
         damage = roads.of_moves(np.where(costs.dead[0], np.inf, costs.damage[0]))
-        wet = np.flatnonzero(roads.water_depth)
-        self.drowning = wet[judge.costs(np.zeros(len(wet)), Surface.WATER, roads.water_depth[wet]).dead]
+        wet, depth = roads.in_water
+        self.drowning = wet[judge.costs(np.zeros(len(wet)), Surface.WATER, depth).dead] if len(wet) else wet
         """The rows of the edges that end in water that kills."""
         damage[self.drowning] = np.inf
         self.edges = edges = Edges(roads.source, roads.target, roads.length, roads.move, damage)
 
         free = damage <= 0
-        self.zones = self.memo.get("zones", (free,), lambda: Zones(self.count, edges.source[free], edges.target[free]))
-        self.zone = self.zones.of_node
-        self.crossings = pick(edges, self.zone[edges.source] != self.zone[edges.target])
+        self.zone = self.memo.get("zone", (free,), lambda: zone_of_each(self.count, edges.source, edges.target, free))
+        self.zones = self.memo.get("zones", (self.zone,), lambda: Zones(self.zone, edges.source, edges.target))
+        self.crossings = pick(edges, self.zones.crossings)

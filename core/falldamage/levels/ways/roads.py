@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
-from falldamage.levels.arrays import Ints, changes, pick
+from falldamage.levels.arrays import Ints, Mask, changes, pick
 from falldamage.levels.graph import BareGraph, MoveKind, NodeKind
 from falldamage.levels.level import Floats
 from falldamage.levels.results import LandsOn, Survey
@@ -55,10 +55,15 @@ class Roads:
         return values
 
     @cached_property
-    def water_depth(self) -> Floats:
-        """Of the deepest water that it falls into or ends in."""
+    def in_water(self) -> tuple[Ints, Floats]:
+        """The edges that fall into water or end in it, and how deep that is."""
         landing = self.of_moves(self.graph.moves.water_depth * (self.graph.moves.surface == LandsOn.WATER))
-        return np.maximum(landing, self.graph.nodes.water_depth[self.target])
+        depth = np.maximum(landing, self.graph.nodes.water_depth[self.target])
+        return np.flatnonzero(depth), depth[depth > 0]
+
+    @cached_property
+    def is_tight(self) -> Mask:
+        return self.of_moves(self.graph.moves.is_tight.astype(np.float64)) > 0
 
     @cached_property
     def _backward(self) -> tuple[Ints, Ints, Ints, Ints]:

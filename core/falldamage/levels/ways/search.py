@@ -24,19 +24,20 @@ class WaySearch:
         self._network, self._endurance, self._needed, self._progress = network, endurance, needed, progress
         edges = network.edges
         self._usable = np.isfinite(edges.damage) & (needed < endurance.full)[edges.target]
+        self._direct = network.memo.get("direct", (self._usable,), lambda: self._lightest(edges.length))
+        """The shortest way if damage did not add up, and the length from each node to a goal."""
 
     def cheapest(self, avoids_tight: bool = True) -> Ints:
         """The least damage, then the fewest tight moves, and then the least length."""
-        edges, is_tight = self._network.edges, self._network.roads.of_moves(self._network.graph.moves.is_tight)
+        edges, is_tight = self._network.edges, self._network.roads.is_tight & avoids_tight
+        if not (edges.damage[self._direct[0]].any() or is_tight[self._direct[0]].any()):
+            return self._direct[0]
         share = np.ceil(edges.damage / self._endurance.full * 1e8 - 1e-3) / 1e8  # equal but for rounding is equal
-        tightness = is_tight * (_METRES_FOR_A_TIGHT_MOVE * avoids_tight)
-        weights = edges.length + tightness + share * _METRES_FOR_FULL_HEALTH
+        weights = edges.length + is_tight * _METRES_FOR_A_TIGHT_MOVE + share * _METRES_FOR_FULL_HEALTH
         return self._survived(weights, *self._lightest(weights), 0)
 
     def shortest(self) -> Ints:
-        length = self._network.edges.length
-        path, to_goal = self._network.memo.get("shortest usable", (self._usable,), lambda: self._lightest(length))
-        return self._survived(length, path, to_goal, _HEALTH_STEP * self._endurance.full)
+        return self._survived(self._network.edges.length, *self._direct, _HEALTH_STEP * self._endurance.full)
 
     def _lightest(self, weights: Floats) -> tuple[Ints, Floats]:
         return self._network.roads.lightest(np.where(self._usable, weights, np.inf))
@@ -52,9 +53,10 @@ class WaySearch:
     def _lightest_survived(self, weights: Floats, to_goal: Floats, health_step: float) -> Ints:
         """A* over nodes and health. A node is visited again only with more health, and never with too little."""
         edges, rows, endurance = self._network.edges, np.flatnonzero(self._usable), self._endurance
-        first = np.searchsorted(edges.source[rows], np.arange(self._network.count + 1)).tolist()
-        target, damage, weight = edges.target[rows].tolist(), edges.damage[rows].tolist(), weights.tolist()
-        remaining, needed, best_health = to_goal.tolist(), self._needed.tolist(), [-np.inf] * self._network.count
+        first = np.searchsorted(edges.source[rows], np.arange(self._network.count + 1)).data
+        # An array's `data` gives plain numbers as a list would, without first converting those that are never read.
+        target, damage, weight = edges.target[rows].data, edges.damage[rows].data, weights.data
+        remaining, needed, best_health = to_goal.data, self._needed.data, [-np.inf] * self._network.count
         trail: list[tuple[int, int]] = []  # for each visit: the edge that it came by, and the visit before
         queue = sorted(
             (remaining[node], -endurance.full, 0.0, node, -1, -1) for node in self._network.graph.starts.tolist()

@@ -36,7 +36,7 @@ class TrapSearch:
         survived = edges.damage < most_taken[edges.source]
         self._source, self._target, self._move = edges.source[survived], edges.target[survived], edges.move[survived]
         self._inputs = (network.zone, self._alive, survived)
-        least_length = float(np.clip(_ONE_TILE - 2 * radius, 0.01, _LEAST_LENGTH))
+        least_length = min(max(_ONE_TILE - 2 * radius, 0.01), _LEAST_LENGTH)
         self._least = _LEAST_AREA if network.graph.nodes.point.shape[1] == 3 else least_length
 
     def cut_off(self, stuck: Mask) -> list[Trap]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 from itertools import groupby
 from operator import or_
 from typing import NamedTuple
@@ -72,20 +72,20 @@ class Way:
     parts: tuple[int, ...] = ()
     """The level's parts that it climbs, rides, bounces on or lands on, in order."""
 
-    @property
+    @cached_property
     def uses(self) -> Use:
-        return reduce(or_, (move.uses for move in self.moves), Use.NOTHING)
+        return reduce(or_, {move.uses for move in self.moves}, Use.NOTHING)
 
-    @property
+    @cached_property
     def damage(self) -> float:
         return tidy(sum(move.damage for move in self.moves))
 
-    @property
+    @cached_property
     def length(self) -> float:
         """With its falls. A teleport has none."""
         return sum(move.length for move in self.moves)
 
-    @property
+    @cached_property
     def tight_moves(self) -> int:
         return sum(move.tight for move in self.moves)
 

@@ -1,6 +1,6 @@
 """Each kind of finding, put into a designer's words."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 
 import numpy as np
@@ -9,6 +9,7 @@ from falldamage.errors import quote
 from falldamage.levels.arrays import Ints
 from falldamage.levels.graph import MOVE_KINDS, LowJump, MoveKind, NodeKind
 from falldamage.levels.level import Floats
+from falldamage.levels.memo import Inputs
 from falldamage.levels.readers.marker_list import some_names
 from falldamage.levels.results import Survey
 from falldamage.levels.ways.cures import Cure
@@ -40,6 +41,10 @@ def coordinates(survey: Survey, point: Floats) -> str:
 class Wording:
     def __init__(self, survey: Survey, units: Units) -> None:
         self._survey, self._units, self._length = survey, units, units.length
+
+    def _kept(self, topic: str, inputs: Inputs, word: Callable[[], Finding]) -> Finding:
+        """Most findings outlast a damage edit, and need not be put into words again."""
+        return self._survey.memo.get(f"finding: {topic}", (self._units, *inputs), word, _MOST_KEPT)
 
     def _distance(self, metres: float) -> str:
         """One along the ground, which is less exact than a height."""
@@ -89,6 +94,10 @@ class Wording:
 
     def goal_out_of_reach(self, finding_id: str, goals: Ints, cure: Cure) -> Finding:
         """It names that one of the `goals` which the player gets nearest to."""
+        inputs = (finding_id, goals, cure)
+        return self._kept("out of reach", inputs, partial(self._goal_out_of_reach, *inputs))
+
+    def _goal_out_of_reach(self, finding_id: str, goals: Ints, cure: Cure) -> Finding:
         graph, nodes = self._survey.graph, self._survey.graph.nodes
         reached = np.flatnonzero(graph.in_play & (nodes.kind <= NodeKind.PLATFORM))
         low, high = nodes.box[reached, 0], nodes.box[reached, 1]
@@ -152,8 +161,7 @@ class Wording:
         )
 
     def trap(self, trap: Trap, has_goal: bool, cure: Cure) -> Finding:
-        inputs = (self._units, *trap, has_goal, cure)
-        return self._survey.memo.get("trap findings", inputs, partial(self._trap, trap, has_goal, cure), _MOST_KEPT)
+        return self._kept("trap", (*trap, has_goal, cure), partial(self._trap, trap, has_goal, cure))
 
     def _trap(self, trap: Trap, has_goal: bool, cure: Cure) -> Finding:
         survey, nodes, moves, row = self._survey, self._survey.graph.nodes, self._survey.graph.moves, trap.way_in
@@ -232,7 +240,7 @@ class Wording:
         )
 
     def deadly(self, place: DeadlyPlace) -> Finding:
-        return self._survey.memo.get("deadly findings", (self._units, *place), partial(self._deadly, place), _MOST_KEPT)
+        return self._kept("deadly", place, partial(self._deadly, place))
 
     def _deadly(self, place: DeadlyPlace) -> Finding:
         survey, ledges = self._survey, self._survey.ledges.take(place.ledges)
