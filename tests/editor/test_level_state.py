@@ -191,7 +191,8 @@ def test_only_the_level_state_listens_to_its_parts(window, tmp_path):
         panel(window, name)
     parts = (state.open_level, state.assessing, state.changes, state.pricing, state.placing, state.selection)
     assert [part.receivers(SIGNAL("changed()")) for part in parts] == [1] * len(parts)
-    assert window.workspace.receivers(SIGNAL("before_redraw()")) == 1
+    # The other one is the curve's history of marks, which reads nothing of the level state.
+    assert window.workspace.receivers(SIGNAL("before_redraw()")) == 2
 
 
 def test_a_drop_that_the_designer_set_up_is_left_alone(state, ready):
