@@ -14,7 +14,20 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QTableView
 
-from editor.level_support import CLIFF, case, cliff, finish, house, on_screen, panel, pixel_of, problems, wait_for, yard
+from editor.level_support import (
+    CLIFF,
+    case,
+    cliff,
+    finish,
+    house,
+    on_screen,
+    panel,
+    pixel_of,
+    problems,
+    save_game,
+    wait_for,
+    yard,
+)
 from falldamage import load_preset
 from falldamage.analysis.whole_game.checks import check_with_levels, measure_pins
 from falldamage.levels.survey import SurveyInputs
@@ -49,6 +62,7 @@ class Walker:
     def __init__(self, window, folder, seed):
         self.window, self.view, self.folder, self.chance = window, window.show_level(), folder, random.Random(seed)
         pit = window.workspace.document.path.with_name("pit.tmx")
+        save_game(folder, 2, 12)
         self.bad = save(folder / "bad.tmx", "<map")
         self.levels = [pit, yard(folder), cliff(folder), house(folder), self.bad]
 
@@ -89,6 +103,9 @@ class Walker:
             trigger(self.window.show_level().menu, "Open 2D Sample")
         else:
             self.window.files.open(self.chance.choice(self.levels))
+
+    def add_folder(self):
+        self.window.add_levels([self.folder / "levels"])
 
     def remove_level(self):
         trigger(self.view.menu, "Remove This Level")
@@ -172,7 +189,7 @@ class Walker:
         moves += [self.key, self.button, self.history] * 4
         moves += [self.change_classes, self.change_who_plays, self.change_who_plays, self.remove_level, self.save]
         moves += [self.list_row, self.type, self.type, self.scrub, self.set_up, self.change_a_file]
-        moves += [self.table, self.table, self.drag_a_flag, self.apply_a_preset, self.units]
+        moves += [self.table, self.table, self.drag_a_flag, self.apply_a_preset, self.units, self.add_folder]
         move = self.chance.choice(moves)
         print(move.__name__)  # pytest shows these when the walk fails
         move()
@@ -209,15 +226,16 @@ def assert_all_show_the_chosen_class(window):
         assert open_level.inputs == SurveyInputs.of(preset, answered.settings)
         assert open_level.inputs.air.jump_height == jump
         entries = [each for each in preset.levels if same_path(each.path, open_level.path)]
-        if played := [each for each in entries if variant in players_of(preset, each)]:
+        played = [each for each in entries if variant in players_of(preset, each)]
+        if played and "/levels/" not in open_level.path:  # there, a pattern is laid under the entry
             assert open_level.entry in played or open_level.entry.variant not in (None, *preset.variant_names)
 
 
 def assert_the_level_is_in_sight(view):
     open_level = view.open_level
-    assert bool(open_level.entries) == bool(open_level.path)
+    assert open_level.path or not view.state.level_list.checked
     if view.isVisible() and open_level.path:
-        assert view.toolbar.picker.currentIndex() == open_level.row
+        assert Path(open_level.path).name in view.toolbar.picker.currentText()
         assert open_level.survey or view.problem.isVisible()
     if view.isVisible() and open_level.survey:
         assert view.viewport.content.priced.survey is open_level.survey
@@ -229,7 +247,7 @@ def assert_the_level_is_in_sight(view):
 
 
 def assert_problems_are_those_of_the_command(window):
-    workspace, preset = window.workspace, window.level.open_level.preset
+    workspace, preset = window.workspace, window.level.state.level_list.preset
     window.level.state.checks.check_all()
     wait_for(lambda: not window.level.state.busy)
     expected = [each for each in check_with_levels(preset, Path(), every_level=True).problems if each.id != "no-levels"]
@@ -237,6 +255,7 @@ def assert_problems_are_those_of_the_command(window):
         (each.id, each.place, each.variants, each.at) for each in expected
     }
     assert workspace.measured.drops == measure_pins(preset)[0].drops
+    assert (workspace.coverage.unchecked, bool(workspace.whole_game)) == (0, bool(workspace.preset.levels))
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("FALLDAMAGE_WALKS", "2"))))
