@@ -210,10 +210,23 @@ def test_accepted_damage_may_hurt_but_no_more_than_was_accepted(game):
     assert answer["conflict"] == ["levels/crypt.tmj", "levels/keep.tmj"]
 
 
+def test_accepted_damage_does_not_accept_a_hole_that_its_way_hops_over(game):
+    entries = [accepted("keep", "forced-damage", 78, 6)]
+    assert game.build(keep=tower(6, 12, hole=9)).heights(entries=entries) == (4, 9)
+
+
+def test_a_free_way_that_a_named_drop_makes_hurt_must_then_kill(game):
+    """The 6 m fall is free at first. It cannot stay so while one of 5 m hurts, and would then be a shortcut."""
+    game.build(keep=tower(skip=6))
+    drops = [{"name": "Porch", "height": 5, "expect": "hurt"}]
+    assert game.heights(rule={"safe_height": 7}, drops=drops) == (pytest.approx(4.95, abs=0.06), 6)
+
+
 def test_a_start_above_its_floor_does_not_come_to_kill(game):
     answer = game.build(crypt=tower(spawn=13), keep=tower(skip=12)).solve()
     assert answer["conflict"] == ["levels/crypt.tmj", "levels/keep.tmj"]
     assert "crypt.tmj has a start or a checkpoint above a 13 m fall" in answer["message"]
+    assert answer["leftOut"] == []
 
 
 def test_steps_kill_by_their_amount_or_else_a_curve_is_offered(game):
@@ -226,6 +239,17 @@ def test_steps_kill_by_their_amount_or_else_a_curve_is_offered(game):
     assert message.endswith("Add --curve to use it.")
     assert game.heights("--curve", **setup) == (6, 12)
     assert game.answer["damageCurve"]["deadlyKills"]
+
+
+def test_steps_do_not_go_down_to_free_a_fall_that_is_taller_than_a_skip(game):
+    answer = game.build(crypt=tower(9), tower=tower(skip=8)).solve(rule={"steps": True})
+    assert answer["conflict"] == ["levels/crypt.tmj", "levels/tower.tmj"]
+
+
+def test_a_skip_that_is_accepted_as_the_cheapest_way_is_left_alone(game):
+    """With Steps, the 6 m fall and the 12 m one cost the same, so the shorter way is the cheapest."""
+    entries = [accepted("keep", "forced-damage", EDGE, 12, cost=25)]
+    assert game.build(keep=tower(6, 12)).heights(rule={"steps": True}, entries=entries) == (4, 20)
 
 
 def test_a_damage_curve_is_kept_or_says_why_it_cannot_kill(game):

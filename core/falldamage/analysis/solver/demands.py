@@ -45,7 +45,7 @@ def demand_of(drop: NamedDrop, character: Character) -> Demand | None:
     if drop.expect is Outcome.SAFE:
         dealt = (0.0, 0.0)
     elif drop.expect is Outcome.DEAD:
-        dealt = (full - DEAD_AT, math.inf)
+        dealt = (full - DEAD_AT / 2, math.inf)  # not on the very edge, where rounding would decide
     else:
         most = math.inf if drop.max_damage is None else drop.max_damage + DEAD_AT
         dealt = (max((drop.min_damage or 0) - DEAD_AT, 1e-12), min(most, full - DEAD_AT * 1.001))

@@ -62,8 +62,11 @@ def solve(preset: Preset, add_curve: bool = False) -> Solution:
     return replace(solution, offer=curved if curved.met else None)
 
 
-def solve_for(preset: Preset, wanted: Sequence[NamedDrop], add_curve: bool, spare: float = SPARE) -> Solution:
-    """For these drops in place of the preset's own, and with no offer."""
+def solve_for(preset: Preset, wanted: Sequence[NamedDrop], add_curve: bool, strict: bool = False) -> Solution:
+    """For these drops in place of the preset's own, and with no offer.
+
+    If `strict`, a height goes no further than HEIGHT_SLACK to be a round number, and no taller fall may cost less.
+    """
     own_shape = [
         variant.name
         for variant in preset.variants
@@ -83,7 +86,7 @@ def solve_for(preset: Preset, wanted: Sequence[NamedDrop], add_curve: bool, spar
                 row: changed(drop, variant=None, modifiers=(*drop.modifiers, *always)) for row, drop in drops.items()
             }
             character = overridden(solved, name)
-        found = _solve_shape(character, drops, add_curve, spare) if drops or name is None else character
+        found = _solve_shape(character, drops, add_curve, strict) if drops or name is None else character
         if not isinstance(found, Preset):
             names = tuple(title_of(wanted[row], row) for row in found)
             return Solution(None, names, found, tried_curve=add_curve or character.damage_curve is not None)
@@ -92,15 +95,19 @@ def solve_for(preset: Preset, wanted: Sequence[NamedDrop], add_curve: bool, spar
 
 
 def _solve_shape(
-    preset: Preset, drops: dict[int, NamedDrop], add_curve: bool, spare: float
+    preset: Preset, drops: dict[int, NamedDrop], add_curve: bool, strict: bool
 ) -> Preset | tuple[int, ...]:
     """The solved preset, or the rows that conflict."""
     if _meets(preset, drops.values()):
         return preset
+    spare = 0 if strict else SPARE
     if preset.damage_curve:
         return _with_curve(preset, drops, spare, is_new=False)
-    shape = steps if preset.fall_damage.steps else line
-    found = _search(preset, drops, partial(shape.candidates, preset=preset, spare=spare), shape.possible)
+    if preset.fall_damage.steps:
+        candidates = partial(steps.candidates, preset=preset, spare=spare, rising=strict)
+        found = _search(preset, drops, candidates, partial(steps.possible, rising=strict))
+    else:
+        found = _search(preset, drops, partial(line.candidates, preset=preset, spare=spare), line.possible)
     if isinstance(found, Preset) or not add_curve:
         return found
     start = preset.fall_damage.as_curve()

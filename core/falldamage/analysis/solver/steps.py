@@ -28,8 +28,8 @@ _SETTINGS = ("safe_height", "deadly_height", "first_step", "second_step")
 _ANY_SHARE: Range = (0.0, 1.0)
 
 
-def _cuts(demands: Sequence[Demand]) -> Iterator[Ranges]:
-    """The ranges of the four settings, for every way of cutting that can work."""
+def _cuts(demands: Sequence[Demand], rising: bool) -> Iterator[Ranges]:
+    """The ranges of the four settings, for every way of cutting that can work. If `rising`, no step may go down."""
     ordered = sorted(demands)
     heights = [-math.inf, *(demand.height for demand in ordered), math.inf]
     shares = [within_both(_ANY_SHARE, (demand.low, demand.high)) for demand in ordered]
@@ -45,15 +45,16 @@ def _cuts(demands: Sequence[Demand]) -> Iterator[Ranges]:
                 break
             deadly = (heights[cut] + TOLERANCE + STRICT if cut > free else 0, heights[cut + 1] + TOLERANCE)
             deadly = within_both((0, LIMIT), deadly)
-            if deadly[0] <= deadly[1] and tails[cut][0] <= tails[cut][1]:
+            least_second = max(tails[cut][0], first[0] if rising else 0)
+            if deadly[0] <= deadly[1] and least_second <= tails[cut][1]:
                 yield safe, deadly, first, tails[cut]
 
 
-def possible(demands: Sequence[Demand]) -> bool:
-    return any(_cuts(demands))
+def possible(demands: Sequence[Demand], rising: bool) -> bool:
+    return any(_cuts(demands, rising))
 
 
-def candidates(demands: Sequence[Demand], preset: Preset, spare: float) -> Iterator[Preset]:
+def candidates(demands: Sequence[Demand], preset: Preset, spare: float, rising: bool) -> Iterator[Preset]:
     """The nearest first. Moving a height by all of Deadly Height counts as much as moving a step from 0 to 1."""
     now, scale = preset.fall_damage, preset.units.per_metre
     current = (now.safe_height, now.deadly_height, now.first_step, now.second_step)
@@ -65,7 +66,7 @@ def candidates(demands: Sequence[Demand], preset: Preset, spare: float) -> Itera
         odd = ranges[2][0] > ranges[3][1] or any(ranges[step][1] == 0 < current[step] for step in (2, 3))
         return odd, math.hypot(moves[0] / size, moves[1] / size, moves[2], moves[3])
 
-    for ranges in nsmallest(50, _cuts(demands), key=distance):
+    for ranges in nsmallest(50, _cuts(demands, rising), key=distance):
         safe, deadly = _in_order(ranges[:2], current[:2], 2 * TOLERANCE, HEIGHT_SLACK, HEIGHT_GRIDS, scale, spare)
         first, second = _in_order(ranges[2:], current[2:], 0, 0.01, SHARE_GRIDS, 1, spare)
         for values in ((safe, deadly, first, second), [(low + high) / 2 for low, high in ranges]):

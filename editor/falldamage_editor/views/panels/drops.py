@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 from falldamage import NamedDrop
 from falldamage.analysis.named_drops import judge_drops
@@ -14,7 +14,7 @@ from falldamage.model.drops import Fall
 from falldamage_editor.state.solving import Solving
 from falldamage_editor.state.workspace import Workspace
 from falldamage_editor.views.panels.drop_columns import PINNED_IN, DropColumns
-from falldamage_editor.widgets.basics import STRETCH, Note, button, column, row, set_tone
+from falldamage_editor.widgets.basics import STRETCH, Action, Note, button, column, menu_text, row, set_tone
 from falldamage_editor.widgets.dialogs import refusals_to
 from falldamage_editor.widgets.entries import Entries
 from falldamage_editor.widgets.keys import bind_key
@@ -23,6 +23,8 @@ from falldamage_editor.widgets.text_field import finish_typing
 from falldamage_editor.widgets.view import View
 
 _SOLVE = "Solve for these drops"
+_SOLVE_LEVELS = "Solve for these levels"
+_MOST_CULPRITS = 20
 
 
 class DropsPanel(View):
@@ -39,6 +41,14 @@ class DropsPanel(View):
         self.solving.clashed.connect(self.table.select_rows)
         self.solving.said.connect(self._solved)
         self.solve = button(_SOLVE, self._solve, help="Find the nearest settings that meet them all.")
+        self.solve_levels = button(
+            _SOLVE_LEVELS,
+            self._solve_levels,
+            help="Find the nearest settings under which every level's forced falls are free and its shortcuts kill, "
+            "for every class. The named drops still hold.",
+        )
+        self.culprits = QMenu(self)
+        self.to_culprit = button("Show conflict", self.culprits, help="Go to one of the falls that disagree.")
         self.offer = button("Use that curve", self.solving.accept_offer, "primary", "Undo brings the line back.")
         self.to_level = button("Show in level", self._show_pin, help="Go to the ledge that this drop is pinned to.")
         self.note = Note()
@@ -47,11 +57,12 @@ class DropsPanel(View):
             button("Paste rows", self._paste, help="Add rows copied from a spreadsheet: name, height, should be."),
             self.table.remove_button(self.entries.remove),
             self.solve,
-            self.offer,
-            self.to_level,
+            self.solve_levels,
             STRETCH,
         )
-        self.setLayout(column(self.table, self.note, tools, margins=(10, 0, 10, 8)))
+        # What comes and goes stands beside the note, since the tools fill a small window's width.
+        answer = row(self.note, STRETCH, self.to_culprit, self.offer, self.to_level, grow={self.note: 1000})
+        self.setLayout(column(self.table, answer, tools, margins=(10, 0, 10, 8)))
         self._said_of: object = None
         workspace.reveal.connect(self._reveal)
 
@@ -72,10 +83,18 @@ class DropsPanel(View):
         return drops[self.table.row] if 0 <= self.table.row < len(drops) else None
 
     def _show_buttons(self) -> None:
-        self.solve.setEnabled(bool(self.workspace.preset.drops))
-        self.solve.setText("Solving… Stop" if self.solving.busy else _SOLVE)
+        preset, solving = self.workspace.preset, self.solving
+        self.solve.setEnabled(bool(preset.drops))
+        self.solve.setText("Solving… Stop" if self._is_solving(for_levels=False) else _SOLVE)
+        self.solve_levels.setVisible(bool(preset.levels))
+        working = f"Solving… {solving.percent} % Stop"
+        self.solve_levels.setText(working if self._is_solving(for_levels=True) else _SOLVE_LEVELS)
+        self.to_culprit.setVisible(bool(solving.culprits))
         self.offer.setVisible(self.solving.offer is not None)
         self.to_level.setVisible(bool(self._selected and self._selected.ledge))
+
+    def _is_solving(self, for_levels: bool) -> bool:
+        return self.solving.busy and self.solving.is_for_levels == for_levels
 
     def _say(self, text: str, tone: str = "muted") -> None:
         """Show a message, which stays until the preset next changes."""
@@ -118,15 +137,25 @@ class DropsPanel(View):
         self.workspace.show_pin.emit(self.table.row)
 
     def _solve(self) -> None:
+        self._start_or_stop(self.solving.start, for_levels=False)
+
+    def _solve_levels(self) -> None:
+        self._start_or_stop(self.solving.start_for_levels, for_levels=True)
+
+    def _start_or_stop(self, start: Action, for_levels: bool) -> None:
         finish_typing()
-        if self.solving.busy:
+        if self._is_solving(for_levels):
             self.solving.stop()
         else:
             self._say("")
-            self.solving.start()
+            start()
 
     def _solved(self, text: str, met: bool) -> None:
         self._say(text, "muted" if met else "warning" if self.solving.offer else "error")
+        self.culprits.clear()
+        for title, standing, fall in self.solving.culprits[:_MOST_CULPRITS]:
+            show = partial(self.workspace.show_level.emit, standing.key, standing.variant, fall)
+            self.culprits.addAction(menu_text(title), show)
 
     def _reveal(self, place: Place) -> None:
         if place[0] == "drops":

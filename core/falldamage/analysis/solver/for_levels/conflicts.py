@@ -106,7 +106,9 @@ class Conflict:
             )
         if len(clauses) == 1:
             return f"{clauses[0]}, and {self._why_not(self._clash[0])}."
-        return f"{', '.join(clauses[:-1])}, and {clauses[-1]}."
+        is_accepted = any(need.why in (Why.ACCEPTED_DAMAGE, Why.ACCEPTED_SHORTCUT) for need in self._clash)
+        limit = " An accepted way must be survived, and cost no more than was accepted." * is_accepted
+        return f"{', '.join(clauses[:-1])}, and {clauses[-1]}.{limit}"
 
     def _why_not(self, need: Need) -> str:
         """For a need that cannot be met even by itself."""
@@ -154,7 +156,7 @@ class Conflict:
             return f"fence {ledge} in {level}"
         if need.why is Why.SPAWN:
             return f"move that point in {level} down to its floor"
-        return f"soften the landing in {level}" if need.why is Why.FORCED else f"accept any cost for it in {level}"
+        return f"soften the landing in {level}"
 
     def _others(self) -> Iterator[str]:
         """So that the designer does not cure one level only to meet the next."""

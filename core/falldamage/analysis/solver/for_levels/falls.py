@@ -167,6 +167,8 @@ class _FallSearch:
 
     def _skip_without(self, barred: Mask) -> DemandedFall | None:
         network = copy(self._network)  # the search for demands takes no edge that it has for drowning
-        network.drowning = np.union1d(network.drowning, np.flatnonzero(network.roads.of_moves(barred * 1.0)))
+        no_way = network.roads.of_moves(barred.astype(np.float64))
+        no_way[network.drowning] = 1
+        network.drowning = np.flatnonzero(no_way)
         safe_height = self._judge.preset.fall_damage.safe_height
         return DemandSearch(self._survey, network).demands(safe_height, self._settings.accepted, None).skip

@@ -10,7 +10,7 @@ from falldamage.errors import quote
 from falldamage.model.level_entries import LevelKey, level_title
 from falldamage.model.names import listed
 from falldamage.model.playing import class_name
-from falldamage.model.units import Units, points
+from falldamage.model.units import Units
 
 MOST_NAMED = 3
 """A sentence lists this many levels, and counts the rest."""
@@ -62,13 +62,11 @@ class Naming:
         height, counted = self._units.length(need.fall.height), self._units.length(need.counted)
         fall = f"one of {height}" if after_a_fall else f"{_a(height)} {self._units.before_noun(height)} fall"
         fall += f" that counts as {counted}" * (counted != height)
-        most = need.drop.max_damage
-        cost = f"no more than {points(most)}" if most else "no more than was accepted"
         return {
             Why.FORCED: f"forces {fall}",
             Why.SKIP: f"is skipped by {fall}",
-            Why.ACCEPTED_DAMAGE: f"has accepted damage in {fall} that must cost {cost}",
-            Why.ACCEPTED_SHORTCUT: f"has an accepted shortcut with {fall} that must cost {cost}",
+            Why.ACCEPTED_DAMAGE: f"has accepted damage in {fall}",
+            Why.ACCEPTED_SHORTCUT: f"has an accepted shortcut with {fall}",
             Why.SPAWN: f"has a start or a checkpoint above {fall}",
         }[need.why]
 

@@ -18,6 +18,8 @@ from falldamage.simulation.character import Characters
 
 _SURVIVED_SHARE = 0.999
 """The most of full health that an accepted way may come to cost."""
+_ROUNDING = 1e-5
+"""Metres. A fall's height is given rounded, which tells where a curve makes exactly that height free or deadly."""
 
 
 class Why(Enum):
@@ -82,8 +84,7 @@ class NeedFinder:
         if now.verdict is Verdict.UNCHECKED:
             return spawns
         forced = self._forced(now, before)
-        skips = [self._skip(now, fall) for fall in falls_of(now).skips]
-        return [*spawns, *forced, *skips, *self._shortcut(now, before, forced)]
+        return [*spawns, *forced, *self._skips(now, before), *self._shortcut(now, before, forced)]
 
     def _need(
         self, why: Why, standing: Standing, fall: DemandedFall, *outcomes: Outcome, most: float | None = None
@@ -103,7 +104,14 @@ class NeedFinder:
             if accepted and (kept := self._kept(Why.ACCEPTED_DAMAGE, before, accepted, falls_of(before).cheapest)):
                 return kept
         fall = falls_of(now).forced
+        if fall and fall.height and not self._is_first and finding_of(now, *NOT_FREE):
+            fall = fall._replace(height=fall.height + _ROUNDING)
         return [self._need(Why.FORCED, now, fall, Outcome.SAFE)] if fall and fall.height else []
+
+    def _skips(self, now: Standing, before: Standing) -> list[Need]:
+        """Where falls cost alike, the skip may be the cheapest way, and be accepted as its damage."""
+        way = falls_of(before).cheapest if finding_of(before, "forced-damage", is_accepted=True) else ()
+        return [self._skip(now, fall) for fall in falls_of(now).skips if not _hurts_on(way, fall)]
 
     def _skip(self, standing: Standing, fall: DemandedFall) -> Need:
         """One that was free, and that only the solver's own answer turned into a shortcut, had best stay free."""
@@ -116,10 +124,9 @@ class NeedFinder:
             return []
         worst, was = max(falls_of(now).shortest, key=lambda paid: paid.damage).fall, falls_of(before).shortest
         accepted = finding_of(before, "shortcut", is_accepted=True)
-        is_the_same = any(is_same_fall(worst, paid.fall) for paid in was)
-        if accepted and is_the_same and (kept := self._kept(Why.ACCEPTED_SHORTCUT, before, accepted, was)):
+        if accepted and _hurts_on(was, worst) and (kept := self._kept(Why.ACCEPTED_SHORTCUT, before, accepted, was)):
             return kept
-        need = self._skip(now, worst)
+        need = self._skip(now, worst if self._is_first else worst._replace(height=max(worst.height - _ROUNDING, 0)))
         # A fall that is no taller than what the level forces on everybody is mild, and skips nothing.
         is_mild = self._is_first and any(need.counted <= each.counted for each in forced)
         return [] if is_mild else [need]
@@ -148,6 +155,11 @@ class NeedFinder:
         falls = falls_of(before).survived_spawns
         needs = [self._need(Why.SPAWN, before, fall, Outcome.HURT, Outcome.SAFE) for fall in falls]
         return [need for need in unmet(self._judged, needs) if not is_free(self._now, need.drop)]
+
+
+def _hurts_on(way: tuple[PaidFall, ...], fall: DemandedFall) -> bool:
+    """A free hop over a hole leaves the same spot as the fall through it, so only what hurts is compared."""
+    return any(paid.damage and is_same_fall(fall, paid.fall) for paid in way)
 
 
 def falls_of(standing: Standing) -> WayFalls:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from falldamage.analysis.solver.demands import HEIGHT_SLACK, grid_step
 from falldamage.analysis.solver.for_levels.falls import is_same_fall
 from falldamage.analysis.solver.for_levels.needs import Need, Why, binding
-from falldamage.analysis.solver.solving import Solution, solve_for
+from falldamage.analysis.solver.solving import solve_for
 from falldamage.levels.progress import Progress
 from falldamage.model.building import changed
 from falldamage.model.drops import NamedDrop
@@ -25,11 +25,6 @@ class Remedy(NamedTuple):
     """Metres by which its fall must grow. Less than 0, it must shrink."""
     takes_curve: bool
     """The line or Steps would not do even then."""
-
-
-def solve_closely(preset: Preset, drops: Sequence[NamedDrop], add_curve: bool) -> Solution:
-    """The levels leave little room, so a height goes no further than HEIGHT_SLACK to be a round number."""
-    return solve_for(preset, drops, add_curve, spare=0)
 
 
 def remedy_for(
@@ -73,7 +68,7 @@ def _least_rise(
         progress(0)
         rise = sign * (count * step - min(HEIGHT_SLACK, step / 2))  # with some to spare, since building is not exact
         drops = (changed(each.drop, height=min(max(each.drop.height + rise, 0), LIMIT)) for each in moved)
-        return solve_closely(preset, [*fixed, *drops], add_curve).met
+        return solve_for(preset, [*fixed, *drops], add_curve, strict=True).met
 
     if not counts or not cures(counts[-1]):
         return None

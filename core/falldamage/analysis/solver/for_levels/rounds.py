@@ -13,8 +13,8 @@ from falldamage.analysis.solver.for_levels.needs import (
     unmet,
     without_way,
 )
-from falldamage.analysis.solver.for_levels.remedies import Remedy, remedy_for, solve_closely
-from falldamage.analysis.solver.solving import Solution
+from falldamage.analysis.solver.for_levels.remedies import Remedy, remedy_for
+from falldamage.analysis.solver.solving import Solution, solve_for
 from falldamage.analysis.whole_game.game import JudgeGame, WholeGame
 from falldamage.analysis.whole_game.jobs import Standing
 from falldamage.levels.progress import Progress, never_backward, quietly, stage
@@ -68,10 +68,10 @@ class GameSolution:
 
     @property
     def left_out(self) -> list[Standing]:
-        """The levels that could not be checked, but for those that stop the solver."""
-        unchecked = (each for each in self.after.standings if each.verdict is Verdict.UNCHECKED)
+        """The levels that could not be checked under either rule, but for those that stop the solver."""
         failing = set(self.failing)
-        return [each for each in unchecked if each not in failing]
+        pairs = ((now, before) for now, before in self.with_earlier() if now not in failing)
+        return [now for now, before in pairs if now.verdict is before.verdict is Verdict.UNCHECKED]
 
     def applied_to(self, preset: Preset) -> Preset:
         return self.settings.applied_to(preset)
@@ -121,11 +121,13 @@ def _stopped(state: GameSolution) -> GameSolution | None:
 
 
 def _in_rounds(state: GameSolution, judge: JudgeGame, add_curve: bool, progress: Progress) -> GameSolution:
-    """Each round adds a need that the last answer did not meet, and a level has only so many falls, so this ends."""
+    """Each round adds a new need that the last answer missed. A level has only so many falls, so this ends."""
     start = judged = state.start
+    known: dict[object, Need] = {}
     for done in count():
         finder = NeedFinder(start, judged)
-        found = [need for now, before in state.with_earlier() for need in finder.needs_of(now, before)]
+        needs = (need for now, before in state.with_earlier() for need in finder.needs_of(now, before))
+        found = [need for need in needs if known.setdefault((need.why, need.standing.key, need.drop), need) is need]
         state = replace(state, needs=(*state.needs, *found))
         if done and not unmet(judged, found):
             break
@@ -156,9 +158,12 @@ def _meeting_all(state: GameSolution, add_curve: bool, progress: Progress) -> Ga
     active, named = binding(needs), len(start.drops)
     while True:
         progress(0)
-        settings = solve_closely(start, [*start.drops, *(need.drop for need in active)], add_curve)
+        settings = solve_for(start, [*start.drops, *(need.drop for need in active)], add_curve, strict=True)
         if settings.met:
-            if not (missed := unmet(settings.applied_to(start), needs)):
+            solved_for = set(map(id, active))
+            if not (
+                missed := unmet(settings.applied_to(start), [need for need in needs if id(need) not in solved_for])
+            ):
                 return replace(state, settings=settings, needs=tuple(needs))
             active += binding(missed)
             continue
