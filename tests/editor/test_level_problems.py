@@ -118,7 +118,7 @@ def test_a_samples_trap_is_a_problem_while_it_is_open(window):
     view.open_sample("2D")
     finish(view)
     assert ("trap" in problems(window), summary(window), window.workspace.preset.levels) == (True, "", ())
-    view.open_level.remove()
+    view.state.roster.remove()
     finish(view)
     assert summary(window) == "✓ No problems."
 
