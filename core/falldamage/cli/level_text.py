@@ -31,13 +31,13 @@ def report(
     name = found.level.path.name
     yield f"{level_title(LevelKey(name, room=room), name)}: {assessment.answer[0]}"
     yield from assessment.answer[1:]
-    yield from _demands(assessment, units)
     findings = [finding for finding in assessment.findings if not finding.accepted]
     if findings:
         yield "\nFindings, worst first. Places are in the level's own coordinates."
         yield from (f"  {finding.title}: {finding.message}" for finding in findings[:_FINDINGS_LISTED])
     if len(findings) > _FINDINGS_LISTED:
         yield f"  And {len(findings) - _FINDINGS_LISTED} more, which --json lists."
+    yield from _demands(assessment, units)
     for which, way in shown_ways(assessment).items():
         yield from _feats(which, way, found)
         yield from _hurting_falls(which, way, found, units)
@@ -58,7 +58,7 @@ def _demands(assessment: Assessment, units: Units) -> Iterator[str]:
         forces = f"a fall of {units.length(forced.height)}" if forced.height else "no fall"
         mild = "both that and Safe Height" if forced.height else "Safe Height"
         skips = f"a fall of {units.length(skip.height)}" if skip else f"no fall above {mild}"
-        yield f"{lead} level forces {forces}, and {skips} skips a quarter of it."
+        yield f"\n{lead} level forces {forces}, and {skips} skips a quarter of it."
 
 
 def _feats(which: str, way: Way, found: Survey) -> Iterator[str]:
