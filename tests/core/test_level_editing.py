@@ -6,7 +6,7 @@ import pytest
 
 from falldamage import Preset
 from falldamage.editing.level_settings import SavedLevel, differing, without_file, without_pattern
-from falldamage.editing.level_sharing import Scope, edited_for, new_entry
+from falldamage.editing.level_sharing import SharingScope, edited_for, new_entry
 from falldamage.model.building import changed
 from falldamage.model.level_entries import LevelKey, Room, entries_of_file
 from falldamage.model.levels import LevelSettings, Link, Region, Role
@@ -96,7 +96,7 @@ def test_for_all_goes_to_the_lowest_entries_and_clears_what_would_hide_it():
         {"path": WORLD, "room": "Yard", "notInherited": ["roles/Goo"], "move": "run"},
         {"path": ALONE},
     )
-    assert written(edited_for(level(saved, A), Scope.ALL, {"roles": {"Goo": "water"}})) == [
+    assert written(edited_for(level(saved, A), SharingScope.ALL, {"roles": {"Goo": "water"}})) == [
         {"path": "/game/*", "roles": {"Goo": "water"}, "forAll": ["roles/Goo"]},
         {"path": B, "roles": {"Ice": "kill"}},
         {"path": WORLD, "room": "Yard", "move": "run"},
@@ -105,7 +105,7 @@ def test_for_all_goes_to_the_lowest_entries_and_clears_what_would_hide_it():
 
 
 def test_a_level_that_is_added_later_gets_what_was_set_for_all_and_nothing_else():
-    saved = edited_for(level(entries({"path": A, "up": "z"}, {"path": B}), A), Scope.ALL, {"bounce_height": 3})
+    saved = edited_for(level(entries({"path": A, "up": "z"}, {"path": B}), A), SharingScope.ALL, {"bounce_height": 3})
     saved = level(saved, A).edited(bounce_height=9, roles={"Ice": "kill"})
     assert written([new_entry(saved, ALONE)]) == [{"path": ALONE, "bounceHeight": 3, "forAll": ["bounceHeight"]}]
 
@@ -113,7 +113,7 @@ def test_a_level_that_is_added_later_gets_what_was_set_for_all_and_nothing_else(
 def test_the_rooms_of_a_file_share_a_role_but_not_that_of_a_region():
     pit = Region(**{"name": "Pit", "from": (0, 0), "to": (9, 9)})
     saved = level(entries({"path": WORLD}), WORLD, "Yard").edited(regions=(pit,))
-    saved = edited_for(level(saved, WORLD, "Yard"), Scope.FILE, {"roles": {"Goo": "water", "Pit": "kill"}})
+    saved = edited_for(level(saved, WORLD, "Yard"), SharingScope.FILE, {"roles": {"Goo": "water", "Pit": "kill"}})
     assert [level(saved, WORLD, room.name).settings.roles for room in ROOMS] == [
         {"Goo": "water", "Pit": "kill"},
         {"Goo": "water"},
@@ -145,8 +145,8 @@ def test_any_edit_gives_what_was_asked_for_and_changes_no_level_outside_its_scop
     )
     places = [(A, None), (B, None), (ALONE, None), (WORLD, "Yard"), (WORLD, "Crypt")]
     for _ in range(15):
-        place, scope = chance.choice(places), chance.choice(list(Scope))
-        name = chance.choice(names if scope is Scope.LEVEL else shareable)
+        place, scope = chance.choice(places), chance.choice(list(SharingScope))
+        name = chance.choice(names if scope is SharingScope.LEVEL else shareable)
         before = {each: level(saved, *each).settings for each in places}
         wanted = changed(before[place], **{name: some_value(chance, name)})
         edited = differing(before[place], wanted)
@@ -154,6 +154,8 @@ def test_any_edit_gives_what_was_asked_for_and_changes_no_level_outside_its_scop
         saved = Preset.model_validate_json(Preset(levels=saved).model_dump_json()).levels
         for other in places:
             now = level(saved, *other).settings
-            is_reached = other == place or scope is Scope.ALL or (scope is Scope.FILE and other[0] == place[0])
+            is_reached = (
+                other == place or scope is SharingScope.ALL or (scope is SharingScope.FILE and other[0] == place[0])
+            )
             assert set(differing(before[other], now)) <= set(edited if is_reached else ())
             assert not (is_reached and set(differing(wanted, now)) & set(edited))

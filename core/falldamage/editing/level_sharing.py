@@ -17,7 +17,7 @@ _Values = Mapping[SettingKey, Any]
 """None takes a setting back to the guess."""
 
 
-class Scope(Enum):
+class SharingScope(Enum):
     LEVEL = auto()
     FILE = auto()
     """Every room of the level's file. For a level that is a whole file, this is the same as LEVEL."""
@@ -25,7 +25,7 @@ class Scope(Enum):
 
 
 def edited_for(
-    level: SavedLevel, scope: Scope, values: Mapping[str, object], also: Iterable[SettingKey] = ()
+    level: SavedLevel, scope: SharingScope, values: Mapping[str, object], also: Iterable[SettingKey] = ()
 ) -> Entries:
     """Whatever `values` change in this level is set for the whole scope. So is `also`, even where it stays as it is."""
     wanted = changed(level.settings, **values)
@@ -34,9 +34,9 @@ def edited_for(
     regions = {region.name for region in wanted.regions}
     shared = {key: value_of(wanted, key) for key in keys if key[1] not in regions}
     saved = level.saved
-    if scope is Scope.ALL:
+    if scope is SharingScope.ALL:
         saved = _set_for_all(saved, shared)
-    elif scope is Scope.FILE and level.key.room:
+    elif scope is SharingScope.FILE and level.key.room:
         saved = _set_for_file(level, shared)
     saved = replace(level, saved=saved).edited(**values)  # whatever was not shared
     return replace(level, saved=saved).tidied() if keys else saved

@@ -1,6 +1,7 @@
 """Display units, and numbers as people read them. Everything stored is in metres and seconds."""
 
 import math
+import re
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any
@@ -111,6 +112,12 @@ class Units(Model):
         """A written length as it stands before a noun: a "14-tile" fall, but a "14 m" fall."""
         number, _, unit = length.partition(" ")
         return length if singular(self.name) == self.name else f"{number}-{singular(unit)}"
+
+    def a_fall(self, metres: float) -> str:
+        """Such as "a 9 m fall", "an 11 m fall" and "a 110-tile fall"."""
+        height = self.before_noun(self.length(metres))
+        begins_with_a_vowel = re.match(r"8|1[18](\d{3})*(?!\d)", height)  # eight, eleven and eighteen
+        return f"{'an' if begins_with_a_vowel else 'a'} {height} fall"
 
     def speed(self, metres_per_second: float) -> str:
         return self.show(metres_per_second, Quantity.SPEED, 1)

@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import pytest
 from pytest import approx
@@ -111,3 +112,13 @@ def test_a_mark_tells_its_level_its_class_and_its_fall():
 def test_namesakes_keep_their_folders():
     marks = marks_of(game_of(new_preset(), {"north/Crypt": (1, None), "south/Crypt": (2, None), "Tower": (3, None)}))
     assert [mark.name for mark in marks] == ["north/Crypt.tmj", "south/Crypt.tmj", "Tower"]
+
+
+def test_a_modifier_that_the_levels_entry_turns_on_softens_its_marks():
+    preset = rule(4, 20)
+    game = game_of(preset, {"Crypt": (9, None)})
+    (result,) = game.results.values()
+    standings = [replace(each, settings=changed(each.settings, modifiers=("Hay",))) for each in result.standings]
+    softened = replace(game, results={result.job.path: replace(result, standings=standings)})
+    found = ClassMarks(marks_of(softened)).judged(PresetJudge(preset))
+    assert (found.places.tolist(), found.broken) == ([4], [])

@@ -92,3 +92,12 @@ os._exit(0)
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=120).stdout.split() == [
         b"finishable"
     ]
+
+
+def test_a_broken_file_is_not_read_again_until_it_changes(damages, tmp_path):
+    workers, broken = LevelWorkers(processes=0), save(tmp_path / "3.tmj", "{")
+    assert damages(workers) == [None, 25, 50]
+    save(broken, cliff(3))
+    assert damages(workers, safe_height=10) == [None, 0, 20]
+    workers.forget(broken.as_posix())
+    assert damages(workers, safe_height=10) == [0, 0, 20]

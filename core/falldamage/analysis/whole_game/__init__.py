@@ -5,6 +5,8 @@
     judging    answers one job; `passing_over` says which matches of a pattern are no levels
     workers    the processes that answer jobs, each of which keeps its own files' surveys
     game       all files' results together, and their problems; `checks` is what `falldamage check` does with them
+    comparing  ranks standings, and sums each up for a table
+    marks      the demands as marks on the height axis, under any rule; `mark_wording` has their sentences
 
 Only `surveys`, `judging` and `passing_over` load SciPy, so a process that has workers does without it.
 """

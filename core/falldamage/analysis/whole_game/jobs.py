@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
@@ -18,7 +19,7 @@ from falldamage.levels.ways.verdict import Verdict
 from falldamage.model.drops import NamedDrop
 from falldamage.model.level_entries import LevelKey, Room, level_title
 from falldamage.model.levels import LevelSettings
-from falldamage.model.patterns import covers, is_pattern
+from falldamage.model.patterns import covers, is_pattern, normal_path
 from falldamage.model.preset import Preset
 
 if TYPE_CHECKING:
@@ -49,9 +50,12 @@ def jobs_for(
     preset: Preset, paths: Iterable[str], with_cures: bool = True, only_pins: bool = False, extra: Extra | None = None
 ) -> list[FileJob]:
     """The preset's paths are absolute."""
-    jobs = []
+    jobs, patterns, own_rows = [], list[int](), defaultdict[str, list[int]](list)
+    for row, entry in enumerate(preset.levels):
+        (patterns if is_pattern(entry.path) else own_rows[normal_path(entry.path)]).append(row)
     for path in paths:
-        levels = tuple(entry for entry in preset.levels if covers(entry.path, path))
+        matching = (row for row in patterns if covers(preset.levels[row].path, path))
+        levels = tuple(preset.levels[row] for row in sorted((*matching, *own_rows[normal_path(path)])))
         drops = preset.drops if pins_in(preset, path) else ()  # all of them, since a pin is known by its row
         # Leaving things out cannot make a preset invalid.
         its_own = preset.model_copy(update={"levels": levels, "drops": drops, "routes": (), "exports": ()})

@@ -38,13 +38,7 @@ def judge_file(
     job: FileJob, file: FileSurveys, progress: Progress, also_keep: Collection[SurveyInputs] = ()
 ) -> FileResult:
     """The file's other surveys are let go, but for those to `also_keep`."""
-    level: Level | FallDamageError
-    try:
-        level = file.read(progress)
-    except Cancelled:
-        raise
-    except FallDamageError as error:
-        level = error
+    level = file.read_once(progress)
     rooms = rooms_of(level) if isinstance(level, Level) else ()
     entries, passed_over = entries_of_file(job.preset.levels, job.path, rooms), []
     preset = job.preset.model_copy(update={"levels": tuple(entry.settings for entry in entries)})

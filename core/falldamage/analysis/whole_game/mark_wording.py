@@ -1,6 +1,5 @@
 """The levels' marks, the room between them, and what an edit does to them, in a designer's words."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -10,7 +9,6 @@ from falldamage.model.names import listed
 from falldamage.model.units import Units, points
 
 _LONGEST_NAME = 32
-_BEGINS_WITH_A_VOWEL = re.compile(r"8|1[18](\d{3})*(?!\d)")  # eight, eleven and eighteen
 
 # By whether it is a skip and what the fall does now: the sentence, and the verbs for one more level and for several.
 _BREAKS = {
@@ -27,14 +25,9 @@ def _name(mark: LevelMark) -> str:
     return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME // 2]}…{name[1 - _LONGEST_NAME // 2 :]}"
 
 
-def _a_fall(mark: LevelMark, units: Units) -> str:
-    height = units.before_noun(units.length(mark.fall.height))
-    return f"{'an' if _BEGINS_WITH_A_VOWEL.match(height) else 'a'} {height} fall"
-
-
 def _demand(mark: LevelMark, name: str, units: Units) -> str:
     landing = f" with {listed(mark.fall.modifiers)}" if mark.fall.modifiers else ""
-    return f"{name} {'is skipped by' if mark.is_skip else 'forces'} {_a_fall(mark, units)}{landing}"
+    return f"{name} {'is skipped by' if mark.is_skip else 'forces'} {units.a_fall(mark.fall.height)}{landing}"
 
 
 def _should(mark: LevelMark) -> str:
@@ -101,7 +94,7 @@ def what_breaks(now: JudgedMarks, rows: Sequence[int], units: Units, player: str
             places = now.places[alike]
             mark, more = now.marks[alike[places.argmax() if is_skip else places.argmin()]], len(alike) - 1
             height = units.before_noun(units.length(mark.fall.height))
-            words = sentence.format(name=_name(mark), height=height, fall=_a_fall(mark, units))
+            words = sentence.format(name=_name(mark), height=height, fall=units.a_fall(mark.fall.height))
             if more:
                 words += f" So {one} 1 more level." if more == 1 else f" So {several} {more:,} more levels."
             said.append(f"As {player}, {words}" if player else words)

@@ -45,7 +45,9 @@ def marks_of(game: WholeGame) -> list[LevelMark]:
         name = names[key] if namesakes[names[key]] == 1 else titles[key]
         for is_skip, fall in ((False, forced), (True, skip)):
             if fall and fall.height > TOLERANCE:
-                marks.append(LevelMark(key, standing.variant, is_skip, fall, name, titles[key]))
+                # Those that the level's entry turns on count as much as the landing's own.
+                landing = fall._replace(modifiers=tuple(dict.fromkeys((*fall.modifiers, *standing.settings.modifiers))))
+                marks.append(LevelMark(key, standing.variant, is_skip, landing, name, titles[key]))
     return marks
 
 

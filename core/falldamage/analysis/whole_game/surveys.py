@@ -24,6 +24,7 @@ class FileSurveys:
         self.path, self.level = path, level
         self.uses: tuple[Path, ...] = level.files if level else ()
         """Once it has been read: every file whose change outdates it, such as its tilesets and models."""
+        self._refusal: FallDamageError | None = None
         self._results: list[tuple[SurveyInputs, Survey | FallDamageError]] = []
 
     @property
@@ -40,6 +41,18 @@ class FileSurveys:
             self.level = level = read_level(self.path, progress)
             self.uses = level.files
         return level
+
+    def read_once(self, progress: Progress) -> Level | FallDamageError:
+        """A file that cannot be read is not tried again for each edit."""
+        if self.level is None and self._refusal:
+            return self._refusal
+        try:
+            return self.read(progress)
+        except Cancelled:
+            raise
+        except FallDamageError as error:
+            self._refusal = error.with_traceback(None)
+            return error
 
     def survey(self, inputs: SurveyInputs, progress: Progress) -> Survey:
         """Equal `inputs` get the same survey, or the same error."""

@@ -1,13 +1,15 @@
 """The rule's curve for each class, over what the levels demand of it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from falldamage.analysis.whole_game.marks import by_class, marks_of
 from falldamage.export.game_report.report import GameReport, ReportedLevel
 from falldamage.export.markup import Markup, element
-from falldamage.levels.survey import played
+from falldamage.model.level_entries import LevelKey
 from falldamage.model.names import listed
 from falldamage.model.playing import class_name
 from falldamage.model.units import round_step, short
@@ -36,16 +38,14 @@ class DemandMark(NamedTuple):
 def demand_marks(report: GameReport) -> tuple[list[DemandMark], list[DemandMark]]:
     """The forced falls and the skipping falls, lowest first. Each class is held to its own rule."""
     preset, lanes = report.game.preset, (list[DemandMark](), list[DemandMark]())
+    found = defaultdict[LevelKey, dict[tuple[bool, float, bool], list[str | None]]](dict)
+    for variant, marks in by_class(marks_of(report.game), (None, *preset.variant_names)).items():
+        judged = marks.judged(PresetJudge(as_played(preset, variant)))
+        for mark, shortfall in zip(marks.marks, judged.shortfall.tolist(), strict=True):
+            alike = found[mark.key._replace(path=report.name_of(mark.key.path), variant=None)]
+            alike.setdefault((mark.is_skip, round(mark.fall.height, 3), not shortfall), []).append(variant)
     for level in report.levels:
-        alike: dict[tuple[bool, float, bool], list[str | None]] = {}
-        for variant, standing in level.standings.items():
-            for is_skip, fall in ((False, standing.demands.forced), (True, standing.demands.skip)):
-                if fall and fall.height > 0:
-                    judge = PresetJudge(played(preset, standing.settings)).with_modifiers(fall.modifiers)
-                    costs = judge.costs([fall.height])
-                    is_met = fall.is_accepted or bool(costs.dead[0] if is_skip else costs.damage[0] == 0)
-                    alike.setdefault((is_skip, round(fall.height, 3), is_met), []).append(variant)
-        for (is_skip, height, is_met), variants in alike.items():
+        for (is_skip, height, is_met), variants in found[level.key].items():
             classes = report.some_classes(variants, len(level.standings))
             lanes[is_skip].append(DemandMark(height, level, classes, is_met))
     return sorted(lanes[0], key=lambda mark: mark.height), sorted(lanes[1], key=lambda mark: mark.height)

@@ -16,7 +16,9 @@ from falldamage.levels.pricing import LedgeOutcome, Prices, price
 from falldamage.levels.results import SpaceSurvey, Survey
 from falldamage.levels.survey import played
 from falldamage.levels.ways.finding import Finding
+from falldamage.levels.ways.ledge_wording import PricedLedges
 from falldamage.levels.ways.showing import shown_ways
+from falldamage.levels.ways.shown_fall import ShownFall, fall_of
 from falldamage.model.levels import LevelSettings, Role
 from falldamage.model.preset import Preset
 from falldamage.simulation.judge import PresetJudge
@@ -30,9 +32,7 @@ MOST_PICTURED = 12
 _MOST_LEDGES = 600  # of each outcome, the longest
 _MOST_PATCHES = 400
 _MARGIN = 4.0  # metres
-_SAME_FLOOR = 0.3  # metres
 _EDGE_MARK = 0.6  # metres of floor that stand for a side view's ledge
-_WAY_OF_FINDING = {"forced-damage": "cheapest", "shortcut": "shortest"}
 _terrains: WeakKeyDictionary[Survey, Markup] = WeakKeyDictionary()
 """Classes that share a survey share this too."""
 
@@ -62,17 +62,18 @@ class LevelSketch(NamedTuple):
 
 def sketch_level(survey: Survey, assessment: Assessment, preset: Preset, settings: LevelSettings) -> LevelSketch:
     """A job's `extra`."""
-    prices, box = price(survey, PresetJudge(played(preset, settings))), _box_of(survey, settings.room)
+    judge, box = PresetJudge(played(preset, settings)), _box_of(survey, settings.room)
+    priced = PricedLedges(survey, price(survey, judge), preset.units, judge)
     if survey not in _terrains:
         _terrains[survey] = _terrain(survey, box)
     ways = [_way(way, name) for name, way in reversed(shown_ways(assessment).items())]
     return LevelSketch(
         terrain=_terrains[survey],
         box=box,
-        shapes=joined(*ways, *_ledges(survey, prices)),
+        shapes=joined(*ways, *_ledges(survey, priced.prices)),
         starts=survey.starts[:, :2],
         goals=survey.goals[:, :2],
-        findings=tuple(_finding(survey, assessment, prices, each) for each in assessment.findings[:MOST_PICTURED]),
+        findings=tuple(_finding(priced, assessment, each) for each in assessment.findings[:MOST_PICTURED]),
         roles=_roles_in(survey),
         notes=(*survey.level.notes, *survey.notes, *guesses(survey, settings)),
     )
@@ -152,25 +153,13 @@ def _thinned(line: Floats) -> Floats:
     return line[np.concatenate([[True], passes_a_mark | turns, [True]])] if len(line) > 2 else line
 
 
-def _fall_of(survey: Survey, assessment: Assessment, prices: Prices, finding: Finding) -> Floats | None:
-    """The line of the feet in the fall that a finding tells of."""
-    way: Way | None = getattr(assessment, _WAY_OF_FINDING.get(finding.id, ""), None)
-    if way and way.hurting:
-        return min(way.hurting, key=lambda move: float(np.linalg.norm(move.start - finding.at))).points
-    if not len(finding.ledges):
-        return None
-    ledge = int(finding.ledges[0])
-    return survey.arc_of(survey.falls, int(prices.worst[ledge]) if finding.id in ("deadly", "bottomless") else ledge)
-
-
-def _finding(survey: Survey, assessment: Assessment, prices: Prices, finding: Finding) -> FindingSketch | None:
+def _finding(priced: PricedLedges, assessment: Assessment, finding: Finding) -> FindingSketch | None:
     if not has_a_place(finding):
         return None
-    fall, kind = _fall_of(survey, assessment, prices, finding), f"line fall {finding.id}"
-    if fall is not None and finding.floor is not None and abs(fall[-1, -1] - finding.at[-1]) > _SAME_FLOOR:
-        fall = None  # a trap may be jumped into from a ledge whose own fall ends elsewhere
-    if fall is not None and survey.level.is_3d:
-        return _from_the_side(survey, fall, kind)
+    survey, shown, kind = priced.survey, fall_of(finding, assessment, priced), f"line fall {finding.id}"
+    fall = shown.arc if shown and np.ptp(shown.arc, axis=0).any() else None  # a trap may have no fall into it
+    if shown and fall is not None and survey.level.is_3d:
+        return _from_the_side(survey, shown, kind)
     shapes, points = [], [finding.at[None]]
     if finding.floor is not None and len(patches := finding.floor[:_MOST_PATCHES, :, :2]):
         rims = (path_text(np.array([low, (high[0], low[1]), high, (low[0], high[1])])) + "Z" for low, high in patches)
@@ -186,14 +175,11 @@ def _finding(survey: Survey, assessment: Assessment, prices: Prices, finding: Fi
     return FindingSketch(joined(*shapes), _around(np.vstack(points), margin), finding.at[:2])
 
 
-def _from_the_side(survey: Survey, fall: Floats, kind: str) -> FindingSketch:
+def _from_the_side(survey: Survey, fall: ShownFall, kind: str) -> FindingSketch:
     from falldamage.levels.surveying.plans import section_along
     from falldamage.levels.surveying.space import MeshSurvey
 
     assert isinstance(survey, MeshSurvey)
-    # A player who steers back under the ledge has left toward the fall's furthest point, not toward its end.
-    away = max((fall - fall[0]) * (1, 1, 0), key=lambda offset: float(offset @ offset))
-    outward = away / np.linalg.norm(away) if away.any() else np.array([1.0, 0, 0])
-    cut = section_along(survey.geometry, survey.bounds, fall, outward)
+    cut = section_along(survey.geometry, survey.bounds, fall.arc, fall.outward)
     line = element("path", d=path_text(_thinned(cut.arc)), class_=kind)
     return FindingSketch(line, _around(cut.arc, _MARGIN / 2), cut.arc[0], section_terrain(cut))

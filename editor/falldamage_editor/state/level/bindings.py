@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from falldamage.editing.level_sharing import Scope
+from falldamage.editing.level_sharing import SharingScope
 from falldamage.model.fields import FieldSpec, spec_of
 from falldamage.model.levels import LevelSettings
 from falldamage_editor.state.bindings import Binding
@@ -52,6 +52,8 @@ def level_binding(state: LevelState, name: str, guess: Callable[[], Any] = lambd
         if name == "bounce_height":
             state.sharing.edit(preset, label, [(name, None)], **{name: value})
         else:
-            open_level.edit_within(preset, label, Scope.FILE if name in _OF_THE_FILE else Scope.LEVEL, **{name: value})
+            open_level.edit_within(
+                preset, label, SharingScope.FILE if name in _OF_THE_FILE else SharingScope.LEVEL, **{name: value}
+            )
 
     return OnRelease(state, spec, read, write)

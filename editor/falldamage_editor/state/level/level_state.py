@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from falldamage import Problem
 from falldamage.analysis.level_changes import same_finding
-from falldamage.editing.level_sharing import Scope
+from falldamage.editing.level_sharing import SharingScope
 from falldamage.levels.ways.demanded import DemandedFall
 from falldamage.levels.ways.finding import Finding
 from falldamage.model.level_entries import LevelKey, keys_of
@@ -91,7 +91,7 @@ class LevelState(QObject):
         self.kind_filter = self._to_show = None
         self.level_list.start_afresh()
         self.open_level.start_afresh()
-        self.sharing.choose(Scope.FILE)
+        self.sharing.choose(SharingScope.FILE)
         self.changes.start_afresh()
         self.checks.start_afresh()
 

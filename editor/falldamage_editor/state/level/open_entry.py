@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 
 from falldamage import InputError, Preset
 from falldamage.editing.level_settings import SavedLevel, SettingKey
-from falldamage.editing.level_sharing import Scope, edited_for
+from falldamage.editing.level_sharing import SharingScope, edited_for
 from falldamage.levels.level import Level
 from falldamage.model.edit import with_value
 from falldamage.model.level_entries import LevelKey, entries_of_file
@@ -111,7 +111,7 @@ class OpenEntry(QObject):
         self,
         preset: Preset,
         label: str,
-        scope: Scope = Scope.LEVEL,
+        scope: SharingScope = SharingScope.LEVEL,
         also: Iterable[SettingKey] = (),
         /,
         **values: object,

@@ -14,6 +14,7 @@ from falldamage.levels.results import Survey
 from falldamage.levels.ways.demanded import DemandedFall
 from falldamage.levels.ways.finding import Finding
 from falldamage.levels.ways.ledge_wording import PricedFall
+from falldamage.levels.ways.shown_fall import WAY_OF_FINDING, ShownFall, fall_of, ledge_of, told_fall
 from falldamage.model.drops import Drop
 from falldamage.model.levels import LeavesBy
 from falldamage_editor.state.cache import Cache
@@ -22,7 +23,6 @@ from falldamage_editor.state.level.open_level import OpenLevel
 from falldamage_editor.state.level.placing import Placing
 from falldamage_editor.state.level.priced import WHOLE, HeightBand, level_identity
 from falldamage_editor.state.level.pricing import LedgePricing
-from falldamage_editor.state.level.shown_fall import WAY_OF_FINDING, ShownFall, fall_of, ledge_of, told_fall
 from falldamage_editor.state.level.targets import (
     FallTarget,
     FindingTarget,

@@ -11,8 +11,8 @@ import numpy as np
 
 from falldamage.levels.level import Floats
 from falldamage.levels.ways.ledge_wording import PricedFall
+from falldamage.levels.ways.shown_fall import ShownFall
 from falldamage.simulation.player import Player, Use
-from falldamage_editor.state.level.shown_fall import ShownFall
 
 if TYPE_CHECKING:
     from falldamage.levels.ways.way import Way, WayMove

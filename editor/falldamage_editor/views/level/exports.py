@@ -16,10 +16,10 @@ from falldamage.export.ledges import ledges_csv
 from falldamage.export.level_report import LevelReport, report_page
 from falldamage.files.text import write_atomically
 from falldamage.levels.ways.finding import Finding
+from falldamage.levels.ways.shown_fall import WAY_OF_FINDING, fall_of, ledge_of
 from falldamage.model.building import changed
 from falldamage.model.level_entries import LevelKey, level_title
 from falldamage_editor.state.level.level_state import LevelState
-from falldamage_editor.state.level.shown_fall import WAY_OF_FINDING, fall_of, ledge_of
 from falldamage_editor.state.level.targets import MarkerTarget, WayTarget
 from falldamage_editor.views.level.canvas import legend
 from falldamage_editor.views.level.canvas.annotating import annotate

@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from falldamage.levels.drawing.uncovered import Uncovered
 from falldamage.levels.ways.finding import Finding
+from falldamage.levels.ways.shown_fall import WAY_OF_FINDING, ShownFall
 from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.priced import PricedLevel
-from falldamage_editor.state.level.shown_fall import WAY_OF_FINDING, ShownFall
 from falldamage_editor.state.level.targets import MarkerKind, Target
 from falldamage_editor.views.level.canvas.annotating import annotate, annotations_key
 from falldamage_editor.views.level.canvas.content import LevelContent

@@ -62,7 +62,6 @@ class LevelView(View):
         self._need_ledges = self._fill_menu()
 
         state.changed.connect(self._changed)
-        state.level_list.added.connect(self._show_all_levels)
         self.stage.changed.connect(self._changed)
         self.toolbar.depth_chosen.connect(self.stage.set_3d)
         self.unreached.clicked.connect(state.pricing.set_show_unreached)
@@ -93,10 +92,6 @@ class LevelView(View):
         """Where a file dialog starts."""
         beside = Path(self.open_level.path) if self.open_level.path else self.workspace.document.path
         return beside.parent if beside and not is_sample_level(beside) else Path.home()
-
-    def _show_all_levels(self) -> None:
-        self.state.checks.check_all()
-        self.panel_needed.emit("All Levels")
 
     def frame(self) -> None:
         """The selected finding, ledge or way, or else the whole level."""

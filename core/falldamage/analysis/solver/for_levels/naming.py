@@ -60,7 +60,7 @@ class Naming:
     def doing(self, need: Need, after_a_fall: bool = False) -> str:
         """What the level does, such as "forces a 9 m fall". `after_a_fall` has been named, this is "one of 9 m"."""
         height, counted = self._units.length(need.fall.height), self._units.length(need.counted)
-        fall = f"one of {height}" if after_a_fall else f"{_a(height)} {self._units.before_noun(height)} fall"
+        fall = f"one of {height}" if after_a_fall else self._units.a_fall(need.fall.height)
         fall += f" that counts as {counted}" * (counted != height)
         return {
             Why.FORCED: f"forces {fall}",
@@ -76,9 +76,3 @@ def _classes_by_level(standings: Iterable[Standing]) -> dict[LevelKey, set[str |
     for standing in standings:
         classes.setdefault(standing.key, set()).add(standing.variant)
     return classes
-
-
-def _a(length: str) -> str:
-    """The article before a length: an 8 m fall, an 11 m fall, but a 110 m fall."""
-    whole = length.partition(" ")[0].partition(".")[0]
-    return "an" if whole[0] == "8" or (whole[:2] in ("11", "18") and len(whole) % 3 == 2) else "a"

@@ -10,10 +10,10 @@ from falldamage.levels.level import Floats
 from falldamage.levels.ways.finding import Finding
 from falldamage.levels.ways.move_wording import feats_of
 from falldamage.levels.ways.showing import shown_ways
+from falldamage.levels.ways.shown_fall import ShownFall
 from falldamage.model.units import points
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.priced import PricedLevel
-from falldamage_editor.state.level.shown_fall import ShownFall
 from falldamage_editor.state.level.targets import (
     FallTarget,
     FindingTarget,

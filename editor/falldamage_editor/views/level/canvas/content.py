@@ -8,8 +8,8 @@ import numpy as np
 
 from falldamage.levels.drawing.uncovered import Uncovered
 from falldamage.levels.level import Floats
+from falldamage.levels.ways.shown_fall import ShownFall
 from falldamage_editor.state.level.priced import WHOLE, HeightBand, PricedLevel
-from falldamage_editor.state.level.shown_fall import ShownFall
 from falldamage_editor.state.level.targets import MarkerTarget, Target
 
 

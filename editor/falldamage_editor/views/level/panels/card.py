@@ -9,12 +9,12 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QFrame, QLabel
 
 from falldamage.export.positions import without_own_place
+from falldamage.levels.ways.shown_fall import ShownFall
 from falldamage.model.levels import LeavesBy
 from falldamage.simulation.player import Use
 from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.priced import PricedLevel
-from falldamage_editor.state.level.shown_fall import ShownFall
 from falldamage_editor.state.level.targets import LedgeTarget, MarkerKind, MarkerTarget
 from falldamage_editor.views.level import commands
 from falldamage_editor.views.level.canvas.walk_player import WalkPlayer

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from falldamage.levels.results import ROLES, Survey
 from falldamage.levels.surveying.side_view import SideSurvey
-from falldamage_editor.state.level.shown_fall import ShownFall
+from falldamage.levels.ways.shown_fall import ShownFall
 from falldamage_editor.views.level.canvas.flat.camera import FlatCamera
 from falldamage_editor.views.level.canvas.flat.terrain import SideTerrain
 from falldamage_editor.views.level.palette import blank_image, hairline
