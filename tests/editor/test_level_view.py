@@ -266,7 +266,7 @@ def test_scale_and_up_axis_are_corrected(window, plan):
 def test_the_level_gets_most_of_the_width_and_curve_brings_its_own_layout_back(window, tmp_path, size):
     window.resize(*size)
     click(window, "Drops")
-    window.centralWidget().setSizes([300, size[0] - 800, 500])
+    window.centralWidget().setSizes([260, size[0] - 650, 390])
     settle()
     before = window.centralWidget().sizes()
     view = opened(window, yard(tmp_path))

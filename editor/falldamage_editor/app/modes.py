@@ -59,7 +59,7 @@ class Modes(QObject):
     def _lay_out(self, level: "LevelView") -> None:
         if self._sidebars.indexOf(level.sidebar) < 0:
             self._sidebars.addWidget(level.sidebar)
-            self._main.strip.insertWidget(len(self._main.buttons), level.toolbar, 1000)
+            self._main.put_beside_titles(level.toolbar)
         self._sidebars.setCurrentIndex(int(self.in_level))
         level.toolbar.setVisible(self.in_level)
         self._drop.setVisible(not self.in_level)

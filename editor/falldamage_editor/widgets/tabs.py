@@ -5,9 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication, QSplitter, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QSizePolicy, QSpacerItem, QSplitter, QToolButton, QWidget
 
-from falldamage_editor.widgets.basics import STRETCH, column, flat_button, icon_button, row
+from falldamage_editor.widgets.basics import column, flat_button, icon_button, row
+
+_LEAST_GAP, _SPARE_GAP = 4, 10  # between two titles; a narrow window gives up the spare
 
 
 class Tabs(QWidget):
@@ -22,7 +24,12 @@ class Tabs(QWidget):
         self.current = ""
         self._withdrawn: set[str] = set()
         self.buttons = {name: self._button(name) for name in pages}
-        self.strip = row(*self.buttons.values(), STRETCH, margins=(12, 4, 8, 4), spacing=14)
+        self.strip = row(margins=(12, 4, 8, 4), spacing=_LEAST_GAP)
+        self._gaps = {name: QSpacerItem(_SPARE_GAP, 0, QSizePolicy.Policy.Maximum) for name in pages}
+        for name, button in self.buttons.items():
+            self.strip.addWidget(button)
+            self.strip.addItem(self._gaps[name])
+        self.strip.addStretch(1)
         self._fold = icon_button("down", "Fold this panel", partial(self.open, ""))
         self.strip.addWidget(self._fold)
         self._column = column(self.strip, spacing=0)
@@ -33,6 +40,10 @@ class Tabs(QWidget):
         result = flat_button(name, lambda: self.open("" if self._foldable and self.current == name else name), "tab")
         result.setCheckable(True)
         return result
+
+    def put_beside_titles(self, widget: QWidget) -> None:
+        """It takes the rest of the strip."""
+        self.strip.insertWidget(len(self.buttons) + len(self._gaps), widget, 1000)
 
     def page(self, name: str) -> QWidget:
         if name not in self._pages:
@@ -45,6 +56,7 @@ class Tabs(QWidget):
         """A tab that is not offered has no title, and does not open."""
         if is_offered == (name in self._withdrawn):
             self._withdrawn ^= {name}
+            self._gaps[name].changeSize(_SPARE_GAP * is_offered, 0, QSizePolicy.Policy.Maximum)
             self.buttons[name].setVisible(is_offered)
             if self.current == name:
                 self.open("")

@@ -46,6 +46,7 @@ class CellText(NamedTuple):
 
 
 VERDICT_WORDS = {Verdict.FINISHABLE: "Finishable", Verdict.NO_WAY: "No way", Verdict.UNCHECKED: "Not checked"}
+_SIGNS = {Grade.BROKEN: "✕", Grade.UNCHECKED: "?", Grade.WARNING: "⚠\ufe0e", Grade.FINE: "✓"}
 _WHY_UNCHECKED = {
     "level-missing": "cannot be read",
     "level-incomplete": "incomplete",
@@ -65,6 +66,13 @@ def grade(standing: Standing) -> Grade:
         return Grade.BROKEN
     is_clear = standing.verdict is Verdict.FINISHABLE and not standing.faults  # having no way may have been accepted
     return Grade.FINE if is_clear else Grade.WARNING
+
+
+def sign(standing: Standing) -> str:
+    """What goes before the verdict, so that colour is not all that tells."""
+    if grade(standing) is Grade.BROKEN and standing.verdict is Verdict.FINISHABLE:
+        return "!"  # as with a trap. A cross would contradict the word.
+    return _SIGNS[grade(standing)]
 
 
 def severity(standing: Standing) -> tuple[float, ...]:

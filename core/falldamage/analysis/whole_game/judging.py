@@ -53,22 +53,25 @@ def judge_file(
         elif not job.only_pins:
             played += [(entry, as_played_by(entry.settings, each)) for each in players_of(preset, entry.settings)]
 
-    pins = {row: pin_settings(preset, preset.drops[row], rooms) for row in pins_in(preset, job.path)}
-    needed = [*(settings for _, settings in played), *filter(None, pins.values())]
-    file.keep_only([*(SurveyInputs.of(preset, settings) for settings in needed), *also_keep])
+    pinned = ((row, pin_settings(preset, preset.drops[row], rooms)) for row in pins_in(preset, job.path))
+    pins = [(row, settings, SurveyInputs.of(preset, settings)) for row, settings in pinned if settings]
+    plays = [(entry, settings, SurveyInputs.of(preset, settings)) for entry, settings in played]
+    file.keep_only([*(inputs for _, _, inputs in (*pins, *plays)), *also_keep])
 
-    def survey_of(settings: LevelSettings) -> Survey | FallDamageError:
+    def survey_of(inputs: SurveyInputs) -> Survey | FallDamageError:
         try:
-            return file.survey(SurveyInputs.of(preset, settings), progress) if isinstance(level, Level) else level
+            return file.survey(inputs, progress) if isinstance(level, Level) else level
         except Cancelled:
             raise
         except FallDamageError as error:
             return error
 
-    measured = {row: _measured(preset, row, each, survey_of(each)) for row, each in pins.items() if each}
+    measured = {row: _measured(preset, row, settings, survey_of(inputs)) for row, settings, inputs in pins}
     return FileResult(
         job=job,
-        standings=tuple(_standing(job, preset, entry, each, survey_of(each), progress) for entry, each in played),
+        standings=tuple(
+            _standing(job, preset, entry, settings, survey_of(inputs), progress) for entry, settings, inputs in plays
+        ),
         passed_over=tuple(dict.fromkeys(passed_over)),
         rooms=rooms,
         pins=tuple((row, drop) for row, drop in measured.items() if isinstance(drop, NamedDrop)),

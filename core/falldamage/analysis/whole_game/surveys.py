@@ -10,7 +10,7 @@ from falldamage.levels.readers.formats import read_level
 from falldamage.levels.results import Survey
 from falldamage.levels.survey import SurveyInputs
 
-_BYTES_FOR_A_SURVEY, _BYTES_FOR_A_NODE, _BYTES_FOR_A_MOVE = 500_000, 6000, 300
+_BYTES_FOR_A_SURVEY, _BYTES_FOR_A_NODE, _BYTES_FOR_A_MOVE = 500_000, 5500, 200
 """Measured on real levels. Most of a node's share is the terrain under it."""
 
 

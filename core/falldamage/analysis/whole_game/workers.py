@@ -15,8 +15,9 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from falldamage.analysis.pins import not_measured, pins_in
 from falldamage.analysis.whole_game.jobs import FileJob, FileResult, unsurveyed
@@ -31,50 +32,67 @@ if TYPE_CHECKING:
 
     from falldamage.analysis.whole_game.surveys import FileSurveys
 
-MOST_BYTES = 600 * 2**20
+MOST_BYTES = 700 * 2**20
 """For the surveys that all processes keep together. A level that finds no room is surveyed again for each job."""
 _MOST_PROCESSES = 6  # each takes 100 MB, and up to 400 MB while it surveys
 _POLL_SECONDS = 0.05
 _CRASHED = "The check of this level ended unexpectedly. It may need more memory than there is. Check its scale."
 
 
+class _Order(NamedTuple):
+    job: FileJob
+    forgotten: Collection[str]
+    """Files to let go of first."""
+    most_bytes: int | None
+    """For this process's surveys. With None it keeps nothing, not even what it has read."""
+
+
+class _Answer(NamedTuple):
+    result: FileResult
+    kept_bytes: int
+
+
 class _Keeper:
     """Judges files, and keeps their surveys while there is room. Each process has one."""
 
-    def __init__(self, most_bytes: int) -> None:
-        self._most_bytes = most_bytes
+    def __init__(self) -> None:
         self._files: dict[str, FileSurveys] = {}
+        self._sizes: dict[str, int] = {}
 
-    def judge(self, job: FileJob, forgotten: Collection[str], progress: Progress) -> FileResult:
+    def judge(self, order: _Order, progress: Progress) -> _Answer:
         from falldamage.analysis.whole_game.judging import judge_file  # SciPy loads only where levels are surveyed
         from falldamage.analysis.whole_game.surveys import FileSurveys
 
-        self._files = {path: file for path, file in self._files.items() if path not in forgotten}
+        job, forgotten, most_bytes = order
+        for path in forgotten:
+            self._files.pop(path, None)
+            self._sizes.pop(path, None)
+        if most_bytes is None:
+            return _Answer(judge_file(job, FileSurveys(job.path), progress), 0)
         file = self._files.setdefault(job.path, FileSurveys(job.path))
-        result = judge_file(job, file, progress)
-        if not self._most_bytes:
-            del self._files[job.path]
-        elif sum(each.size for each in self._files.values()) > self._most_bytes:
+        result, before = judge_file(job, file, progress), self._sizes.pop(job.path, 0)
+        if file.size > max(before, most_bytes - sum(self._sizes.values())):  # what had room keeps it
             file.keep_only(())
-            return replace(result, is_kept=False)
-        return result
+            result = replace(result, is_kept=False)
+        self._sizes[job.path] = file.size
+        return _Answer(result, sum(self._sizes.values()))
 
 
 class _Process:
-    def __init__(self, most_bytes: int) -> None:
+    def __init__(self) -> None:
         context = multiprocessing.get_context("spawn")  # a fork would copy the window and its threads' locks
         self.is_interrupted = context.RawValue("b", False)
-        self.pool = ProcessPoolExecutor(1, context, _begin, (most_bytes, self.is_interrupted))
+        self.pool = ProcessPoolExecutor(1, context, _begin, (self.is_interrupted,))
         self.forgotten: set[str] = set()
-        """Files to let go of before the next job."""
+        self.kept_bytes = 0
         self.has_answered = False
-        self.running: tuple[FileJob, Future[FileResult]] | None = None
+        self.running: tuple[FileJob, Future[_Answer]] | None = None
 
-    def start(self, job: FileJob) -> None:
+    def start(self, job: FileJob, most_bytes: int | None) -> None:
         self.is_interrupted.value = False
         forgotten, self.forgotten = self.forgotten, set()
         try:
-            self.running = job, self.pool.submit(_judge, job, forgotten)
+            self.running = job, self.pool.submit(_judge, _Order(job, forgotten, most_bytes))
         except BrokenProcessPool as error:
             self.running = job, Future()
             self.running[1].set_exception(error)
@@ -87,7 +105,7 @@ class LevelWorkers:
         """With no `processes`, the work is done in the caller's thread. They start only when they are needed."""
         self._most_processes = min(usable_cores(), _MOST_PROCESSES) if processes is None else processes
         self._most_bytes = most_bytes
-        self._here, self._forgotten_here = _Keeper(most_bytes), set[str]()
+        self._here, self._forgotten_here = _Keeper(), set[str]()
         self._processes: list[_Process] = []
         self._homes: dict[str, _Process] = {}
         self._turn = threading.Lock()
@@ -116,7 +134,8 @@ class LevelWorkers:
                 return
             for done, job in enumerate(jobs):
                 forgotten, self._forgotten_here = self._forgotten_here, set()
-                yield self._here.judge(job, forgotten, stage(progress, done / len(jobs), done / len(jobs)))
+                order, share = _Order(job, forgotten, self._most_bytes or None), done / len(jobs)
+                yield self._here.judge(order, stage(progress, share, share)).result
         finally:
             self._turn.release()
 
@@ -161,19 +180,20 @@ class LevelWorkers:
         """Each idle process gets the first job that is its own, or nobody's."""
         homeless = sum(path not in self._homes for path in waiting) - sum(not each.running for each in self._processes)
         for _ in range(min(homeless, self._most_processes - len(self._processes))):
-            self._processes.append(_Process(self._most_bytes // self._most_processes))
+            self._processes.append(_Process())
         for process in self._processes:
             its_own = (path for path in waiting if self._homes.get(path, process) is process)
             if not process.running and (path := next(its_own, None)):
                 self._homes[path], begun[path] = process, waiting.pop(path)
-                process.start(begun[path])
+                taken = sum(other.kept_bytes for other in self._processes if other is not process)
+                process.start(begun[path], self._most_bytes - taken if self._most_bytes else None)
 
-    def _take(self, process: _Process, job: FileJob, future: Future[FileResult]) -> FileResult | None:
+    def _take(self, process: _Process, job: FileJob, future: Future[_Answer]) -> FileResult | None:
         """None if the job must be done again."""
         process.running = None
         is_its_first, process.has_answered = not process.has_answered, True
         try:
-            return future.result()
+            result, process.kept_bytes = future.result()
         except Cancelled:
             return None
         except (BrokenProcessPool, MemoryError):
@@ -182,6 +202,7 @@ class LevelWorkers:
             self._homes = {path: home for path, home in self._homes.items() if home is not process}
             # An older process may have been ended for what else it held, so the level gets another try.
             return _crashed(job) if is_its_first else None
+        return result
 
 
 def usable_cores() -> int:
@@ -224,21 +245,20 @@ def _crashed(job: FileJob) -> FileResult:
 
 # What follows runs in the workers' own processes.
 
-_in_this_process: list[Callable[[FileJob, Collection[str]], FileResult]] = []
+_in_this_process: list[Callable[[_Order], _Answer]] = []
 
 
-def _begin(most_bytes: int, is_interrupted: c_bool) -> None:
+def _begin(is_interrupted: c_bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which then stops its workers
     if hasattr(os, "nice"):
         os.nice(10)  # the window's frames come first
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    keeper = _Keeper(most_bytes)
 
     def progress(_share: float) -> None:
         if is_interrupted.value:
             raise Cancelled
 
-    _in_this_process.append(lambda job, forgotten: keeper.judge(job, forgotten, progress))
+    _in_this_process.append(partial(_Keeper().judge, progress=progress))
 
 
 def _end_with_parent() -> None:
@@ -248,5 +268,5 @@ def _end_with_parent() -> None:
         os._exit(0)
 
 
-def _judge(job: FileJob, forgotten: Collection[str]) -> FileResult:
-    return _in_this_process[0](job, forgotten)
+def _judge(order: _Order) -> _Answer:
+    return _in_this_process[0](order)

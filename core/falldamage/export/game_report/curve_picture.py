@@ -28,7 +28,7 @@ class DemandMark(NamedTuple):
     level: ReportedLevel
     classes: str
     is_met: bool
-    """A forced fall is free, or a skipping fall kills; or the designer has accepted that it does not."""
+    """A forced fall is free, or a skipping fall kills."""
 
     @property
     def whose(self) -> str:
@@ -36,14 +36,18 @@ class DemandMark(NamedTuple):
 
 
 def demand_marks(report: GameReport) -> tuple[list[DemandMark], list[DemandMark]]:
-    """The forced falls and the skipping falls, lowest first. Each class is held to its own rule."""
+    """The forced falls and the skipping falls, lowest first. Each class is held to its own rule.
+
+    As in the window, a fall stands at the height that it counts as. One that is accepted demands nothing.
+    """
     preset, lanes = report.game.preset, (list[DemandMark](), list[DemandMark]())
     found = defaultdict[LevelKey, dict[tuple[bool, float, bool], list[str | None]]](dict)
     for variant, marks in by_class(marks_of(report.game), (None, *preset.variant_names)).items():
         judged = marks.judged(PresetJudge(as_played(preset, variant)))
-        for mark, shortfall in zip(marks.marks, judged.shortfall.tolist(), strict=True):
-            alike = found[mark.key._replace(path=report.name_of(mark.key.path), variant=None)]
-            alike.setdefault((mark.is_skip, round(mark.fall.height, 3), not shortfall), []).append(variant)
+        for mark, place, shortfall in zip(marks.marks, judged.places.tolist(), judged.shortfall.tolist(), strict=True):
+            if not mark.fall.is_accepted:
+                alike = found[mark.key._replace(path=report.name_of(mark.key.path), variant=None)]
+                alike.setdefault((mark.is_skip, round(place, 3), not shortfall), []).append(variant)
     for level in report.levels:
         for (is_skip, height, is_met), variants in found[level.key].items():
             classes = report.some_classes(variants, len(level.standings))
@@ -115,7 +119,7 @@ def curve_figure(report: GameReport, forced: list[DemandMark], skips: list[Deman
     ]
     keys = keys if len(keys) > 1 else []
     if forced or skips:
-        keys.append(element("span", "Demand met, or accepted", class_="key upright safe"))
+        keys.append(element("span", "Demand met", class_="key upright safe"))
         keys.append(element("span", "Demand not met", class_="key upright dead"))
     return element("figure", picture, element("figcaption", *keys))
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from falldamage.analysis.whole_game.comparing import cell_text, grade, severity
+from falldamage.analysis.whole_game.comparing import cell_text, grade, severity, sign
 from falldamage.analysis.whole_game.jobs import Standing
 from falldamage.errors import quote
 from falldamage.export.game_report.pictures import LevelPictures, NumberedPlace
@@ -51,7 +51,8 @@ def level_section(report: GameReport, level: ReportedLevel) -> Markup:
 
 
 def verdict_tag(report: GameReport, standing: Standing) -> Markup:
-    return element("span", cell_text(standing, report.game.preset.units).verdict, class_=f"tag {grade(standing)}")
+    verdict = cell_text(standing, report.game.preset.units).verdict
+    return element("span", verdict, class_=f"tag {grade(standing)}", data_sign=sign(standing))
 
 
 def _folded(title: str, content: list[Markup]) -> list[Markup]:

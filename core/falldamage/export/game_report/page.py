@@ -117,16 +117,20 @@ def _demands(report: GameReport, forced: list[DemandMark], skips: list[DemandMar
 
     def unmet(marks: list[DemandMark], fault: str) -> str:
         titles = list(dict.fromkeys(mark.level.title for mark in marks if not mark.is_met))
-        return f" One {fault} in {listed(titles, _MOST_NAMED)}." if titles else ""
+        return f" {fault} in {listed(titles, _MOST_NAMED)}." if titles else ""
 
     if forced:
         meaning = " are those that no way to the goal avoids, so they should be free."
         tallest = f" The tallest is {length(forced[-1].height)}, in {forced[-1].whose}."
-        yield element("p", element("b", "Forced falls"), meaning, tallest, unmet(forced[::-1], "is not free"))
+        yield element(
+            "p", element("b", "Forced falls"), meaning, tallest, unmet(forced[::-1], "The rule makes one hurt")
+        )
     if skips:
         meaning = " cut out a quarter of their level or more, so they should kill."
         lowest = f" The lowest is {length(skips[0].height)}, in {skips[0].whose}."
-        yield element("p", element("b", "Skipping falls"), meaning, lowest, unmet(skips, "is survived"))
+        yield element(
+            "p", element("b", "Skipping falls"), meaning, lowest, unmet(skips, "The rule lets one be survived")
+        )
     if forced and skips:
         room = skips[0].height - forced[-1].height
         yield element("p", f"That leaves {f'{length(room)} of' if room > 0 else 'no'} room between the two.")

@@ -6,7 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from falldamage import Preset
-from falldamage.analysis.whole_game.comparing import VERDICT_WORDS, Grade, Trend, cell_text, grade
+from falldamage.analysis.whole_game.comparing import VERDICT_WORDS, Grade, Trend, cell_text, grade, sign
 from falldamage.analysis.whole_game.jobs import Standing
 from falldamage.levels.ways.demanded import DemandedFall
 from falldamage.levels.ways.verdict import Verdict
@@ -27,13 +27,8 @@ FALL_HELP = {
     FallColumn.FORCED: "The tallest fall that no way to the goal avoids. It should be free.",
     FallColumn.SKIP: "The lowest fall that skips a quarter of the level. It should kill.",
 }
-_GRADES = {
-    Grade.BROKEN: ("✕", "dead"),
-    Grade.UNCHECKED: ("?", "text"),
-    Grade.WARNING: ("⚠\ufe0e", "hurt"),
-    Grade.FINE: ("✓", "safe"),
-}
-"""The sign and the colour. What was not checked has neither the colour of fine nor that of broken."""
+_COLORS = {Grade.BROKEN: "dead", Grade.UNCHECKED: "text", Grade.WARNING: "hurt", Grade.FINE: "safe"}
+"""What was not checked has neither the colour of fine nor that of broken."""
 TREND_MARKS = {Trend.WORSE: "▼ worse", Trend.BETTER: "▲ better", Trend.SAME: ""}
 
 
@@ -81,12 +76,8 @@ class TableWording:
         words = cell_text(standing, self.preset.units)
         if not is_current:
             return CellLook("? Out of date", findings=f"was: {words.line}")
-        sign, color = _GRADES[grade(standing)]
-        if color == "dead" and standing.verdict is Verdict.FINISHABLE:
-            sign = "!"  # as with a trap. A cross would contradict the word.
-        return CellLook(
-            f"{sign} {words.verdict}", color, words.cost, words.findings, row.trends.get(column, Trend.SAME)
-        )
+        verdict, color = f"{sign(standing)} {words.verdict}", _COLORS[grade(standing)]
+        return CellLook(verdict, color, words.cost, words.findings, row.trends.get(column, Trend.SAME))
 
     def help(self, row: LevelRow, column: ColumnKey) -> str:
         if isinstance(column, FallColumn):
