@@ -79,10 +79,10 @@ class _Keeper:
 
 
 class _Process:
-    def __init__(self) -> None:
+    def __init__(self, niceness: int) -> None:
         context = multiprocessing.get_context("spawn")  # a fork would copy the window and its threads' locks
         self.is_interrupted = context.RawValue("b", False)
-        self.pool = ProcessPoolExecutor(1, context, _begin, (self.is_interrupted,))
+        self.pool = ProcessPoolExecutor(1, context, _begin, (self.is_interrupted, niceness))
         self.forgotten: set[str] = set()
         self.kept_bytes = 0
         self.has_answered = False
@@ -100,6 +100,9 @@ class _Process:
 
 class LevelWorkers:
     """Any thread may use it. One `run` waits for another."""
+
+    niceness = 0
+    """How far the processes give way to other programs, from 0 to 19. Windows has no such thing."""
 
     def __init__(self, processes: int | None = None, most_bytes: int = MOST_BYTES) -> None:
         """With no `processes`, the work is done in the caller's thread. They start only when they are needed."""
@@ -180,7 +183,7 @@ class LevelWorkers:
         """Each idle process gets the first job that is its own, or nobody's."""
         homeless = sum(path not in self._homes for path in waiting) - sum(not each.running for each in self._processes)
         for _ in range(min(homeless, self._most_processes - len(self._processes))):
-            self._processes.append(_Process())
+            self._processes.append(_Process(self.niceness))
         for process in self._processes:
             its_own = (path for path in waiting if self._homes.get(path, process) is process)
             if not process.running and (path := next(its_own, None)):
@@ -248,10 +251,10 @@ def _crashed(job: FileJob) -> FileResult:
 _in_this_process: list[Callable[[_Order], _Answer]] = []
 
 
-def _begin(is_interrupted: c_bool) -> None:
+def _begin(is_interrupted: c_bool, niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which then stops its workers
-    if hasattr(os, "nice"):
-        os.nice(10)  # the window's frames come first
+    if niceness and hasattr(os, "nice"):
+        os.nice(niceness)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
     def progress(_share: float) -> None:

@@ -81,7 +81,7 @@ def assess(
     """`settings` choose the preset's variant and modifiers. A `judge` that is a classic game takes the rule's place.
 
     Points of the `dropped` kinds were given only to find the floor under them, however far down that is.
-    Unless it is `with_cures`, no finding names a move that would cure it, since each of those takes another sweep.
+    Unless it is `with_cures`, no finding names a move that would cure it, and no trap a jump: each takes another sweep.
     """
     progress, units, character = progress or quietly, preset.units, played(preset, settings)
     judge = judge or PresetJudge(character)
@@ -182,7 +182,8 @@ def _play(survey: Survey, judge: Judge, words: Wording, progress: Progress, with
     for trap in sorted(traps, key=lambda trap: -graph.nodes.area[trap.nodes].sum()):
         progress(0.8)
         safe_height = (to_goal if cheapest else to_outside).safe_height(trap.main_node)
-        cure = Cure(to_outside.jump_height(trap.main_node), safe_height, Use(int(moves[trap.main_node])))
+        jump_height = to_outside.jump_height(trap.main_node) if with_cures else None
+        cure = Cure(jump_height, safe_height, Use(int(moves[trap.main_node])))
         findings.append(words.trap(trap, cheapest is not None, cure))
     return _Play(cheapest, shortest, findings, health, network, shortcut)
 

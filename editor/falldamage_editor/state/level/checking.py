@@ -31,6 +31,7 @@ from falldamage_editor.state.workspace import Coverage, Workspace
 
 _REST_MILLISECONDS = 100  # before a round, so that the picture and the open level's answer come first
 _REPORT_MILLISECONDS = 100  # between two reports, at least
+_REPORT_IN_DRAG_MILLISECONDS = 1000  # so that a quick round redraws the table only once, as it ends
 _REPORTING_SHARE = 0.1  # of the interface thread's time, at most
 _LATE_MILLISECONDS, _LATE_IN_DRAG_MILLISECONDS = 1000, 5000
 """A result that catches up with an edit within this is not shown as out of date meanwhile, which would flicker."""
@@ -249,7 +250,8 @@ class LevelChecks(QObject):
 
     def _report_soon(self) -> None:
         if not self._reporting.isActive():
-            self._reporting.start(self._report_gap)
+            in_drag = self.workspace.document.in_gesture
+            self._reporting.start(max(self._report_gap, _REPORT_IN_DRAG_MILLISECONDS * in_drag))
 
     def _report(self) -> None:
         self._reporting.stop()

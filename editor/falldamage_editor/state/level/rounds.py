@@ -20,6 +20,8 @@ from falldamage_editor.state.level.survey_store import SurveyedFile
 class WindowWorkers(LevelWorkers):
     """Judges the files in `here` on the caller's thread, with the window's own surveys, and the rest in processes."""
 
+    niceness = 19  # the window's frames come first
+
     def __init__(self) -> None:
         super().__init__()
         self.here: Mapping[str, SurveyedFile] = {}
