@@ -108,9 +108,7 @@ def pattern_title(path: str) -> str:
 
 def _some(names: Sequence[str]) -> str:
     names = list(dict.fromkeys(names))
-    return listed(
-        names if len(names) <= _MOST_NAMED + 1 else [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED:,} more"]
-    )
+    return listed(names, _MOST_NAMED if len(names) > _MOST_NAMED + 1 else None)  # "1 more" would save nothing
 
 
 def _too_many(what: str) -> str:

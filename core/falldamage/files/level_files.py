@@ -31,6 +31,11 @@ class LevelFiles(NamedTuple):
     """Each file once, in the order of the entries."""
     by_pattern: dict[str, PatternMatches]
 
+    @property
+    def unmatched(self) -> dict[str, str]:
+        """The patterns that bring no file, each with a sentence that says why."""
+        return {path: each.refusal or "No file matches it." for path, each in self.by_pattern.items() if not each.files}
+
 
 def level_files(saved: Sequence[LevelSettings]) -> LevelFiles:
     """The entries' paths are absolute. A file that has its own entry keeps that entry's spelling."""

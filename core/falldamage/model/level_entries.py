@@ -14,6 +14,7 @@ from falldamage.model.fields import Point, spec_of
 from falldamage.model.levels import BY_PART, LevelSettings, names_by_part, setting_name
 from falldamage.model.patterns import covers, is_pattern
 from falldamage.model.playing import same_path
+from falldamage.model.preset import Preset
 
 _WHOSE = ("path", "room", "variant")
 REPLACED_LISTS = ("starts", "goals")
@@ -93,6 +94,11 @@ def entries_of_file(saved: Sequence[LevelSettings], path: str, rooms: Sequence[R
             found.append((_within(settings, its_room) if its_room else settings, layers))
     keys = keys_of([settings for settings, _ in found])
     return [LevelEntry(key, settings, tuple(layers)) for key, (settings, layers) in zip(keys, found, strict=True)]
+
+
+def with_entries(preset: Preset, entries: Iterable[LevelEntry]) -> Preset:
+    """With these as its levels, to ask who plays them. It is not validated: rooms may pass the limit on entries."""
+    return preset.model_copy(update={"levels": tuple(entry.settings for entry in entries)})
 
 
 def _as_layer(entry: LevelSettings) -> LevelSettings:

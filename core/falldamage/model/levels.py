@@ -83,7 +83,7 @@ class LevelSettings(Model):
         4096,
     )
     room: str | None = field(None, "Room", "In a file whose rooms are levels: the one that this entry is for.", 300)
-    passed_over: bool = switch(False, "Passed Over", "It is no level, although a pattern or its file takes it in.")
+    passed_over: bool = switch(False, "Passed Over", "Leave this file or room out of the checks.")
     units_per_metre: float | None = number(
         None, "Scale", "Map units or pixels in one metre.", Quantity.PLAIN, SMALLEST, empty="Guess"
     )

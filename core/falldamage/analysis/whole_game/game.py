@@ -52,7 +52,7 @@ class WholeGame:
 
     @cached_property
     def _pieces(self) -> dict[str, str]:
-        """The matches with no start that a level is built from, and so are checked in it. Each has its name."""
+        """Matches that have no start and are part of another level, where they are checked. By path: its title."""
 
         def has_no_start(result: FileResult) -> bool:
             return any(fault.id == "no-start" for standing in result.standings for fault in standing.faults)
@@ -93,10 +93,8 @@ class WholeGame:
 
     def level_problems(self, name_of: Callable[[str], str]) -> Iterator[Problem]:
         """`name_of` gives what a file or a pattern is called. A problem that classes share is listed once."""
-        for pattern, matches in self.files.by_pattern.items():
-            if not matches.files:
-                message = f"{name_of(pattern)}: {matches.refusal or 'No file matches it.'}"
-                yield Problem("level-missing", message, self._place_of(pattern, None), severe=True)
+        for pattern, why in self.files.unmatched.items():
+            yield Problem("level-missing", f"{name_of(pattern)}: {why}", self._place_of(pattern, None), severe=True)
         for key, standings in groupby(self.standings, lambda standing: standing.key):
             yield from self._problems_in(key, list(standings), level_title(key._replace(twin=0), name_of(key.path)))
 

@@ -23,7 +23,7 @@ from falldamage.levels.ways.finding import with_acceptance
 from falldamage.levels.ways.groundwork import unread_files
 from falldamage.levels.ways.verdict import Verdict
 from falldamage.model.drops import NamedDrop
-from falldamage.model.level_entries import LevelEntry, entries_of_file
+from falldamage.model.level_entries import LevelEntry, entries_of_file, with_entries
 from falldamage.model.levels import LevelSettings
 from falldamage.model.playing import as_played_by, players_of
 from falldamage.model.preset import Preset
@@ -41,7 +41,7 @@ def judge_file(
     level = file.read_once(progress)
     rooms = rooms_of(level) if isinstance(level, Level) else ()
     entries, passed_over = entries_of_file(job.preset.levels, job.path, rooms), []
-    preset = job.preset.model_copy(update={"levels": tuple(entry.settings for entry in entries)})
+    preset = with_entries(job.preset, entries)
 
     played: list[tuple[LevelEntry, LevelSettings]] = []
     for entry in entries:

@@ -24,7 +24,7 @@ from falldamage.analysis.whole_game.jobs import FileJob, FileResult, unsurveyed
 from falldamage.errors import FallDamageError
 from falldamage.levels.progress import Cancelled, Progress, quietly, stage
 from falldamage.levels.survey import SurveyInputs
-from falldamage.model.level_entries import entries_of_file
+from falldamage.model.level_entries import entries_of_file, with_entries
 from falldamage.model.playing import as_played_by, players_of
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ class _Keeper:
             return _Answer(judge_file(job, FileSurveys(job.path), progress), 0)
         file = self._files.setdefault(job.path, FileSurveys(job.path))
         result, before = judge_file(job, file, progress), self._sizes.pop(job.path, 0)
-        if file.size > max(before, most_bytes - sum(self._sizes.values())):  # what had room keeps it
+        if file.size > max(before, most_bytes - sum(self._sizes.values())):  # surveys that fitted before stay
             file.keep_only(())
             result = replace(result, is_kept=False)
         self._sizes[job.path] = file.size
@@ -236,7 +236,7 @@ def _is_of_use(in_hand: FileJob, wanted: FileJob | None) -> bool:
 
 def _crashed(job: FileJob) -> FileResult:
     entries, error = entries_of_file(job.preset.levels, job.path), FallDamageError(_CRASHED)
-    preset = job.preset.model_copy(update={"levels": tuple(entry.settings for entry in entries)})
+    preset = with_entries(job.preset, entries)
     standings = (
         unsurveyed(entry.key, as_played_by(entry.settings, variant), "level-missing", error)
         for entry in entries

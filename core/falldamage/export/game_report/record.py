@@ -14,7 +14,7 @@ from falldamage.analysis.whole_game.jobs import Standing
 from falldamage.errors import InputError
 from falldamage.export.markup import Markup, element
 from falldamage.export.replacing import MOST_REPORT_BYTES
-from falldamage.export.ways import finding_record
+from falldamage.export.ways import fall_height, finding_record
 from falldamage.files.json_text import Members
 from falldamage.files.presets import parse_object
 from falldamage.files.text import as_text, read_bytes
@@ -61,7 +61,6 @@ class StandingRecord(_Record):
         else:
             for finding in standing.findings:
                 found[bool(finding.accepted)].append(finding_record(standing.frame, finding))
-        forced, skip = standing.demands.forced, standing.demands.skip
         return cls(
             path=path,
             room=standing.key.room,
@@ -69,8 +68,8 @@ class StandingRecord(_Record):
             verdict=standing.verdict,
             damage=None if standing.damage is None else round(standing.damage, 9),
             length=None if standing.length is None else round(standing.length, 5),
-            forced_fall=round(forced.height, 5) if forced else None,
-            skip_fall=round(skip.height, 5) if skip else None,
+            forced_fall=fall_height(standing.demands.forced),
+            skip_fall=fall_height(standing.demands.skip),
             findings=tuple(map(FindingRecord.model_validate, found[False])),
             accepted=tuple(map(FindingRecord.model_validate, found[True])),
         )
@@ -114,7 +113,7 @@ class GameRecord(_Record):
                 PassedOverRecord(path=name_of(each.path), room=each.room, reason=each.reason)
                 for each in game.passed_over
             ),
-            unmatched=tuple(name_of(path) for path, matches in game.files.by_pattern.items() if not matches.files),
+            unmatched=tuple(map(name_of, game.files.unmatched)),
         )
 
     def renamed(self, rename: Callable[[str], str]) -> Self:

@@ -178,9 +178,8 @@ class GameReport:
 
     def not_found(self) -> Iterator[str]:
         """A sentence for each pattern without files, and for each pin that could not be measured."""
-        for pattern, matches in self.game.files.by_pattern.items():
-            if not matches.files:
-                yield f"{self.shown_path(self.name_of(pattern))}: {matches.refusal or 'No file matches it.'}"
+        for pattern, why in self.game.files.unmatched.items():
+            yield f"{self.shown_path(self.name_of(pattern))}: {why}"
         for problem in self.game.pin_problems():
             message = problem.message
             for path, title in self.game.file_titles.items():

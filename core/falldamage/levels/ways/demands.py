@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from falldamage.levels.arrays import Ints
+from falldamage.levels.arrays import Ints, Mask
 from falldamage.levels.level import Floats
 from falldamage.levels.results import LandsOn, Survey
 from falldamage.levels.ways.demanded import NO_DEMANDS, DemandedFall, LevelDemands
@@ -43,9 +43,12 @@ class _Path(NamedTuple):
 
 
 class DemandSearch:
-    def __init__(self, survey: Survey, network: Network) -> None:
-        self._survey, self._roads, self._drowning = survey, network.roads, network.drowning
-        self._falls = survey.memo.get("falls", (self._drowning,), lambda: _falls_of(network.roads, network.drowning))
+    def __init__(self, survey: Survey, network: Network, barred: Mask | None = None) -> None:
+        """No way takes one of the graph's moves that is `barred`."""
+        self._survey, self._roads, self._closed = survey, network.roads, network.drowning
+        if barred is not None:
+            self._closed = np.union1d(self._closed, np.flatnonzero(self._roads.of_moves(barred.astype(np.float64))))
+        self._falls = survey.memo.get("falls", (self._closed,), lambda: _falls_of(self._roads, self._closed))
 
     def demands(self, safe_height: float, accepted: Sequence[Accepted], shortcut: Ints | None) -> LevelDemands:
         """`shortcut` is the way of the finding of that name, if there is one."""
@@ -91,7 +94,7 @@ class DemandSearch:
             allowed = self._falls.heights <= self._falls.limits[limit]
             return self._path(self._roads.lightest(np.where(allowed, self._roads.length, np.inf))[0])
 
-        return self._survey.memo.get("shortest", (self._drowning, limit), search, _MOST_WAYS_KEPT)
+        return self._survey.memo.get("shortest", (self._closed, limit), search, _MOST_WAYS_KEPT)
 
     def _path(self, rows: Ints) -> _Path:
         return _Path(rows, int(self._falls.limits.searchsorted(self._falls.heights[rows].max())))
@@ -117,12 +120,13 @@ class DemandSearch:
         )
 
 
-def _falls_of(roads: Roads, drowning: Ints) -> _Falls:
+def _falls_of(roads: Roads, closed: Ints) -> _Falls:
+    """`closed` are the rows of the edges that no way may take."""
     graph, moves = roads.graph, roads.graph.moves
     is_no_way = (moves.surface == LandsOn.KILL) | np.isnan(moves.fall_height)
     counted = np.where(moves.surface == LandsOn.GROUND, np.maximum(moves.fall_height, 0).round(6), 0)
     heights = roads.of_moves(np.where(is_no_way, np.inf, counted))
-    heights[drowning] = np.inf
+    heights[closed] = np.inf
     zone = zone_of_each(roads.count, roads.source, roads.target, heights == 0)
     zones = Zones(zone, roads.source, roads.target)
     tallest = zones.dearest(heights[zones.crossings], graph.starts)

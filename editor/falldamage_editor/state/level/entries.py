@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from falldamage import Preset
-from falldamage.model.level_entries import LevelEntry, LevelKey, file_titles, level_title
+from falldamage.model.level_entries import LevelEntry, LevelKey, file_titles, level_title, with_entries
 from falldamage.model.playing import players_of
 
 
 def players_among(preset: Preset, entries: Sequence[LevelEntry], entry: LevelEntry) -> list[str | None]:
     """The classes that play one of a file's `entries`."""
-    return players_of(preset.model_copy(update={"levels": tuple(each.settings for each in entries)}), entry.settings)
+    return players_of(with_entries(preset, entries), entry.settings)
 
 
 def entry_to_show(

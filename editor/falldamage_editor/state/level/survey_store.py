@@ -10,7 +10,7 @@ from falldamage.analysis.whole_game.surveys import FileSurveys
 from falldamage.levels.level import Level
 from falldamage.levels.progress import Progress, stage
 from falldamage.levels.survey import SurveyInputs
-from falldamage.model.level_entries import Room, entries_of_file
+from falldamage.model.level_entries import Room, entries_of_file, with_entries
 from falldamage.model.playing import as_played_by, players_of
 from falldamage_editor.state.level.surveyed import Surveyed
 
@@ -85,8 +85,7 @@ class SurveyStore(QObject):
 
 def inputs_for_checks(preset: Preset, path: str, rooms: Sequence[Room] = ()) -> list[SurveyInputs]:
     """Of every survey of one file that the preset's classes and pins need. `rooms` are the file's."""
-    entries = tuple(entry.settings for entry in entries_of_file(preset.levels, path, rooms))
-    its_own = preset.model_copy(update={"levels": entries})
-    played = [as_played_by(entry, variant) for entry in entries for variant in players_of(its_own, entry)]
+    its_own = with_entries(preset, entries_of_file(preset.levels, path, rooms))
+    played = [as_played_by(entry, variant) for entry in its_own.levels for variant in players_of(its_own, entry)]
     pinned = (pin_settings(its_own, preset.drops[row], rooms) for row in pins_in(preset, path))
     return [SurveyInputs.of(preset, entry) for entry in (*played, *pinned) if entry]

@@ -122,12 +122,7 @@ class AllLevelsPanel(View):
             lines = min(len(passed_over), _PASSED_OVER_IN_SIGHT)
             self.passed_over.setFixedHeight(lines * self.passed_over.verticalHeader().defaultSectionSize() + 2)
             self.passed_over.setVisible(bool(passed_over) and self.fold.isChecked())
-        patterns = game.files.by_pattern if game else {}
-        notes = [
-            f"{pattern_title(path)}: {each.refusal or 'No file matches it.'}"
-            for path, each in patterns.items()
-            if not each.files
-        ]
+        notes = [f"{pattern_title(path)}: {why}" for path, why in game.files.unmatched.items()] if game else []
         if self._cache.is_new("patterns", notes):
             more = [f"Problems lists {len(notes) - _MOST_PATTERNS_NAMED} more."] * (len(notes) > _MOST_PATTERNS_NAMED)
             self.patterns.say("\n".join([*notes[:_MOST_PATTERNS_NAMED], *more]))

@@ -39,7 +39,7 @@ class LevelView(View):
     """The window places `toolbar` and `sidebar`, which lie outside the tab."""
 
     panel_needed = Signal(str)
-    """Names the panel in which an error or a guess can be corrected, or that lists the levels just added."""
+    """Names the panel in which an error or a guess can be corrected."""
 
     def __init__(self, state: LevelState) -> None:
         super().__init__(state.workspace, "Level")

@@ -53,7 +53,7 @@ class Conflict:
     def names(self, name_of: Callable[[str], str]) -> list[str]:
         """Of the levels and drops. `name_of` gives what a file or a pattern is called."""
         solution, names = self._solution, Naming(self._solution, self._units, name_of)
-        unmatched = (name_of(each) for each, matches in solution.after.files.by_pattern.items() if not matches.files)
+        unmatched = map(name_of, solution.after.files.unmatched)
         drops = (title_of(self._start.drops[row], row) for row in self.drop_rows)
         return list(
             dict.fromkeys([*map(names.level_of, self._clash), *names.levels(solution.failing), *unmatched, *drops])

@@ -1,7 +1,6 @@
 """The falls of one level that the solver goes by. They take the survey, so a worker finds them."""
 
 from collections.abc import Iterator
-from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
@@ -166,9 +165,5 @@ class _FallSearch:
         return accepted
 
     def _skip_without(self, barred: Mask) -> DemandedFall | None:
-        network = copy(self._network)  # the search for demands takes no edge that it has for drowning
-        no_way = network.roads.of_moves(barred.astype(np.float64))
-        no_way[network.drowning] = 1
-        network.drowning = np.flatnonzero(no_way)
-        safe_height = self._judge.preset.fall_damage.safe_height
-        return DemandSearch(self._survey, network).demands(safe_height, self._settings.accepted, None).skip
+        search = DemandSearch(self._survey, self._network, barred)
+        return search.demands(self._judge.preset.fall_damage.safe_height, self._settings.accepted, None).skip

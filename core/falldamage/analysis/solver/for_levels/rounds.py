@@ -114,7 +114,7 @@ def _stopped(state: GameSolution) -> GameSolution | None:
     """What no rule can mend."""
     game = state.after
     unread = tuple(each for each in game.standings if any(fault.id in UNREAD for fault in each.faults))
-    if unread or any(game.pin_problems()) or not all(matches.files for matches in game.files.by_pattern.values()):
+    if unread or any(game.pin_problems()) or game.files.unmatched:
         return replace(state, obstacle=Obstacle.UNREAD, failing=unread)
     blocked = tuple(without_way(game.standings))
     return replace(state, obstacle=Obstacle.NO_WAY, failing=blocked) if blocked else None
