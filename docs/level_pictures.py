@@ -3,9 +3,11 @@
 It needs a display with OpenGL.
 """
 
+import time
+
 from pictures import in_a_new_window, take
 from PySide6.QtCore import QRectF
-from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from falldamage_editor.app.window import Window
 from falldamage_editor.state.level.targets import FindingTarget, WayTarget
@@ -14,7 +16,8 @@ from falldamage_editor.views.level.view import LevelView
 
 def wait_for(view: LevelView) -> None:
     while view.state.busy or view.viewport.moving:
-        QTest.qWait(20)
+        QApplication.processEvents()
+        time.sleep(0.02)  # QTest.qWait would keep Python's lock from the workers
 
 
 def sample(window: Window, name: str) -> LevelView:
