@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from falldamage.levels.markers import Goal, Launch, Position, SceneCharacter, Teleport, Travel
+from falldamage.levels.markers import Gate, Goal, Key, Launch, OpenDoor, Position, SceneCharacter, Teleport, Travel
 from falldamage.model.levels import LevelSettings, Role, Up
 from falldamage.model.units import short
 
@@ -130,6 +130,10 @@ class Level:
     travels: tuple[Travel, ...] = ()
     teleports: tuple[Teleport, ...] = ()
     launches: tuple[Launch, ...] = ()
+    gates: tuple[Gate, ...] = ()
+    keys: tuple[Key, ...] = ()
+    """Every key, button and trigger that the file names, whether or not it is known what it opens."""
+    open_doors: tuple[OpenDoor, ...] = ()
     facings: tuple[Facing, ...] = ()
     senders: tuple[str, ...] = ()
     """The names of the teleporters for which only a script knows where the player is sent."""

@@ -1,6 +1,6 @@
 """What a level file says besides its geometry. Points and lengths are in the file's own coordinates and units."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,6 +44,59 @@ class Launch(NamedTuple):
     velocity: Position | None = None
     """In the file's units a second, as in Quake."""
     name: str = ""
+
+
+class Key(NamedTuple):
+    """A key, a button or a trigger. The player must touch the box; a mere marker has both corners at one point."""
+
+    box: Box
+    name: str
+
+
+class Lock(NamedTuple):
+    """It opens once the player has been at `needs` of its `openers`. An inner lock counts as one when it opens."""
+
+    openers: "tuple[Key | Lock, ...]"
+    needs: int
+
+    @classmethod
+    def all_of(cls, openers: "Iterable[Key | Lock]") -> "Lock":
+        each_once = tuple(dict.fromkeys(openers))
+        return cls(each_once, len(each_once))
+
+    @classmethod
+    def any_of(cls, openers: "Iterable[Key | Lock]") -> "Lock":
+        return cls(tuple(dict.fromkeys(openers)), 1)
+
+    def keys(self) -> Iterator[Key]:
+        for opener in self.openers:
+            yield from opener.keys() if isinstance(opener, Lock) else [opener]
+
+
+class Gate(NamedTuple):
+    """A part that is solid until its lock opens, and gone from then on.
+
+    A part with the role `moving` waits at the first corner of its path instead, and then goes there and back.
+    """
+
+    part: str
+    """The key of its part. All of that part is the gate."""
+    lock: Lock
+    reason: str
+    """Why it is a gate, as a clause such as: it is the target of a button."""
+    is_guessed: bool = False
+    """Only names say what opens it."""
+    is_own: bool = False
+    """The designer made it, or changed it."""
+
+
+class OpenDoor(NamedTuple):
+    """A door, a lift or a bridge that waits for something which is not known, and so counts as open or as moving."""
+
+    part: str
+    box: Box
+    reason: str
+    """As a clause such as: only a shot opens it."""
 
 
 class AttachedScript(NamedTuple):

@@ -14,6 +14,7 @@ from falldamage.errors import InputError
 from falldamage.levels.arrays import Ints
 from falldamage.levels.graph import NO_PART, Graph, LowJump
 from falldamage.levels.level import Floats, Frame, Level
+from falldamage.levels.locks import NO_LOCKS, Locks
 from falldamage.levels.memo import Memo
 from falldamage.levels.placing import Spring
 from falldamage.model.drops import Surface
@@ -158,6 +159,8 @@ class Survey:
     """The same of what is solid and stands still."""
     springs: tuple[Spring, ...] = ()
     """Their points are (east, north, up), in a side view too."""
+    locks: Locks = NO_LOCKS
+    """The gates that are shut as play begins, their keys, and the places that must be visited."""
     notes: tuple[str, ...] = ()
     """Sentences on what was guessed or left out. The verdict stands in spite of them."""
     doubts: tuple[str, ...] = ()

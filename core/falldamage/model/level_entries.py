@@ -163,6 +163,12 @@ def _within(settings: LevelSettings, room: Room) -> LevelSettings:
         goals=tuple(filter(room.holds, settings.goals)),
         links=tuple(link for link in settings.links if room.holds(link.from_) or room.holds(link.to)),
         regions=regions,
+        gates=tuple(
+            changed(gate, keys=tuple(filter(room.holds, gate.keys)))
+            for gate in settings.gates
+            if not gate.keys or any(map(room.holds, gate.keys))
+        ),
+        must_visit=tuple(filter(room.holds, settings.must_visit)),
         **{
             name: {part: each for part, each in getattr(settings, name).items() if part not in elsewhere}
             for name in BY_PART

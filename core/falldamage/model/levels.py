@@ -59,6 +59,15 @@ class Region(Model):
         return name
 
 
+class SavedGate(Model):
+    """A part that is solid until the player has been at all of its keys. It replaces what the file says of that part."""
+
+    part: str = field(REQUIRED, "Part", "The name of the part or the region, as Roles lists it.", 4096)
+    keys: tuple[Point, ...] = field(
+        (), "Keys", "Where the player must have been, in the level file's coordinates. With none it is open.", 1000
+    )
+
+
 class Accepted(Model):
     """A finding that the designer has looked at and wants as it is."""
 
@@ -107,6 +116,10 @@ class LevelSettings(Model):
     )
     bounces: dict[str, Height] = field({}, "Bounces", "The Bounce Height of one part, in metres, by the part's name.")
     regions: tuple[Region, ...] = field((), "Regions", "Boxes for what only a script makes.", 1000)
+    gates: tuple[SavedGate, ...] = field((), "Gates", "Parts that are solid until their keys are fetched.", 1000)
+    must_visit: tuple[Point, ...] = field(
+        (), "Must Visit", "Places that a way is meant to pass, in the level file's coordinates.", 1000
+    )
     accepted: tuple[Accepted, ...] = field((), "Accepted", "Findings that are as intended.", 10_000)
     for_all: tuple[str, ...] = field(
         (), "For All", "Settings that were set for every level, such as roles/Lava. A level may lack the part.", 100_000

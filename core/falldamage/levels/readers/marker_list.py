@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from falldamage.errors import quote
 from falldamage.levels.guessing.facts import Facts
 from falldamage.levels.guessing.marks import Candidate, Mark, MarkGuess, Rank, guess_mark, kept
-from falldamage.levels.markers import Box, Goal, Launch, Position, Teleport, Travel
+from falldamage.levels.markers import Box, Gate, Goal, Key, Launch, OpenDoor, Position, Teleport, Travel
 from falldamage.levels.mesh_level import FARTHEST
 
 MOST_MARKERS = 1000
@@ -45,6 +45,9 @@ class MarkerList:
         self.travels: list[Travel] = []
         self.teleports: list[Teleport] = []
         self.launches: list[Launch] = []
+        self.gates: list[Gate] = []
+        self.keys: list[Key] = []
+        self.open_doors: list[OpenDoor] = []
         self.parts: set[str | None] = set()
         """The keys of the parts that a teleporter, a pad or a path comes from."""
 
@@ -96,13 +99,16 @@ class MarkerList:
             "travels": self.travels,
             "teleports": self.teleports,
             "launches": self.launches,
+            "gates": self.gates,
+            "keys": self.keys,
+            "open_doors": self.open_doors,
         }
         usable = {
             key: tuple(marker for marker in dict.fromkeys(markers) if _is_usable(marker, axes))
             for key, markers in found.items()
         }
         too_many = [
-            f"Only the first {MOST_MARKERS:,} {_PLURALS.get(key, key)} are read."
+            f"Only the first {MOST_MARKERS:,} {_PLURALS.get(key, key.replace('_', ' '))} are read."
             for key, markers in usable.items()
             if len(markers) > MOST_MARKERS
         ]

@@ -21,6 +21,7 @@ TITLES = {
     "trap": "Trap",
     "goal-unreached": "Goal not reached",
     "forced-damage": "Forced damage",
+    "skipped": "Place skipped",
     "shortcut": "Shortcut",
     "deadly": "Deadly edge",
     "bottomless": "Bottomless edge",
@@ -53,6 +54,11 @@ class Finding:
     safe_height: float | None = None
     moves: Use = Use.NOTHING
     """Any one of these would cure it."""
+    gates: tuple[int, ...] = ()
+    keys: tuple[int, ...] = ()
+    """Indices into the survey's `locks`: the gates that stay shut, and the keys or the place that the player lacks."""
+    line: Floats | None = None
+    """Of a skipped place: the fall or the jump that passes it by."""
     about: str = ""
     """What tells it from others of its kind, where it has no place of its own."""
     accepted: Accepted | None = None

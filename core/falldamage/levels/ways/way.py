@@ -66,11 +66,28 @@ class WayMove(NamedTuple):
         return point
 
 
+class Visit(NamedTuple):
+    """A key that a way fetches, or a place that it must pass."""
+
+    name: str
+    at: Floats
+    key: int
+    """An index into the survey's `locks.keys`."""
+    move: int
+    """The index of the way's move that ends there, or that flies through it."""
+    opens: tuple[int, ...]
+    """The gates that open with it, as indices into the survey's `locks.gates`."""
+
+
 @dataclass(frozen=True, eq=False)
 class Way:
     moves: tuple[WayMove, ...]
     parts: tuple[int, ...] = ()
     """The level's parts that it climbs, rides, bounces on or lands on, in order."""
+    visits: tuple[Visit, ...] = ()
+    """In order."""
+    gates: tuple[int, ...] = ()
+    """Those of the survey's `locks.gates` that it passes, in order."""
 
     @cached_property
     def uses(self) -> Use:
