@@ -60,7 +60,7 @@ class Region(Model):
 
 
 class SavedGate(Model):
-    """A part that is solid until the player has been at all of its keys. It replaces what the file says of that part."""
+    """A part that is solid until the player has been at all of its keys. It replaces the guess about that part."""
 
     part: str = field(REQUIRED, "Part", "The name of the part or the region, as Roles lists it.", 4096)
     keys: tuple[Point, ...] = field(

@@ -29,7 +29,7 @@ from falldamage.model.playing import as_played_by, players_of
 from falldamage.model.preset import Preset
 
 _ERRORS = ("level-incomplete", "point-lost", "bad-spawn", "no-way")
-_WARNINGS = ("trap", "goal-unreached", "forced-damage", "shortcut")
+_WARNINGS = ("trap", "goal-unreached", "forced-damage", "skipped", "shortcut")
 """The findings that a check reports. A deadly edge is as often meant as not, so it is in neither."""
 _BY_CHOICE = "The preset passes it over."
 
