@@ -167,6 +167,11 @@ WAYS_OUT = Words("door portal")
 NOT_GOALS = Words("teleport teleporter portal pipe ladder water")
 """These have an exit of their own."""
 
+# Gates.
+
+KEYS = Words("| key")
+LOCKED = Words("| locked lock")
+
 # Characters in an engine's scene.
 
 CHARACTERS = Words("enemy monster npc boss")

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from falldamage.levels import trapezoids
 from falldamage.levels.guessing import keys
 from falldamage.levels.guessing.facts import Facts, Nature
+from falldamage.levels.guessing.locks import Thing, find_gates
 from falldamage.levels.guessing.marks import guess_mark, is_teleporter
 from falldamage.levels.guessing.roles import Guess, guess_role, settled
 from falldamage.levels.level import Floats, Part
@@ -24,6 +25,7 @@ class SideLevelBuilder(LevelBuilder):
         super().__init__(path)
         self.rooms: list[tuple[float, float, float, float]] = []
         self.room_names: list[str] = []
+        self._things: list[Thing] = []
         self._guesses: dict[str, Guess] = {}
         """By the key of a part. Each is settled once all are known."""
 
@@ -43,6 +45,7 @@ class SideLevelBuilder(LevelBuilder):
     def mark(self, facts: Facts, points: Floats, part: Part | None, target: Floats | None) -> None:
         """Add what an object marks, if anything. `target` is the object of this level that it points at."""
         key = part.key if part else None
+        self._things.append(Thing(facts, box_around(points), key))
         if part and part.role is not Role.IGNORE:
             return
         if target is not None and is_teleporter(facts):
@@ -55,6 +58,7 @@ class SideLevelBuilder(LevelBuilder):
         parts = self.in_2d.parts
         for key, guess in zip(self._guesses, settled(list(self._guesses.values())), strict=True):
             parts[key] = parts[key]._replace(role=guess.role, assumed=guess.assumed, reason=guess.reason)
+        self.markers.gates, self.markers.keys = find_gates(self._things)
         rooms = np.array(self.rooms, dtype=np.float64).reshape(-1, 4)
         return replace(self.side_level(tile_size, tile_size), rooms=rooms, room_names=tuple(self.room_names))
 
