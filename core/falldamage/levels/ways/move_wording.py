@@ -28,6 +28,8 @@ class Feat(NamedTuple):
     """NOTHING for a tight jump."""
     points: Floats
     """Where the feet are each time."""
+    move: int = 0
+    """The index of the way's move in which it begins."""
 
     @property
     def is_tight(self) -> bool:
@@ -45,18 +47,18 @@ class Feat(NamedTuple):
 
 def feats_of(way: Way) -> list[Feat]:
     """In the order in which they begin."""
-    found: list[tuple[Use, list[Floats]]] = []
+    found: list[tuple[Use, list[Floats], int]] = []
     latest: dict[Use, tuple[list[Floats], float]] = {}  # with how far along the way its move ended
     covered = 0.0
-    for move in way.moves:
+    for index, move in enumerate(way.moves):
         for use, point in _made_in(move):
             points, ended = latest.get(use, ([], -np.inf))
             if covered - ended > _PAUSE:
-                found.append((use, points := []))
+                found.append((use, points := [], index))
             points.append(point)
             latest[use] = points, covered + move.length
         covered += move.length
-    return [Feat(use, np.array(points)) for use, points in found]
+    return [Feat(use, np.array(points), index) for use, points, index in found]
 
 
 def _made_in(move: WayMove) -> Iterator[tuple[Use, Floats]]:
