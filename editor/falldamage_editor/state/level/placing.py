@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from falldamage.levels.level import Floats
 from falldamage.model.building import build, changed
 from falldamage.model.levels import Link
+from falldamage_editor.state.level.gates import LevelGates
 from falldamage_editor.state.level.open_level import OpenLevel
 from falldamage_editor.state.level.regions import Regions
 from falldamage_editor.state.level.targets import MarkerKind, MarkerTarget
@@ -21,7 +22,7 @@ class Placing(QObject):
 
     def __init__(self, open_level: OpenLevel) -> None:
         super().__init__(open_level)
-        self.open_level, self.regions = open_level, Regions(open_level)
+        self.open_level, self.regions, self.gates = open_level, Regions(open_level), LevelGates(open_level)
         self.kind: MarkerKind | None = None
         """What the next click in the level places."""
         self.first: Floats | None = None
@@ -59,7 +60,7 @@ class Placing(QObject):
                         found[MarkerTarget(MarkerKind.LINK, index, end)] = point
             for index in range(len(settings.regions)):
                 found[MarkerTarget(MarkerKind.REGION, index)] = self.regions.handle(index)
-        return found
+        return found | self.gates.markers()
 
     def is_own(self, kind: MarkerKind) -> bool:
         """Whether the designer has placed these, rather than the level file."""

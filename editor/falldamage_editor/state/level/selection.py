@@ -29,6 +29,7 @@ from falldamage_editor.state.level.pricing import LedgePricing
 from falldamage_editor.state.level.targets import (
     FallTarget,
     FindingTarget,
+    GateTarget,
     LedgeTarget,
     MarkerTarget,
     PartTarget,
@@ -200,6 +201,11 @@ class Selection(QObject):
         return next((at for at, part in enumerate(self._survey.level.parts) if part.key == self.target.key), None)
 
     @property
+    def gate(self) -> str | None:
+        """The key of the selected gate's part."""
+        return self.target.part if isinstance(self.target, GateTarget) else None
+
+    @property
     def point(self) -> Floats | None:
         """Where the selected thing is. A way, or a file that is missing, is nowhere in particular."""
         match self.target:
@@ -211,6 +217,8 @@ class Selection(QObject):
                 return np.array(at)
             case MarkerTarget() as marker:
                 return self.placing.markers().get(marker)
+            case GateTarget(part):
+                return None if (box := self.placing.gates.box(part)) is None else box.mean(axis=0)
         return None if (finding := self.finding) is None or finding.about else np.asarray(finding.at)
 
     @property
@@ -285,6 +293,8 @@ class Selection(QObject):
                 return self.played_place is not None or self.surprise is not None
             case MarkerTarget():
                 return target in self.placing.markers()
+            case GateTarget(part):
+                return self.placing.gates.has(part)
         return self.finding is not None or self.way is not None or self.part is not None
 
 

@@ -12,6 +12,11 @@ class MarkerKind(StrEnum):
     GOAL = "goal"
     LINK = "link"
     REGION = "region"
+    GATE = "gate"
+    """Only ever being placed. One that is there is a `GateTarget`."""
+    KEY = "key"
+    PLACE = "place"
+    """One that must be visited."""
 
 
 @dataclass(frozen=True)
@@ -55,9 +60,18 @@ class PartTarget:
 
 
 @dataclass(frozen=True)
+class GateTarget:
+    """A gate, shut or opened, or a door that counts as open."""
+
+    part: str
+    """The key of its part."""
+
+
+@dataclass(frozen=True)
 class MarkerTarget:
     kind: MarkerKind
     index: int
+    """For a key or a place to visit, see `LevelGates.marker_at`."""
     end: int = 0
     """1 for the end of a link at which the player arrives."""
 
@@ -79,4 +93,4 @@ class SurpriseTarget:
 
 
 PlayTarget = PlayedPlaceTarget | SurpriseTarget
-Target = LedgeTarget | FindingTarget | FallTarget | WayTarget | PartTarget | MarkerTarget | PlayTarget
+Target = LedgeTarget | FindingTarget | FallTarget | WayTarget | PartTarget | GateTarget | MarkerTarget | PlayTarget

@@ -156,7 +156,7 @@ class LevelView(View):
         menu.addAction("Report…", self.exports.write_report)
         menu.addAction("Export Picture as PNG…", self.exports.export_picture)
         menu.addAction("Export Ledges as CSV…", self.exports.export_ledges)
-        for marker in MarkerKind:
+        for marker in stage.tools:
             self._add_key(marker[0], partial(stage.toggle_placing, marker))
         self._add_key("P", state.pins.pin_selected)
         self._add_key("V", lambda: stage.set_3d(not stage.in_3d))
@@ -195,7 +195,7 @@ class LevelView(View):
             menu.addAction(f"Remove {target.kind.title()}", partial(commands.remove_marker, state))
         if target and state.selection.can_pin:
             menu.addAction("Pin as Named Drop\tP", state.pins.pin_selected)
-        for kind in MarkerKind:
+        for kind in self.stage.tools:
             menu.addAction(f"Add {kind.title()} Here", partial(self._add_marker, kind, pixel))
         menu.addSeparator()
         menu.addActions(self._need_ledges)

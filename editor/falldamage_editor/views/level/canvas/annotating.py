@@ -95,8 +95,8 @@ def annotate(
 
 
 def _add_markers(drawn: Annotations, state: LevelState, target: Target | None) -> None:
-    markers = {each: point for each, point in state.placing.markers().items() if each.kind is not MarkerKind.REGION}
     shades = {MarkerKind.START: colors().accent, MarkerKind.GOAL: colors().text, MarkerKind.LINK: link_color()}
+    markers = {each: point for each, point in state.placing.markers().items() if each.kind in shades}
     for marker, point in markers.items():
         drawn.flags.append(Flag(point, shades[marker.kind], marker, marker == target))
         if marker.end:

@@ -1,0 +1,165 @@
+"""The open level's gates and their keys, and changing them. Each change is one undo step."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from falldamage.editing.gates import SavedGates, needs_all, point_of, with_gate, without_gates
+from falldamage.levels.drawing.part_boxes import part_box
+from falldamage.levels.gates import gates_of, open_doors_of, places_to_visit
+from falldamage.levels.level import Floats, Level, Part
+from falldamage.levels.markers import Gate, Key, OpenDoor, Position
+from falldamage.levels.regions import parts_with_regions
+from falldamage_editor.state.cache import Cache
+from falldamage_editor.state.level.open_level import OpenLevel
+from falldamage_editor.state.level.targets import MarkerKind, MarkerTarget
+
+_SAME_POINT = 0.01  # metres
+
+
+class _Listed(NamedTuple):
+    parts: dict[str, Part]
+    gates: dict[str, Gate]
+    doors: dict[str, OpenDoor]
+    keys: tuple[Key, ...]
+    places: tuple[Key, ...]
+
+
+class LevelGates:
+    """They follow an edit at once, without waiting for the survey. Gates go by the key of their part."""
+
+    def __init__(self, open_level: OpenLevel) -> None:
+        self.open_level = open_level
+        self._cache = Cache()
+
+    @property
+    def _level(self) -> Level | None:
+        """That of the survey, since it is cut down to the open room."""
+        return survey.level if (survey := self.open_level.survey) else self.open_level.level
+
+    @property
+    def _listed(self) -> _Listed:
+        level, settings = self._level, self.open_level.settings
+
+        def find() -> _Listed:
+            if level is None or settings is None:
+                return _Listed({}, {}, {}, (), ())
+            whole = replace(level, parts=parts_with_regions(level, settings))
+            gates = {gate.part: gate for gate in gates_of(whole, settings)}
+            doors = {door.part: door for door in open_doors_of(whole, settings) if door.part not in gates}
+            keys = {point_of(key): key for gate in gates.values() for key in gate.lock.keys()}  # noqa: SIM118
+            parts = {part.key: part for part in whole.parts}
+            return _Listed(parts, gates, doors, tuple(keys.values()), places_to_visit(whole, settings))
+
+        return self._cache.get("listed", (level, settings), find)
+
+    @property
+    def parts(self) -> dict[str, Part]:
+        return self._listed.parts
+
+    @property
+    def by_part(self) -> dict[str, Gate]:
+        """With those that the designer has opened, whose locks have no keys."""
+        return self._listed.gates
+
+    @property
+    def open_doors(self) -> dict[str, OpenDoor]:
+        return self._listed.doors
+
+    @property
+    def keys(self) -> tuple[Key, ...]:
+        """Each once, though it may open several gates. A key's `MarkerTarget` has an index into these."""
+        return self._listed.keys
+
+    @property
+    def places(self) -> tuple[Key, ...]:
+        """Those that must be visited. A place's `MarkerTarget` has an index into these."""
+        return self._listed.places
+
+    @property
+    def saved(self) -> SavedGates:
+        return getattr(self.open_level.settings, "gates", ())
+
+    def has(self, part: str) -> bool:
+        """Whether a part has a gate's card."""
+        return part in self.by_part or part in self.open_doors
+
+    def in_file(self, part: str) -> Gate | None:
+        """What the level file says, whatever the designer has done since."""
+        return next((gate for gate in getattr(self._level, "gates", ()) if gate.part == part), None)
+
+    def points_of(self, part: str) -> list[Position]:
+        """Of a gate's keys, in the file's coordinates."""
+        gate = self.by_part.get(part)
+        return list(dict.fromkeys(map(point_of, gate.lock.keys()))) if gate else []
+
+    def opened_with(self, key: int) -> list[Gate]:
+        return [gate for part, gate in self.by_part.items() if point_of(self.keys[key]) in self.points_of(part)]
+
+    def can_change(self, key: int) -> bool:
+        """A saved gate needs all of its keys, so saving a gate that needs only some would change its meaning."""
+        return all(needs_all(gate.lock) for gate in self.opened_with(key))
+
+    # Where they are, in metres
+
+    def markers(self) -> dict[MarkerTarget, Floats]:
+        """The keys, and the places to visit."""
+        if (survey := self.open_level.survey) is None:
+            return {}
+        listed = self._listed
+
+        def find() -> dict[MarkerTarget, Floats]:
+            kinds = {MarkerKind.KEY: listed.keys, MarkerKind.PLACE: listed.places}
+            return {
+                MarkerTarget(kind, index): survey.frame.to_metres(point_of(key))
+                for kind, keys in kinds.items()
+                for index, key in enumerate(keys)
+            }
+
+        return self._cache.get("markers", (survey, self.open_level.settings), find)
+
+    def marker_at(self, point: Floats, kind: MarkerKind = MarkerKind.KEY) -> MarkerTarget | None:
+        """The key or the place whose middle this is, such as one of a survey's `locks.keys`."""
+        markers = ((marker, at) for marker, at in self.markers().items() if marker.kind is kind)
+        return next((marker for marker, at in markers if np.abs(at - point).max() < _SAME_POINT), None)
+
+    def box(self, part: str) -> Floats | None:
+        """Around all of a part. None also for a region that has yet to be surveyed."""
+        if (survey := self.open_level.survey) is None:
+            return None
+        boxes: dict[str, Floats | None] = self._cache.get("boxes", survey, dict)
+        if part not in boxes:
+            index = next((at for at, each in enumerate(survey.level.parts) if each.key == part), None)
+            boxes[part] = None if index is None else part_box(survey, index)
+        return boxes[part]
+
+    # Changing them
+
+    def set_keys(self, part: str, keys: Sequence[Position], label: str) -> None:
+        self._save({part: keys}, label)
+
+    def open(self, parts: Sequence[str]) -> None:
+        self._save(dict.fromkeys(parts, ()), "Open Gates" if parts[1:] else "Open Gate")
+
+    def forget(self, part: str) -> None:
+        """The part is again what the level file says."""
+        label = "Reset Gate" if self.in_file(part) else "Remove Gate"
+        self.open_level.try_edit(label, gates=without_gates(self.saved, [self.parts[part]]))
+
+    def replace_key(self, key: int, point: Position | None, only_in: str | None = None) -> None:
+        """Move it, or with None remove it, in every gate that it opens or `only_in` one."""
+        old, gates = point_of(self.keys[key]), [gate for gate in self.opened_with(key) if only_in in (None, gate.part)]
+        if point != old and all(needs_all(gate.lock) for gate in gates):
+            keys = {
+                gate.part: list(filter(None, (point if each == old else each for each in self.points_of(gate.part))))
+                for gate in gates
+            }
+            self._save(keys, "Move Key" if point else "Remove Key")
+
+    def _save(self, keys: Mapping[str, Sequence[Position]], label: str) -> None:
+        saved = self.saved
+        for part, points in keys.items():
+            saved = with_gate(saved, part, points)
+        self.open_level.try_edit(label, gates=saved)
