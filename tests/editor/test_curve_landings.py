@@ -189,6 +189,17 @@ def test_the_newest_label_covers_no_handle_and_no_other_box(curve, height):
     assert all(box.bottom() <= pixel(0, 0).y() for box in curve.layer.bars.boxes.values())  # clear of the lane
 
 
+@pytest.mark.parametrize("height", [0.5, 3, 5, 8, 10])
+def test_the_read_out_covers_no_bar(curve, height):
+    curve.show(dropped(*[1, 2, 3, 4, 6, 7, 9, 10, 11, 12] * 30))
+    move(curve.viewport, plot_point(curve.plot, height, 80))
+    read_out = curve.view.read_out
+    area, pixel = read_out.in_pixels()
+    box = read_out.box(curve.view.fontMetrics(), area, pixel)
+    assert read_out.point[0] == approx(height, abs=0.1) and area.contains(box)
+    assert not any(map(box.intersects, curve.layer.bars.boxes.values()))
+
+
 def test_a_compared_curves_name_keeps_off_the_count_at_the_edge(curve):
     curve.show(dropped(300))
     (box,) = curve.layer.bars.label_boxes

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 
 from falldamage.model.units import tidy
@@ -20,6 +20,8 @@ from falldamage_editor.widgets.text_field import finish_typing
 
 ToPixels = Callable[[float, float], QPointF]
 """From the plot's coordinates to pixels."""
+_NEAR_ITS_POINT = 20
+"""Pixels. A read-out that stands higher than this is joined to its point by a line."""
 
 
 def curve_line(curve: Curve, per_metre: float, full_health: float, area: QRectF, pixel: ToPixels) -> list[QPointF]:
@@ -181,23 +183,29 @@ class ReadOut(PixelLayer):
         self.point = (0.0, 0.0)
         self.obstacles: list[tuple[float, float]] = []
         """Points that the box should not cover."""
+        self.bars: list[QRect] = []
+        """The bars of recorded landings, in pixels. The box stands above them."""
 
     def show_text(self, text: str, x: float, y: float) -> None:
         self.text, self.point = text, (x, y)
         self.update()
 
     def box(self, metrics: QFontMetrics, area: QRectF, pixel: ToPixels) -> QRectF:
-        return read_out_box(metrics, self.text, pixel(*self.point), area, [pixel(*each) for each in self.obstacles])
+        obstacles = [pixel(*each) for each in self.obstacles]
+        return read_out_box(metrics, self.text, pixel(*self.point), area, obstacles, self.bars)
 
     def draw(self, painter: QPainter, area: QRectF, pixel: ToPixels) -> None:
         at = pixel(*self.point)
         if not self.text or not area.contains(at):
             return
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        box = self.box(painter.fontMetrics(), area, pixel)
+        if at.y() - box.bottom() > _NEAR_ITS_POINT:
+            painter.setPen(QColor(colors().muted))
+            painter.drawLine(at, QPointF(min(at.x(), box.right() - 8), box.bottom()))
         painter.setPen(QPen(QColor(colors().canvas), 2))
         painter.setBrush(QColor(colors().accent))
         painter.drawEllipse(at, 5, 5)
-        box = self.box(painter.fontMetrics(), area, pixel)
         painter.setPen(QColor(colors().border))
         painter.setBrush(QColor(colors().panel))
         painter.drawRoundedRect(box, 4, 4)
@@ -206,13 +214,21 @@ class ReadOut(PixelLayer):
 
 
 def read_out_box(
-    metrics: QFontMetrics, text: str, at: QPointF, area: QRectF, obstacles: Sequence[QPointF] = ()
+    metrics: QFontMetrics,
+    text: str,
+    at: QPointF,
+    area: QRectF,
+    obstacles: Sequence[QPointF] = (),
+    bars: Sequence[QRect] = (),
 ) -> QRectF:
     """Below and to the right of the point if there is room. Otherwise above and to the left, as low as is free."""
     width = metrics.horizontalAdvance(text) + 16
     below = QRectF(at.x() + 12, at.y() + 10, width, 24)
-    boxes = [below] if below.right() <= area.right() and below.bottom() <= area.bottom() - 8 else []
-    for lift in (34, 58, 82, 106):
-        boxes.append(QRectF(max(at.x() - 12 - width, area.left() + 2), max(at.y() - lift, area.top() + 20), width, 24))
+    fits_below = below.right() <= area.right() and below.bottom() <= area.bottom() - 8
+    boxes = [below] if fits_below and not any(map(below.intersects, bars)) else []
+    left = max(at.x() - 12 - width, area.left() + 2)
+    bar_tops = [bar.top() - 3 for bar in bars if bar.right() + 1 >= left and bar.left() <= left + width]
+    lowest = min([at.y() - 10, *bar_tops]) - 24
+    boxes += [QRectF(left, max(lowest - lift, area.top() + 20), width, 24) for lift in (0, 24, 48, 72)]
     free = (box for box in boxes if not any(map(box.adjusted(-8, -10, 8, 10).contains, obstacles)))
     return next(free, boxes[0])

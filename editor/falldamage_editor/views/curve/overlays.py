@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from falldamage.rule.curve import Curve
@@ -28,7 +28,8 @@ class OverlayInputs(NamedTuple):
     own: Curve
     avoid: list[tuple[str, float, float]]
     obstacles: list[tuple[float, float]]
-    """The points that the read-out's box avoids. That box is the first of `avoid`."""
+    bars: list[QRect]
+    """The points and the bars that the read-out's box avoids. That box is the first of `avoid`."""
     taken: list[QRectF]
     """The boxes of other layers' words, in pixels. Labels keep clear of them too."""
 
@@ -56,9 +57,8 @@ class Overlays(PixelLayer):
             painter.setPen(QPen(QColor(series_color(overlay.slot)), 1))  # a wider pen is many times slower
             painter.drawPolyline(QPolygonF(line))
         (text, x, y), *others = scene.avoid
-        taken = [
-            read_out_box(painter.fontMetrics(), text, pixel(x, y), area, [pixel(*each) for each in scene.obstacles])
-        ]
+        obstacles = [pixel(*each) for each in scene.obstacles]
+        taken = [read_out_box(painter.fontMetrics(), text, pixel(x, y), area, obstacles, scene.bars)]
         taken += [read_out_box(painter.fontMetrics(), text, pixel(x, y), area) for text, x, y in others]
         labels = Labels(painter, area, [*taken, *scene.taken])
         own = _along(curve_line(scene.own, scene.per_metre, scene.full, area, pixel), area)

@@ -160,12 +160,12 @@ class CurveView(View):
             self.demands.refresh()
         if self.landings:
             self.landings.refresh()
+            self.read_out.bars = list(self.landings.bars.boxes.values())
         self._show_callouts(curve, scale, full)
         reading = self._reading(self._drop_height(), workspace.drop.modifiers) if overlays else ("", 0.0, 0.0)
         avoid = [reading, *((m.text, m.x, m.y) for m in self.markers.markers[:20])]
-        scene = OverlayInputs(
-            overlays, scale, full, colors(), curve, avoid, self.read_out.obstacles, self.markers.taken
-        )
+        obstacles, bars = self.read_out.obstacles, self.read_out.bars
+        scene = OverlayInputs(overlays, scale, full, colors(), curve, avoid, obstacles, bars, self.markers.taken)
         if workspace.in_gesture and (last := self.overlays.shown):  # labels move aside once the drag is over
             scene = scene._replace(own=last.own, avoid=last.avoid, obstacles=last.obstacles, taken=last.taken)
         self.overlays.show_scene(scene)
@@ -189,8 +189,7 @@ class CurveView(View):
             if self.legend.isVisible():
                 taken.append(self.legend.boundingRect().translated(area.topLeft()))
             taken += labels
-            bars = self.landings.bars.boxes.values() if self.landings else ()
-            line = curve_line(curve, scale, full, area, pixel)
+            line, bars = curve_line(curve, scale, full, area, pixel), self.read_out.bars
             for callout, text, place in said:
                 callout.say(text, pixel(*place), area.adjusted(*_CALLOUT_MARGINS), Surroundings(taken, line, bars))
                 taken.append(callout.box)
