@@ -57,7 +57,7 @@ def test_each_finished_edit_is_exported_and_only_the_config_is_touched(window, q
     assert safe_height(config) == load_preset(shipped_paths()["soulslike"]).fall_damage.safe_height
     assert [name for name, stamp in stamps(config.parent).items() if stamp != before.get(name)] == [config.name]
     assert not stale(window, qtbot)
-    qtbot.waitUntil(lambda: status(window) == "Live · No game running · Export is not the saved rule")
+    qtbot.waitUntil(lambda: status(window) == "Live · No game recording · Export is not the saved rule")
 
 
 def test_a_drag_in_progress_and_an_edit_that_is_no_rule_write_nothing(window, config):
@@ -116,7 +116,7 @@ def test_after_a_crash_live_is_off_and_the_problems_tell_of_the_export(window, o
     next_start.files.open(file)
     assert "the game plays another rule" in stale(next_start, qtbot)[0].message
     assert not panel(next_start).switch.isChecked()
-    qtbot.waitUntil(lambda: status(next_start) == "No game running · Export is not the saved rule")
+    qtbot.waitUntil(lambda: status(next_start) == "No game recording · Export is not the saved rule")
 
 
 def test_with_no_export_the_switch_leads_to_the_dialog(window, tmp_path):

@@ -100,7 +100,7 @@ def test_the_menu_and_file_open_take_recordings(window, qtbot, asked, tmp_path):
 def test_recordings_are_found_beside_an_export_once_their_folder_appears(window, qtbot, tmp_path, format_id, folder):
     export(window, format_id, tmp_path / "kit")
     qtbot.waitUntil(lambda: is_offered(window))
-    assert status(window) == "No game running" and window.bottom_tabs.current == ""
+    assert status(window) == "No game recording" and window.bottom_tabs.current == ""
     HandClock(window)  # so that it is found by its folder's change, and not by a search that comes round
     MadePlayer().drop(12).save(tmp_path / "new/a.jsonl").parent.rename(tmp_path / "kit" / folder)
     wait_for_landings(qtbot, window, 1)
@@ -220,7 +220,7 @@ def test_a_running_game_is_followed_and_old_files_are_read_once(window, qtbot, a
     read.clear()
     game = RunningGame(tmp_path / "kit/playtests/new.jsonl")
     qtbot.waitUntil(lambda: len(window.workspace.play.recordings) == 41)
-    assert status(window) == "No game running", "a file that was only copied here is no game"
+    assert status(window) == "No game recording", "a file that was only copied here is no game"
     for count, height in enumerate((9, 14), 41):
         game.drop(height)
         shown = wait_for_landings(qtbot, window, count)
@@ -229,7 +229,7 @@ def test_a_running_game_is_followed_and_old_files_are_read_once(window, qtbot, a
         assert shown.in_levels["res://yard.tscn"] is yard and status(window) == "Game running"
     assert texts(panel(window).runs.table, "Run")[0] == "Running now"
     clock.now += RUNNING_SECONDS + 60
-    qtbot.waitUntil(lambda: status(window) == "No game running")
+    qtbot.waitUntil(lambda: status(window) == "No game recording")
     assert window.workspace.play.newest is None and window.workspace.play.play is shown.play
     assert set(read) == {"new.jsonl"}
 
@@ -270,9 +270,9 @@ def test_the_status_bar_says_when_the_game_is_not_on_the_saved_rule(window, qtbo
     HandClock(window)
     type_safe_height(window, "6")
     wait_for_polls(qtbot, window)
-    assert status(window) == "No game running", "the export is the saved rule, whatever is being edited"
+    assert status(window) == "No game recording", "the export is the saved rule, whatever is being edited"
     save(window)
-    qtbot.waitUntil(lambda: status(window) == "No game running · Export is not the saved rule")
+    qtbot.waitUntil(lambda: status(window) == "No game recording · Export is not the saved rule")
     assert "Safe Height" in window.status.game.toolTip()
 
     game = RunningGame(tmp_path / "kit/playtests/run.jsonl", config=json.loads(config.read_text()))

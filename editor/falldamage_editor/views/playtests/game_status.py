@@ -26,7 +26,7 @@ def game_status(playtests: FollowedPlaytests, live: LiveSwitch) -> GameStatus:
     if overview.running:
         parts.append(GameStatus("Game running", "A game is recording."))
     elif any(folder.config for folder in playtests.folders):
-        parts.append(GameStatus("No game running", "No game is recording. A paused game records nothing."))
+        parts.append(GameStatus("No game recording", "The game is closed or paused."))
     if overview.unsaved_rule:
         text = "Not on the saved rule" if overview.running else "Export is not the saved rule"
         parts.append(GameStatus(text, f"Its rule is not the saved one: {overview.unsaved_rule}.", is_warning=True))
