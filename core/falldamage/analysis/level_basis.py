@@ -5,7 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from falldamage.analysis.metrics import summary
+from falldamage.errors import quote
+from falldamage.levels.gates import gates_of, places_to_visit
 from falldamage.levels.graph import MoveKind
+from falldamage.levels.markers import Key
 from falldamage.levels.results import Survey
 from falldamage.levels.survey import played
 from falldamage.levels.ways.assessment import Assessment
@@ -43,6 +46,27 @@ def basis(
     for link in settings.links:
         if len(link.from_) == len(link.to) == survey.solid_bounds.shape[1]:
             yield "Link", _link(survey, assessment, link)
+    yield from _gates(survey, settings)
+    if to_visit := places_to_visit(survey.level, settings):
+        yield "Must visit", listed([_place(survey, key) for key in to_visit], _LISTED)
+
+
+def _gates(survey: Survey, settings: LevelSettings) -> Iterator[tuple[str, str]]:
+    """The designer's own have a row each, and those of the file share one."""
+    shut = survey.locks.gates
+    for is_guessed, source in ((False, "read from the file"), (True, "guessed from names")):
+        if names := [quote(gate.name) for gate in shut if not gate.is_own and gate.is_guessed == is_guessed]:
+            yield "Gates", f"{listed(names, _LISTED)}, {source}"
+    own = [gate for gate in gates_of(survey.level, settings) if gate.is_own]
+    for gate in own:
+        if keys := [_place(survey, key) for key in gate.lock.keys()]:  # noqa: SIM118 - a lock is no mapping
+            yield "Gate", f"{quote(gate.part)} opens with {listed(keys, _LISTED)}, set by hand"
+    if opened := [quote(gate.part) for gate in own if not gate.lock.openers]:
+        yield "Opened", f"{listed(opened, _LISTED)}, by hand"
+
+
+def _place(survey: Survey, key: Key) -> str:
+    return f"{quote(key.name)} at {coordinates(survey, survey.frame.to_metres(key.box[0]))}"
 
 
 def _link(survey: Survey, assessment: Assessment, link: Link) -> str:

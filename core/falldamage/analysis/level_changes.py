@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol, Self, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from falldamage.errors import quote
 from falldamage.levels.arrays import expand
 from falldamage.levels.pricing import LedgeOutcome
 from falldamage.levels.results import Ledges
@@ -16,6 +17,7 @@ from falldamage.levels.trapezoids import Indices
 from falldamage.levels.ways.finding import TITLES, Finding
 from falldamage.levels.ways.verdict import Verdict
 from falldamage.model.fields import Quantity
+from falldamage.model.names import listed
 from falldamage.model.units import Units, points
 
 if TYPE_CHECKING:
@@ -26,12 +28,14 @@ NO_LEDGE = len(LedgeOutcome)
 """In place of an outcome: there was no ledge here."""
 _SAME_LEDGE_METRES = 0.4
 _SAME_FINDING_METRES = 5  # a finding moves a little as its ledges come and go
+_VISITS_LISTED = 3
 _NO_ROW = -1
 """In place of a ledge's row: the other survey has no such ledge."""
 _NOUNS = {
     "trap": "trap",
     "deadly": "deadly edge",
     "bottomless": "bottomless edge",
+    "skipped": "skipped place",
     "shortcut": "shortcut",
     "point-lost": "lost point",
     "bad-spawn": "bad spawn",
@@ -181,11 +185,20 @@ def _way_changes(before: Assessment, now: Assessment, units: Units) -> Iterator[
         if points(old.damage) != points(new.damage):
             subject = "it" if other_length else "the way to the goal"
             yield f"{subject} cost {_cost(old)} and now costs {_cost(new)}"
+        if visits := visits_change(*([visit.name for visit in way.visits] for way in (old, new))):
+            yield f"the way {visits}"
         was, is_now = before.shortest, now.shortest
         if not other_length and was and is_now and is_other_length(was.length, is_now.length):
             yield f"the shortest way was {length(was)} and is now {length(is_now)}"
     elif (old or new) and now.verdict is before.verdict:  # both are unchecked, so neither is called finished
         yield f"a way to the goal is {'now' if new else 'no longer'} found"
+
+
+def visits_change(old: Sequence[str], new: Sequence[str]) -> str:
+    """To follow "the way", from the names of its visits. Empty if they are the same, in whatever order."""
+    changes = {"now": Counter(new) - Counter(old), "no longer": Counter(old) - Counter(new)}
+    named = {when: [quote(name) for name in names] for when, names in changes.items()}
+    return ", and ".join(f"{when} visits {listed(names, _VISITS_LISTED)}" for when, names in named.items() if names)
 
 
 def is_other_length(old: float, new: float) -> bool:

@@ -1,11 +1,13 @@
 """What was guessed about a level, in a few lines, so that no guess goes unseen."""
 
+from falldamage.levels.gates import gates_of
 from falldamage.levels.level import REGION, Part
 from falldamage.levels.part_rows import shared_rows
 from falldamage.levels.results import Survey
 from falldamage.model.levels import LevelSettings, Role
 from falldamage.model.units import short
 
+_GATE = "Locked"
 _TAKEN_FOR = {
     Role.KILL: "Kills",
     Role.WATER: "Water",
@@ -27,9 +29,13 @@ def notes_and_guesses(survey: Survey, settings: LevelSettings) -> tuple[str, ...
 def guesses(survey: Survey, settings: LevelSettings, most_named: int = 3) -> list[str]:
     """Such as "Water: Moat, Well". What the designer has set is no guess, and nor is what the file calls solid."""
     level = survey.level
-    groups: dict[str, list[Part]] = {heading: [] for heading in _TAKEN_FOR.values()}
+    groups: dict[str, list[Part]] = {heading: [] for heading in (_GATE, *_TAKEN_FOR.values())}
+    gates = {gate.part: gate for gate in gates_of(level, settings)}
     for part, role, modifier in zip(level.parts, survey.roles, survey.modifiers, strict=True):
         if role is Role.IGNORE and part.key.endswith("(no collision)"):  # art is no guess, and would bury the rest
+            continue
+        if part.key in gates:  # whatever its role, it is not left out
+            groups[_GATE] += [part] * gates[part.key].is_guessed
             continue
         is_corrected = part.saved_in(settings.roles) is not None or (part.kind, role) == (REGION, Role.IGNORE)
         if modifier and part.saved_in(settings.surfaces) is None:

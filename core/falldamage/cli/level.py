@@ -49,6 +49,9 @@ def level(
     as_json: AsJson = False,
     starts: Annotated[list[str] | None, _points_option("--start", "Where play begins")] = None,
     goals: Annotated[list[str] | None, _points_option("--goal", "Where play ends")] = None,
+    must_visit: Annotated[
+        list[str] | None, _points_option("--must-visit", "A place that a way is meant to pass")
+    ] = None,
     roles: Annotated[
         list[str] | None,
         typer.Option("--role", metavar="PART=ROLE", help=f"What a part is: {', '.join(Role)}. Repeat it for more."),
@@ -60,6 +63,7 @@ def level(
     """Say what is wrong with a level, and what each ledge costs. Settings that the preset has saved for it are used."""
     from falldamage.analysis.level_basis import basis
     from falldamage.cli.level_text import report
+    from falldamage.export.gates import gate_records, open_door_records
     from falldamage.export.ledges import ledge_records, ledges_csv
     from falldamage.export.ways import assessment_record
     from falldamage.levels.graph import PointKind
@@ -96,6 +100,7 @@ def level(
         settings,
         starts=[_point("--start", text, opened) for text in starts] if starts else settings.starts,
         goals=[_point("--goal", text, opened) for text in goals] if goals else settings.goals,
+        must_visit=[_point("--must-visit", text, opened) for text in must_visit] if must_visit else settings.must_visit,
         roles=settings.roles | dict(_role(text, opened, settings) for text in roles or ()),
     )
     try:
@@ -123,6 +128,8 @@ def level(
                 **used,
                 "roles": used_roles,
                 "parts": part_records(found, settings),
+                "gates": gate_records(found, settings),
+                "openDoors": open_door_records(found, settings),
                 "notes": notes,
                 **assessment_record(found, assessment),
             }

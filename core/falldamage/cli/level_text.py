@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from falldamage.analysis.way_steps import steps_of
 from falldamage.levels.pricing import LedgeOutcome, Prices, Total, totals
 from falldamage.levels.results import Survey
 from falldamage.levels.ways.assessment import Assessment
 from falldamage.levels.ways.ledge_wording import PricedLedges
-from falldamage.levels.ways.move_wording import feats_of
 from falldamage.levels.ways.showing import shown_ways
 from falldamage.levels.ways.verdict import Verdict
 from falldamage.levels.ways.way import Way
@@ -39,7 +39,7 @@ def report(
         yield f"  And {len(findings) - _FINDINGS_LISTED} more, which --json lists."
     yield from _demands(assessment, units)
     for which, way in shown_ways(assessment).items():
-        yield from _feats(which, way, found)
+        yield from _steps(which, way, found)
         yield from _hurting_falls(which, way, found, units)
     yield "\nThe answer rests on:"
     yield from (f"  {heading}: {words}" for heading, words in basis)
@@ -61,12 +61,12 @@ def _demands(assessment: Assessment, units: Units) -> Iterator[str]:
         yield f"\n{lead} level forces {forces}, and {skips} skips a quarter of it."
 
 
-def _feats(which: str, way: Way, found: Survey) -> Iterator[str]:
-    if feats := feats_of(way):
-        yield f"\nThe moves on the {which} way, in order:"
-    yield from (f"  {feat.text} at {coordinates(found, feat.points[0])}" for feat in feats[:_FINDINGS_LISTED])
-    if len(feats) > _FINDINGS_LISTED:
-        yield f"  And {len(feats) - _FINDINGS_LISTED} more."
+def _steps(which: str, way: Way, found: Survey) -> Iterator[str]:
+    if steps := steps_of(way, found.locks):
+        yield f"\nThe moves {'and visits ' * bool(way.visits)}on the {which} way, in order:"
+    yield from (f"  {step.text} at {coordinates(found, step.at)}{step.outcome}" for step in steps[:_FINDINGS_LISTED])
+    if len(steps) > _FINDINGS_LISTED:
+        yield f"  And {len(steps) - _FINDINGS_LISTED} more."
 
 
 def _hurting_falls(which: str, way: Way, found: Survey, units: Units) -> Iterator[str]:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from falldamage.analysis.way_steps import steps_of
 from falldamage.export.markup import Markup, element, png_address, section, table, whole_page
 from falldamage.export.positions import position_text, without_own_place
 from falldamage.levels.pricing import Prices, totals
 from falldamage.levels.results import Survey
 from falldamage.levels.ways.finding import Finding
-from falldamage.levels.ways.move_wording import feats_of
 from falldamage.levels.ways.showing import shown_ways
 from falldamage.model.fields import Quantity
 from falldamage.model.units import Units, points
@@ -81,7 +81,7 @@ def _finding(report: LevelReport, finding: Finding, picture: bytes) -> Markup:
 
 
 def _way(report: LevelReport, name: str, way: Way) -> Markup:
-    """With a row for each move that it takes, and for each fall that hurts."""
+    """With a row for each move that it takes, each visit, and each fall that hurts."""
     units, survey = report.units, report.survey
     cost = f"{points(way.damage)} damage" if way.damage else "no damage"
     rows = [
@@ -94,7 +94,7 @@ def _way(report: LevelReport, name: str, way: Way) -> Markup:
         )
         for move in way.hurting
     ]
-    feats = [(position_text(survey, feat.points[0]), feat.text) for feat in feats_of(way)]
+    steps = [(position_text(survey, step.at), step.text + step.outcome) for step in steps_of(way, survey.locks)]
     title = element("h3", f"{name.title()}: {units.show(way.length, Quantity.LENGTH, 0)}, {cost}")
     falls = table(("From", "Fall", "Onto", "Damage", "Health left"), rows)
-    return element("section", title, *table(("At", "Move"), feats), *falls)
+    return element("section", title, *table(("At", "Move or visit" if way.visits else "Move"), steps), *falls)

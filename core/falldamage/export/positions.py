@@ -1,6 +1,7 @@
 """A place in a level, as its own editor shows it."""
 
 import re
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,16 @@ from falldamage.levels.ways.finding import Finding
 
 _PLACE = re.compile(r",? (?:at|from) \(((?:-?\d+(?:\.\d+)?, ){1,2}-?\d+(?:\.\d+)?)\)")
 _OWN_PLACE = 2  # metres to the side, within which a picture of the finding shows a place
+
+
+def in_own_axes(frame: Frame, points: Floats) -> list[Any]:
+    """For a record: still in metres, but along the file's axes."""
+    return list((frame.to_own_axes(points).round(5) + 0.0).tolist())
+
+
+def place_record(frame: Frame, point: Floats) -> dict[str, list[float]]:
+    """`position` is in the file's own coordinates."""
+    return {"at": in_own_axes(frame, point), "position": list(frame.position(point))}
 
 
 def position_text(survey: Survey, point: Floats) -> str:

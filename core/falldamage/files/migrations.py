@@ -18,7 +18,7 @@ _NEW_SINCE_VERSION_1 = {
         *("damageCurve", "landingModifiers", "variants", "variant", "modifiers", "fallGravityScale", "slopeLimit"),
         *("goals", "links", "surfaces", "accepted", "ledge"),
         *("exports", "notPlayedBy", "minJumpHeight", "coyoteTime", "airJumpEndsFall", "pixels"),
-        *("bounceHeight", "bounces", "regions", *MOVES),
+        *("bounceHeight", "bounces", "regions", "gates", "mustVisit", *MOVES),
     )
 }
 

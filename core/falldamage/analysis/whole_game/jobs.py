@@ -13,6 +13,7 @@ from falldamage.analysis.problems import Problem
 from falldamage.errors import FallDamageError
 from falldamage.levels.errors import without_file
 from falldamage.levels.level import Frame
+from falldamage.levels.locks import NO_LOCKS, Locks
 from falldamage.levels.ways.demanded import NO_DEMANDS, LevelDemands
 from falldamage.levels.ways.finding import Finding
 from falldamage.levels.ways.verdict import Verdict
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from falldamage.analysis.whole_game.played import PlayedStanding
     from falldamage.levels.results import Survey
     from falldamage.levels.ways.assessment import Assessment
+    from falldamage.levels.ways.way import Visit
     from falldamage.playtests.play import Play
 
 Extra = Callable[["Survey", "Assessment", Preset, LevelSettings], Any]
@@ -81,7 +83,10 @@ class Standing:
     verdict: Verdict = Verdict.UNCHECKED
     damage: float | None = None
     length: float | None = None
-    """Both are of the cheapest way, if there is one."""
+    visits: tuple[Visit, ...] = ()
+    """These three are of the cheapest way, if there is one."""
+    locks: Locks = NO_LOCKS
+    """The survey's, which the visits and the findings refer to."""
     demands: LevelDemands = NO_DEMANDS
     findings: tuple[Finding, ...] = ()
     """As in an Assessment, but without their ledges and floors."""

@@ -135,6 +135,8 @@ def _standing(
         verdict=assessment.verdict,
         damage=way.damage if way else None,
         length=way.length if way else None,
+        visits=way.visits if way else (),
+        locks=survey.locks,
         demands=assessment.demands,
         findings=tuple(replace(finding, ledges=no_ledges, floor=None) for finding in assessment.findings),
         answer=assessment.answer,

@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from falldamage.analysis.level_changes import finding_noun, is_other_length, same_finding
+from falldamage.analysis.level_changes import finding_noun, is_other_length, same_finding, visits_change
 from falldamage.analysis.whole_game.comparing import Trend, damage_text
+from falldamage.errors import quote
 from falldamage.export.game_report.record import FindingRecord, GameRecord, StandingRecord
 from falldamage.levels.ways.verdict import Verdict
 from falldamage.model.fields import Quantity
@@ -134,8 +135,10 @@ def _about_the_way(old: StandingRecord, new: StandingRecord, units: Units) -> It
             yield f"It can now be finished, for {damage_text(new.damage or 0)}.", Trend.BETTER
         elif old.verdict is Verdict.FINISHABLE:
             yield f"It can no longer be {'finished' if new.verdict is Verdict.NO_WAY else 'checked'}.", Trend.WORSE
+            yield from _about_shut_gates(new)
         elif new.verdict is Verdict.NO_WAY:
             yield "It has now been checked, and cannot be finished.", Trend.WORSE
+            yield from _about_shut_gates(new)
         else:
             yield "It could not be finished, and can no longer be checked.", Trend.SAME
     elif old.damage is not None and new.damage is not None:
@@ -144,8 +147,15 @@ def _about_the_way(old: StandingRecord, new: StandingRecord, units: Units) -> It
             yield words, Trend.WORSE if new.damage > old.damage else Trend.BETTER
         if old.length is not None and new.length is not None and is_other_length(old.length, new.length):
             yield f"The way is now {length(new.length)} long instead of {length(old.length)}.", Trend.SAME
+        if visits := visits_change(*([visit.name for visit in each.visits] for each in (old, new))):
+            yield f"The way {visits}.", Trend.SAME
     elif old.damage != new.damage:  # both are unchecked, so neither is called finished
         yield f"A way to the goal is {'no longer' if new.damage is None else 'now'} found.", Trend.SAME
+
+
+def _about_shut_gates(standing: StandingRecord) -> Iterator[_Said]:
+    if gates := [quote(gate) for each in standing.findings if each.id == "no-way" for gate in each.gates]:
+        yield f"{listed(gates, _MOST_PLACES)} {'stay' if gates[1:] else 'stays'} shut.", Trend.WORSE
 
 
 def _about_a_fall(name: str, old: float | None, new: float | None, units: Units) -> Iterator[_Said]:
@@ -185,7 +195,8 @@ def _about_findings(old: StandingRecord, new: StandingRecord) -> Iterator[_Said]
 
 def _are_alike(one: FindingRecord, other: FindingRecord) -> bool:
     """A scene may have been a side view, and be 3D now."""
-    return one.id == other.id and len(one.at or ()) == len(other.at or ())
+    is_same_kind = one.id == other.id and (one.id != "skipped" or one.keys == other.keys)  # a jump may skip several
+    return is_same_kind and len(one.at or ()) == len(other.at or ())
 
 
 def _places(findings: Sequence[FindingRecord]) -> str:

@@ -96,7 +96,20 @@ def _overview(
         element("span", words, class_=f"key {kind}") for kind, words in keys.items() if f'line {kind}"' in sketch.shapes
     )
     picture = pictures.overview(sketch, places, f"{level.title}: {caption}")
-    yield element("figure", picture, element("figcaption", element("span", caption), *legend, *role_keys(sketch.roles)))
+    captions = (element("span", caption), *legend, *_gate_legend(sketch), *role_keys(sketch.roles))
+    yield element("figure", picture, element("figcaption", *captions))
+    if visits := [element("li", key.words) for key in sketch.keys if key.number]:
+        yield element("p", "The cheapest way visits, in order:")
+        yield element("ol", *visits, class_="visits")
+
+
+def _gate_legend(sketch: LevelSketch) -> list[Markup]:
+    shown = {
+        ("Gate", "filled gate"): bool(sketch.gates),
+        ("Key", "diamond opener"): any(key.opens_a_gate for key in sketch.keys),
+        ("Must visit", "diamond skipped"): not all(key.opens_a_gate for key in sketch.keys),
+    }
+    return [element("span", words, class_=f"key {kind}") for (words, kind), is_shown in shown.items() if is_shown]
 
 
 def _figures(report: GameReport, level: ReportedLevel) -> list[Markup]:

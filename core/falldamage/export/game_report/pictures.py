@@ -4,6 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from falldamage.export.game_report.gate_sketch import KeyMark
 from falldamage.export.game_report.sketches import FindingSketch, LevelSketch
 from falldamage.export.markup import Markup, element
 from falldamage.levels.level import Floats
@@ -76,8 +77,9 @@ class LevelPictures:
 
     def overview(self, sketch: LevelSketch, places: list[NumberedPlace], description: str) -> Markup:
         lens = _Lens.on_whole(sketch.box)
-        world = lens.world(self._terrain(sketch), self._use(sketch.shapes))
-        return self._picture(lens, description, world, *_flags(lens, sketch), *_badges(lens, sketch, places))
+        world = lens.world(self._terrain(sketch), sketch.gates, self._use(sketch.shapes))
+        marks = (*_keys(lens, sketch.keys), *_flags(lens, sketch), *_badges(lens, sketch, places))
+        return self._picture(lens, description, world, *marks)
 
     def of_play(
         self, sketch: LevelSketch, trails: Markup, dots: list[PlayDot], places: list[NumberedPlace], description: str
@@ -96,7 +98,7 @@ class LevelPictures:
         ring = element("circle", cx=x, cy=y, r=6, class_=f"ring {kind}")
         if finding.cut is None:
             world = lens.world(self._terrain(sketch), finding.shapes)
-            return self._picture(lens, description, world, ring, *_flags(lens, sketch))
+            return self._picture(lens, description, world, ring, *_keys(lens, finding.keys), *_flags(lens, sketch))
         caption = element("text", "From the side", x=_CLOSE_UP[0] - 8, y=_CLOSE_UP[1] - 9, class_="end")
         return self._picture(lens, description, lens.world(finding.cut, finding.shapes), ring, caption)
 
@@ -129,10 +131,22 @@ def _flags(lens: _Lens, sketch: LevelSketch) -> list[Markup]:
     return flags
 
 
+def _keys(lens: _Lens, keys: tuple[KeyMark, ...]) -> list[Markup]:
+    """They are diamonds, so that a visit's number is not taken for a finding's."""
+    marks = []
+    for key in (each for each in keys if lens.shows(each.at)):
+        (x, y), size = lens.pixel(key.at), _BADGE + 1 if key.number else _BADGE // 2 + 1
+        diamond = element("path", d=f"M{x:.1f} {y - size:.1f}l{size} {size}-{size} {size}-{size}-{size}Z")
+        number = element("text", str(key.number), x=x, y=y + 4) if key.number else ""
+        marks.append(element("g", diamond, number, class_=f"badge {'opener' if key.opens_a_gate else 'skipped'}"))
+    return marks
+
+
 def _badges(lens: _Lens, sketch: LevelSketch, places: list[NumberedPlace]) -> list[Markup]:
-    """Each stands beside its place, on the nearest spot that no flag or other badge covers."""
+    """Each stands beside its place, on the nearest spot that no flag, visit or other badge covers."""
     flags = (complex(*lens.pixel(point)) for point in (*sketch.starts[:1], *sketch.goals[:1]))
     badges, taken = [], [flag + complex(across, -12) for flag in flags for across in (5, 22, 39)]  # with their names
+    taken += [complex(*lens.pixel(key.at)) for key in sketch.keys if key.number]
     for place in places:
         at = complex(*lens.pixel(place.at))
         turns = (-1 - 1j, 1 - 1j, -1j, -1, 1, -1 + 1j, 1 + 1j, 1j)

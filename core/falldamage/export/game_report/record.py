@@ -14,7 +14,7 @@ from falldamage.analysis.whole_game.jobs import Standing
 from falldamage.errors import InputError
 from falldamage.export.markup import Markup, element
 from falldamage.export.replacing import MOST_REPORT_BYTES
-from falldamage.export.ways import fall_height, finding_record
+from falldamage.export.ways import fall_height, finding_record, visit_record
 from falldamage.files.json_text import Members
 from falldamage.files.presets import parse_object
 from falldamage.files.text import as_text, read_bytes
@@ -39,6 +39,13 @@ class FindingRecord(_Record):
     position: tuple[float, ...] | None = None
     part: str = ""
     cost: float | None = None
+    gates: tuple[str, ...] = ()
+    keys: tuple[str, ...] = ()
+
+
+class VisitRecord(_Record):
+    name: str
+    at: tuple[float, ...] = ()
 
 
 class StandingRecord(_Record):
@@ -48,6 +55,7 @@ class StandingRecord(_Record):
     verdict: Verdict
     damage: float | None = None
     length: float | None = None
+    visits: tuple[VisitRecord, ...] = ()
     forced_fall: float | None = None
     skip_fall: float | None = None
     findings: tuple[FindingRecord, ...] = ()
@@ -56,11 +64,13 @@ class StandingRecord(_Record):
     @classmethod
     def of(cls, standing: Standing, path: str) -> Self:
         found: dict[bool, list[dict[str, Any]]] = {False: [], True: []}
+        visits = []
         if standing.frame is None:
             found[False] += ({"id": fault.id, "message": fault.message} for fault in standing.faults)
         else:
             for finding in standing.findings:
-                found[bool(finding.accepted)].append(finding_record(standing.frame, finding))
+                found[bool(finding.accepted)].append(finding_record(standing.frame, standing.locks, finding))
+            visits = [visit_record(standing.frame, visit) for visit in standing.visits]
         return cls(
             path=path,
             room=standing.key.room,
@@ -68,6 +78,7 @@ class StandingRecord(_Record):
             verdict=standing.verdict,
             damage=None if standing.damage is None else round(standing.damage, 9),
             length=None if standing.length is None else round(standing.length, 5),
+            visits=tuple(map(VisitRecord.model_validate, visits)),
             forced_fall=fall_height(standing.demands.forced),
             skip_fall=fall_height(standing.demands.skip),
             findings=tuple(map(FindingRecord.model_validate, found[False])),

@@ -8,7 +8,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from falldamage.analysis.level_guesses import guesses
-from falldamage.export.game_report.terrain import path_text, plan_terrain, section_terrain, side_terrain
+from falldamage.export.game_report.gate_sketch import KeyMark, gate_shapes, key_marks
+from falldamage.export.game_report.terrain import (
+    path_text,
+    plan_terrain,
+    rectangles_text,
+    section_terrain,
+    side_terrain,
+)
 from falldamage.export.markup import Markup, element, joined
 from falldamage.levels.graph import MoveKind
 from falldamage.levels.level import Floats
@@ -45,6 +52,8 @@ class FindingSketch(NamedTuple):
     at: Floats
     cut: Markup | None = None
     """For a fall in a 3D level, which a plan cannot show: the terrain from the side, in the place of the level's."""
+    keys: tuple[KeyMark, ...] = ()
+    """Those that the player lacks."""
 
 
 class LevelSketch(NamedTuple):
@@ -52,6 +61,8 @@ class LevelSketch(NamedTuple):
     box: Floats
     shapes: Markup
     """The ledges and the ways."""
+    gates: Markup
+    keys: tuple[KeyMark, ...]
     starts: Floats
     goals: Floats
     findings: tuple[FindingSketch | None, ...]
@@ -71,6 +82,8 @@ def sketch_level(survey: Survey, assessment: Assessment, preset: Preset, setting
         terrain=_terrains[survey],
         box=box,
         shapes=joined(*ways, *_ledges(survey, priced.prices)),
+        gates=gate_shapes(survey.locks, range(len(survey.locks.gates))),
+        keys=key_marks(survey.locks, range(len(survey.locks.keys)), assessment.cheapest),
         starts=survey.starts[:, :2],
         goals=survey.goals[:, :2],
         findings=tuple(_finding(priced, assessment, each) for each in assessment.findings[:MOST_PICTURED]),
@@ -98,7 +111,9 @@ def _box_of(survey: Survey, room: str | None) -> Floats:
     reached = np.vstack([graph.nodes.point[graph.reached], survey.ledges.start[survey.ledges.reachable]])
     if not len(survey.starts) or (survey.reaches_few_ledges and not len(survey.goals)):
         return whole
-    played = _around(np.vstack([reached, survey.starts, survey.goals]), _MARGIN)
+    played = _around(
+        np.vstack([reached, survey.starts, survey.goals, *(key.point for key in survey.locks.keys)]), _MARGIN
+    )
     if np.prod(played[1] - played[0]) > np.prod(whole[1] - whole[0]) / 4:
         return np.array([np.minimum(whole[0], played[0] + _MARGIN - 1), np.maximum(whole[1], played[1] - _MARGIN + 2)])
     return played
@@ -158,12 +173,16 @@ def _finding(priced: PricedLedges, assessment: Assessment, finding: Finding) -> 
         return None
     survey, shown, kind = priced.survey, fall_of(finding, assessment, priced), f"line fall {finding.id}"
     fall = shown.arc if shown and np.ptp(shown.arc, axis=0).any() else None  # a trap may have no fall into it
-    if shown and fall is not None and survey.level.is_3d:
+    fall = fall if finding.line is None else finding.line
+    # A cut has no room for a key that lies to the side of it.
+    if shown and fall is not None and survey.level.is_3d and not finding.keys:
         return _from_the_side(survey, shown, kind)
-    shapes, points = [], [finding.at[None]]
+    locks = survey.locks
+    shapes, points = [gate_shapes(locks, finding.gates)], [finding.at[None]]
+    points += [locks.gates[gate].boxes.reshape(-1, len(finding.at)) for gate in finding.gates]
+    points += [locks.keys[key].point[None] for key in finding.keys]
     if finding.floor is not None and len(patches := finding.floor[:_MOST_PATCHES, :, :2]):
-        rims = (path_text(np.array([low, (high[0], low[1]), high, (low[0], high[1])])) + "Z" for low, high in patches)
-        shapes.append(element("path", d="".join(rims), class_=f"line floor {finding.id}"))
+        shapes.append(element("path", d=rectangles_text(patches), class_=f"line floor {finding.id}"))
         points.append(finding.floor.reshape(-1, len(finding.at)))
     if fall is not None:
         shapes.append(element("path", d=path_text(_thinned(fall[:, :2])), class_=kind))
@@ -172,7 +191,8 @@ def _finding(priced: PricedLedges, assessment: Assessment, finding: Finding) -> 
         points.append(survey.goals[[np.linalg.norm(survey.goals - finding.at, axis=1).argmin()]])
     # A plan is too coarse to be seen from near, and a lone point may have nothing near it.
     margin = 3 * _MARGIN if survey.level.is_3d or len(points) == 1 else _MARGIN / 2
-    return FindingSketch(joined(*shapes), _around(np.vstack(points), margin), finding.at[:2])
+    box = _around(np.vstack(points), margin)
+    return FindingSketch(joined(*shapes), box, finding.at[:2], keys=key_marks(locks, finding.keys))
 
 
 def _from_the_side(survey: Survey, fall: ShownFall, kind: str) -> FindingSketch:

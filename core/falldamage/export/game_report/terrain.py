@@ -84,6 +84,12 @@ def path_text(points: Floats) -> str:
     return "M" + " ".join(f"{x:.7g} {y:.7g}" for x, y in kept.tolist())
 
 
+def rectangles_text(boxes: Floats) -> str:
+    """The outline of each box, as an SVG path."""
+    corners = (np.array([low, (high[0], low[1]), high, (low[0], high[1])]) for low, high in boxes)
+    return "".join(f"{path_text(each)}Z" for each in corners)
+
+
 def _stacked(pieces: Floats) -> Floats:
     """Those that stand exactly on each other become one."""
     rows = pieces.round(2)

@@ -18,8 +18,11 @@ _MOST_KEPT = 256
 
 
 def escapes_from(laid: LaidPlay, trap: Finding) -> tuple[Surprise, ...]:
-    """The ways by which players left a trap of the same survey, the commonest first. Other findings have none."""
-    if not len(trap.nodes) or not len(laid.passages.source):
+    """The ways by which players left a trap of the same survey, the commonest first. Other findings have none.
+
+    Nor has a place that is a trap only without a key: all who have the key leave it, and no recording says who has.
+    """
+    if trap.keys or not len(trap.nodes) or not len(laid.passages.source):
         return ()
 
     def work_out() -> tuple[Surprise, ...]:
