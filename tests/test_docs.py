@@ -36,5 +36,5 @@ def test_the_links_lead_somewhere(page):
 
 
 def test_every_public_name_is_in_the_manual():
-    text = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
+    text = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
     assert [name for name in falldamage.__all__ if f"`{name}" not in text] == []
