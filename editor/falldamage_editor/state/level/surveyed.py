@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ from falldamage.levels.graph import NodeKind
 from falldamage.levels.level import Floats
 from falldamage.levels.progress import Progress
 from falldamage.levels.results import LandsOn, Survey
+from falldamage_editor.state.cache import Cache
 
 if TYPE_CHECKING:
     from falldamage.levels.drawing.scenery import Scenery
@@ -26,6 +27,8 @@ class Surveyed:
     survey: Survey
     scenery: Scenery | None = None
     """A 3D level's faces. A level that is only checked, and never shown, does without them."""
+    cache: Cache = field(default_factory=Cache)
+    """For what the pictures work out from the survey and the level's settings together."""
 
     def prepare_pictures(self, progress: Progress) -> None:
         """For the worker's thread, since this is too slow to do while painting."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple, Self
 
@@ -15,7 +15,7 @@ from falldamage.levels.ways.shown_fall import ShownFall
 from falldamage.simulation.player import Player, Use
 
 if TYPE_CHECKING:
-    from falldamage.levels.ways.way import Way, WayMove
+    from falldamage.levels.ways.way import Visit, Way, WayMove
 
 
 class Act(Enum):
@@ -44,6 +44,8 @@ _MOST_WALKING_SECONDS = 15  # a long way is walked faster, while its falls keep 
 _MOST_GLIDING_SECONDS = 12
 _DASH_SECONDS = 0.3
 _PAUSE_SECONDS = 0.6  # after a landing that hurts and at the end
+_OPENING_SECONDS = 0.6  # for a gate, during which a figure on foot waits at the key
+_NAMED_SECONDS = 1.5  # for which a visit is named
 _TOO_SHORT_TO_SEE = 0.05  # metres
 
 
@@ -57,6 +59,12 @@ class WalkMoment(NamedTuple):
     lost: float
     """What the landing took, while the figure is still recovering from it."""
     seconds: float
+    taken: int = 0
+    """The keys that the figure has had so far, as in `Locks`."""
+    opened: tuple[tuple[int, float], ...] = ()
+    """Each gate that has begun to open, with how far it is, from 0 to 1."""
+    visit: Visit | None = None
+    """The one that the figure has just made."""
 
 
 class _Stretch(NamedTuple):
@@ -70,8 +78,9 @@ class _Stretch(NamedTuple):
 
 
 class Walk:
-    def __init__(self, stretches: list[_Stretch]) -> None:
-        self._stretches = stretches
+    def __init__(self, stretches: list[_Stretch], visits: Sequence[tuple[float, Visit]] = ()) -> None:
+        """Each of the `visits` comes with the second at which it is made."""
+        self._stretches, self._visits = stretches, visits
         self._ends = np.cumsum([each.seconds for each in stretches])
         self.duration = float(self._ends[-1])
 
@@ -79,15 +88,20 @@ class Walk:
     def along(cls, way: Way, player: Player, full_health: float) -> Self:
         walked = sum(move.length for move in way.moves if move.kind not in _AIRBORNE)
         speed, health = max(_WALKING_SPEED, walked / _MOST_WALKING_SECONDS), 1.0
-        stretches = []
-        for move, following in zip(way.moves, [*way.moves[1:], None], strict=True):
+        stretches, visits = list[_Stretch](), list[tuple[float, "Visit"]]()
+        for index, (move, following) in enumerate(zip(way.moves, [*way.moves[1:], None], strict=True)):
             is_flown = move.kind in _AIRBORNE or any(leg.use for leg in move.legs)
-            parts = _flown(move, player, speed) if is_flown else [_on_foot(move, following, speed)]
-            stretches += [each._replace(health=health) for each in parts]
+            parts = list(_flown(move, player, speed)) if is_flown else [_on_foot(move, following, speed)]
+            began, parts = sum(each.seconds for each in stretches), [each._replace(health=health) for each in parts]
+            made = [visit for visit in way.visits if visit.move == index]
+            visits += [(began + _seconds_to(visit, parts, is_flown), visit) for visit in made]
+            stretches += parts
             health = move.health / full_health
             if move.damage:
                 stretches.append(_pause(move.end, _PAUSE_SECONDS, health, move.damage / full_health))
-        return cls([*stretches, _pause(way.moves[-1].end, _PAUSE_SECONDS, health)])
+            elif made and not is_flown:
+                stretches.append(_pause(move.end, _OPENING_SECONDS, health))
+        return cls([*stretches, _pause(way.moves[-1].end, _PAUSE_SECONDS, health)], visits)
 
     @classmethod
     def off(cls, priced: PricedFall) -> Self:
@@ -109,10 +123,21 @@ class Walk:
         index = min(int(np.searchsorted(self._ends, seconds)), len(self._stretches) - 1)
         now = self._stretches[index]
         share = min(max(1 - (float(self._ends[index]) - seconds) / now.seconds, 0), 1)
-        marks = np.arange(len(now.points)) if now.is_arc else _covered(now.points)
+        marks = _marks(now)
         feet = np.array([np.interp(share * marks[-1], marks, axis) for axis in now.points.T])
         passed = now.points[: int(np.searchsorted(marks, share * marks[-1], "right")) + 1]
-        return WalkMoment(feet, now.act, self._heading(index, passed), now.health, now.lost, seconds)
+        made = [(seconds - when, visit) for when, visit in self._visits if when <= seconds]
+        return WalkMoment(
+            feet,
+            now.act,
+            self._heading(index, passed),
+            now.health,
+            now.lost,
+            seconds,
+            taken=sum({1 << visit.key for _, visit in made}),
+            opened=tuple((gate, min(since / _OPENING_SECONDS, 1)) for since, visit in made for gate in visit.opens),
+            visit=next((visit for since, visit in reversed(made) if since < _NAMED_SECONDS), None),
+        )
 
     def _heading(self, index: int, passed: Floats) -> Floats:
         """While the figure goes straight up or down, or stands, it faces as it did before."""
@@ -127,6 +152,24 @@ class Walk:
 
 def _pause(place: Floats, seconds: float, health: float, lost: float = 0) -> _Stretch:
     return _Stretch(place[None], seconds, Act.STAND, health=health, lost=lost)
+
+
+def _seconds_to(visit: Visit, parts: list[_Stretch], is_flown: bool) -> float:
+    """From the start of its move. A move on foot ends at the visit, while a flight takes a key as it passes."""
+    if not (is_flown and parts):
+        return sum(part.seconds for part in parts)
+    times, points, began = [], [], 0.0
+    for part in parts:
+        marks = _marks(part)
+        times.append(began + part.seconds * marks / max(marks[-1], 1e-9))
+        points.append(part.points)
+        began += part.seconds
+    return float(np.concatenate(times)[np.linalg.norm(np.vstack(points) - visit.at, axis=1).argmin()])
+
+
+def _marks(stretch: _Stretch) -> Floats:
+    """For each point, a number that grows evenly with time."""
+    return np.arange(len(stretch.points), dtype=np.float64) if stretch.is_arc else _covered(stretch.points)
 
 
 def _on_foot(move: WayMove, following: WayMove | None, speed: float) -> _Stretch:

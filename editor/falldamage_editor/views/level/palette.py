@@ -9,6 +9,8 @@ from falldamage.model.levels import Role
 from falldamage_editor.state.level.priced import PricedLevel
 from falldamage_editor.widgets.colors import colors, mixed, tint
 
+_LONGEST_NAME = 24
+
 
 def outcome_color(outcome: int) -> str:
     shades = colors()
@@ -29,6 +31,7 @@ def finding_color(kind: str) -> str:
         "goal-unreached": shades.hurt,
         "trap": shades.series[0],
         "forced-damage": shades.hurt,
+        "skipped": gate_color(),
         "shortcut": shades.series[1],
         "deadly": shades.dead,
         "bottomless": shades.series[2],
@@ -42,6 +45,11 @@ def way_color(name: str) -> str:
 
 def link_color() -> str:
     return colors().series[3]
+
+
+def gate_color() -> str:
+    """Of gates, their keys and places to visit, and of the finding that a place is skipped."""
+    return colors().series[4]
 
 
 def surprise_color() -> str:
@@ -108,6 +116,12 @@ def clear_pixmap(width: float, height: float, ratio: float) -> QPixmap:
     pixmap.setDevicePixelRatio(ratio)
     pixmap.fill(Qt.GlobalColor.transparent)
     return pixmap
+
+
+def shortened(name: str) -> str:
+    """To fit on one line of a tag."""
+    name = " ".join(name.split())
+    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
 
 
 def sized(font: QFont, pixels: int) -> QFont:

@@ -26,7 +26,9 @@ from falldamage_editor.state.level.targets import (
 )
 from falldamage_editor.views.level.canvas.content import Annotations, Flag, FloorTint, Stroke, Tag
 from falldamage_editor.views.level.canvas.fixtures import add_regions, add_springs
-from falldamage_editor.views.level.palette import finding_color, link_color, outcome_color, way_color
+from falldamage_editor.views.level.canvas.gates.notes import name_chosen_gates, name_other_gates, shown_gates
+from falldamage_editor.views.level.canvas.lanes import LANE_PIXELS
+from falldamage_editor.views.level.palette import finding_color, link_color, outcome_color, shortened, way_color
 from falldamage_editor.widgets.colors import colors
 
 if TYPE_CHECKING:
@@ -35,7 +37,7 @@ if TYPE_CHECKING:
 _MOST_FINDING_TAGS = 12
 _FEW_FEATS, _MOST_FEATS = 8, 100
 _INSTANT_MOVES = ("teleport", "link")
-_FINDINGS_WITH_A_PLACE = ("point-lost", "bad-spawn", "trap", "goal-unreached", "deadly", "bottomless")
+_FINDINGS_WITH_A_PLACE = ("point-lost", "bad-spawn", "trap", "goal-unreached", "skipped", "deadly", "bottomless")
 
 
 def annotations_key(state: LevelState, priced: PricedLevel) -> tuple[object, ...]:
@@ -60,8 +62,9 @@ def annotate(
     with_play: bool = False,
 ) -> Annotations:
     """`finding`, `fall` and `target` are what stands out: the selection, or the subject of a picture in a report."""
-    drawn = Annotations(fall=fall)
+    drawn = Annotations(fall=fall, gates=shown_gates(state, priced, finding, target))
     _add_markers(drawn, state, target)
+    name_chosen_gates(drawn, state, target)
     if finding:
         _add_finding(drawn, state, finding, chosen=True)
     if with_play:
@@ -77,6 +80,7 @@ def annotate(
     others = [each for each in state.findings if each is not finding and not each.accepted and not chosen_way]
     for other in [each for each in others if each.id in _FINDINGS_WITH_A_PLACE][:_MOST_FINDING_TAGS]:
         _add_finding(drawn, state, other, chosen=False)
+    name_other_gates(drawn)
     if way_to_tag := ways.get(chosen_way or "cheapest"):
         _add_feat_tags(drawn, chosen_way or "cheapest", way_to_tag, chosen_way is not None)
     _add_pins(drawn, state, priced)
@@ -116,7 +120,9 @@ def _add_way(drawn: Annotations, name: str, way: Way, chosen: bool) -> None:
         else:
             run.append(move.points)
         if run and (move.kind in _INSTANT_MOVES or move is way.moves[-1]):
-            drawn.strokes.insert(0, Stroke(np.vstack(run), color, width, dashed=name == "shortest"))
+            drawn.strokes.insert(
+                0, Stroke(np.vstack(run), color, width, name == "shortest", LANE_PIXELS * bool(way.visits))
+            )
             run = []
 
 
@@ -151,6 +157,8 @@ def _add_finding(drawn: Annotations, state: LevelState, finding: Finding, chosen
     color, survey, point = finding_color(finding.id), state.open_level.survey, np.asarray(finding.at)
     if finding.floor is not None:
         drawn.tints.append(FloorTint(finding.floor, color))
+    if finding.line is not None:
+        drawn.strokes.append(Stroke(finding.line, color, 4 if chosen else 2))
     has_rim = finding.id in _FINDINGS_WITH_A_PLACE and len(finding.ledges) and state.assessing.fits_survey
     if survey and survey.level.is_3d and has_rim:
         rim = np.stack([survey.ledges.start[finding.ledges], survey.ledges.end[finding.ledges]], axis=1)
@@ -164,6 +172,5 @@ def _add_finding(drawn: Annotations, state: LevelState, finding: Finding, chosen
 
 def _add_pins(drawn: Annotations, state: LevelState, priced: PricedLevel) -> None:
     for row, ledge in state.pins.ledges().items():
-        name = state.workspace.preset.drops[row].name
-        text = f"Pin: {name if len(name) <= 24 else name[:23] + '…'}"
+        text = f"Pin: {shortened(state.workspace.preset.drops[row].name)}"
         drawn.tags.append(Tag(priced.ledges.middle(ledge), text, colors().muted, LedgeTarget(ledge)))

@@ -16,6 +16,7 @@ from falldamage_editor.state.level.targets import MarkerTarget, Target
 
 if TYPE_CHECKING:
     from falldamage_editor.state.level.play.priced import PlaceRanking, PricedPlay
+    from falldamage_editor.views.level.canvas.gates.gate_map import ShownGates
 
 
 class Stroke(NamedTuple):
@@ -25,6 +26,8 @@ class Stroke(NamedTuple):
     color: str
     width: float
     dashed: bool = False
+    aside: float = 0
+    """Pixels by which it keeps to the right. See `lanes.py`."""
 
 
 class FloorTint(NamedTuple):
@@ -71,10 +74,11 @@ class Annotations:
     """Each with its box, for pointing at. The strokes draw it."""
     fall: ShownFall | None = None
     """The figure stands where it begins."""
+    gates: ShownGates | None = None
 
     @cached_property
     def _values(self) -> list[list[object]]:
-        items = (*self.strokes, *self.tints, *self.flags, *self.tags, self.fall or ())
+        items = (*self.strokes, *self.tints, *self.flags, *self.tags, self.fall or (), self.gates or ())
         return [[each.tobytes() if isinstance(each, np.ndarray) else each for each in item] for item in items]
 
     def __eq__(self, other: object) -> bool:
@@ -102,6 +106,8 @@ class LevelContent(NamedTuple):
     part: int | None = None
     band: HeightBand = WHOLE
     uncovered: Uncovered = Uncovered.NONE
+    opened: tuple[tuple[int, float], ...] = ()
+    """The gates that Play has opened so far, as in WalkMoment."""
     played: PlayContent | None = None
 
     @property

@@ -11,10 +11,9 @@ from falldamage_editor.state.level.priced import PricedLevel
 from falldamage_editor.state.level.regions import Regions
 from falldamage_editor.state.level.targets import MarkerKind, MarkerTarget, PartTarget, Target
 from falldamage_editor.views.level.canvas.content import Annotations, Flag, FloorTint, Stroke, Tag
-from falldamage_editor.views.level.palette import region_color, spring_color, surface_color
+from falldamage_editor.views.level.palette import region_color, shortened, spring_color, surface_color
 
 _MOST_ARROWS, _MOST_HEIGHTS = 100, 4
-_LONGEST_NAME = 24
 _OVERHANG = 100  # metres beyond the level, to which an endless region is drawn
 
 
@@ -50,8 +49,7 @@ def add_regions(drawn: Annotations, regions: Regions, survey: Survey, selected: 
             top = np.append(box.mean(axis=0)[:-1], box[1, -1])
         if chosen:
             drawn.flags.append(Flag(handle, color, target, chosen))
-        name = region.name if len(region.name) <= _LONGEST_NAME else region.name[: _LONGEST_NAME - 1] + "…"
-        drawn.tags.insert(0 if chosen else len(drawn.tags), Tag(top, name, color, target, chosen))
+        drawn.tags.insert(0 if chosen else len(drawn.tags), Tag(top, shortened(region.name), color, target, chosen))
     for _, (low, high) in survey.level.coverings:
         boxes = survey.graph.nodes.box
         is_in = ((boxes[:, 0] <= high) & (boxes[:, 1] >= low)).all(axis=1) & (survey.graph.nodes.kind == NodeKind.FLOOR)

@@ -1,15 +1,24 @@
 """The mouse, the trackpad and the keys in the viewport. They move the camera as in Godot and Blender."""
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
-from PySide6.QtGui import QFocusEvent, QInputDevice, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
+from PySide6.QtGui import (
+    QFocusEvent,
+    QInputDevice,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from falldamage.levels.level import Floats
 from falldamage_editor.state.level.level_state import LevelState
-from falldamage_editor.state.level.targets import LedgeTarget, MarkerKind, MarkerTarget, PlayedPlaceTarget
+from falldamage_editor.state.level.targets import MarkerKind, Target
 from falldamage_editor.views.level.canvas.content import Flag
+from falldamage_editor.views.level.canvas.gate_picking import gate_part_at, key_at
 from falldamage_editor.views.level.canvas.viewport import Viewport
-from falldamage_editor.views.level.commands import remove_marker
+from falldamage_editor.views.level.commands import finish_gate, remove_marker
 
 Key, Button, Modifier, Cursor = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier, Qt.CursorShape
 _ARROWS: dict[int, QPointF] = {
@@ -34,13 +43,18 @@ class ViewportInput(QObject):
         self._flag: Flag | None = None
         self._draws = False
         """A drag draws a region, and does not move the camera."""
+        self._is_aimed = False
+        """The arrow keys have moved the crosshair since the last key of a gate, so Enter means another."""
         viewport.installEventFilter(self)
         viewport.level_left.connect(self.cancel_drag)
 
     def place_at(self, pixel: QPointF) -> None:
         """Put what is being placed on the floor that is seen at this pixel. A region needs no floor."""
         placing, is_region = self.state.placing, self.state.placing.kind is MarkerKind.REGION
-        if (point := self._point_to_place(pixel)) is None:
+        self._is_aimed = False
+        if placing.kind is MarkerKind.GATE:
+            self._choose_gate(pixel)
+        elif (point := self._point_to_place(pixel)) is None:
             cause = (
                 "Look down on the level to put a region there." if is_region else "There is no floor to stand on there."
             )
@@ -50,10 +64,22 @@ class ViewportInput(QObject):
             if self.viewport.childAt(pixel.toPoint()):  # its card has opened over it
                 self.state.selection.go_to(region)
 
+    def _choose_gate(self, pixel: QPointF) -> None:
+        if part := gate_part_at(self.viewport, self.state.placing, pixel):
+            self.state.selection.select(None)
+            self.state.placing.choose_gate(part)
+        else:
+            self.state.workspace.message.emit("There is no part there. A region can stand for a door: press + Region.")
+
     def _point_to_place(self, pixel: QPointF) -> Floats | None:
         placing, picture, content = self.state.placing, self.viewport.picture, self.viewport.content
         if content is None:
             return None
+        if (
+            placing.kind in (MarkerKind.KEY, MarkerKind.PLACE)
+            and (key := key_at(self.viewport, placing, pixel)) is not None
+        ):
+            return key
         if placing.kind is not MarkerKind.REGION:
             return picture.floor_at(content, pixel)
         return picture.point_at(content, pixel, None if placing.first is None else float(placing.first[-1]))
@@ -88,6 +114,9 @@ class ViewportInput(QObject):
         elif isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
             self._zoom(max(1 + event.value(), 0.1), event.position())
             return True
+        elif isinstance(event, QKeyEvent) and kind == QEvent.Type.ShortcutOverride and self._undoes_draft(event):
+            event.accept()  # it then arrives as a key press, and the document's Undo does not hear of it
+            return True
         elif isinstance(event, QKeyEvent) and kind == QEvent.Type.KeyPress:
             # A field on the card passes on keys such as Enter, and they are not meant for the picture.
             focused = self.viewport.window().focusWidget()
@@ -105,7 +134,13 @@ class ViewportInput(QObject):
         self._draws = self.state.placing.draws_a_box and event.button() == Button.LeftButton and not event.modifiers()
         if event.button() == Button.LeftButton and self.state.placing.kind is None:
             target = viewport.target_at(event.position(), parts=False)
-            self._flag = next((flag for flag in content.annotations.flags if flag.target == target), None)
+            self._flag = self._flag_of(target)
+
+    def _flag_of(self, target: Target | None) -> Flag | None:
+        """None unless it can be dragged."""
+        content, gates = self.viewport.content, self.viewport.gate_layer
+        flags = [*(content.annotations.flags if content else ()), *(gates.handles if gates else ())]
+        return next((flag for flag in flags if flag.target == target), None)
 
     def _moved(self, event: QMouseEvent) -> None:
         viewport, at = self.viewport, event.position()
@@ -159,9 +194,16 @@ class ViewportInput(QObject):
         else:
             self._zoom(1.25 ** (event.angleDelta().y() / 120), event.position())
 
+    def _undoes_draft(self, event: QKeyEvent) -> bool:
+        is_undo = event.matches(QKeySequence.StandardKey.Undo) or event.key() in (Key.Key_Delete, Key.Key_Backspace)
+        return is_undo and self.state.placing.draft is not None
+
     def _key_pressed(self, event: QKeyEvent) -> bool:
         key, viewport, state = event.key(), self.viewport, self.state
-        if key in _ARROWS:
+        if self._undoes_draft(event):
+            state.placing.take_back()
+        elif key in _ARROWS:
+            self._is_aimed = True
             panning = event.modifiers() | Modifier.ShiftModifier if state.placing.kind else event.modifiers()
             self._drag(_ARROWS[key] / (4 if state.placing.kind else 1), panning, first=True)
         elif key in _ZOOMS:
@@ -170,6 +212,8 @@ class ViewportInput(QObject):
             viewport.fly_to(viewport.camera._replace(yaw=_SIDES[key][0], pitch=_SIDES[key][1]))
         elif key == Key.Key_Home:
             viewport.frame()
+        elif key in (Key.Key_Return, Key.Key_Enter) and state.placing.draft and not self._is_aimed:
+            finish_gate(state)
         elif key in (Key.Key_Return, Key.Key_Enter) and state.placing.kind:
             self.place_at(viewport.middle)
         elif key in (Key.Key_Return, Key.Key_Enter):
@@ -193,9 +237,9 @@ class ViewportInput(QObject):
     def _hover(self, pixel: QPointF | None) -> None:
         viewport, placing = self.viewport, self.state.placing.kind is not None
         target = None if pixel is None or placing else viewport.target_at(pixel, parts=False)
-        pointing = Cursor.OpenHandCursor if isinstance(target, MarkerTarget) else Cursor.PointingHandCursor
+        pointing = Cursor.OpenHandCursor if self._flag_of(target) else Cursor.PointingHandCursor
         viewport.setCursor(Cursor.CrossCursor if placing else pointing if target else Cursor.ArrowCursor)
-        hovered = (target, pixel) if isinstance(target, LedgeTarget | PlayedPlaceTarget) and pixel is not None else None
+        hovered = (target, pixel) if target and pixel is not None and viewport.bubble_of(target) else None
         if hovered != viewport.hovered:
             viewport.hovered = hovered
             viewport.update()

@@ -6,8 +6,9 @@ from math import copysign
 from typing import NamedTuple
 
 import numpy as np
+from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPixmap
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, QPixmap
 
 from falldamage.levels.drawing.outlines import box_outline
 from falldamage.levels.level import Floats
@@ -29,6 +30,12 @@ def pixel_of(camera: Camera, point: Floats) -> QPointF | None:
     """None if it is out of the picture."""
     x, y = camera.pixels(point).tolist()
     return QPointF(x, y) if 0 <= x <= camera.width and 0 <= y <= camera.height else None
+
+
+def path_through(lines: Floats) -> QPainterPath:
+    """`lines` is line, point, and x and y in pixels. A line has a gap at any NaN."""
+    x, y = np.concatenate([lines, np.full((len(lines), 1, 2), np.nan)], axis=1).reshape(-1, 2).T
+    return arrayToQPath(x, y, connect="finite") if np.isfinite(x).any() else QPainterPath()
 
 
 class PlacedTag(NamedTuple):
@@ -72,6 +79,12 @@ def arrange(
             tags.append(placed)
             taken.append(placed.box.adjusted(-3, -3, 3, 3))
     return Arrangement(flags, tags, taken)
+
+
+def flag_boxes(content: LevelContent, camera: Camera) -> list[QRectF]:
+    flags = content.annotations.flags
+    places = _lowest_pixels(content, camera, [flag.point for flag in flags])
+    return [_flag_box(flag, at) for flag, at in zip(flags, places, strict=True) if at is not None]
 
 
 def _lowest_pixels(content: LevelContent, camera: Camera, groups: list[Floats]) -> list[QPointF | None]:

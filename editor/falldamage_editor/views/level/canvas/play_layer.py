@@ -7,7 +7,6 @@ change colour.
 from typing import NamedTuple
 
 import numpy as np
-from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QLineF, QMargins, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPixmap
 
@@ -25,6 +24,7 @@ from falldamage_editor.state.level.play.priced import (
 from falldamage_editor.state.level.targets import PlayedPlaceTarget
 from falldamage_editor.views.level.canvas import play_signs as signs
 from falldamage_editor.views.level.canvas.content import LevelContent, PlayContent
+from falldamage_editor.views.level.canvas.overlay import path_through
 from falldamage_editor.views.level.canvas.picture import Camera
 from falldamage_editor.views.level.palette import clear_pixmap, hairline, outcome_color
 from falldamage_editor.widgets.colors import colors, tint
@@ -245,9 +245,8 @@ class PlayLayer:
         if not len(lines):
             return
         pixels = np.where(self._band.holds(lines[..., -1:]), self._camera.pixels(lines), np.nan)
-        x, y = np.concatenate([pixels, np.full((len(lines), 1, 2), np.nan)], axis=1).reshape(-1, 2).T
         painter.setPen(hairline(tint(colors().text, strength)))
-        painter.drawPath(path := arrayToQPath(x, y, connect="finite"))
+        painter.drawPath(path := path_through(pixels))
         picture = QRectF(0, 0, self._camera.width, self._camera.height)
         self._inked = self._inked.united(path.boundingRect().adjusted(-1, -1, 1, 1).intersected(picture))
 

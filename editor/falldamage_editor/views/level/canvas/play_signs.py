@@ -96,15 +96,6 @@ def diamond_picture(outcome: int, radius: int, ratio: float, shades: Colors) -> 
     return picture
 
 
-def draw_key(painter: QPainter, area: QRectF, ratio: float) -> None:
-    """For the legend. What there is no room for is left out."""
-    pin = pin_picture(PinLook("5", _SMALLEST_PIN, (3, 2, 0, 0)), painter.font(), ratio, colors())
-    left, metrics = area.left(), painter.fontMetrics()
-    for picture, text in ((pin, "Fell"), (diamond_picture(LedgeOutcome.SAFE, 5, ratio, colors()), "Landed")):
-        side = picture.deviceIndependentSize().width()
-        words = QRectF(left + side + 3, area.top(), metrics.horizontalAdvance(text) + 1, area.height())
-        if words.right() > area.right():
-            return
-        painter.drawPixmap(round(left), round(area.center().y() - side / 2), picture)
-        painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, text)
-        left = words.right() + 8
+def legend_signs(font: QFont, ratio: float) -> list[tuple[QPixmap, str]]:
+    pin = pin_picture(PinLook("5", _SMALLEST_PIN, (3, 2, 0, 0)), font, ratio, colors())
+    return [(pin, "Fell"), (diamond_picture(LedgeOutcome.SAFE, 5, ratio, colors()), "Landed")]

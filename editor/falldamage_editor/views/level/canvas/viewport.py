@@ -12,10 +12,20 @@ from falldamage.levels.level import REGION, Floats
 from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.priced import level_identity
 from falldamage_editor.state.level.surveyed import corners
-from falldamage_editor.state.level.targets import LedgeTarget, PartTarget, PlayedPlaceTarget, Target, WayTarget
+from falldamage_editor.state.level.targets import (
+    GateTarget,
+    LedgeTarget,
+    MarkerKind,
+    MarkerTarget,
+    PartTarget,
+    PlayedPlaceTarget,
+    Target,
+    WayTarget,
+)
 from falldamage_editor.state.level.walk import WalkMoment
 from falldamage_editor.views.level.canvas import overlay
 from falldamage_editor.views.level.canvas.content import Flag, LevelContent
+from falldamage_editor.views.level.canvas.gates.layer import GateLayer
 from falldamage_editor.views.level.canvas.picture import Camera, LevelPicture
 from falldamage_editor.views.level.canvas.walker import draw_walker
 from falldamage_editor.views.level.palette import blank_image, hairline, ledge_color
@@ -71,8 +81,8 @@ class Viewport(QWidget):
         self.setMinimumHeight(70)
         self.picture = picture
         self.content: LevelContent | None = None
-        self.hovered: tuple[LedgeTarget | PlayedPlaceTarget, QPointF] | None = None
-        """The ledge or the played place under the pointer, and the pointer."""
+        self.hovered: tuple[Target, QPointF] | None = None
+        """What is under the pointer, if a bubble tells of it, and the pointer."""
         self.carried: tuple[Flag, QPointF] | None = None
         """The flag that is being dragged, and the pointer."""
         self.sketch: Floats | None = None
@@ -85,7 +95,8 @@ class Viewport(QWidget):
         self.arranged = overlay.Arrangement([], [], [])
         """The flags and the tags, as last painted."""
         self.play_layer: PlayLayer | None = None
-        """The play-tests, as last painted."""
+        self.gate_layer: GateLayer | None = None
+        """The play-tests and the gates, as last painted."""
         self._cache = Cache()
         self._framed: Floats | None = None
         """What a resize keeps in view: the whole level as it was when it was framed, until the designer moves away."""
@@ -123,7 +134,7 @@ class Viewport(QWidget):
         old, new = before and before.priced.survey, content and content.priced.survey
         if new is not old:
             self.hovered, self.arranged = None, overlay.Arrangement([], [], [])
-            self.play_layer = None
+            self.play_layer = self.gate_layer = None
             if level_identity(old) != level_identity(new):
                 self._flight.stop()  # a flight or a drag that went on would move the next level's camera or flags
                 self.level_left.emit()
@@ -141,7 +152,7 @@ class Viewport(QWidget):
             self.update(self.play_layer.recolor(played))
 
     def target_at(self, pixel: QPointF, parts: bool = True) -> Target | None:
-        if spot := self.arranged.target_at(pixel):
+        if spot := (self.gate_layer and self.gate_layer.badge_at(pixel)) or self.arranged.target_at(pixel):
             return spot
         if (content := self.content) is None:
             return None
@@ -149,6 +160,9 @@ class Viewport(QWidget):
             return place
         if (ledge := self.picture.ledge_at(content, pixel)) is not None:
             return LedgeTarget(ledge)
+        for gate, point in self.gate_layer.gates_at(pixel) if self.gate_layer else ():
+            if not (self.picture.has_depth and self.picture.covers(content, self.camera, point)):
+                return gate
         if parts and (found := self.picture.part_at(content, pixel)):
             part, point = content.priced.survey.level.parts[found[0]], found[1]
             if part.kind == REGION:
@@ -242,6 +256,17 @@ class Viewport(QWidget):
         key = (played.ranking, played.trails, content.band, content.uncovered, camera, ratio, colors())
         return self._cache.get("play", key, lambda: PlayLayer(content, played, camera, self.font(), ratio))
 
+    def _gate_layer_for(
+        self, content: LevelContent, camera: Camera, ratio: float, covered: list[QRectF]
+    ) -> GateLayer | None:
+        if (shown := content.annotations.gates) is None:
+            return None
+
+        def lay_out() -> GateLayer:
+            return GateLayer(content, shown, camera, self.font(), ratio, covered + overlay.flag_boxes(content, camera))
+
+        return self._cache.get("gates", (content.annotations, content.band, camera, ratio, covered, colors()), lay_out)
+
     def _paint_content(
         self,
         painter: QPainter,
@@ -250,8 +275,9 @@ class Viewport(QWidget):
         layer: "PlayLayer | None",
         hurried: bool,
         covered: list[QRectF],
-    ) -> overlay.Arrangement:
+    ) -> tuple[overlay.Arrangement, GateLayer | None]:
         font, ratio = self.font(), painter.device().devicePixelRatioF()
+        content = content._replace(opened=self.walker.opened) if self.walker else content
         self._is_rough = self.picture.paint(painter, content, camera, ratio, hurried)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if not self.walker and (self.picture.has_depth or not content.priced.survey.level.is_3d):
@@ -262,6 +288,10 @@ class Viewport(QWidget):
             layer.paint(painter, content.played)
             painter.setOpacity(1)
             covered += layer.taken
+        hovered = self.hovered and self.hovered[0]
+        if gates := self._gate_layer_for(content, camera, ratio, covered):
+            gates.paint_lines(painter, hovered)
+            covered = covered + gates.taken
         key = (content.annotations, content.band, camera, ratio, covered, avoided, colors())
         arranged = self._cache.get("tags", key, lambda: overlay.arrange(content, camera, font, ratio, covered, avoided))
         if self.walker:  # the figure names each move as it makes it
@@ -269,7 +299,9 @@ class Viewport(QWidget):
             arranged = arranged._replace(tags=kept)
         overlay.draw_arranged(painter, arranged)
         self.picture.paint_captions(painter, content, camera, arranged.taken)
-        return arranged
+        if gates:
+            gates.paint_badges(painter, hovered, self.walker)
+        return arranged, gates
 
     def paintEvent(self, event: QPaintEvent) -> None:
         content, area = self.content, QRectF(self.rect())
@@ -280,10 +312,13 @@ class Viewport(QWidget):
             children = self.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
             covered = [QRectF(child.geometry()) for child in children if child.isVisible() and not child.isWindow()]
             self.play_layer = layer = self._layer_for(content, self.camera, self.devicePixelRatioF())
-            self.arranged = self._paint_content(painter, content, self.camera, layer, self._hurry.isActive(), covered)
+            painted = self._paint_content(painter, content, self.camera, layer, self._hurry.isActive(), covered)
+            self.arranged, self.gate_layer = painted
             if self.walker:
                 draw_walker(painter, content, self.camera, self.walker)
-            if self.carried:
+            if self.carried and self.gate_layer and self.carried[0].target.kind in (MarkerKind.KEY, MarkerKind.PLACE):
+                self.gate_layer.paint_carried(painter, self.carried[0].target, self.carried[1])
+            elif self.carried:
                 overlay.draw_flag(painter, self.carried[1], self.carried[0])
             if self.sketch is not None:
                 overlay.draw_sketch(painter, self.camera, self.sketch)
@@ -299,11 +334,16 @@ class Viewport(QWidget):
 
     def bubble(self) -> tuple[list[str], str] | None:
         """The lines that tell of what the pointer is on, and their colour."""
-        content, target = self.content, self.hovered and self.hovered[0]
+        return self.bubble_of(self.hovered[0]) if self.hovered else None
+
+    def bubble_of(self, target: Target) -> tuple[list[str], str] | None:
+        content = self.content
         if content and isinstance(target, LedgeTarget):
             return content.priced.describe(target.ledge), ledge_color(content.priced, target.ledge)
         if content and content.played and self.play_layer and isinstance(target, PlayedPlaceTarget):
             return self.play_layer.bubble(content.played.priced, target)
+        if self.gate_layer and isinstance(target, GateTarget | MarkerTarget):
+            return self.gate_layer.bubble(target)
         return None
 
     def _finish_picture(self) -> None:

@@ -1,5 +1,7 @@
 """Plays the selected way or fall with the figure."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QObject, QPointF, QRectF, Signal
 
 from falldamage_editor.state.cache import Cache
@@ -38,6 +40,8 @@ class WalkPlayer(QObject):
             damage, full = played.cost_of(row) if played and row is not None else (0, 1)
             self._walk = Walk.recorded(*trail, damage / full)
         elif way and way.moves:
+            if not self.state.assessing.fits_survey:  # an earlier survey's gates and keys had other numbers
+                way = replace(way, visits=())
             self._walk = Walk.along(way, priced.survey.player, priced.full_health)
         elif fall := selection.ledge_fall:
             self._walk = Walk.off(fall)

@@ -8,7 +8,7 @@ from falldamage_editor.state.level.walk import Act, WalkMoment
 from falldamage_editor.views.level.canvas.content import LevelContent
 from falldamage_editor.views.level.canvas.overlay import pixel_of
 from falldamage_editor.views.level.canvas.picture import Camera
-from falldamage_editor.views.level.palette import hairline
+from falldamage_editor.views.level.palette import hairline, shortened
 from falldamage_editor.widgets import figure
 from falldamage_editor.widgets.colors import colors, tint
 
@@ -60,6 +60,9 @@ def _draw_health(painter: QPainter, camera: Camera, top: QPointF, content: Level
     text = points(moment.health * full, full) + (f"  (−{points(moment.lost * full, full)})" if moment.lost else "")
     if isinstance(moment.act.value, str):
         text += f"  {moment.act.value}"
+    if visit := moment.visit:  # its gate is often out of the picture
+        gates = len(visit.opens)
+        text += f"  {shortened(visit.name)}" + (f" opens {'a gate' if gates == 1 else f'{gates} gates'}" * bool(gates))
     width = 66 + painter.fontMetrics().horizontalAdvance(text)
     plate = QRectF(max(min(top.x() - 30, camera.width - width - 2), 2), max(top.y() - 28, 2), width, 20)
     painter.setPen(Qt.PenStyle.NoPen)

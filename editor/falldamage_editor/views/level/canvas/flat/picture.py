@@ -18,9 +18,11 @@ from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.priced import tile_metres
 from falldamage_editor.views.level.canvas.content import LevelContent
 from falldamage_editor.views.level.canvas.flat import rulers
+from falldamage_editor.views.level.canvas.flat.bars import paint_gates
 from falldamage_editor.views.level.canvas.flat.camera import FlatCamera
 from falldamage_editor.views.level.canvas.flat.marks import MOST_SIGNS, Lines, Signs, pixels_of
 from falldamage_editor.views.level.canvas.flat.terrain import PlanTerrain, SideTerrain
+from falldamage_editor.views.level.canvas.lanes import in_lane
 from falldamage_editor.views.level.canvas.picture import LevelPicture
 from falldamage_editor.views.level.palette import blank_image, hairline, ledge_color, sized, surface_color
 from falldamage_editor.widgets.colors import colors, mixed, tint
@@ -48,7 +50,16 @@ class FlatPicture(LevelPicture[FlatCamera]):
     def paint(self, painter: QPainter, content: LevelContent, camera: FlatCamera, ratio: float, hurried: bool) -> bool:
         priced, font = content.priced, sized(painter.font(), _FONT_PIXELS)
         shown = (priced.survey, priced.listed.tobytes(), content.band, content.roofs_off, content.part)
-        view = (shown, camera, ratio, colors(), priced.units, priced.drawn_falls)
+        view = (
+            shown,
+            camera,
+            ratio,
+            colors(),
+            priced.units,
+            priced.drawn_falls,
+            content.annotations.gates,
+            content.opened,
+        )
         backdrop = self._cache.get("backdrop", view, lambda: self._backdrop(content, camera, ratio, font))
         self._painted = backdrop
 
@@ -142,6 +153,7 @@ class FlatPicture(LevelPicture[FlatCamera]):
                 names = self._paint_side_view(painter, camera, survey, content.part)
             else:
                 self._plan(content).paint(painter, camera)
+            paint_gates(painter, content, camera)
             if survey.level.is_3d or len(shown) > MOST_SIGNS:
                 marks = Lines(ledges, shown, camera, image, self._plan(content).covers if survey.level.is_3d else None)
             else:
@@ -196,7 +208,8 @@ def _draw_annotations(painter: QPainter, content: LevelContent, camera: FlatCame
         inside = band.holds(stroke.points[:, -1])
         for run in np.split(np.arange(len(inside)), np.flatnonzero(np.diff(inside)) + 1):
             if inside[run[0]]:
-                painter.drawPolyline(camera.line(stroke.points[run]))
+                pixels = in_lane(camera.pixels(stroke.points[run]), stroke.aside)
+                painter.drawPolyline([QPointF(x, y) for x, y in pixels.tolist()])
     if (ledge := content.ledge) is not None:
         start, end = camera.point(priced.ledges.start[ledge]), camera.point(priced.ledges.end[ledge])
         if is_3d:

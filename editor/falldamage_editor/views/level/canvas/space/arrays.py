@@ -13,8 +13,9 @@ from falldamage.levels.results import ROLES
 from falldamage.model.levels import Role
 from falldamage_editor.state.level.priced import PricedLevel
 from falldamage_editor.views.level.canvas.content import Annotations
+from falldamage_editor.views.level.canvas.gates.gate_map import GateBody
 from falldamage_editor.views.level.canvas.space.device import Vertices
-from falldamage_editor.views.level.palette import outcome_color, spring_color, surface_color
+from falldamage_editor.views.level.palette import gate_color, outcome_color, spring_color, surface_color
 from falldamage_editor.widgets.colors import DARK, colors
 
 _PLAIN, _TEETH, _DOTS, _DASHES = range(4)
@@ -71,9 +72,9 @@ def faces(priced: PricedLevel, uncovered: Uncovered, origin: Floats) -> FaceArra
     return FaceArrays(vertices(solids), 3 * int(sides.closed[solids].sum()), vertices(tops))
 
 
-def _lines(start: Floats, end: Floats, before: Floats) -> Vertices:
+def _lines(start: Floats, end: Floats, before: Floats, aside: Floats) -> Vertices:
     """`before` is the length of line that leads up to each piece, so that a pattern runs on through it."""
-    corner = np.column_stack([np.tile(_RIBBON, (len(start), 1)), np.repeat(before, 6)])
+    corner = np.column_stack([np.tile(_RIBBON, (len(start), 1)), np.repeat(before, 6), np.repeat(aside, 6)])
     return Vertices(start=np.repeat(start, 6, axis=0), end=np.repeat(end, 6, axis=0), corner=corner)
 
 
@@ -83,7 +84,7 @@ def _styles(paint: Floats, style: Floats) -> Vertices:
 
 def ledge_lines(priced: PricedLevel, origin: Floats) -> Vertices:
     ledges = priced.ledges.take(priced.listed)
-    return _lines(ledges.start - origin, ledges.end - origin, np.zeros(len(ledges)))
+    return _lines(ledges.start - origin, ledges.end - origin, *np.zeros((2, len(ledges))))
 
 
 def ledge_styles(priced: PricedLevel, selected: int | None) -> Vertices:
@@ -98,15 +99,37 @@ def ledge_styles(priced: PricedLevel, selected: int | None) -> Vertices:
 
 
 def strokes(drawn: Annotations, origin: Floats) -> tuple[Vertices, Vertices]:
-    # One row a piece of a stroke: its start, its end, the length before it, its paint and its style.
-    rows = [np.empty((0, 14))]
+    rows = []
     for stroke in drawn.strokes:
         start, end = stroke.points[:-1] - origin, stroke.points[1:] - origin
         lengths = np.linalg.norm(end - start, axis=1)
-        look = [*rgba(stroke.color), stroke.width, _DASHES if stroke.dashed else _PLAIN, 0]
+        look = [stroke.aside, *rgba(stroke.color), stroke.width, _DASHES if stroke.dashed else _PLAIN, 0]
         rows.append(np.column_stack([start, end, np.cumsum(lengths) - lengths, np.tile(look, (len(start), 1))]))
-    table = np.concatenate(rows)
-    return _lines(table[:, :3], table[:, 3:6], table[:, 6]), _styles(table[:, 7:11], table[:, 11:])
+    return _ribbons(rows)
+
+
+def _ribbons(rows: list[Floats]) -> tuple[Vertices, Vertices]:
+    """One row a piece of a line: its start, its end, the length before it, its pixels aside, its paint and style."""
+    table = np.concatenate([np.empty((0, 15)), *rows])
+    return _lines(table[:, :3], table[:, 3:6], table[:, 6], table[:, 7]), _styles(table[:, 8:12], table[:, 12:])
+
+
+def gate_lines(bodies: list[GateBody], origin: Floats) -> tuple[Vertices, Vertices]:
+    rows = []
+    for body in bodies:
+        frame = (body.shape.frame, body.width, _DASHES if body.is_guessed else _PLAIN)
+        for ends, width, pattern in (frame, (body.bars, min(body.width, 1.5), _PLAIN)):
+            look = [0, 0, *rgba(gate_color(), body.ink), width, pattern, 0]
+            rows.append(np.column_stack([(ends - origin).reshape(-1, 6), np.tile(look, (len(ends), 1))]))
+    return _ribbons(rows)
+
+
+def gate_faces(bodies: list[GateBody], origin: Floats) -> Vertices:
+    positions, paints = [np.empty((0, 3))], [np.empty((0, 4))]
+    for body in bodies:
+        positions.append(body.shape.faces[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3) - origin)
+        paints.append(np.tile(rgba(gate_color(), body.fill), (len(positions[-1]), 1)))
+    return Vertices(position=np.concatenate(positions), paint=np.concatenate(paints))
 
 
 def tints(drawn: Annotations, origin: Floats) -> Vertices:

@@ -14,6 +14,7 @@ from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.priced import WHOLE
 from falldamage_editor.state.level.surveyed import corners
 from falldamage_editor.views.level.canvas.content import LevelContent
+from falldamage_editor.views.level.canvas.gates.gate_map import gate_bodies
 from falldamage_editor.views.level.canvas.space import arrays, shaders
 from falldamage_editor.views.level.canvas.space import device as opengl
 from falldamage_editor.views.level.canvas.space.device import Device, Uniforms, Vertices
@@ -28,6 +29,8 @@ _SHADOW_SIZE = 2048
 _SAMPLES = 4
 _HIDDEN_LEDGE, _HIDDEN_STROKE = 0.1, 0.4
 """How strongly each shows through a wall."""
+_Marks = tuple[Shader, tuple[Vertices, ...], float]
+"""What to draw them with, their arrays, and how strongly they show through a wall."""
 
 
 def _rgb(color: str | QColor) -> list[float]:
@@ -37,6 +40,16 @@ def _rgb(color: str | QColor) -> list[float]:
 def _faces_key(content: LevelContent, camera: Orbit, ratio: float) -> tuple[object, ...]:
     priced = content.priced
     return priced.survey, priced.units, content.part, content.band, content.uncovered, camera, ratio, colors()
+
+
+def _gate_marks(content: LevelContent, origin: Floats) -> list[_Marks]:
+    if not (bodies := gate_bodies(content.annotations.gates, content.opened)):
+        return []
+    return [
+        (shaders.UNLIT, (arrays.gate_faces(bodies, origin),), _HIDDEN_LEDGE),
+        (shaders.RIBBONS, arrays.gate_lines([body for body in bodies if not body.emphasis], origin), _HIDDEN_LEDGE),
+        (shaders.RIBBONS, arrays.gate_lines([body for body in bodies if body.emphasis], origin), _HIDDEN_STROKE),
+    ]
 
 
 def _look(content: LevelContent, origin: Floats) -> Uniforms:
@@ -144,8 +157,9 @@ class Renderer:
         looks = (listed, priced.prices.outcome.tobytes(), priced.changed.tobytes(), content.ledge, colors())
         styles = cache.get("ledge styles", looks, lambda: arrays.ledge_styles(priced, content.ledge))
         strokes = cache.get("strokes", drawn, lambda: arrays.strokes(drawn, origin))
-        marks: list[tuple[Shader, tuple[Vertices, ...], float]] = [
+        marks: list[_Marks] = [
             (shaders.UNLIT, (tints,), _HIDDEN_STROKE),
+            *cache.get("gates", (drawn.gates, content.opened, colors()), lambda: _gate_marks(content, origin)),
             (shaders.RIBBONS, (lines, styles), _HIDDEN_LEDGE),
             (shaders.RIBBONS, strokes, _HIDDEN_STROKE),
         ]

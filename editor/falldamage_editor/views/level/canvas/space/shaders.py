@@ -162,7 +162,7 @@ RIBBONS = Shader(
     """
 attribute vec3 start;
 attribute vec3 end;
-attribute vec3 corner;  // 0 or 1 along the line, -1 or 1 across it, and the metres of line before it
+attribute vec4 corner;  // 0 or 1 along the line, -1 or 1 across it, the metres before it, and its pixels to the right
 attribute vec4 paint;
 attribute vec3 style;  // the width in pixels, the pattern, and 1 for a halo
 uniform mat4 matrix;
@@ -192,13 +192,15 @@ void main() {
     vec2 run = (b.xy / b.w - a.xy / a.w) * screen.xy;
     float pixels = max(length(run), 0.001);
     vec2 along = run / pixels;
-    vec2 down = vec2(-along.y, along.x) * (along.x < 0.0 ? -1.0 : 1.0);
+    vec2 right = vec2(-along.y, along.x);
+    vec2 down = right * (along.x < 0.0 ? -1.0 : 1.0);
     // Each pixel of a ribbon costs time, so it is no larger than its ink. Teeth are on its lower side only.
     float reach = style.x / 2.0 + 0.5;
     float aside = max(reach + 3.3 * style.z, style.y == 1.0 && corner.y > 0.0 ? 5.5 : 0.0);
     vec2 offset = vec2((corner.x * 2.0 - 1.0) * reach, corner.y * aside);
     vec4 here = corner.x > 0.5 ? b : a;
-    gl_Position = vec4(here.xy / here.w + (along * offset.x + down * offset.y) / screen.xy, here.z / here.w, 1.0);
+    vec2 shift = along * offset.x + down * offset.y + right * corner.w;
+    gl_Position = vec4(here.xy / here.w + shift / screen.xy, here.z / here.w, 1.0);
     color = paint;
     look = style;
     // Teeth and dots are spaced by their place in the picture, so that they stay even along a row of short ledges.
