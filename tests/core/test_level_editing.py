@@ -5,11 +5,14 @@ import random
 import pytest
 
 from falldamage import Preset
+from falldamage.editing.gates import needs_all, with_gate, without_gates
 from falldamage.editing.level_settings import SavedLevel, differing, without_file, without_pattern
 from falldamage.editing.level_sharing import SharingScope, edited_for, new_entry
+from falldamage.levels.level import Part
+from falldamage.levels.markers import Key, Lock
 from falldamage.model.building import changed
 from falldamage.model.level_entries import LevelKey, Room, entries_of_file
-from falldamage.model.levels import LevelSettings, Link, Region, Role
+from falldamage.model.levels import LevelSettings, Link, Region, Role, SavedGate
 
 A, B, WORLD, ALONE = "/game/a.tmx", "/game/b.tmx", "/game/world.ldtk", "/other/c.tmx"
 ROOMS = (Room("Yard", (0, 100, 0, 100), True, True), Room("Crypt", (200, 300, 0, 100), True, True))
@@ -159,3 +162,54 @@ def test_any_edit_gives_what_was_asked_for_and_changes_no_level_outside_its_scop
             )
             assert set(differing(before[other], now)) <= set(edited if is_reached else ())
             assert not (is_reached and set(differing(wanted, now)) & set(edited))
+
+
+DOOR, HATCH = (SavedGate(part=part, keys=((x, 50),)) for part, x in (("Door", 10), ("Hatch", 210)))
+LOCKED = entries({"path": "/game/*", "gates": [DOOR, HATCH], "mustVisit": [(20, 50), (220, 50)]})
+
+
+def test_opening_one_of_a_patterns_gates_saves_only_that_so_the_others_still_follow_the_pattern():
+    saved = level(LOCKED, A).edited(gates=with_gate((DOOR, HATCH), "Door", ()))
+    assert written(saved[1:]) == [{"path": A, "gates": [{"part": "Door"}]}]
+    moved = changed(HATCH, keys=((99, 50),))
+    later = (changed(saved[0], gates=(DOOR, moved)), saved[1])
+    assert level(later, A).settings.gates == (SavedGate(part="Door"), moved)
+    assert level(later, B).settings.gates == (DOOR, moved)
+    assert level(saved, A).edited(gates=(DOOR, HATCH)) == LOCKED
+
+
+def test_a_patterns_gate_or_place_can_be_taken_away_from_one_level():
+    gates = without_gates((DOOR, HATCH), [Part("Door", Role.SOLID, 1)])
+    saved = level(LOCKED, A).edited(gates=gates, must_visit=((220, 50),))
+    assert written(saved[1:]) == [{"path": A, "mustVisit": [[220, 50]], "notInherited": ["gates/Door", "mustVisit"]}]
+    assert (level(saved, A).settings.gates, level(saved, A).settings.must_visit) == ((HATCH,), ((220, 50),))
+    assert level(saved, B).settings == level(LOCKED, B).settings
+
+
+def test_a_room_has_the_gates_and_places_that_lie_in_it_and_its_own_edits_stay_in_it():
+    yard, crypt = (level(LOCKED, WORLD, room) for room in ("Yard", "Crypt"))
+    assert (yard.settings.gates, yard.settings.must_visit) == ((DOOR,), ((20, 50),))
+    saved = yard.edited(gates=with_gate(yard.settings.gates, "Door", [(30, 50), (40, 50)]))
+    assert level(saved, WORLD, "Yard").settings.gates == (changed(DOOR, keys=((30, 50), (40, 50))),)
+    assert level(saved, WORLD, "Crypt").settings == crypt.settings
+    assert crypt.settings.gates == (HATCH,)
+
+
+def test_a_class_starts_with_the_gates_of_the_shared_setup_and_opens_its_own():
+    saved = level(level(LOCKED, A).edited(gates=(DOOR,)), A).copied_for("Heavy")
+    assert level(saved, A, variant="Heavy").settings.gates == (DOOR,)
+    saved = level(saved, A, variant="Heavy").edited(gates=with_gate((DOOR,), "Door", ()))
+    assert level(saved, A, variant="Heavy").settings.gates == (SavedGate(part="Door"),)
+    assert level(saved, A).settings.gates == (DOOR,)
+
+
+def test_a_role_for_all_levels_takes_no_gate_to_the_others():
+    saved = entries({"path": A, "gates": [DOOR, HATCH]}, {"path": ALONE})
+    saved = edited_for(level(saved, A), SharingScope.ALL, {"roles": {"Door": Role.SOLID}, "gates": (HATCH,)})
+    assert [(entry.roles, entry.gates) for entry in saved] == [({"Door": "solid"}, (HATCH,)), ({"Door": "solid"}, ())]
+
+
+def test_only_a_lock_that_needs_every_key_can_be_saved_as_it_is():
+    a, b, c = (Key(((x, 0), (x, 0)), "Key") for x in range(3))
+    assert all(map(needs_all, (Lock.all_of([a, b]), Lock.any_of([a]), Lock.all_of([a, Lock.all_of([b, c])]))))
+    assert not any(map(needs_all, (Lock.any_of([a, b]), Lock((a, b, c), 2), Lock.all_of([a, Lock.any_of([b, c])]))))

@@ -130,7 +130,7 @@ class Walker:
     def click_in_level(self):
         if (viewport := self.view.viewport).isVisible():
             if self.chance.random() < 0.6:
-                self.chance.choice(list(self.view.stage.tools.values())).click()
+                self.chance.choice(list(self.view.stage.tools.buttons.values())).click()
             at = QPoint(self.chance.randrange(viewport.width()), self.chance.randrange(viewport.height()))
             QTest.mouseClick(viewport, LEFT, pos=at)
 

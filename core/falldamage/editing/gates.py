@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from falldamage.levels.level import Part
 from falldamage.levels.markers import Key, Lock, Position
 from falldamage.model.building import build
+from falldamage.model.level_entries import by_part
 from falldamage.model.levels import SavedGate
 
 SavedGates = tuple[SavedGate, ...]
@@ -24,11 +25,11 @@ def needs_all(lock: Lock) -> bool:
 def with_gate(saved: SavedGates, part: str, keys: Iterable[Position]) -> SavedGates:
     """With no keys, the gate is open. Raises an InputError."""
     gate = build(SavedGate, {"part": part, "keys": tuple(dict.fromkeys(keys))})
-    return tuple(({each.part: each for each in saved} | {part: gate}).values())
+    return tuple((by_part(saved) | {part: gate}).values())
 
 
 def without_gates(saved: SavedGates, parts: Iterable[Part]) -> SavedGates:
     """These parts go back to what the level file says of them."""
-    by_name = {gate.part: gate for gate in saved}
+    by_name = by_part(saved)
     gone = {gate.part for part in parts if (gate := part.saved_in(by_name))}
     return tuple(gate for gate in saved if gate.part not in gone)

@@ -10,7 +10,7 @@ from typing import Any
 
 from falldamage.model.building import build, changed
 from falldamage.model.fields import spec_of
-from falldamage.model.level_entries import REPLACED_LISTS, LevelEntry, LevelKey, Room, entries_of_file
+from falldamage.model.level_entries import REPLACED_LISTS, LevelEntry, LevelKey, Room, by_part, entries_of_file
 from falldamage.model.levels import BY_PART, LevelSettings, setting_name
 from falldamage.model.patterns import covers, is_pattern
 from falldamage.model.playing import same_path
@@ -159,10 +159,13 @@ def _difference(wanted: LevelSettings, under: LevelSettings, own: LevelSettings)
     for name in _SETTINGS:
         above, below, before = getattr(wanted, name), getattr(under, name), getattr(own, name)
         default = spec_of(LevelSettings, name).default
-        if name in BY_PART:
-            values[name] = {
+        if name in (*BY_PART, "gates"):
+            if name == "gates":  # opening one gate must not cut a level off from its pattern's other gates
+                above, below, before = map(by_part, (above, below, before))
+            own_parts = {
                 part: each for part, each in above.items() if each != below.get(part) or each == before.get(part)
             }
+            values[name] = tuple(own_parts.values()) if name == "gates" else own_parts
             not_inherited += [setting_name(name, part) for part in below if part not in above]
         elif isinstance(above, tuple) and name not in REPLACED_LISTS:
             added = above[len(below) :]

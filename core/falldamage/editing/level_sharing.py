@@ -32,7 +32,8 @@ def edited_for(
     keys = dict.fromkeys((*differing(level.settings, wanted), *also))
     # A region is drawn in one level, and another level's region of that name is something else.
     regions = {region.name for region in wanted.regions}
-    shared = {key: value_of(wanted, key) for key in keys if key[1] not in regions}
+    shareable = (key for key in keys if key[0] in (*BY_PART, *_SHARED_WHOLE))  # points, such as keys, are of one level
+    shared = {key: value_of(wanted, key) for key in shareable if key[1] not in regions}
     saved = level.saved
     if scope is SharingScope.ALL:
         saved = _set_for_all(saved, shared)

@@ -4,14 +4,14 @@ A level's settings are laid over each other: those of the patterns that match it
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from falldamage.model.building import changed
 from falldamage.model.fields import Point, spec_of
-from falldamage.model.levels import BY_PART, LevelSettings, names_by_part, setting_name
+from falldamage.model.levels import BY_PART, LevelSettings, SavedGate, names_by_part, setting_name
 from falldamage.model.patterns import covers, is_pattern
 from falldamage.model.playing import same_path
 from falldamage.model.preset import Preset
@@ -107,17 +107,25 @@ def _as_layer(entry: LevelSettings) -> LevelSettings:
     return changed(entry, for_all=tuple(dict.fromkeys((*entry.for_all, *names)))) if names else entry
 
 
+def by_part(gates: Iterable[SavedGate]) -> dict[str, SavedGate]:
+    """Of two for one part, the later holds."""
+    return {gate.part: gate for gate in gates}
+
+
 def laid_over(under: LevelSettings, over: LevelSettings) -> LevelSettings:
     """Whatever `over` leaves at its default comes from `under`, unless it is `not_inherited`."""
+
+    def inherited(name: str, below: Mapping[str, object]) -> dict[str, object]:
+        return {part: each for part, each in below.items() if setting_name(name, part) not in over.not_inherited}
 
     def value(name: str) -> object:
         below, above = getattr(under, name), getattr(over, name)
         if setting_name(name) in over.not_inherited:
             return above
         if isinstance(above, dict):
-            return {
-                part: each for part, each in below.items() if setting_name(name, part) not in over.not_inherited
-            } | above
+            return inherited(name, below) | above
+        if name == "gates":
+            return tuple((inherited(name, by_part(below)) | by_part(above)).values())
         if name == "for_all":
             own = names_by_part(over)
             below = [each for each in below if each not in own or each in above]
@@ -166,7 +174,7 @@ def _within(settings: LevelSettings, room: Room) -> LevelSettings:
         gates=tuple(
             changed(gate, keys=tuple(filter(room.holds, gate.keys)))
             for gate in settings.gates
-            if not gate.keys or any(map(room.holds, gate.keys))
+            if gate.part not in elsewhere and (not gate.keys or any(map(room.holds, gate.keys)))
         ),
         must_visit=tuple(filter(room.holds, settings.must_visit)),
         **{

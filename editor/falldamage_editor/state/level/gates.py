@@ -7,21 +7,29 @@ from typing import NamedTuple
 import numpy as np
 
 from falldamage.editing.gates import SavedGates, needs_all, point_of, with_gate, without_gates
-from falldamage.levels.drawing.part_boxes import part_box
+from falldamage.errors import quote
+from falldamage.levels.drawing.part_boxes import part_box, piece_boxes
 from falldamage.levels.gates import gates_of, open_doors_of, places_to_visit
-from falldamage.levels.level import Floats, Level, Part
+from falldamage.levels.guessing.names import is_door
+from falldamage.levels.level import REGION, Floats, Level, Part
 from falldamage.levels.markers import Gate, Key, OpenDoor, Position
 from falldamage.levels.regions import parts_with_regions
+from falldamage.model.building import changed
+from falldamage.model.levels import Role
 from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.open_level import OpenLevel
+from falldamage_editor.state.level.priced import level_units
 from falldamage_editor.state.level.targets import MarkerKind, MarkerTarget
 
 _SAME_POINT = 0.01  # metres
+_VAST = 0.5
+"""A part that spans more than this share of the level is hardly one door."""
 
 
 class _Listed(NamedTuple):
     parts: dict[str, Part]
     gates: dict[str, Gate]
+    in_file: dict[str, Gate]
     doors: dict[str, OpenDoor]
     keys: tuple[Key, ...]
     places: tuple[Key, ...]
@@ -45,13 +53,14 @@ class LevelGates:
 
         def find() -> _Listed:
             if level is None or settings is None:
-                return _Listed({}, {}, {}, (), ())
+                return _Listed({}, {}, {}, {}, (), ())
             whole = replace(level, parts=parts_with_regions(level, settings))
             gates = {gate.part: gate for gate in gates_of(whole, settings)}
+            in_file = {gate.part: gate for gate in gates_of(whole, changed(settings, gates=()))}
             doors = {door.part: door for door in open_doors_of(whole, settings) if door.part not in gates}
             keys = {point_of(key): key for gate in gates.values() for key in gate.lock.keys()}  # noqa: SIM118
             parts = {part.key: part for part in whole.parts}
-            return _Listed(parts, gates, doors, tuple(keys.values()), places_to_visit(whole, settings))
+            return _Listed(parts, gates, in_file, doors, tuple(keys.values()), places_to_visit(whole, settings))
 
         return self._cache.get("listed", (level, settings), find)
 
@@ -87,8 +96,12 @@ class LevelGates:
         return part in self.by_part or part in self.open_doors
 
     def in_file(self, part: str) -> Gate | None:
-        """What the level file says, whatever the designer has done since."""
-        return next((gate for gate in getattr(self._level, "gates", ()) if gate.part == part), None)
+        """The gate that a part would be if the designer had saved none."""
+        return self._listed.in_file.get(part)
+
+    def can_remove(self, part: str) -> bool:
+        """Only a gate that the designer has made. Removing one of the file's would just bring it back."""
+        return part in self.by_part and self.in_file(part) is None
 
     def points_of(self, part: str) -> list[Position]:
         """Of a gate's keys, in the file's coordinates."""
@@ -135,6 +148,56 @@ class LevelGates:
             boxes[part] = None if index is None else part_box(survey, index)
         return boxes[part]
 
+    def with_its_keys(self, part: str) -> Floats | None:
+        """The points that a picture of a gate should hold."""
+        if (box := self.box(part)) is None or (survey := self.open_level.survey) is None:
+            return None
+        return np.vstack([box, *map(survey.frame.to_metres, self.points_of(part))])
+
+    def extent_of(self, part: str) -> str:
+        """A sentence for a part that is likely more than the designer meant, such as a whole layer. Else empty."""
+        box, survey = self.box(part), self.open_level.survey
+        if box is None or survey is None or self.parts[part].kind == REGION:
+            return ""
+        span = float(np.ptp(box, axis=0).max())
+        if span <= _VAST * np.ptp(survey.solid_bounds, axis=0).max():
+            return ""
+        units = level_units(survey, self.open_level.workspace.preset.units)
+        return f"That is all of {quote(part)}, {units.length(round(span))} across."
+
+    def doors(self) -> list[tuple[str, Floats]]:
+        """The box of each piece of what may be made a gate, though a picture may leave it out."""
+        if (survey := self.open_level.survey) is None:
+            return []
+
+        def is_one(part: Part, role: Role) -> bool:
+            is_called_one = is_door(part.key) or "a door" in part.reason
+            return (
+                self.has(part.key)
+                or part.kind == REGION
+                or role is Role.MOVING
+                or (role is Role.IGNORE and is_called_one)
+            )
+
+        def find() -> list[tuple[str, Floats]]:
+            parts = enumerate(zip(survey.level.parts, survey.roles, strict=True))
+            return [
+                (part.key, box) for at, (part, role) in parts if is_one(part, role) for box in piece_boxes(survey, at)
+            ]
+
+        return self._cache.get("doors", (survey, self.open_level.settings), find)
+
+    def spare_keys(self) -> list[tuple[str, Floats]]:
+        """The name and the middle of each of the file's keys that is not among the `markers`."""
+        if (survey := self.open_level.survey) is None:
+            return []
+        used = set(map(point_of, (*self.keys, *self.places)))
+        return [
+            (key.name, survey.frame.to_metres(point))
+            for key in survey.level.keys
+            if (point := point_of(key)) not in used
+        ]
+
     # Changing them
 
     def set_keys(self, part: str, keys: Sequence[Position], label: str) -> None:
@@ -151,7 +214,11 @@ class LevelGates:
     def replace_key(self, key: int, point: Position | None, only_in: str | None = None) -> None:
         """Move it, or with None remove it, in every gate that it opens or `only_in` one."""
         old, gates = point_of(self.keys[key]), [gate for gate in self.opened_with(key) if only_in in (None, gate.part)]
-        if point != old and all(needs_all(gate.lock) for gate in gates):
+        if not all(needs_all(gate.lock) for gate in gates):
+            self.open_level.workspace.message.emit(
+                "Its gate needs only some of its keys. Use Replace Keys on the gate."
+            )
+        elif point != old:
             keys = {
                 gate.part: list(filter(None, (point if each == old else each for each in self.points_of(gate.part))))
                 for gate in gates

@@ -1,15 +1,17 @@
 """Drawing, changing and removing the open level's regions. Each is one undo step."""
 
 import math
+from collections.abc import Mapping
 from itertools import count
 
 import numpy as np
 
 from falldamage import InputError
 from falldamage.errors import quote
-from falldamage.levels.level import Floats
+from falldamage.levels.level import Choice, Floats
 from falldamage.levels.regions import region_box
 from falldamage.model.building import build, changed
+from falldamage.model.level_entries import by_part
 from falldamage.model.levels import BY_PART, Region
 from falldamage_editor.state.level.open_level import OpenLevel
 
@@ -66,7 +68,7 @@ class Regions:
         self._replace(index, changed(self.saved[index], from_=from_, to=to), "Resize Region")
 
     def rename(self, index: int, name: str) -> None:
-        """It keeps its role, unless it joins other regions of that name. Raises an InputError."""
+        """It keeps its role and its keys, unless it joins other regions of that name. Raises an InputError."""
         region = changed(self.saved[index], name=name.strip())
         if region.name != self.saved[index].name and region.name in self._keys_in_file():
             raise InputError(f"The level already has a part called {quote(region.name)}. Choose another name.")
@@ -87,12 +89,16 @@ class Regions:
     def _store(self, regions: tuple[Region, ...], label: str, earlier_names: dict[str, str]) -> None:
         """What is saved under a name goes to the new one, and is dropped with the last region of that name."""
         gone = {each.name for each in self.saved} - {each.name for each in regions} - self._keys_in_file()
-        choices = {}
-        for key in BY_PART:
-            saved = getattr(self.open_level.settings, key, {})
-            choices[key] = {name: each for name, each in saved.items() if name not in gone}
-            choices[key] |= {new: saved[old] for new, old in earlier_names.items() if old in saved}
-        self.open_level.edit(label, regions=regions, **choices)
+
+        def renamed(saved: Mapping[str, Choice]) -> dict[str, Choice]:
+            kept = {name: each for name, each in saved.items() if name not in gone}
+            return kept | {new: saved[old] for new, old in earlier_names.items() if old in saved}
+
+        settings = self.open_level.settings
+        choices = {key: renamed(getattr(settings, key, {})) for key in BY_PART}
+        gates = renamed(by_part(getattr(settings, "gates", ())))
+        renamed_gates = tuple(changed(gate, part=name) for name, gate in gates.items())
+        self.open_level.edit(label, regions=regions, gates=renamed_gates, **choices)
 
     def _keys_in_file(self) -> set[str]:
         return {key for part in getattr(self.open_level.level, "parts", ()) for key in part.keys}

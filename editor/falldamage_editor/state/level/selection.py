@@ -196,9 +196,16 @@ class Selection(QObject):
     @property
     def part(self) -> int | None:
         """An index into the level's parts."""
-        if not (isinstance(self.target, PartTarget) and self._survey):
-            return None
-        return next((at for at, part in enumerate(self._survey.level.parts) if part.key == self.target.key), None)
+        return self._index_of(self.target.key) if isinstance(self.target, PartTarget) else None
+
+    @property
+    def lit_part(self) -> int | None:
+        """The part that is about to become a gate, so that all of it is seen first. Or else the selected one."""
+        return self._index_of(draft.part) if (draft := self.placing.draft) else self.part
+
+    def _index_of(self, key: str) -> int | None:
+        parts = self._survey.level.parts if self._survey else ()
+        return next((at for at, part in enumerate(parts) if part.key == key), None)
 
     @property
     def gate(self) -> str | None:
@@ -227,6 +234,8 @@ class Selection(QObject):
         return self._survey is not None and (ledge := self.ledge) is not None and can_pin(self._survey, ledge)
 
     def select(self, target: Target | None, move: LeavesBy | None = None) -> None:
+        if isinstance(target, PartTarget) and self.placing.gates.has(target.key):
+            target = GateTarget(target.key)
         self.target, self.move, self.nth_fall = target, move, 0
         self._send_drop()
         self.changed.emit()
@@ -252,7 +261,7 @@ class Selection(QObject):
         self.changed.emit()
 
     def step_marker(self) -> None:
-        self._step(list(self.placing.markers()), self.target, 1)
+        self._step([*self.placing.markers(), *map(GateTarget, self.placing.gates.by_part)], self.target, 1)
 
     def _step(self, targets: list[Target], now: Target | None, by: int) -> None:
         at = targets.index(now) if now and now in targets else min(-by, 0)

@@ -18,6 +18,10 @@ class MarkerKind(StrEnum):
     PLACE = "place"
     """One that must be visited."""
 
+    @property
+    def label(self) -> str:
+        return "Place to Visit" if self is MarkerKind.PLACE else self.title()
+
 
 @dataclass(frozen=True)
 class LedgeTarget:

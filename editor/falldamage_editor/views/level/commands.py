@@ -7,14 +7,15 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from falldamage import AirMove, InputError, Preset
 from falldamage.export.positions import position_text
-from falldamage.levels.ways.finding import accept
+from falldamage.levels.locks import PlacedGate
+from falldamage.levels.ways.finding import Finding, accept
 from falldamage.model.building import changed
 from falldamage.model.edit import with_component
 from falldamage.model.moves import as_a_cure
 from falldamage.model.units import tidy
 from falldamage.simulation.player import Use
 from falldamage_editor.state.level.level_state import LevelState
-from falldamage_editor.state.level.targets import MarkerTarget
+from falldamage_editor.state.level.targets import GateTarget, MarkerKind, MarkerTarget, PartTarget
 from falldamage_editor.widgets import dialogs
 from falldamage_editor.widgets.basics import column, label
 
@@ -98,3 +99,39 @@ def remove_marker(state: LevelState) -> None:
     if isinstance(marker := state.selection.target, MarkerTarget) and state.placing.can_remove(marker):
         state.selection.select(None)
         state.placing.remove(marker)
+    elif (part := state.selection.gate) and state.placing.gates.can_remove(part):
+        state.placing.gates.forget(part)
+
+
+def selected_part(state: LevelState) -> str | None:
+    """The key of the selected part, gate or region."""
+    match state.selection.target:
+        case PartTarget(key) | GateTarget(key):
+            return key
+        case MarkerTarget(MarkerKind.REGION, index):
+            return state.placing.regions.saved[index].name
+    return None
+
+
+def select_region(state: LevelState, name: str) -> None:
+    names = [region.name for region in state.placing.regions.saved]
+    state.selection.select(MarkerTarget(MarkerKind.REGION, names.index(name)))
+
+
+def finish_gate(state: LevelState) -> None:
+    if gate := state.placing.finish_gate():
+        state.selection.go_to(gate)  # its card may open over it
+    else:
+        state.workspace.message.emit("A gate needs a key. Click one, or press Escape.")
+
+
+def shut_gates(state: LevelState, finding: Finding) -> list[PlacedGate]:
+    """Those that a finding blames, and that have not been opened since."""
+    answered, gates = state.assessing.answered, state.placing.gates
+    blamed = (answered.survey.locks.gates[row] for row in finding.gates) if answered else ()
+    return [gate for gate in blamed if gates.points_of(gate.name)]
+
+
+def open_gates_of_finding(state: LevelState) -> None:
+    if (finding := state.selection.finding) and (gates := shut_gates(state, finding)):
+        state.placing.gates.open([gate.name for gate in gates])

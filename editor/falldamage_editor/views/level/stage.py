@@ -1,14 +1,11 @@
 """The viewport with everything that floats over it: the tools, the height band and the card."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QObject, QRectF, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QRegion, QResizeEvent
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtCore import QObject, QRectF, QSize, QTimer, Signal
 
 from falldamage.levels.drawing.uncovered import Uncovered
 from falldamage.levels.ways.finding import Finding
@@ -16,46 +13,23 @@ from falldamage.levels.ways.shown_fall import WAY_OF_FINDING, ShownFall
 from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.priced import PricedLevel
-from falldamage_editor.state.level.targets import MarkerKind, Target
+from falldamage_editor.state.level.targets import Target
 from falldamage_editor.views.level.canvas.annotating import annotate, annotations_key
-from falldamage_editor.views.level.canvas.content import LevelContent, PlayContent
+from falldamage_editor.views.level.canvas.content import Annotations, LevelContent, PlayContent
 from falldamage_editor.views.level.canvas.flat.picture import FlatPicture
+from falldamage_editor.views.level.canvas.gate_picking import add_gate_choices
 from falldamage_editor.views.level.canvas.height_band import BandSlider
 from falldamage_editor.views.level.canvas.input import ViewportInput
 from falldamage_editor.views.level.canvas.picture import Camera, LevelPicture
 from falldamage_editor.views.level.canvas.viewport import Subject, Viewport
 from falldamage_editor.views.level.canvas.walk_player import WalkPlayer
 from falldamage_editor.views.level.panels.card import PlaceCard
-from falldamage_editor.widgets.basics import boxed, button, label, row
-from falldamage_editor.widgets.colors import colors
+from falldamage_editor.views.level.panels.tool_row import ButtonPlate, PlacingTools, toggle_button
+from falldamage_editor.widgets.basics import boxed, row
 
 _GAP = 10  # pixels between the viewport's edge and what floats over it
 _TALLEST_BAND = 250  # pixels
 _FRAMED_METRES = 25  # of a long finding that are framed around its place
-_TOOLS = {
-    MarkerKind.START: "Then click the floor where play begins (S).",
-    MarkerKind.GOAL: "Then click the floor where play ends (G).",
-    MarkerKind.LINK: "For a grapple or a cutscene: click where the player leaves, then where they arrive (L).",
-    MarkerKind.REGION: "For lava, an updraft or a floor that only a script makes: drag a box around it (R).",
-}
-
-
-class _Plate(QWidget):
-    """An opaque backing for a button. Without it, Qt would paint the button again with every frame of the level."""
-
-    def __init__(self, button: QPushButton) -> None:
-        super().__init__()
-        self.setLayout(row(button))
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """The level still shows past the round corners."""
-        wide, middle, tall = (self.rect().adjusted(inset, 2 - inset, -inset, inset - 2) for inset in range(3))
-        self.setMask(QRegion(wide).united(middle).united(tall))
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(colors().canvas))
 
 
 class LevelStage(QObject):
@@ -75,21 +49,16 @@ class LevelStage(QObject):
         self._flown_to: tuple[Target | None, Camera | None] = (None, None)
         self.viewport = viewport = Viewport(self._flat)
         self.input, self.player = ViewportInput(viewport, state), WalkPlayer(viewport, state)
-        self.tools = {
-            kind: self._toggle(f"+ {kind.title()}", partial(self.toggle_placing, kind), help)
-            for kind, help in _TOOLS.items()
-        }
-        self.prompt = label(tone="prompt")
-        self._tool_row = boxed(row(*map(_Plate, self.tools.values()), self.prompt, spacing=4))
-        self.roofs = self._toggle(
+        self.tools = PlacingTools(state, viewport)
+        self.roofs = toggle_button(
             "Roofs On", self._toggle_roofs, "Take the roofs off, and an indoor level's outer walls, or put them back."
         )
-        self._roofs_plate = _Plate(self.roofs)
-        self.falls = self._toggle("Falls", self._toggle_play, "Show where players fell from and landed in play-tests.")
-        self.trails = self._toggle("Trails", self._toggle_play, "Show the lines of their falls, up to 300 at a time.")
-        self._play_row = boxed(row(_Plate(self.falls), _Plate(self.trails), spacing=4))
+        self._roofs_plate = ButtonPlate(self.roofs)
+        self.falls = toggle_button("Falls", self._toggle_play, "Show where players fell from and landed in play-tests.")
+        self.trails = toggle_button("Trails", self._toggle_play, "Show the lines of their falls, up to 300 at a time.")
+        self._play_row = boxed(row(ButtonPlate(self.falls), ButtonPlate(self.trails), spacing=4))
         self.band, self.card = BandSlider(), PlaceCard(state, self.player)
-        for floating in (self._tool_row, self._roofs_plate, self._play_row, self.band, self.card):
+        for floating in (self._roofs_plate, self._play_row, self.band, self.card):
             floating.setParent(viewport)
             floating.hide()
         viewport.band_room = QSize(self.band.width() + _GAP, _TALLEST_BAND + 4 * _GAP)
@@ -99,12 +68,6 @@ class LevelStage(QObject):
         self.band.moved.connect(partial(self._show_content, hurried=True))
         self.player.toggled.connect(self.card.refresh)
         state.selection.picked.connect(self.show_selection)
-
-    @staticmethod
-    def _toggle(text: str, action: Callable[[], None], help: str) -> QPushButton:
-        result = button(text, action, "tool", help)
-        result.setCheckable(True)
-        return result
 
     @property
     def in_3d(self) -> bool:
@@ -116,9 +79,6 @@ class LevelStage(QObject):
         if self.state.selection.target:
             self.show_selection()
         self.changed.emit()
-
-    def toggle_placing(self, kind: MarkerKind) -> None:
-        self.state.placing.begin(None if self.state.placing.kind is kind else kind)
 
     def refresh(self) -> None:
         priced, placing = self.state.pricing.priced, self.state.placing
@@ -145,10 +105,7 @@ class LevelStage(QObject):
         self.state.play.set_shown(self.falls.isChecked(), self.trails.isChecked())
 
     def _show_tools(self, has_level: bool, is_3d: bool, prompt: str, roofs_off: object) -> None:
-        for kind, tool in self.tools.items():
-            tool.setChecked(kind is self.state.placing.kind)
-        self.prompt.setText(f"{prompt} Escape cancels.")
-        self.prompt.setVisible(bool(prompt))
+        self.tools.refresh(has_level)
         self.viewport.crosshair = bool(prompt)
         if self.state.placing.first is None:
             self.viewport.sketch = None
@@ -156,7 +113,6 @@ class LevelStage(QObject):
             self.viewport.setFocus()
         self.roofs.setChecked(not roofs_off)
         self.roofs.setText("Roofs Off" if roofs_off else "Roofs On")
-        self._tool_row.setVisible(has_level)
         self._roofs_plate.setVisible(is_3d)
         self.band.setVisible(is_3d)
         self._arrange()
@@ -169,13 +125,17 @@ class LevelStage(QObject):
             self.viewport.picture = picture
         if priced is None:
             return
-        ledge, play = selection.ledge, state.play
+        ledge, play, placing = selection.ledge, state.play, state.placing
+
+        def annotations() -> Annotations:
+            drawn = annotate(state, priced, selection.finding, selection.fall, selection.target, bool(play.recorded))
+            add_gate_choices(drawn, placing)
+            return drawn
+
         drawn = self._cache.get(
-            "annotations",
-            annotations_key(state, priced),
-            lambda: annotate(state, priced, selection.finding, selection.fall, selection.target, bool(play.recorded)),
+            "annotations", (annotations_key(state, priced), placing.kind, placing.draft), annotations
         )
-        content = LevelContent(priced, drawn, ledge, selection.part)
+        content = LevelContent(priced, drawn, ledge, selection.lit_part)
         if play.shows_places and (played := play.priced) and (ranking := play.ranking):
             shown = PlayContent(played, ranking, play.shows_trails, selection.played_place, play.is_hurried)
             content = content._replace(played=shown)
@@ -220,8 +180,7 @@ class LevelStage(QObject):
 
     def _arrange(self) -> None:
         width, height, card = self.viewport.width(), self.viewport.height(), self.card
-        self._tool_row.adjustSize()
-        self._tool_row.move(_GAP, _GAP - 4)
+        self.tools.arrange(_GAP, _GAP - 4, width - _GAP - (0 if self.band.isHidden() else self.band.width() + _GAP))
         card.move(max(width - card.width() - _GAP, 0), max(height - card.height() - _GAP + 4, 0))
         self._roofs_plate.adjustSize()
         self._roofs_plate.move(width - self._roofs_plate.width() - _GAP, _GAP - 4)
@@ -246,6 +205,8 @@ class LevelStage(QObject):
             subject = Subject(np.vstack([move.points for move in way.moves]))
         elif found := self.subject(content.priced, selection.finding, selection.ledge, selection.fall):
             subject = found
+        elif selection.gate and (points := self.state.placing.gates.with_its_keys(selection.gate)) is not None:
+            subject = Subject(points, selection.point)
         elif (point := selection.point) is not None:
             subject = Subject(
                 next((box for each, box in content.annotations.regions if each == selection.target), point[None]), point

@@ -16,16 +16,18 @@ from falldamage.levels.results import NothingSolidError
 from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.phases import NeedsCorrecting
-from falldamage_editor.state.level.targets import MarkerKind, MarkerTarget
+from falldamage_editor.state.level.targets import GateTarget, MarkerKind, MarkerTarget
 from falldamage_editor.views.level import commands, samples
 from falldamage_editor.views.level.canvas import legend
 from falldamage_editor.views.level.exports import LevelExports
+from falldamage_editor.views.level.panels.gate_card import gate_actions, gate_contents
 from falldamage_editor.views.level.panels.ledge_list import LedgesPanel
 from falldamage_editor.views.level.panels.level_menus import RosterMenus
 from falldamage_editor.views.level.panels.notices import ProblemBanner, ProgressRow, Welcome
 from falldamage_editor.views.level.panels.roles import RolesPanel
 from falldamage_editor.views.level.panels.setup import SetupPanel
 from falldamage_editor.views.level.panels.sidebar import LevelSidebar
+from falldamage_editor.views.level.panels.tool_row import TOOL_KEYS
 from falldamage_editor.views.level.panels.toolbar import LevelToolbar
 from falldamage_editor.views.level.stage import LevelStage
 from falldamage_editor.widgets import dialogs
@@ -94,9 +96,9 @@ class LevelView(View):
         return beside.parent if beside and not is_sample_level(beside) else Path.home()
 
     def frame(self) -> None:
-        """The selected finding, ledge or way, or else the whole level."""
+        """The selected finding, ledge, way or gate, or else the whole level."""
         selection = self.state.selection
-        if selection.finding or selection.way or selection.fall:
+        if selection.finding or selection.way or selection.fall or selection.gate:
             self.stage.show_selection()
         else:
             self.viewport.frame()
@@ -148,7 +150,7 @@ class LevelView(View):
             ("Previous Finding", "PgUp", partial(self._step_finding, -1)),
             ("Next Ledge", "]", lambda: state.selection.step_ledge(1, stage.band.band)),
             ("Previous Ledge", "[", lambda: state.selection.step_ledge(-1, stage.band.band)),
-            ("Next Start, Goal, Link or Region", "M", state.selection.step_marker),
+            ("Next Marker or Gate", "M", state.selection.step_marker),
         ):
             menu.addAction(f"{text}\t{with_key_names(f'{{{key}}}') if len(key) > 1 else key}", action)
             self._add_key(key, action)
@@ -156,8 +158,8 @@ class LevelView(View):
         menu.addAction("Report…", self.exports.write_report)
         menu.addAction("Export Picture as PNG…", self.exports.export_picture)
         menu.addAction("Export Ledges as CSV…", self.exports.export_ledges)
-        for marker in stage.tools:
-            self._add_key(marker[0], partial(stage.toggle_placing, marker))
+        for kind, key in TOOL_KEYS.items():
+            self._add_key(key, partial(stage.tools.toggle, kind))
         self._add_key("P", state.pins.pin_selected)
         self._add_key("V", lambda: stage.set_3d(not stage.in_3d))
         self._add_key("Ctrl+C", partial(commands.copy_position, state))
@@ -192,11 +194,14 @@ class LevelView(View):
         if target := self.viewport.target_at(pixel, parts=False):
             state.selection.select(target)
         if isinstance(target, MarkerTarget) and state.placing.can_remove(target):
-            menu.addAction(f"Remove {target.kind.title()}", partial(commands.remove_marker, state))
+            menu.addAction(f"Remove {target.kind.label}", partial(commands.remove_marker, state))
+        if isinstance(target, GateTarget):
+            for name in getattr(gate_contents(state), "buttons", ()):
+                menu.addAction(name, gate_actions(state)[name][0])
         if target and state.selection.can_pin:
             menu.addAction("Pin as Named Drop\tP", state.pins.pin_selected)
-        for kind in self.stage.tools:
-            menu.addAction(f"Add {kind.title()} Here", partial(self._add_marker, kind, pixel))
+        for kind in TOOL_KEYS:
+            menu.addAction(f"Add {kind.label} Here", partial(self._add_marker, kind, pixel))
         menu.addSeparator()
         menu.addActions(self._need_ledges)
         menu.popup(self.viewport.mapToGlobal(at))

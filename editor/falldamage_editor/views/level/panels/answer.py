@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from falldamage.errors import quote
 from falldamage.levels.ways.finding import TITLES
 from falldamage.levels.ways.stand_in import STAND_IN
 from falldamage.levels.ways.verdict import Verdict
@@ -10,8 +11,9 @@ from falldamage.model.names import listed
 from falldamage.model.playing import class_name
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.views.level.character_dialog import set_up_button
+from falldamage_editor.views.level.commands import shut_gates
 from falldamage_editor.views.level.panels.paragraphs import INSET, Paragraphs, paragraph
-from falldamage_editor.widgets.basics import STRETCH, boxed, button, column, label, row, set_tone, unbroken
+from falldamage_editor.widgets.basics import STRETCH, boxed, button, column, label, row, set_tone, tip, unbroken
 
 _BADGES = {
     Verdict.FINISHABLE: ("✓ Finishable", "safe"),
@@ -37,8 +39,12 @@ class Answer(QWidget):
         self.stand_in, self.set_up = paragraph("warning"), set_up_button(self, state, "primary")
         self._offer = boxed(column(self.stand_in, row(self.set_up, margins=INSET), margins=(0, 0, 0, 6)))
         self._offer.hide()
+        self.open_gate = button("", lambda: state.placing.gates.open(self._guessed_gates()))
+        self._opening = boxed(row(self.open_gate, STRETCH, margins=(*INSET[:3], 6)))
+        self._opening.hide()
         badge = row(self.badge, STRETCH, margins=INSET)
-        self.setLayout(column(self._aside, self._offer, badge, self.headline, self.details, self.other_classes))
+        words = (self.headline, self.details, self._opening, self.other_classes)
+        self.setLayout(column(self._aside, self._offer, badge, *words))
 
     @property
     def verdict(self) -> Verdict | None:
@@ -70,7 +76,19 @@ class Answer(QWidget):
             set_tone(self.badge, tone)
         for widget in (self.badge, self.headline):
             widget.setVisible(assessment is not None)
+        self._offer_to_open(self._guessed_gates())
         self.setEnabled(assessment is None or open_level.settled)
+
+    def _guessed_gates(self) -> list[str]:
+        """Those that keep the player from a goal, or in a trap."""
+        findings = assessment.findings if (assessment := self.state.assessing.assessment) else ()
+        blamed = (gate for each in findings if not each.accepted for gate in shut_gates(self.state, each))
+        return list(dict.fromkeys(gate.name for gate in blamed if gate.is_guessed))
+
+    def _offer_to_open(self, gates: list[str]) -> None:
+        self.open_gate.setText(f"Open {len(gates)} Guessed Gates" if gates[1:] else "Open the Guessed Gate")
+        self.open_gate.setToolTip(tip(f"If the guess is wrong, count {listed([*map(quote, gates)], 5)} as open."))
+        self._opening.setVisible(bool(gates))
 
     def refresh_other_classes(self) -> None:
         """The verdict is the chosen class's alone, so an error that only other classes meet is said beside it."""

@@ -22,6 +22,14 @@ from falldamage_editor.views.level.panels.card_contents import CardContents
 from falldamage_editor.views.level.panels.cure_buttons import CureButtons
 from falldamage_editor.views.level.panels.fall_choices import FallChoices
 from falldamage_editor.views.level.panels.fall_section import SIZE, FallSection
+from falldamage_editor.views.level.panels.gate_card import (
+    CardRows,
+    gate_actions,
+    gate_buttons,
+    gate_contents,
+    with_gates_of_finding,
+    with_visits,
+)
 from falldamage_editor.views.level.panels.part_fields import PartFields, origin_of_role, story_of_region
 from falldamage_editor.views.level.panels.region_fields import RegionFields
 from falldamage_editor.widgets.basics import STRETCH, LineLabel, button, column, icon_button, label, row, unbroken
@@ -55,8 +63,10 @@ class PlaceCard(QFrame):
         self.section.setFixedSize(*SIZE)
         self.part_fields, self.region_fields = PartFields(state), RegionFields(state)
         self.falls, self.cures = FallChoices(self._choose_move), CureButtons(state)
+        self.rows = CardRows(state)
         actions: dict[str, tuple[Callable[[], object], str]] = {
             "Copy Position": (partial(commands.copy_position, state), "Copy it in the level's own coordinates."),
+            **gate_actions(state),
             "Accept…": (partial(commands.toggle_accepted, self, state), "Mark this as intended, with a note."),
             "Reopen": (partial(commands.toggle_accepted, self, state), "List this among the findings again."),
             "Pin": (state.pins.pin_selected, "Keep this as a named drop that follows its ledge (P)."),
@@ -79,7 +89,7 @@ class PlaceCard(QFrame):
         }
         self.buttons = {name: button(name, action, help=help) for name, (action, help) in actions.items()}
         close = icon_button("remove", "Close", partial(state.selection.select, None))
-        words = column(self.text, self.part_fields, self.region_fields, STRETCH, self.position)
+        words = column(self.text, self.rows, self.part_fields, self.region_fields, STRETCH, self.position)
         body = row(words, self.section, spacing=10)
         body.setStretchFactor(words, 1)
         body.setAlignment(self.section, Qt.AlignmentFlag.AlignTop)
@@ -95,7 +105,7 @@ class PlaceCard(QFrame):
     def refresh(self) -> None:
         priced, selection = self.state.pricing.priced, self.state.selection
         contents, fall = self._with_play(self._contents(priced)) if priced else None, selection.fall
-        if priced is None or contents is None:
+        if priced is None or contents is None or self.state.placing.is_making_a_gate:  # its keys may lie under the card
             self._cache.clear()
             self.hide()
             return
@@ -120,6 +130,7 @@ class PlaceCard(QFrame):
         if self.title.styleSheet() != (style := f"color: {contents.color}; font-weight: bold; font-size: 14px"):
             self.title.setStyleSheet(style)
         self.text.setText(unbroken(contents.text))
+        self.rows.show_rows(contents.rows)
         self.position.setText(f"At {position}")
         self.position.setVisible(bool(position))
         self.part_fields.setVisible(selection.part is not None)
@@ -163,7 +174,8 @@ class PlaceCard(QFrame):
             can_play = selection.ledge is not None or selection.way is not None
             buttons = ("Reopen" if finding.accepted else "Accept…", *pin, *play * can_play)
             buttons += ("Use That Jump",) * (finding.jump_height is not None)
-            return CardContents(title, finding_color(finding.id), message + note, buttons, finding.moves)
+            contents = CardContents(title, finding_color(finding.id), message + note, buttons, finding.moves)
+            return with_gates_of_finding(self.state, contents)
         if isinstance(target, LedgeTarget) and (fall := selection.ledge_fall):
             ledge = target.ledge
             title = " · ".join(filter(None, (priced.worst(ledge).outcome.label, priced.place(ledge))))
@@ -177,15 +189,18 @@ class PlaceCard(QFrame):
             story = story_of(demanded, is_skip, priced.judge, priced.units)
             return CardContents("Skipping fall" if is_skip else "Forced fall", outcome_color(shown.outcome), story, ())
         if (way := selection.way) and (name := selection.way_name):
-            return CardContents(
-                f"{name.title()} way", way_color(name), priced.way_story(way), (*play, "Send to Routes")
-            )
+            story, buttons = priced.way_story(way), (*play, "Send to Routes")
+            return with_visits(self.state, CardContents(f"{name.title()} way", way_color(name), story, buttons))
         if (part := selection.part) is not None:
-            level = priced.survey.level
-            return CardContents(level.parts[part].key, colors().text, origin_of_role(self.state, level.parts[part]), ())
+            chosen = priced.survey.level.parts[part]
+            story = origin_of_role(self.state, chosen)
+            return CardContents(chosen.key, colors().text, story, gate_buttons(self.state, chosen.key))
         if (region := self.region_fields.selected) is not None:
-            story = story_of_region(self.state, self.state.placing.regions.saved[region].name)
-            return CardContents("Region", colors().text, story, ("Move", "Remove"))
+            name = self.state.placing.regions.saved[region].name
+            buttons = (*gate_buttons(self.state, name), "Move", "Remove")
+            return CardContents("Region", colors().text, story_of_region(self.state, name), buttons)
+        if of_gates := gate_contents(self.state):
+            return of_gates
         if isinstance(target, MarkerTarget) and (settings := self.state.open_level.settings):
             placing, is_link = self.state.placing, target.kind is MarkerKind.LINK
             text = _MARKER_TEXTS[target.kind] + (

@@ -3,6 +3,15 @@
 from typing import NamedTuple
 
 from falldamage.simulation.player import Use
+from falldamage_editor.state.level.targets import Target
+
+
+class CardRow(NamedTuple):
+    """One of a gate's keys, of a key's gates, or of a way's visits."""
+
+    text: str
+    target: Target | None
+    can_remove: bool = False
 
 
 class CardContents(NamedTuple):
@@ -11,3 +20,4 @@ class CardContents(NamedTuple):
     text: str
     buttons: tuple[str, ...]
     cures: Use = Use.NOTHING
+    rows: tuple[CardRow, ...] = ()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from falldamage import LandingModifier, Preset
+from falldamage.editing.gates import without_gates
 from falldamage.editing.level_settings import SettingKey
 from falldamage.editing.lists import ready_modifiers, with_modifier
 from falldamage.levels.level import REGION, Part
@@ -18,6 +19,7 @@ from falldamage_editor.state.bindings import Binding
 from falldamage_editor.state.level.bindings import OnRelease
 from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.priced import is_survey_of
+from falldamage_editor.views.level.panels.gate_words import gate_role, why_gate
 from falldamage_editor.widgets.choice import Options
 from falldamage_editor.widgets.form import Form
 
@@ -49,6 +51,8 @@ class InUse(NamedTuple):
     surface: str
     bounce: tuple[float, bool] | None = None
     """For a bounce: its height, and whether that is a guess."""
+    gate: str = ""
+    """For a gate, or a door that counts as open: what is said in place of its role."""
 
 
 def in_use_of(state: LevelState) -> dict[str, InUse]:
@@ -62,13 +66,13 @@ def in_use_of(state: LevelState) -> dict[str, InUse]:
         rows = zip(survey.level.parts, survey.roles, survey.modifiers, strict=True)
         surveyed = {part.key: (role, surface) for part, role, surface in rows}
     is_current, air = open_level.settled and not open_level.is_outdated, getattr(open_level.inputs, "air", None)
-    found = {}
+    found, gates = {}, state.placing.gates
     for part in parts_of(state):
         role, surface = surveyed.get(part.key, (None, ""))
         role = role if role and is_current else part.saved_in(settings.roles) or part.role
         saved = part.saved_in(settings.surfaces)
         bounce = bounce_of(part, settings, air.jump_height if air else 0) if role is Role.BOUNCE else None
-        found[part.key] = InUse(role, surface if saved is None else saved, bounce)
+        found[part.key] = InUse(role, surface if saved is None else saved, bounce, gate_role(gates, part.key))
     return found
 
 
@@ -101,6 +105,8 @@ def is_shared(state: LevelState, part: Part) -> bool:
 
 def why_role(state: LevelState, part: Part, role: Role) -> str:
     """Why a part has its role, as a clause."""
+    if why := why_gate(state.placing.gates, part.key):
+        return why
     reason = part.reason or ("nothing in the file says what it is" if part.assumed else "the level file suggests it")
     if is_corrected(state, part):
         where = " for other levels too" * is_shared(state, part)
@@ -121,9 +127,11 @@ def origin_of_role(state: LevelState, part: Part) -> str:
 def story_of_region(state: LevelState, name: str) -> str:
     """For a region's card."""
     part = next(part for part in parts_of(state) if part.key == name)
-    role, surface, _ = in_use_of(state)[name]
+    role, surface, _, gate = in_use_of(state)[name]
     text = f"It has the role {NAMES[role]}, because {why_role(state, part, role)}."
-    if role is Role.IGNORE:
+    if gate:
+        text = "It is a gate." if state.placing.gates.points_of(name) else "It is a gate that you opened."
+    elif role is Role.IGNORE:
         text = f"The floors in it are {surface}." if surface else "It does nothing until it has a role or a surface."
     return text + f" All {part.count:,} regions of this name share that." * (part.kind == REGION and part.count > 1)
 
@@ -141,6 +149,11 @@ def _new_surfaces(state: LevelState) -> dict[str, LandingModifier]:
 def surface_options(state: LevelState) -> Options:
     own, new = _own_surfaces(state), _new_surfaces(state)
     return [("", NO_SURFACE), *((name, name) for name in own), *((name, f"{name} (new)") for name in new)]
+
+
+def role_options(in_use: InUse) -> Options:
+    """A gate is listed as what it is now. Choosing a role ends that."""
+    return [*[(in_use.gate, in_use.gate)] * bool(in_use.gate), *NAMES.items()]
 
 
 def _with_surface(state: LevelState, name: str) -> Preset:
@@ -163,15 +176,18 @@ def part_bindings(state: LevelState, chosen: Callable[[], list[PartRow]]) -> tup
         """Choosing what a row has already still gives that to the other levels."""
         return [(name, row.key) for row in rows]
 
-    def set_role(role: Role) -> None:
+    def set_role(role: Role | str) -> None:
         """Choosing the guess again forgets the correction. With none to forget, it confirms the guess."""
+        if not isinstance(role, Role):  # it stays a gate
+            return
         saved, in_use = getattr(open_level.settings, "roles", {}), in_use_of(state)
         shown = [(part, in_use[part.key].role) for part in parts_of(state)]
         parts = [part for row in chosen() for part in row.parts]
         without = with_choice(saved, chosen(), None, shown)
         forgets = without != saved and all(part.role is role and not part.saved_in(without) for part in parts)
         roles = without if forgets else with_choice(saved, chosen(), role, shown)
-        sharing.edit(state.workspace.preset, "Change Role", keys("roles", chosen()), roles=roles)
+        gates = without_gates(state.placing.gates.saved, [] if role is Role.MOVING else parts)  # a lift keeps its keys
+        sharing.edit(state.workspace.preset, "Change Role", keys("roles", chosen()), roles=roles, gates=gates)
 
     def set_surface(name: str) -> None:
         saved, in_use = getattr(open_level.settings, "surfaces", {}), in_use_of(state)
@@ -189,7 +205,7 @@ def part_bindings(state: LevelState, chosen: Callable[[], list[PartRow]]) -> tup
         sharing.edit(state.workspace.preset, "Change Bounce Height", keys("bounces", springs), bounces=bounces)
 
     return (
-        Binding(_ROLE, lambda: first().role, set_role),
+        Binding(_ROLE, lambda: first().gate or first().role, set_role),
         Binding(_SURFACE, lambda: first().surface, set_surface),
         OnRelease(state, spec_of(LevelSettings, "bounce_height"), own_height, set_height),
     )
@@ -236,6 +252,7 @@ class PartFields(Form):
         self.rows["surface"].set_visible(in_use.bounce is None)
         self.rows["height"].set_visible(in_use.bounce is not None)
         self.rows["height"].field.setPlaceholderText(bounce_text(self.state, in_use))
+        self.rows["role"].field.set_options(role_options(in_use))
         self.rows["surface"].field.set_options(surface_options(self.state))
         if "scope" in self.rows:
             show_scope_row(self, self.state)

@@ -8,6 +8,7 @@ from falldamage.model.levels import Role
 from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.bindings import level_binding
 from falldamage_editor.state.level.level_state import LevelState
+from falldamage_editor.state.level.targets import GateTarget
 from falldamage_editor.views.level.panels.choice_table import ChoiceTable
 from falldamage_editor.views.level.panels.part_fields import (
     NAMES,
@@ -21,11 +22,12 @@ from falldamage_editor.views.level.panels.part_fields import (
     kind_of,
     part_bindings,
     parts_of,
+    role_options,
     show_scope_row,
     surface_options,
     why_role,
 )
-from falldamage_editor.widgets.basics import Paragraph, column
+from falldamage_editor.widgets.basics import Paragraph, button, column
 from falldamage_editor.widgets.basics import row as side_by_side
 from falldamage_editor.widgets.choice import Choice, Options
 from falldamage_editor.widgets.colors import colors
@@ -70,7 +72,8 @@ class RolesPanel(View):
         self.scope = Form()
         add_scope_row(self.scope, state)
         self.scope.setFixedWidth(self.scope.rows["scope"].label.sizeHint().width() + 120)
-        below = side_by_side(self.about, self.springs, self.scope, spacing=16)
+        self.gate = button("", self._go_to_gate, help="A gate is shut until the player has been at its keys.")
+        below = side_by_side(self.about, self.gate, self.springs, self.scope, spacing=16)
         below.setStretchFactor(self.about, 1)
         self.setLayout(column(self.table, below, margins=(8, 0, 8, 4), spacing=4))
         state.changed.connect(self._changed)
@@ -85,7 +88,7 @@ class RolesPanel(View):
             return
         before, selected = self._keys(), [self.rows[row].key for row in table.selected_rows()]
         self._in_use = in_use_of(self.state)
-        groups = sorted(shared_rows(parts_of(self.state)), key=lambda row: list(NAMES).index(row.parts[0].role))
+        groups = sorted(shared_rows(parts_of(self.state)), key=self._rank)
         self.rows = [row for group in groups for row in with_odd_copies(group, self._in_use)]
         table.show_rows(len(self.rows))
         if self._keys() != before:  # an odd copy has come or gone, and has moved the rows below it
@@ -94,6 +97,19 @@ class RolesPanel(View):
             table.select_rows([row for row, key in enumerate(self._keys()) if key in selected], column)
         self._fit_columns()
         self._tell_of_row()
+
+    def _rank(self, row: PartRow) -> tuple[bool, int]:
+        """By what the file says, so that no edit moves a row. Its gates come first."""
+        level, part = self.state.open_level.level, row.parts[0]
+        is_gate = level is not None and any(gate.part == part.key for gate in level.gates)
+        return not is_gate, list(NAMES).index(part.role)
+
+    def _go_to_gate(self) -> None:
+        part = self._part(self.table.selected_rows()[0]).key
+        if self.state.placing.gates.has(part):
+            self.state.selection.go_to(GateTarget(part))
+        else:
+            self.state.placing.choose_gate(part)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_columns()
@@ -112,12 +128,16 @@ class RolesPanel(View):
     def _tell_of_row(self) -> None:
         """In full, since the table may have cut its name and its reason short."""
         selected = [row for row in self.table.selected_rows() if row < len(self.rows)]
+        self.gate.setVisible(len(selected) == 1 and len(self.rows[selected[0]].parts) == 1)
+        self.gate.setEnabled(self.state.open_level.survey is not None)
         if len(selected) == 1:
-            row, part, role = self.rows[selected[0]], self._part(selected[0]), self._now(selected[0]).role
+            row, part, now = self.rows[selected[0]], self._part(selected[0]), self._now(selected[0])
+            self.gate.setText("Show Gate" if now.gate else "Make It a Gate")
             pieces = f"{row.count:,} {'piece' if row.count == 1 else 'pieces'}"
             source = "" if row.key == part.copy_of else f" of {part.copy_of}"
             what = f"{row.copies:,} copies{source}" if row.copies > 1 else f"This {kind_of(part)}"
-            text = f"{row.key}: {NAMES[role]}, because {why_role(self.state, part, role)}. {what}: {pieces}."
+            why = why_role(self.state, part, now.role)
+            text = f"{row.key}: {now.gate or NAMES[now.role]}, because {why}. {what}: {pieces}."
         elif selected:
             text = f"Click the Role or Surface of one of these {len(selected):,} rows, or press Enter, to set them all."
         else:
@@ -137,13 +157,16 @@ class RolesPanel(View):
         return self._in_use[self._part(row).key]
 
     def _role_text(self, row: int) -> str:
-        part = self._part(row)
+        part, now = self._part(row), self._now(row)
+        if now.gate:
+            return f"{'Moving · ' * (now.role is Role.MOVING)}{now.gate} ▾"
         whose = " (shared)" if is_shared(self.state, part) else " (yours)"
         origin = whose if is_corrected(self.state, part) else " (assumed)" * part.assumed
         return f"{NAMES[self._now(row).role]}{origin} ▾"
 
     def _role_color(self, row: int) -> str:
-        return colors().muted if self._now(row).role is Role.IGNORE else colors().text
+        is_gate = self._part(row).key in self.state.placing.gates.by_part
+        return colors().muted if self._now(row).role is Role.IGNORE and not is_gate else colors().text
 
     def _surface_text(self, row: int) -> str:
         return f"{self._now(row).surface or NO_SURFACE} ▾"
@@ -164,5 +187,5 @@ class RolesPanel(View):
 
     def _editor(self, row: int, which: int) -> Choice:
         rows = self._chosen(row)
-        options: Options = surface_options(self.state) if which else list(NAMES.items())
+        options: Options = surface_options(self.state) if which else role_options(self._now(row))
         return Choice(part_bindings(self.state, lambda: rows)[which], options)

@@ -35,6 +35,7 @@ _RESETS = {
     MarkerKind.LINK: "Remove All Links",
     MarkerKind.REGION: "Remove All Regions",
 }
+_GATE_RESETS = {MarkerKind.GATE: "Use the File's Gates", MarkerKind.PLACE: "Remove All Places to Visit"}
 
 
 def _size_in_tiles(state: LevelState, spec: FieldSpec, key: str, times: float, scaled: tuple[str, ...]) -> Binding:
@@ -94,21 +95,18 @@ class SetupPanel(View):
         )
         judge = JudgeChoice(self.workspace)
         play.add("judge", judge.binding, field=judge)
-        self._resets = {kind: button(text, partial(state.placing.reset, kind)) for kind, text in _RESETS.items()}
+        self._resets = {
+            kind: button(text, partial(state.placing.reset, kind)) for kind, text in (_RESETS | _GATE_RESETS).items()
+        }
         forms = row(column(measures, STRETCH), column(play, STRETCH), STRETCH, spacing=24)
         for index, form in enumerate((measures, play)):
             form.setMaximumWidth(340)
             forms.setStretch(index, 100)
         self.share = button("", self._share, help="Levels that are added later get it too.")
         self.origin, self._cache = Note(), Cache()
-        buttons = row(set_up_button(self, state), *self._resets.values(), STRETCH)
-        self.setLayout(
-            column(
-                scrolling(
-                    column(self.origin, forms, buttons, row(self.share, STRETCH), STRETCH, margins=(14, 6, 12, 6))
-                )
-            )
-        )
+        buttons = row(set_up_button(self, state), *(self._resets[kind] for kind in _RESETS), STRETCH)
+        more = row(*(self._resets[kind] for kind in _GATE_RESETS), self.share, STRETCH)
+        self.setLayout(column(scrolling(column(self.origin, forms, buttons, more, STRETCH, margins=(14, 6, 12, 6)))))
         state.changed.connect(self._changed)
 
     def _share(self) -> None:

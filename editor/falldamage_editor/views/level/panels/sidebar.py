@@ -1,4 +1,4 @@
-"""Beside the level: the answer first, then the findings, the ways, the pins and the regions."""
+"""Beside the level: the answer first, then the findings, the ways, the pins, the regions and the gates."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -20,6 +20,7 @@ from falldamage_editor.state.level.targets import FindingTarget, MarkerKind, Mar
 from falldamage_editor.views.level.canvas.fixtures import region_colors
 from falldamage_editor.views.level.palette import finding_color, outcome_color, way_color
 from falldamage_editor.views.level.panels.answer import Answer
+from falldamage_editor.views.level.panels.gate_lists import gate_rows, open_door_rows, place_rows
 from falldamage_editor.views.level.panels.paragraphs import INSET, Paragraphs, paragraph
 from falldamage_editor.views.level.panels.part_fields import NAMES, bounce_text, in_use_of
 from falldamage_editor.views.level.panels.place_list import PlaceList, PlaceRow
@@ -62,13 +63,16 @@ class LevelSidebar(View):
         self.findings, self.accepted = PlaceList("Findings"), PlaceList("Accepted findings")
         self.ways, self.pins = PlaceList("Ways"), PlaceList("Pins")
         self.regions = PlaceList("Regions")
+        self.gates, self.places = PlaceList("Gates"), PlaceList("Places to visit")
+        self.open_doors = PlaceList("Doors that count as open")
+        folded = (self.pins, self.regions, self.gates, self.places, self.open_doors, self.notes)
         correct = button(
             "Correct a Guess…", show_roles, help="Say what each part is. You can also click it in the level."
         )
         self._guessed = boxed(column(self.guesses, row(correct, STRETCH, margins=INSET)))
         self._folds: dict[QWidget, Foldout] = {
-            body: Foldout("", body, "", is_open=body is not self.accepted, tone="heading")
-            for body in (self.accepted, self.pins, self.regions, self.notes, self._guessed)
+            body: Foldout("", body, "", is_open=body not in (self.accepted, self.open_doors), tone="heading")
+            for body in (self.accepted, *folded, self._guessed)
         }
         self._findings_heading = boxed(row(self._heading("FINDINGS"), STRETCH, self.filter, margins=(0, 8, 3, 0)))
         self._ways_heading = boxed(row(self._heading("WAYS TO THE GOAL"), margins=(0, 8, 0, 0)))
@@ -87,17 +91,12 @@ class LevelSidebar(View):
             self.accepted,
             self._ways_heading,
             self.ways,
-            self._folds[self.pins],
-            self.pins,
-            self._folds[self.regions],
-            self.regions,
-            self._folds[self.notes],
-            self.notes,
+            *(widget for each in folded for widget in (self._folds[each], each)),
             self._folds[self._guessed],
             self._guessed,
             margins=(5, 12, 5, 4),
         )
-        for places in (self.findings, self.accepted, self.pins, self.regions):
+        for places in (self.findings, self.accepted, self.pins, self.regions, self.gates, self.places, self.open_doors):
             body.setStretchFactor(places, 1000)
         body.addStretch(1)
         self._changes.setContentsMargins(0, 8, 0, 0)
@@ -107,7 +106,7 @@ class LevelSidebar(View):
         self._column = column(self._predicted, row(self.report, margins=(12, 0, 12, 10)))
         self.setLayout(self._column)
         self._cache = Cache()
-        for places in (self.findings, self.accepted, self.ways, self.regions):
+        for places in (self.findings, self.accepted, self.ways, self.regions, self.gates, self.places, self.open_doors):
             places.chosen.connect(state.selection.go_to)
         self.pins.chosen.connect(state.pins.show)
         state.changed.connect(self._changed)
@@ -159,7 +158,17 @@ class LevelSidebar(View):
         self._show_ways(priced)
         self._show_pins(priced)
         self._show_regions(priced)
+        self._show_gates(priced)
         self._show_notes()
+
+    def _show_gates(self, priced: PricedLevel | None) -> None:
+        for places, title, rows_of in (
+            (self.gates, "GATES", gate_rows),
+            (self.places, "PLACES TO VISIT", place_rows),
+            (self.open_doors, "DOORS THAT COUNT AS OPEN", open_door_rows),
+        ):
+            places.show_rows(rows_of(self.state.placing.gates) if priced else [], self.state.selection.target)
+            self._fold(places, title, len(places.rows))
 
     def _show_regions(self, priced: PricedLevel | None) -> None:
         regions, rows = self.state.placing.regions.saved, []
@@ -168,6 +177,7 @@ class LevelSidebar(View):
             for index, name in enumerate(each.name for each in regions):
                 now = in_use[name]
                 role = NAMES[now.role] if now.role is not Role.IGNORE else "" if now.surface else "Does nothing"
+                role = now.gate or role
                 detail = " · ".join(filter(None, (role, bounce_text(self.state, now) or now.surface)))
                 rows.append(
                     PlaceRow(name, detail, shades.get(name, colors().muted), MarkerTarget(MarkerKind.REGION, index))
