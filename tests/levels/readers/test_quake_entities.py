@@ -110,9 +110,9 @@ def test_a_role_saved_for_a_whole_class_still_covers_the_rows_that_are_split_off
 
 
 def test_a_wall_that_a_trigger_removes_is_open_and_such_a_floor_may_be_elsewhere(tmp_path):
-    text = entity("func_wall", PANEL, targetname="x") + entity("func_wall", SLAB, targetname="x")
-    found = roles(opened(tmp_path, "a.map", WORLD + text + entity("trigger_relay", killtarget="x")))
-    assert found == {"func_wall (opens)": "ignore", "func_wall (vanishes)": "moving", "stone": "solid"}
+    text = entity("func_wall", PANEL, targetname="x") + entity("func_wall", SLAB, targetname="y")
+    text += entity("trigger_relay", killtarget="x") + entity("trigger_relay", killtarget="y")
+    assert roles(opened(tmp_path, "a.map", WORLD + text)) == {"wall x": "ignore", "wall y": "moving", "stone": "solid"}
 
 
 def test_play_begins_at_the_true_start_or_else_at_any_spawn(tmp_path):
@@ -154,7 +154,7 @@ def test_lifts_doors_and_trains_travel(tmp_path, text, offsets):
 
 @pytest.mark.parametrize("angle", [-1, 90])
 def test_an_upright_door_is_simply_open(tmp_path, angle):
-    assert part_of(tmp_path, entity("func_door", PANEL, angle=angle))[:2] == ("func_door", "ignore")
+    assert part_of(tmp_path, entity("func_door", PANEL, angle=angle))[:2] == ("door at 8 32 48", "ignore")
 
 
 def test_one_rides_a_cage_on_its_floor(tmp_path):

@@ -74,8 +74,7 @@ class _ContentsReader:
             self._faces += map(self._plane, sides, values)
             check_triangles(len(self._faces))
         for connections in block.named("connections"):
-            fields = (_BETWEEN_FIELDS.split(value) for _, value in connections.pairs())
-            entity.outputs += [Output(each[0], each[1].lower()) for each in fields if len(each) > 1]
+            entity.outputs += filter(None, (_output(*pair) for pair in connections.pairs()))
         ends = [end for key in ("point0", "point1") if (end := entity.numbers(key, 3))]
         if entity.classname == "func_useableladder" and ends:  # it has no brush, only the line that the feet follow
             body = shapes3d.box(_PLAYER_SIZE) + _PLAYER_SIZE * (0, 0, 0.5)
@@ -122,6 +121,12 @@ class _ContentsReader:
         except (KeyError, ValueError):
             cause = "A displacement is damaged: its numbers do not fit its power."
             raise LineError(cause, self._text, block.at) from None
+
+
+def _output(event: str, value: str) -> Output | None:
+    """Its fields are a target, an input, a parameter, a delay, and how often it fires."""
+    target, action, parameter, _, times = [*_BETWEEN_FIELDS.split(value), "", "", "", ""][:5]
+    return Output(target, action.lower(), event.lower(), parameter, times == "1") if action else None
 
 
 def _material(side: dict[str, str]) -> str:

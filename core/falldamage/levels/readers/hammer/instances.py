@@ -21,7 +21,7 @@ from falldamage.levels.readers.quake.entities import Entity
 from falldamage.levels.readers.quake.movers import direction
 from falldamage.levels.readers.unread import Unread
 
-_NAMES = ("targetname", "target", "launchtarget")
+_NAMES = ("targetname", "target", "launchtarget", "parentname")
 _DIRECTIONS = ("movedir", "pushdir", "launchdirection")
 _PREFIX, _POSTFIX = 0, 1
 """How an instance's name is joined to the names in it. With any other style they stay as they are."""
@@ -152,4 +152,6 @@ def _fill_in(entity: Entity, instance: Entity, number: int) -> None:
         return f"{own}-{name}" if style == _PREFIX else f"{name}-{own}"
 
     entity.properties |= {key: renamed(entity.text(key)) for key in _NAMES}
-    entity.outputs = [output._replace(target=renamed(output.target)) for output in entity.outputs]
+    entity.outputs = [
+        output._replace(target=renamed(variables.get(output.target, output.target))) for output in entity.outputs
+    ]

@@ -1,23 +1,28 @@
 """Entities and their brushes become a level, with Z up."""
 
 from collections import Counter
+from typing import NamedTuple
 
 import numpy as np
 
 from falldamage.errors import quote
+from falldamage.levels.arrays import Ints
 from falldamage.levels.guessing.keys import split_off
-from falldamage.levels.level import Floats, Part
+from falldamage.levels.level import STOOD_ON, Floats, Part
 from falldamage.levels.limits import check_triangles
+from falldamage.levels.markers import Box
 from falldamage.levels.mesh_level import MeshLevel, check_mesh
 from falldamage.levels.progress import Progress, stage
 from falldamage.levels.readers.level_builder import LevelBuilder
 from falldamage.levels.readers.marker_list import MarkerList, box_around, some_names
 from falldamage.levels.readers.platforms import decks
 from falldamage.levels.readers.quake import classes
-from falldamage.levels.readers.quake.entities import Entity, Targets
+from falldamage.levels.readers.quake.entities import Entity, PlacedEntity, Targets
 from falldamage.levels.readers.quake.entity_markers import drop_the_way_back, mark
 from falldamage.levels.readers.quake.folders import Folders
 from falldamage.levels.readers.quake.games import BrushGame
+from falldamage.levels.readers.quake.gates.doors import door_parts
+from falldamage.levels.readers.quake.gates.touch_boxes import Floors
 from falldamage.levels.readers.quake.movers import path_of
 from falldamage.levels.readers.quake.shapes import brush_triangles, planes_of
 from falldamage.levels.readers.quake.textures import tells_too_little_for_a_key, texture_part
@@ -52,7 +57,7 @@ def assemble(
     for entity, own in zip(entities, by_owner, strict=True):
         progress(0.9)
         meanings.add(entity, None if classes.is_world(entity) or not len(own) else triangles[own])
-    every = meanings.brush_parts + meanings.patch_parts
+    every = meanings.with_doors(triangles, piece, stage(progress, 0.9, 0.9))
     pieces_in, by_key = Counter(part.key for part in every), {part.key: part for part in every}
     parts = sorted(by_key.values(), key=lambda part: (part.role is Role.SOLID, part.kind, part.key))
     index = {part.key: at for at, part in enumerate(parts)}
@@ -74,6 +79,15 @@ def assemble(
     )
 
 
+class _Piece(NamedTuple):
+    """A brush or a patch."""
+
+    entity: Entity
+    part: Part
+    is_solid: bool
+    """By its texture alone."""
+
+
 class _Meanings:
     """Gathers the part of each brush and patch, and the markers, one entity after another."""
 
@@ -81,8 +95,10 @@ class _Meanings:
         """`rises` is the upward share of each face's normal."""
         self._game, self._rises, self._folders = game, rises, Folders(entities)
         self._targets = Targets([entity for entity in entities if not classes.is_deathmatch_only(entity, game)])
-        self.brush_parts: list[Part] = []
-        self.patch_parts: list[Part] = []
+        self._brushes: list[_Piece] = []
+        self._patches: list[_Piece] = []
+        self._placed: list[PlacedEntity] = []
+        self._decks: list[tuple[PlacedEntity, Part, Box]] = []
         self.markers = markers
 
     def add(self, entity: Entity, triangles: Floats | None) -> None:
@@ -98,46 +114,75 @@ class _Meanings:
         else:
             if mark(entity, box, self._game, self._targets, self.markers) and by_class:
                 self.markers.parts.add(by_class.key)
+            placed = PlacedEntity(entity)
             if by_class and triangles is not None:
-                by_class = self._moving(entity, by_class, triangles)
+                placed = self._moving(entity, by_class, triangles)
+            self._placed.append(placed)
+            by_class = placed.part
         for start, textures, contents in entity.brushes:
             rises = self._rises[start : start + len(textures)] or [0]
             names = tuple(textures or ["none"])
             by_texture = texture_part(names, top := names[rises.index(max(rises))], contents)
+            is_solid = by_texture.role in STOOD_ON
             is_special = by_texture.key == top and by_texture.role is not Role.SOLID
             if by_class and is_special and tells_too_little_for_a_key(top):
                 by_texture = split_off(by_class, by_texture.role.value, by_texture.role, by_texture.reason)
-            self.brush_parts.append(_deciding(by_class, by_texture, folder))
+            self._brushes.append(_Piece(entity, _deciding(by_class, by_texture, folder), is_solid))
         for texture, _, is_solid in entity.patches:
             part = _deciding(by_class, texture_part((texture,), texture, 0), folder)
-            self.patch_parts.append(
-                part if is_solid else split_off(part, "no collision", Role.IGNORE, "it is set to have no collision")
-            )
+            if not is_solid:
+                part = split_off(part, "no collision", Role.IGNORE, "it is set to have no collision")
+            self._patches.append(_Piece(entity, part, is_solid))
 
-    def _moving(self, entity: Entity, part: Part, triangles: Floats) -> Part:
-        """The part of an entity, changed if it carries the player."""
-        is_door = entity.classname == "func_door"
+    def with_doors(self, triangles: Floats, piece: Ints, progress: Progress) -> list[Part]:
+        """The part of every piece, once all entities are added. `piece` has the number of each triangle's."""
+        pieces, number = self._brushes + self._patches, {each.entity: at for at, each in enumerate(self._placed)}
+        owner = np.array([number.get(each.entity, -1) if _carries_items(each) else -1 for each in pieces])[piece]
+        floors = Floors(triangles[owner >= 0], owner[owner >= 0])
+        own = door_parts(self._placed, floors, self._game, self.markers, progress)
+        # A door's origin brush, or one of lava, is no part of what bars the way.
+        is_leaf = [
+            each.entity in own and each.is_solid and each.part == self._placed[number[each.entity]].part
+            for each in pieces
+        ]
+        parts = [own[each.entity] if leaf else each.part for each, leaf in zip(pieces, is_leaf, strict=True)]
+        keys = {part.key for part in parts}
+        self.markers.gates = [gate for gate in self.markers.gates if gate.part in keys]
+        self.markers.open_doors = [door for door in self.markers.open_doors if door.part in keys]
+        for placed, part, box in self._decks:
+            key = own[placed.entity].key if placed.entity in own and own[placed.entity].key in keys else part.key
+            self.markers.add_travel(key, box, () if placed.path is None else placed.path)
+        return parts
+
+    def _moving(self, entity: Entity, part: Part, triangles: Floats) -> PlacedEntity:
+        """Its part is changed if it carries the player."""
+        is_door, box = entity.classname == "func_door", np.array(box_around(triangles))
         if part.role not in (Role.SOLID, Role.MOVING) and not is_door:
-            return part
-        path = path_of(entity, np.array(box_around(triangles)), self._game, self._targets)
+            return PlacedEntity(entity, box, part)
+        path = path_of(entity, box, self._game, self._targets)
         if path is None and part.role is not Role.MOVING:
             if entity.classname == "func_movelinear":
                 part = split_off(part, "door", Role.IGNORE, "it is a door, and doors count as open")
-            return self._unless_passable(entity, part)
+            return PlacedEntity(entity, box, self._unless_passable(entity, part))
         if is_door:
             part = split_off(part, "lift", Role.MOVING, "it is a door that is wide enough to ride on")
         elif part.role is not Role.MOVING:
             part = part._replace(role=Role.MOVING, assumed=False, reason=f"it is a {entity.classname} that travels")
         part = self._unless_passable(entity, part)
-        for box in decks(triangles, up=2):
-            self.markers.add_travel(part.key, box, () if path is None else path)
-        return part
+        placed = PlacedEntity(entity, box, part, path)
+        self._decks += [(placed, part, deck) for deck in decks(triangles, up=2)]
+        return placed
 
     def _unless_passable(self, entity: Entity, part: Part) -> Part:
         if part.role is Role.IGNORE or not classes.is_set_not_solid(entity, self._game):
             return part
         part = part._replace(former_keys=(part.key, *part.former_keys))
         return split_off(part, "not solid", Role.IGNORE, "it is set to be not solid")
+
+
+def _carries_items(piece: _Piece) -> bool:
+    is_door = piece.entity.classname.startswith("func_door") or classes.is_wall_that_goes(piece.part)
+    return piece.is_solid and (is_door or piece.part.role in (*STOOD_ON, Role.MOVING))
 
 
 def _deciding(by_class: Part | None, by_texture: Part, folder: Part | None) -> Part:

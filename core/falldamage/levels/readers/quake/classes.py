@@ -29,6 +29,7 @@ _HURTS_A_SECOND, _HURTS_SLOWLY = 10, 16
 """Quake 2 and 3 hurt at every frame, unless the trigger has the second of these as a flag."""
 _IN_NO_SKILL = 0x700
 _THICKEST_BARRIER = 32
+_WALL_STARTS_ON, _ONLY_BREAKS_ON_TRIGGER = 4, 1
 _HALF_LIFE_NOT_SOLID = {"func_wall_toggle": 1, "func_rot_button": 1, "func_conveyor": 2, "func_rotating": 64}
 _HALF_LIFE_NOT_SOLID |= dict.fromkeys(["func_door", "func_train", "func_tracktrain", "func_pendulum"], 8)
 _NOT_SOLID_FLAGS = {
@@ -94,9 +95,28 @@ def class_part(entity: Entity, box: Floats, game: BrushGame, targets: Targets) -
     # What bars a doorway until it is broken or switched off is open, like a door. A floor that goes may be elsewhere.
     size = box[1] - box[0]
     is_barrier = size[:2].min() <= _THICKEST_BARRIER and size[:2].min() < size[2]
-    if is_barrier and (targets.is_removed(entity) or name in _BREAKS):
+    is_removed = targets.is_removed(entity) or goes_when_fired(entity, game)
+    if is_barrier and (is_removed or breaks(entity)):
         return split_off(part, "opens", Role.IGNORE, "it is a thin wall that breaks or is removed")
-    return split_off(part, "vanishes", Role.MOVING, "a trigger removes it") if targets.is_removed(entity) else part
+    return split_off(part, "vanishes", Role.MOVING, "a trigger removes it") if is_removed else part
+
+
+def breaks(entity: Entity) -> bool:
+    return entity.classname in _BREAKS
+
+
+def goes_when_fired(wall: Entity, game: BrushGame) -> bool:
+    """Whether it is there as play begins, and only a signal takes it away."""
+    if game is QUAKE_2:
+        goes = wall.classname == "func_explosive" or (wall.classname == "func_wall" and wall.flags & _WALL_STARTS_ON)
+    else:
+        is_toggled = game is HALF_LIFE and wall.classname == "func_wall_toggle" and not is_set_not_solid(wall, game)
+        goes = is_toggled or (wall.classname == "func_breakable" and wall.flags & _ONLY_BREAKS_ON_TRIGGER)
+    return bool(goes and wall.name)
+
+
+def is_wall_that_goes(part: Part) -> bool:
+    return part.key.endswith((" (opens)", " (vanishes)"))
 
 
 def _by_name(classname: str) -> Part:

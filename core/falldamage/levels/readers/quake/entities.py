@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from falldamage.levels.guessing.facts import tidy
-from falldamage.levels.level import Floats
+from falldamage.levels.level import Floats, Part
 from falldamage.levels.markers import Position
 
 _LARGEST = 1e8
@@ -32,6 +32,10 @@ class Output(NamedTuple):
     target: str
     action: str
     """In lower case, such as "teleport" or "kill"."""
+    event: str
+    """In lower case, such as "onpressed"."""
+    parameter: str
+    is_once: bool
 
 
 @dataclass(eq=False)
@@ -45,6 +49,11 @@ class Entity:
     @property
     def classname(self) -> str:
         return tidy(self.text("classname")).lower()
+
+    @property
+    def name(self) -> str:
+        """What other entities know it by."""
+        return self.text("targetname") or self.text("name")
 
     @property
     def origin(self) -> Position | None:
@@ -69,14 +78,25 @@ class Entity:
         return values if len(values) == count and all(abs(value) < _LARGEST for value in values) else None
 
 
+class PlacedEntity(NamedTuple):
+    """An entity that is there in single player. Only one with brushes of its own has a box and a part."""
+
+    entity: Entity
+    box: Floats | None = None
+    """Its lowest and its highest corner."""
+    part: Part | None = None
+    path: Floats | None = None
+    """The offsets that it carries the player along, from where it is as play begins."""
+
+
 class Targets:
     """Entities refer to each other by name."""
 
     def __init__(self, entities: list[Entity]) -> None:
         self._named: dict[str, Entity] = {}
         for entity in entities:
-            if name := entity.text("targetname") or entity.text("name"):
-                self._named.setdefault(name.lower(), entity)
+            if entity.name:
+                self._named.setdefault(entity.name.lower(), entity)
         killed = [entity.text("killtarget") for entity in entities]
         killed += [output.target for entity in entities for output in entity.outputs if output.action in _REMOVING]
         self._removed = {name.lower() for name in killed if name}

@@ -8,13 +8,14 @@ from falldamage.levels.guessing.names import is_moving
 from falldamage.levels.level import Floats
 from falldamage.levels.readers.marker_list import MOST_MARKERS
 from falldamage.levels.readers.quake.entities import Entity, Targets
-from falldamage.levels.readers.quake.games import HALF_LIFE, QUAKE, QUAKE_2, BrushGame
+from falldamage.levels.readers.quake.games import HALF_LIFE, QUAKE, QUAKE_2, QUAKE_3, BrushGame
 
 _UP, _DOWN = -1, -2
 """Written in place of an angle."""
 _NARROWEST_LIFT = 32  # the player's width
 _TRAINS = ("func_train", "func_tracktrain", "func_tanktrain")
 _BOBS_ALONG_X, _BOBS_ALONG_Y = 1, 2
+_START_OPEN = 1
 _STILL: Floats = np.zeros((1, 3))
 
 
@@ -34,11 +35,12 @@ def direction(entity: Entity, *keys: str) -> Floats:
 def path_of(entity: Entity, box: Floats, game: BrushGame, targets: Targets) -> Floats | None:
     """The offsets that an entity carries the player along, or None if it carries nobody.
 
-    `box` is its lowest and its highest corner.
+    `box` is its lowest and its highest corner. The first offset is where it waits, if it waits to be fired.
     """
     name, size = entity.classname, box[1] - box[0]
     if name in ("func_plat", "func_platrot"):  # built at the top of its travel
-        return _there_and_back(np.array([0, 0, -(entity.number("height", 0) or size[2] - 8)]))
+        path = _there_and_back(np.array([0, 0, -(entity.number("height", 0) or size[2] - 8)]))
+        return path[::-1] if game is QUAKE_3 else path
     if name in ("func_door", "func_movelinear"):
         return _door_path(entity, size, game)
     if name in _TRAINS:
@@ -69,8 +71,18 @@ def _door_path(entity: Entity, size: Floats, game: BrushGame) -> Floats | None:
         return None
     if entity.classname == "func_movelinear":
         whole = way * entity.number("movedistance", 100)
-        return _there_and_back(whole) - whole * entity.number("startposition", 0)
-    return _there_and_back(way * (np.abs(way) @ size - (entity.number("lip", 0) or game.lip)))
+        ends = _there_and_back(whole) - whole * entity.number("startposition", 0)
+        return np.concatenate([_STILL, ends[ends.any(axis=1)]])
+    path = _there_and_back(way * (np.abs(way) @ size - (entity.number("lip", 0) or game.lip)))
+    return path[::-1] if starts_open(entity) else path
+
+
+def starts_open(door: Entity) -> bool:
+    """Such a door begins at the far end of its travel, and goes to where it is drawn when it is fired."""
+    if door.classname == "func_movelinear":
+        return door.number("startposition", 0) > 0
+    is_set = bool(door.flags & _START_OPEN or door.number("spawnpos", 0) or door.number("start_open", 0))
+    return is_set and door.classname in ("func_door", "func_door_rotating")
 
 
 def _train_path(entity: Entity, box: Floats, game: BrushGame, targets: Targets) -> Floats:
