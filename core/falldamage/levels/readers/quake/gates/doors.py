@@ -1,7 +1,7 @@
 """Each door, and each wall or lift that waits for something, gets a part of its own, as a gate or as an open door."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -41,19 +41,20 @@ def door_parts(
 ) -> dict[Entity, Part]:
     """Adds the gates, the open doors and the keys to `markers`, and returns the new part of each entity with one."""
     wiring = Wiring(placed, floors, game)
-    leaves: defaultdict[_Door, list[PlacedEntity]] = defaultdict(list)
+    leaves: defaultdict[_Door, dict[Entity, Floats]] = defaultdict(dict)
     for each in placed:
         progress(1)
         if each.part and each.box is not None and (door := _door_of(each, each.part, each.box, wiring, game)):
-            leaves[door].append(each)
-    twins, taken, parts = Counter(door.label for door in leaves), Counter[str](), {}
+            leaves[door][each.entity] = each.box
+    twins, taken = Counter(door.label for door in leaves), Counter[str]()
+    parts: dict[Entity, Part] = {}
     for door, own in leaves.items():
-        box = box_around([leaf.box for leaf in own])
+        box = box_around(list(own.values()))
         place = " ".join(str(round(value)) for value in np.mean(box, axis=0))
         key = f"{door.label} at {place}" if door.leader or twins[door.label] > 1 else door.label
         taken[key] += 1
         part = _own_part(door, f"{key} ({taken[key]})" if taken[key] > 1 else key)
-        parts |= {leaf.entity: part for leaf in own}
+        parts |= dict.fromkeys(own, part)
         if door.lock:
             markers.gates.append(Gate(part.key, door.lock, door.reason, door.is_guessed))
         elif door.reason:
@@ -64,11 +65,11 @@ def door_parts(
     return parts
 
 
-def _boxes_of_teams(leaves: Sequence[PlacedEntity], wiring: Wiring) -> list[Box]:
+def _boxes_of_teams(leaves: Mapping[Entity, Floats], wiring: Wiring) -> list[Box]:
     """One name may open doors all over a map, and a way does not go through the space between them."""
     teams = defaultdict(list)
-    for leaf in leaves:
-        teams[wiring.teams[leaf.entity][0]].append(leaf.box)
+    for leaf, box in leaves.items():
+        teams[wiring.teams[leaf][0]].append(box)
     return list(map(box_around, teams.values()))
 
 
@@ -100,7 +101,7 @@ def _door_of(each: PlacedEntity, part: Part, box: Floats, wiring: Wiring, game: 
     if part.role is Role.MOVING and not reason:
         return None
     names = [tidy(leaf.name) for leaf in (entity, *team) if leaf.name]
-    label = f"{item_name(workings.item).lower()} {noun}" if workings.item else " ".join([noun, *names[:1]])
+    label = f"{item_name(workings.item).lower()} door" if workings.item else " ".join([noun, *names[:1]])
     rests_as_drawn = each.path is None or not each.path[0].any()
     return _Door(label, part, lock, reason, is_own_door(entity), rests_as_drawn, team[0] if label == noun else None)
 

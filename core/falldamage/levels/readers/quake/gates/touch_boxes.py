@@ -58,7 +58,7 @@ def touch_boxes(
     game: BrushGame,
 ) -> dict[Entity, TouchBox]:
     """For each key, and for whatever else fires something when the player touches it. A team's is its leader's."""
-    boxes = {each.entity: each.box for each in placed}
+    boxes = {each.entity: each.box for each in placed if each.box is not None}
     fired = {team[0]: target for entity, team in teams.items() if (target := wires.first_target(entity))}
     wanted = [
         (each, touched)
@@ -73,8 +73,8 @@ def touch_boxes(
         if touched is Touched.ITEM:
             found[each.entity] = _item(each.entity, name, ground, game)
             continue
-        leaves = [boxes[leaf] for leaf in teams[each.entity]]
-        box = _ITEM + each.entity.origin if each.box is None else np.array(box_around(leaves))
+        leaves = [boxes[leaf] for leaf in teams[each.entity] if leaf in boxes]
+        box = np.array(box_around(leaves or _ITEM + each.entity.origin))
         reach = 0 if touched is Touched.TRIGGER else _USE_REACH.get(game, 1)
         has_field = touched is Touched.DOOR and game not in _USE_REACH and not workings[each.entity].item
         found[each.entity] = TouchBox(_key(box, _DOOR_FIELD if has_field else (reach,) * 3, name))
@@ -89,7 +89,8 @@ def item_name(classname: str) -> str:
     """Such as "Gold key", or "Blue key" for key_blue_key."""
     words = split(classname)
     return (
-        _KEY_NAMES.get(classname.lower()) or " ".join(words[words[:1] in (("item",), ("key",)) :] or words).capitalize()
+        _KEY_NAMES.get(classname.lower())
+        or " ".join(words[words[:1] in (("item",), ("key",), ("weapon",)) :] or words).capitalize()
     )
 
 

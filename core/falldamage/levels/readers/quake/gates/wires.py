@@ -32,8 +32,10 @@ class Wire(NamedTuple):
 _TARGET = re.compile(r"(kill)?target\d*")
 _OTHER_TARGET = re.compile(r"\w+target\d*|netname|event_?\w*|on_?[a-z]+")
 """Such as Quake 2's deathtarget, or what a mod adds. It fires at some moment that is not followed."""
-_ONLY_POINTS = re.compile(r"light.*|info_(null|intermission|player_.*|teleport_destination)|path_.*|func_\w*train")
-"""Their target is what they face or where they go."""
+_ONLY_POINTS = re.compile(
+    r"light.*|info_(null|intermission|player_.*|teleport_destination)|path_.*|func_(\w*train|detail.*|group)"
+)
+"""Their target is what they face or where they go, if it is anything."""
 
 _SOURCE_EFFECTS = dict.fromkeys(["kill", "killhierarchy", "break"], Effect.REMOVE)
 _SOURCE_EFFECTS |= dict.fromkeys(["unlock", "enable"], Effect.UNLOCK)
@@ -71,7 +73,7 @@ class Wires:
 
     def to(self, entities: Sequence[Entity], effect: Effect) -> list[Wire]:
         """Those that lead to any of some entities. One that leads to several of the same name counts once."""
-        receivers = dict.fromkeys([*(entity.name.lower() for entity in entities), *entities])
+        receivers: list[str | Entity] = [*dict.fromkeys(entity.name.lower() for entity in entities), *entities]
         return [wire for each in receivers for wire in self._to.get(each, ()) if wire.effect is effect]
 
     def first_target(self, firer: Entity) -> str:
