@@ -9,8 +9,6 @@ from falldamage.model.levels import Role
 from falldamage_editor.state.level.priced import PricedLevel
 from falldamage_editor.widgets.colors import colors, mixed, tint
 
-_LONGEST_NAME = 24
-
 
 def outcome_color(outcome: int) -> str:
     shades = colors()
@@ -118,10 +116,10 @@ def clear_pixmap(width: float, height: float, ratio: float) -> QPixmap:
     return pixmap
 
 
-def shortened(name: str) -> str:
+def shortened(name: str, longest: int = 24) -> str:
     """To fit on one line of a tag."""
     name = " ".join(name.split())
-    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+    return name if len(name) <= longest else name[: longest - 1] + "…"
 
 
 def sized(font: QFont, pixels: int) -> QFont:

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, Q
 
 from falldamage.levels.drawing.outlines import box_outline
 from falldamage.levels.level import Floats
-from falldamage_editor.state.level.targets import MarkerKind, MarkerTarget, Target
+from falldamage_editor.state.level.targets import GateTarget, MarkerKind, MarkerTarget, Target
 from falldamage_editor.views.level.canvas.content import Flag, LevelContent, Tag
 from falldamage_editor.views.level.canvas.picture import Camera
 from falldamage_editor.views.level.palette import clear_pixmap, hairline, sized
@@ -154,7 +154,7 @@ def _place_tag(camera: Camera, tag: Tag, picture: QPixmap, at: QPointF, taken: l
     """The side away from the middle is tried first."""
     size = picture.deviceIndependentSize()
     area, outer = QRectF(2, 2, camera.width - 4, camera.height - 4), 1 if at.x() > camera.width / 2 else -1
-    beside_flag = [(16, -12), (-16, -12)] if isinstance(tag.target, MarkerTarget) else []
+    beside_flag = [(16, -12), (-16, -12)] if isinstance(tag.target, MarkerTarget | GateTarget) else []
     for right, down in beside_flag + [(14 * side, down) for down in _TAG_RISES for side in (outer, -outer)]:
         corner = at + QPointF(right, down)
         box = QRectF(corner - QPointF(size.width() * (right < 0), size.height() * (down < 0)), size)

@@ -1,15 +1,14 @@
 """Gates from the side, as frames with bars in them, and in a plan as cross-hatched strips."""
 
-import numpy as np
 from PySide6.QtCore import QLineF, Qt
-from PySide6.QtGui import QBrush, QPainter
+from PySide6.QtGui import QBrush, QPainter, QPen
 
 from falldamage.levels.level import Floats
 from falldamage_editor.views.level.canvas.content import LevelContent
 from falldamage_editor.views.level.canvas.flat.camera import FlatCamera
 from falldamage_editor.views.level.canvas.gates.gate_map import gate_bodies
 from falldamage_editor.views.level.palette import gate_color, hairline
-from falldamage_editor.widgets.colors import tint
+from falldamage_editor.widgets.colors import colors, tint
 
 
 def paint_gates(painter: QPainter, content: LevelContent, camera: FlatCamera) -> None:
@@ -22,21 +21,20 @@ def paint_gates(painter: QPainter, content: LevelContent, camera: FlatCamera) ->
             continue
         ink = tint(gate_color(), body.ink)
         frame = hairline(ink, body.width, Qt.PenStyle.DashLine if body.is_guessed else Qt.PenStyle.SolidLine)
-        for face in map(camera.line, body.shape.tops if is_plan else body.shape.faces):
-            painter.setPen(frame)
-            painter.setBrush(tint(gate_color(), body.fill))
-            painter.drawPolygon(face)
-            if is_plan:  # the bars are seen end on
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(
-                    QBrush(tint(gate_color(), body.ink * (1 - body.opened)), Qt.BrushStyle.DiagCrossPattern)
-                )
-                painter.drawPolygon(face)
-        if not is_plan:
+        if is_plan:  # the bars are seen end on, and a door is often as thin as a line, on a floor as light as its ink
+            hatch = QBrush(tint(gate_color(), body.ink * (1 - body.opened)), Qt.BrushStyle.DiagCrossPattern)
+            shade = tint(colors().canvas, 2.4 * body.fill)
+            _draw_faces(painter, camera, body.shape.tops, hairline(shade, body.width + 3), QBrush(shade))
+            _draw_faces(painter, camera, body.shape.tops, frame, hatch)
+        else:
+            _draw_faces(painter, camera, body.shape.faces, frame, QBrush(tint(gate_color(), body.fill)))
             painter.setPen(hairline(ink, min(body.width, 1.5)))
-            painter.drawLines(_lines(camera, body.bars))
+            painter.drawLines([QLineF(*ends) for ends in camera.pixels(body.bars).reshape(-1, 4).tolist()])
     painter.restore()
 
 
-def _lines(camera: FlatCamera, ends: Floats) -> list[QLineF]:
-    return [QLineF(*line) for line in np.reshape(camera.pixels(ends), (-1, 4)).tolist()]
+def _draw_faces(painter: QPainter, camera: FlatCamera, faces: Floats, pen: QPen, brush: QBrush) -> None:
+    painter.setPen(pen)
+    painter.setBrush(brush)
+    for face in faces:
+        painter.drawConvexPolygon(camera.line(face))

@@ -8,17 +8,18 @@ import numpy as np
 
 from falldamage.editing.gates import needs_all, point_of
 from falldamage.levels.drawing.gate_shapes import GateShape, gate_shape
+from falldamage.levels.drawing.part_boxes import piece_boxes
 from falldamage.levels.level import Floats
 from falldamage.levels.markers import Gate
 from falldamage.levels.results import Survey
-from falldamage.model.names import listed
 from falldamage_editor.state.level.gates import LevelGates
 from falldamage_editor.state.level.targets import GateTarget, MarkerKind, MarkerTarget
 from falldamage_editor.views.level.palette import shortened
 
 GateOrKey = GateTarget | MarkerTarget
 """Here a place to visit counts as a key that opens nothing."""
-_NAMES_LISTED = 3
+_FEW_GATES = 6
+_NAMES_LISTED, _LONGEST_NAME = 4, 44
 
 
 class MappedGate(NamedTuple):
@@ -55,9 +56,10 @@ class GateMap:
         rows = {gate.name: row for row, gate in enumerate(locks.gates)}
         markers = {point_of(key): MarkerTarget(MarkerKind.KEY, index) for index, key in enumerate(listed.keys)}
         for name, gate in listed.by_part.items():
-            if (box := listed.box(name)) is None:  # it is in another room, or has yet to be surveyed
+            if listed.box(name) is None:  # it is in another room, or has yet to be surveyed
                 continue
-            shape = gate_shape(survey, parts[name], locks.gates[rows[name]].boxes if name in rows else box[None])
+            boxes = locks.gates[rows[name]].boxes if name in rows else np.array(piece_boxes(survey, parts[name]))
+            shape = gate_shape(survey, parts[name], boxes)
             keys = tuple(markers[point] for point in listed.points_of(name))
             self.gates[GateTarget(name)] = MappedGate(gate, shape, keys, rows.get(name))
         used = {key: mapped.gate.is_own for mapped in self.gates.values() for key in mapped.keys}
@@ -88,25 +90,31 @@ class GateMap:
         keys: list[GateOrKey] = [key for key, gate in self.joins if gate in targets]
         return list(dict.fromkeys([*keys, *(gate for key, gate in self.joins if key in targets)]))
 
-    def name(self, target: GateOrKey) -> str:
-        return shortened(target.part if isinstance(target, GateTarget) else self.keys[target].name)
+    @property
+    def is_busy(self) -> bool:
+        """Whether there are too many to draw all of them in full."""
+        return max(len(self.gates), len(self.joins) // 2) > _FEW_GATES
 
-    def title(self, target: GateOrKey) -> str:
+    def title(self, target: GateOrKey, longest: int = _LONGEST_NAME) -> str:
         """Its name, and whether it is open or only a guess."""
-        if not isinstance(target, GateTarget):
-            return self.name(target)
-        gate = self.gates[target]
-        return self.name(target) + (" (open)" if gate.row is None else " (guess)" if gate.is_guessed else "")
-
-    def describe(self, target: GateOrKey) -> str:
-        names = [self.name(each) for each in self.joined_to([target])]
         if isinstance(target, MarkerTarget):
-            return f"Opens {listed(names, _NAMES_LISTED)}" if names else "A place that must be visited"
+            return shortened(self.keys[target].name, longest)
         gate = self.gates[target]
-        if gate.row is None:
-            return "A gate that counts as open"
-        state = "Waits for" if self._locks.gates[gate.row].is_mover else "Shut until the player has been at"
-        return f"{state} {'' if needs_all(gate.gate.lock) else 'enough of '}{listed(names, _NAMES_LISTED)}"
+        return shortened(target.part, longest) + (" (open)" if gate.row is None else " (guess)" * gate.is_guessed)
+
+    def describe(self, target: GateOrKey) -> list[str]:
+        """The lines of its bubble."""
+        joined = self.joined_to([target])
+        if isinstance(target, MarkerTarget):
+            about = "It opens:" if joined else "A place that must be visited"
+        elif (row := self.gates[target].row) is None:
+            about, joined = "A gate that counts as open", []
+        else:
+            state = "It waits for" if self._locks.gates[row].is_mover else "A gate, opened by"
+            about = f"{state}:" if needs_all(self.gates[target].gate.lock) else f"{state} some of:"
+        names = [f"• {self.title(each)}" for each in joined[:_NAMES_LISTED]]
+        more = len(joined) - len(names)
+        return [self.title(target), about, *names, *[f"and {more} more"] * (more > 0)]
 
 
 class Emphasis(IntEnum):

@@ -25,7 +25,6 @@ from falldamage_editor.views.level.canvas.picture import Camera
 from falldamage_editor.views.level.palette import gate_color, hairline
 from falldamage_editor.widgets.colors import colors, tint
 
-_FEW = 12  # gates that all have a padlock, and joins that are all drawn
 _ROOM_FOR_A_QUIET_BADGE = 8  # pixels to each side
 _NUDGES = sorted(product((0, 24, -24, 48, -48), (0, -24, 24, -48)), key=lambda nudge: hypot(*nudge))
 """Pixels from its point at which a badge is tried."""
@@ -53,7 +52,7 @@ class GateLayer:
         self.joins: dict[Emphasis, list[Join]] = {emphasis: [] for emphasis in Emphasis}
         """Among many, the quiet ones are left out."""
         for join in self._map.joins:
-            if (emphasis := min(map(shown.emphasis, join))) or len(self._map.joins) <= _FEW:
+            if (emphasis := min(map(shown.emphasis, join))) or not self._map.is_busy:
                 self.joins[emphasis].append(join)
         self._join_paths = {emphasis: self._paths_of(joins) for emphasis, joins in self.joins.items()}
         self._arrows = [(each.color, arrowheads(each, camera, content.band)) for each in content.annotations.strokes]
@@ -84,9 +83,9 @@ class GateLayer:
     def bubble(self, target: GateOrKey) -> tuple[list[str], str] | None:
         if target not in self._map.points:
             return None
-        lines = [self._map.title(target), self._map.describe(target)]
+        lines = self._map.describe(target)
         if isinstance(target, MarkerTarget) and (number := self._shown.numbers.get(target)):
-            lines.append(f"Visit {number} of the way")
+            lines[0] += f" · visit {number}"
         return lines, gate_color()
 
     # Painting
@@ -154,7 +153,11 @@ class GateLayer:
     def _draw_joins(self, painter: QPainter, paths: dict[bool, QPainterPath], emphasis: Emphasis) -> None:
         color, width = tint(gate_color(), (0.5, 0.85, 1)[emphasis]), 2 if emphasis is Emphasis.CHOSEN else 1
         for is_guessed, path in paths.items():
-            painter.setPen(hairline(color, width, Qt.PenStyle.DashLine if is_guessed else Qt.PenStyle.SolidLine))
+            style = Qt.PenStyle.DashLine if is_guessed else Qt.PenStyle.SolidLine
+            if emphasis:  # a shadow, for floors as light as the line
+                painter.setPen(hairline(tint(colors().canvas, 0.7), width, style))
+                painter.drawPath(path.translated(1, 1))
+            painter.setPen(hairline(color, width, style))
             painter.drawPath(path)
 
     # Laying out
@@ -177,7 +180,7 @@ class GateLayer:
 
     def _lay_out(self, taken: list[QRectF]) -> dict[GateOrKey, PlacedBadge]:
         """A badge that stands out moves aside to find room. Among many, a quiet one is left out instead."""
-        shown, camera, is_busy = self._shown, self._camera, len(self._map.gates) > _FEW
+        shown, camera, is_busy = self._shown, self._camera, self._map.is_busy
         targets = sorted(self._map.points, key=lambda each: (-shown.emphasis(each), each not in shown.numbers))
         if is_busy:  # their bars are sign enough
             targets = [each for each in targets if isinstance(each, MarkerTarget) or shown.emphasis(each)]

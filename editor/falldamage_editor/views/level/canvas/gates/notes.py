@@ -17,7 +17,7 @@ from falldamage_editor.views.level.palette import gate_color, shortened, way_col
 if TYPE_CHECKING:
     from falldamage.levels.ways.way import Way
 
-_MOST_NAMED = 6
+_MOST_NAMED, _LONGEST_NAME = 6, 32
 
 
 def shown_gates(
@@ -56,12 +56,13 @@ def name_chosen_gates(drawn: Annotations, state: LevelState, target: Target | No
 
 
 def name_other_gates(drawn: Annotations) -> None:
-    """All of them if they are few, or else those on the way if these are. The pointer can name the rest."""
-    if shown := drawn.gates:
-        everything = sorted(shown.gate_map.points, key=lambda each: each not in shown.on_the_way)
-        few = next((some for some in (everything, everything[: len(shown.on_the_way)]) if len(some) <= _MOST_NAMED), [])
-        drawn.tags.extend(_tag(shown, each, False) for each in few if each not in shown.chosen)
+    """Only where they are few. The pointer can always name them."""
+    if (shown := drawn.gates) and len(shown.gate_map.points) <= _MOST_NAMED:
+        others = sorted((each for each in shown.gate_map.points if each not in shown.chosen), key=shown.emphasis)
+        drawn.tags.extend(_tag(shown, each, False) for each in reversed(others))
 
 
 def _tag(shown: ShownGates, target: GateOrKey, is_filled: bool) -> Tag:
-    return Tag(shown.gate_map.points[target], shown.gate_map.title(target), gate_color(), target, is_filled)
+    return Tag(
+        shown.gate_map.points[target], shown.gate_map.title(target, _LONGEST_NAME), gate_color(), target, is_filled
+    )
