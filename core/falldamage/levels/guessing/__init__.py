@@ -5,5 +5,10 @@ vocabulary.py  every English word that is guessed from
 names.py       a name as words, and the role that they suggest
 roles.py       a thing's role, and why
 marks.py       starts, goals and teleporters, and which of several guesses are kept
+devices.py     whether a name is that of a door, a key or a switch
+things.py      such a thing with its bodies, its properties, and what it points at
+lock_fields.py what the properties of a door or of a key say
+openings.py    what opens each door
+doors.py       which bodies are a gate, and why any other door counts as open
 keys.py        the key that a preset saves a part's role under
 """

@@ -95,6 +95,8 @@ class Facts(NamedTuple):
     """The same for all the bodies of one copy."""
     formerly: "Facts | None" = None
     """As version 2 read it, where that gave it another key. A role that was saved under that key still holds."""
+    node: object = None
+    """The reader's own object for it. All the bodies of one door are found by that."""
 
     @property
     def title(self) -> str:

@@ -167,10 +167,69 @@ WAYS_OUT = Words("door portal")
 NOT_GOALS = Words("teleport teleporter portal pipe ladder water")
 """These have an exit of their own."""
 
-# Gates.
+# Doors, and what opens them. None of these words is in the key of a part.
 
-KEYS = Words("| key")
-LOCKED = Words("| locked lock")
+GATES = Words("| door gate portcullis")
+KEYS = Words("| key keycard passcard")
+CARDS = Words("| card")
+"""A key only with a colour, or with one of `ACCESS`."""
+ACCESS = Words("| key access security id")
+SWITCHES = Words("| switch lever button pressureplate pressurepad")
+TRIGGERS = Words("| trigger plate sensor opener activator terminal console valve crank")
+"""These are too common to count unless they point at a door."""
+LOCKS = Words("| lock locked padlock keyhole")
+BLOCKS = Words("| block brick wall barrier")
+"""A Lock Block and a Key Block are doors."""
+BARRIERS = Words("| wall barrier blocker blockade bar fence shutter forcefield")
+"""One of these that stands upright is a door if a switch points at it."""
+HATCHES = Words("| hatch trapdoor grate")
+"""The same, however it lies."""
+BRIDGES = Words("| bridge drawbridge")
+COLOURS = Words(
+    "| red blue green yellow orange purple pink violet cyan magenta black white grey brown "
+    "gold silver bronze copper brass iron"
+)
+SPELLINGS = {"golden": "gold", "gray": "grey", "color": "colour"}
+NEAR_A_DEVICE = Words(
+    "| frame arch way doorway post pillar column wall floor handle knob hinge bell mat hole slot holder ring board "
+    "spawn spawner position pos target destination path waypoint prompt hint image sprite count binding stone chest "
+    "shadow room hall house area puzzle group container shard fragment"
+)
+"""After the word for a door or a key, these name something else: a Door Frame is no door, and a Stone Door is one."""
+BEFORE_NO_DOOR = Words("| wall floor trap frame cabinet cupboard closet locker fridge oven car logic")
+NO_DEVICES = Words(
+    "| ui hud gui menu canvas inventory icon camera cam manager fake decoy piano input keyboard animation tutorial "
+    "gravity weapon"
+)
+"""Anywhere in its name. A key under a parent with one of `SCREENS` in its name is only a picture of one."""
+SCREENS = Words("| ui hud gui menu canvas inventory camera")
+SHOTS = Words("| shoot shot shootable bullet arrow")
+"""A switch with such a name is not worked by touch."""
+OPEN = Words("| open opened unlocked")
+OPENS = Words("| open opens unlock unlocks")
+SHUTS = Words("| close closes closing closer shut slam lock arena ambush trap")
+"""What a trigger does to a door, where that is not to open it."""
+UNTELLING = Words(
+    "| sm pf bp prop env obj model clone copy variant instance script body static collider collision col item pickup "
+    "collectible collectable entity entities controller behaviour behavior new big small large left right top bottom "
+    "front back middle up down upper lower horizontal vertical closed sliding slide double single cube"
+)
+"""A key and a door may share these by chance."""
+
+# The properties of doors and of what opens them.
+
+NEEDS = Words("| require required requirement need needed with by wait opener activator source")
+CONDITIONS_TO_OPEN = Words("| require need waitfor waitsfor")
+IDS = Words("| id channel colour link group circuit signal number index tag name")
+TARGETS = Words("| target open opens unlock unlocks activate activates toggle toggles control controls")
+CONTENTS = Words("| type kind subtype item content contain")
+"""The value says what a pickup is, or what a chest holds."""
+AMOUNTS = Words("| count amount total num keys switches buttons levers")
+IN_FIELDS = Words(
+    "| is m to of on a for type kind item start initially opened unlocked activated triggered energy power"
+)
+"""These add nothing to the name of such a property."""
+NOTHING = Words("| none null nil no nothing default")
 
 # Characters in an engine's scene.
 

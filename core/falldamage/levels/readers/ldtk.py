@@ -11,6 +11,7 @@ from falldamage.errors import InputError
 from falldamage.levels import trapezoids
 from falldamage.levels.guessing.facts import Clue, Facts, Nature, tidy
 from falldamage.levels.guessing.keys import is_a_spawn, labelled, mentioned
+from falldamage.levels.guessing.things import Reference, RoomId, Thing
 from falldamage.levels.level import Floats, Part
 from falldamage.levels.limits import linked_path
 from falldamage.levels.mesh_level import check_points
@@ -30,10 +31,9 @@ _Placed = tuple[JsonObject, float, float]
 
 
 class _LdtkEntity(NamedTuple):
-    facts: Facts
-    corners: Floats
-    target: str
-    """The ID of the entity that it refers to, if any."""
+    thing: Thing
+    references: list[tuple[str, str]]
+    """The name of a field, and the ID of an entity that it refers to."""
     stops: list[Floats]
     """Its points, as offsets. They are cells, in each of which it stands as it does in its own."""
     part: Part | None
@@ -91,10 +91,11 @@ class _LdtkReader:
         grid = self.project.number("defaultGridSize", 16, 1, 1e6)
         maps, edge, done = _separate_maps(self.project), None, 0
         total = sum(map(len, maps))
-        for rooms in maps:
+        for world, rooms in enumerate(maps):
             shift = 0 if edge is None else edge + _GAP_TILES * grid - min(x for _, x, _ in rooms)
             for room, x, y in rooms:
                 progress(done / total)
+                self.builder.room = RoomId(world, done, tidy(room.text("identifier")))
                 self._add_room(room, x + shift, y)
                 done += 1
             edge = max(right for _, right, _, _ in self.builder.rooms[-len(rooms) :])
@@ -102,16 +103,21 @@ class _LdtkReader:
             self.builder.notes.append("Worlds, depths and the rooms of a linear world are laid out side by side.")
         if self.auto_layers:
             self.builder.notes.append(f"Auto-layers are art, and are left out: {some_names(self.auto_layers)}.")
-        for facts, corners, reference, stops, part in self.entities.values():
-            target = self.entities[reference].corners if reference in self.entities else None
+        for thing, references, stops, part in self.entities.values():
+            thing.references = [
+                Reference(key, self.entities[iid].thing) for key, iid in references if iid in self.entities
+            ]
             if part and part.role is Role.MOVING:
-                self.builder.markers.add_travel(part.key, corners, [np.zeros(2), *stops])
-            self.builder.mark(facts, corners, part, corners + stops[0] if target is None and stops else target)
+                self.builder.markers.add_travel(part.key, thing.place, [np.zeros(2), *stops])
+            targets = [target for _, target in thing.references] + [
+                Thing(Facts(), thing.place + each) for each in stops[:1]
+            ]
+            self.builder.mark(thing.facts, thing, part, targets)
         return self.builder.level(self.tile_size or grid)
 
     def _add_room(self, room: JsonObject, x: float, y: float) -> None:
         self.builder.rooms.append((x, x + room.number("pxWid", low=0), y, y + room.number("pxHei", low=0)))
-        self.builder.room_names.append(tidy(room.text("identifier")))
+        self.builder.room_names.append(self.builder.room.name)
         if "layerInstances" in room or not (link := room.text("externalRelPath")):
             self._add_layers(room, x, y)
             return
@@ -199,15 +205,18 @@ class _LdtkReader:
         plain = [(key, value) for key, value in fields if isinstance(value, str | bool)]
         facts = own._replace(properties=[*own.properties, *plain], nature=Nature.OBJECT, layer=layer, noun="entity")
         # Points and references are objects, alone or in a list.
-        listed = (each for _, value in fields for each in (value if isinstance(value, list) else [value]))
-        values = [JsonObject(each, f"a field of {entity.what}") for each in listed if isinstance(each, dict)]
-        target = next((value.text("entityIid") for value in values if "entityIid" in value), "")
+        listed = [(key, each) for key, value in fields for each in (value if isinstance(value, list) else [value])]
+        values = [
+            (key, JsonObject(each, f"a field of {entity.what}")) for key, each in listed if isinstance(each, dict)
+        ]
+        references = [(key, value.text("entityIid")) for key, value in values if "entityIid" in value]
+        thing = self.builder.add_thing(facts, corners, [each for each in listed if isinstance(each[1], str | int)])
         stops = [
-            np.add(pivot, (each.number("cx"), each.number("cy"))) * grid - place for each in values if "cx" in each
+            np.add(pivot, (each.number("cx"), each.number("cy"))) * grid - place for _, each in values if "cx" in each
         ]
         has_a_row = width and height and not is_a_spawn(own.name, own, layer)
-        part = self.builder.add(facts, trapezoids.polygon(corners)) if has_a_row else None
-        self.entities[entity.text("iid") or str(len(self.entities))] = _LdtkEntity(facts, corners, target, stops, part)
+        part = self.builder.add(facts._replace(node=thing), trapezoids.polygon(corners)) if has_a_row else None
+        self.entities[entity.text("iid") or str(len(self.entities))] = _LdtkEntity(thing, references, stops, part)
 
 
 def _used_cells(layer: JsonObject, count: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:

@@ -1,7 +1,5 @@
 """What all readers share: named pieces become the parts, markers and geometry of a level."""
 
-from collections import defaultdict
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -9,57 +7,24 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from falldamage.levels import trapezoids
-from falldamage.levels.arrays import Ints
 from falldamage.levels.errors import NoGroundError
 from falldamage.levels.guessing.facts import Facts
-from falldamage.levels.guessing.keys import split_off
 from falldamage.levels.guessing.roles import guess_role
+from falldamage.levels.guessing.things import Body, Thing
 from falldamage.levels.level import STOOD_ON, Facing, Floats, Part
 from falldamage.levels.limits import Budget, check_triangles
 from falldamage.levels.mesh_level import MeshLevel, check_mesh
 from falldamage.levels.progress import Progress, stage
 from falldamage.levels.readers.facings import facing_of
+from falldamage.levels.readers.gate_parts import add_gates
 from falldamage.levels.readers.marker_list import MarkerList
+from falldamage.levels.readers.part_list import PartList
 from falldamage.levels.readers.platforms import standing_box
-from falldamage.levels.readers.shapes3d import NO_TRIANGLES
+from falldamage.levels.readers.tile_things import TileThings
 from falldamage.levels.readers.unread import Unread
 from falldamage.levels.side_level import SideLevel
 from falldamage.levels.triangles import find_shells
 from falldamage.model.levels import Role, Up
-
-
-class PartList:
-    """The rows of the roles table so far, and their triangles or trapezoids."""
-
-    def __init__(self, check_size: Callable[[int], None]) -> None:
-        self.parts: dict[str, Part] = {}
-        self.pieces: list[tuple[str, Floats]] = []
-        self.size, self._check_size = 0, check_size
-        self._copy_ids: defaultdict[str, set[int]] = defaultdict(set)
-
-    def add(self, part: Part, piece: Floats, copy_id: int = 0) -> Part:
-        """Returns the part with the key that it counts under. What is named alike shares a row.
-
-        But a Cube in the group Water gets a row of its own if another Cube is solid. And a row is a prefab's only if
-        all that is in it comes from that prefab.
-        """
-        self.size += len(piece)
-        self._check_size(self.size)
-        if self.parts.get(part.key, part).role is not part.role:
-            part = split_off(part, part.role.value, part.role, part.reason)
-        self._copy_ids[part.key].add(copy_id)
-        row = self.parts.get(part.key) or part._replace(count=0)
-        copy_of = row.copy_of if row.copy_of == part.copy_of else ""
-        copies = len(self._copy_ids[part.key]) if copy_of else 0
-        self.parts[part.key] = row._replace(count=row.count + part.count, copy_of=copy_of, copies=copies)
-        self.pieces.append((part.key, piece))
-        return part
-
-    def triangles(self) -> tuple[Floats, Ints]:
-        """All of them, and the number of each one's part."""
-        numbers = {key: number for number, key in enumerate(self.parts)}
-        part = np.repeat([numbers[key] for key, _ in self.pieces], [len(piece) for _, piece in self.pieces])
-        return np.concatenate([NO_TRIANGLES, *(piece for _, piece in self.pieces)]), part
 
 
 class LevelBuilder:
@@ -69,6 +34,10 @@ class LevelBuilder:
         self.markers = MarkerList()
         self.notes: list[str] = []
         self.in_2d, self.in_3d = PartList(trapezoids.check_pieces), PartList(check_triangles)
+        self.bodies: list[Body] = []
+        self.things: list[Thing] = []
+        """The doors, keys and switches, and what they point at. A reader gathers them from `bodies`."""
+        self.tiles = TileThings()
         self.has_drawn_meshes = False
         self.mirrored = False
         """For Unity: left-handed in 3D, and y up in 2D."""
@@ -85,6 +54,7 @@ class LevelBuilder:
             self.has_drawn_meshes = True
             part = self.in_3d.add(guess_role(facts).part(facts.label, len(triangles), facts.noun), triangles)
             self.face(part, triangles, ups)
+            self.bodies.append(Body(facts, part, self.in_3d.last_piece, triangles))
             self.markers.offer(facts, triangles, part=part.key)
             if part.role is Role.MOVING:
                 self.markers.add_travel(part.key, standing_box(triangles, up=1), facts.path)
@@ -108,6 +78,7 @@ class LevelBuilder:
 
     def mesh_level(self, progress: Progress, needs_a_solid: bool = True) -> MeshLevel:
         """In metres, with Y up. A navigation mesh by itself was opened on purpose, so it is made solid."""
+        self.notes += add_gates(self.things, self.in_3d, self.markers, 3, 1)
         (triangles, part), parts = self.in_3d.triangles(), tuple(self.in_3d.parts.values())
         try:
             check_mesh(triangles)
@@ -121,11 +92,9 @@ class LevelBuilder:
 
     def side_level(self, units_per_metre: float, tile_size: float | None) -> SideLevel:
         """With no rooms."""
+        self.notes += add_gates([*self.things, *self.tiles.things], self.in_2d, self.markers, 2, units_per_metre)
         parts = tuple(self.in_2d.parts.values())
         if self.unread.sentences and not any(part.role in (*STOOD_ON, Role.MOVING) for part in parts):
             raise self.unread.refusal("Nothing solid could be read.")
-        of_part = defaultdict(list)
-        for key, piece in self.in_2d.pieces:
-            of_part[key].append(piece)
-        pieces, fields = tuple(map(np.concatenate, of_part.values())), self.fields(2, units_per_metre)
+        pieces, fields = self.in_2d.trapezoids(), self.fields(2, units_per_metre)
         return SideLevel(**fields, parts=parts, tile_size=tile_size, pieces=pieces, rooms=np.empty((0, 4)))

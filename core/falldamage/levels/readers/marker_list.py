@@ -49,7 +49,7 @@ class MarkerList:
         self.keys: list[Key] = []
         self.open_doors: list[OpenDoor] = []
         self.parts: set[str | None] = set()
-        """The keys of the parts that a teleporter, a pad or a path comes from."""
+        """The keys of the parts that a teleporter, a pad, a path, a gate or a key comes from."""
 
     @property
     def starts(self) -> list[Position]:
@@ -80,17 +80,20 @@ class MarkerList:
         corners = tuple(map(position, path[:MOST_MARKERS])) if path.size else ((0.0,) * len(box[0]),)
         self.travels.append(Travel(part, box, corners))
 
+    def chosen(self, axes: int, units_per_metre: float) -> dict[Mark, list[Candidate]]:
+        """The starts and goals that count. The markers of a 2D scene may have a depth."""
+        flat = [
+            each._replace(box=(each.box[0][:axes], each.box[1][:axes]), feet=each.feet[:axes])
+            for each in self.candidates
+        ]
+        return kept([each for each in flat if _is_usable((each.box, each.feet), axes)], units_per_metre)
+
     def fields(self, axes: int, unread: Iterable[str], units_per_metre: float) -> dict[str, Any]:
         """The arguments of `Level`, for a level with two or three axes.
 
         `unread` is what the reader could not read. Markers past the limit are added to it.
         """
-        # The markers of a 2D scene may have a depth.
-        flat = [
-            each._replace(box=(each.box[0][:axes], each.box[1][:axes]), feet=each.feet[:axes])
-            for each in self.candidates
-        ]
-        chosen = kept([each for each in flat if _is_usable((each.box, each.feet), axes)], units_per_metre)
+        chosen = self.chosen(axes, units_per_metre)
         parts = self.parts | {each.part for some in chosen.values() for each in some}
         found: dict[str, Any] = {
             "starts": [each.feet for each in chosen[Mark.START]],

@@ -1,7 +1,7 @@
 """A model as a tree of named nodes, whatever its format, and what its names say."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, Self, TypeVar
 
@@ -10,7 +10,9 @@ import numpy as np
 from falldamage.levels.guessing.facts import Clue, Facts, Nature, tidy
 from falldamage.levels.guessing.keys import tells
 from falldamage.levels.guessing.marks import guess_mark
+from falldamage.levels.guessing.things import Body, Thing
 from falldamage.levels.level import Floats
+from falldamage.levels.readers.scene_things import SceneWiring, scene_things
 from falldamage.model.levels import Role
 
 NOT_IMPORTED = re.compile(r"[-_](noimp|occonly)[\d\s._]*$|\$(noimp|occonly)", re.IGNORECASE)
@@ -72,9 +74,35 @@ def named_pieces(node: ModelNode, mesh: ModelMesh) -> Iterator[tuple[Facts, Floa
     for material, triangles in pieces:
         clues = [Clue("name", name), Clue("mesh", mesh.name), Clue("material", material)]
         in_key = [name, *filter(tells, (mesh.name, material)), *[material] * (len(pieces) > 1)]
-        yield mesh_facts(clues, in_key, "node"), triangles
+        yield mesh_facts(clues, in_key, "node")._replace(node=node), triangles
 
 
 def is_a_point(node: ModelNode) -> bool:
     """For a node with no mesh. A group called Start Area, or Spawn Points, is not itself a start."""
     return not any(child.mesh or guess_mark(Facts(child.name, nature=Nature.POINT)) for child in node.children)
+
+
+def model_things(roots: Sequence[ModelNode], to_metres: Floats, bodies: Sequence[Body]) -> list[Thing]:
+    """A model has no references, so only names pair its doors and keys."""
+    wiring = _ModelWiring({node: (to_metres @ transform, parents) for node, transform, parents in walk(roots)})
+    return scene_things(list(wiring.placed), wiring, bodies)
+
+
+@dataclass
+class _ModelWiring(SceneWiring[ModelNode]):
+    placed: dict[ModelNode, tuple[Floats, tuple[str, ...]]]
+
+    def children(self, node: ModelNode) -> Iterable[ModelNode]:
+        return node.children
+
+    def names(self, node: ModelNode) -> Iterable[str]:
+        return [node.name or (node.mesh.name if node.mesh else "")]
+
+    def facts(self, node: ModelNode) -> Facts:
+        return Facts("".join(self.names(node)), parents=self.placed[node][1], nature=Nature.MESH)
+
+    def place(self, node: ModelNode) -> Floats | None:
+        return self.placed[node][0][:3, 3]
+
+    def is_hidden(self, node: ModelNode) -> bool:
+        return any(map(NOT_IMPORTED.search, (node.name, *self.placed[node][1])))

@@ -8,13 +8,14 @@ import numpy as np
 
 from falldamage.errors import InputError, quote
 from falldamage.files.text import decode
+from falldamage.levels.guessing.devices import device_named
 from falldamage.levels.guessing.facts import Clue
 from falldamage.levels.level import Floats
 from falldamage.levels.limits import check_triangles
 from falldamage.levels.mesh_level import MeshLevel, check_points
 from falldamage.levels.progress import Progress
 from falldamage.levels.readers.level_builder import LevelBuilder
-from falldamage.levels.readers.model_nodes import mesh_facts
+from falldamage.levels.readers.model_nodes import ModelNode, mesh_facts, model_things
 from falldamage.levels.readers.polygons import triangulate
 from falldamage.levels.readers.unread import Unread
 
@@ -43,10 +44,15 @@ class _ObjContents:
 
 def read(path: Path, progress: Progress) -> MeshLevel:
     builder = LevelBuilder(path)
+    nodes: dict[str, ModelNode] = {}
     for names, triangles in read_groups(path, builder.unread, progress).items():
         clues = list(map(Clue, ("name", "group", "material"), names))
         noun = "object" if names[0] else "group" if names[1] else "material"
-        builder.add_drawn(mesh_facts(clues, names, noun), triangles)
+        # Some exporters write the whole model as one object, with a group for each thing in it.
+        name = next((each for each in names[:2] if device_named(each)), names[0])
+        node = nodes.setdefault(name, ModelNode(name=name, transform=np.eye(4)))
+        builder.add_drawn(mesh_facts(clues, names, noun)._replace(node=node), triangles)
+    builder.things = model_things(list(nodes.values()), np.eye(4), builder.bodies)
     return builder.mesh_level(progress)
 
 

@@ -16,7 +16,7 @@ from falldamage.levels.limits import MAX_BYTES, MAX_TRIANGLES
 from falldamage.levels.mesh_level import FARTHEST, MeshLevel
 from falldamage.levels.progress import Progress
 from falldamage.levels.readers import scene_tree
-from falldamage.levels.readers.level_builder import PartList
+from falldamage.levels.readers.part_list import PartList
 from falldamage.levels.triangles import find_shells
 
 _BYTES_BESIDE_COLLISION = 4 * 2**20

@@ -16,15 +16,17 @@ from falldamage.levels import trapezoids
 from falldamage.levels.guessing.facts import Facts, Nature
 from falldamage.levels.guessing.keys import body_part
 from falldamage.levels.guessing.marks import Mark, MarkGuess, Rank, sends_the_player
+from falldamage.levels.guessing.things import Body, RoomId
 from falldamage.levels.level import Floats, Level, Part
 from falldamage.levels.limits import check_triangles
 from falldamage.levels.markers import Position, SceneCharacter
 from falldamage.levels.mesh_level import MeshLevel, check_points
 from falldamage.levels.progress import Progress, stage
 from falldamage.levels.readers import shapes2d
-from falldamage.levels.readers.level_builder import LevelBuilder, PartList
+from falldamage.levels.readers.level_builder import LevelBuilder
 from falldamage.levels.readers.marker_list import box_around, some_names
 from falldamage.levels.readers.misfits import refusing_misfits
+from falldamage.levels.readers.part_list import PartList
 from falldamage.levels.readers.platforms import decks
 from falldamage.levels.readers.scene_art import SceneArt, with_art
 from falldamage.model.levels import Role
@@ -59,6 +61,7 @@ class SceneBuilder(LevelBuilder):
         if len(triangles):
             part = self.in_3d.add(body_part(body, len(triangles)), triangles, body.copy_id)
             self.face(part, triangles, ups)
+            self.bodies.append(Body(body, part, self.in_3d.last_piece, triangles))
             self._mark(body, part, triangles, 1)
 
     def add_2d(self, body: Facts, pieces: Floats, count: int = 1, ups: ArrayLike = ()) -> None:
@@ -68,7 +71,10 @@ class SceneBuilder(LevelBuilder):
             y_down = trapezoids.upside_down(pieces) if self.mirrored else pieces
             part = self.add_trapezoids(body_part(body, count), y_down, body.copy_id)
             self.face(part, pieces, ups)
-            self._mark(body, part, trapezoids.extent(pieces), count)
+            corners, piece = trapezoids.extent(pieces), self.in_2d.last_piece
+            if not (body.noun == "tile layer" and self.tiles.offer(body, part, piece, pieces, RoomId())):
+                self.bodies.append(Body(body, part, piece, corners))
+            self._mark(body, part, corners, count)
 
     def add_boundary(self, body: Facts, point: ArrayLike, normal: ArrayLike) -> None:
         """An endless plane through `point`, or a line in 2D. It is cut off a little beyond the rest of the level."""

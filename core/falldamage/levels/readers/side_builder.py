@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike
 
 from falldamage.levels import trapezoids
 from falldamage.levels.guessing import keys
-from falldamage.levels.guessing.facts import Facts, Nature
-from falldamage.levels.guessing.locks import Thing, find_gates
+from falldamage.levels.guessing.facts import Facts, Nature, Properties
 from falldamage.levels.guessing.marks import guess_mark, is_teleporter
+from falldamage.levels.guessing.openings import OPENERS
 from falldamage.levels.guessing.roles import Guess, guess_role, settled
+from falldamage.levels.guessing.things import Body, RoomId, Thing
 from falldamage.levels.level import Floats, Part
 from falldamage.levels.markers import Teleport
 from falldamage.levels.readers.level_builder import LevelBuilder
@@ -25,7 +26,8 @@ class SideLevelBuilder(LevelBuilder):
         super().__init__(path)
         self.rooms: list[tuple[float, float, float, float]] = []
         self.room_names: list[str] = []
-        self._things: list[Thing] = []
+        self.room = RoomId()
+        """The one that is being read."""
         self._guesses: dict[str, Guess] = {}
         """By the key of a part. Each is settled once all are known."""
 
@@ -35,6 +37,10 @@ class SideLevelBuilder(LevelBuilder):
         part = self.add_trapezoids(guess.part(keys.side_key(facts), count, kind), pieces)
         self.face(part, pieces, ups)
         self._guesses.setdefault(part.key, guess)
+        if isinstance(facts.node, Thing) and len(pieces):
+            facts.node.bodies.append(Body(facts, part, self.in_2d.last_piece, trapezoids.extent(pieces)))
+        else:
+            self.tiles.offer(facts, part, self.in_2d.last_piece, pieces, self.room)
         if facts.nature is not Nature.OBJECT and guess_mark(facts):
             # One more than the limit shows that there are too many.
             for piece in trapezoids.joined(pieces, stack=True)[: MOST_MARKERS + 1]:
@@ -42,14 +48,21 @@ class SideLevelBuilder(LevelBuilder):
                 self.markers.offer(facts, corners, _feet(corners), part.key)
         return part
 
-    def mark(self, facts: Facts, points: Floats, part: Part | None, target: Floats | None) -> None:
-        """Add what an object marks, if anything. `target` is the object of this level that it points at."""
-        key = part.key if part else None
-        self._things.append(Thing(facts, box_around(points), key))
+    def add_thing(self, facts: Facts, points: Floats, settings: Properties) -> Thing:
+        """Any object may be a door or a key, or be pointed at by one. It is the `Facts.node` of its shapes."""
+        self.things.append(Thing(facts, points, settings=settings, room=self.room))
+        return self.things[-1]
+
+    def mark(self, facts: Facts, thing: Thing, part: Part | None, targets: list[Thing]) -> None:
+        """Add what an object marks, if anything. `targets` are the objects and points that it points at."""
+        key, points = part.key if part else None, thing.place
         if part and part.role is not Role.IGNORE:
             return
-        if target is not None and is_teleporter(facts):
-            self.markers.teleports.append(Teleport(box_around(points), _feet(target), facts.full_name))
+        # A Door Switch leads nowhere, and nor does a door that points at its key.
+        target = next((each for each in targets if each.device not in OPENERS), None)
+        if target and is_teleporter(facts) and thing.device not in OPENERS:
+            thing.is_teleporter = target.is_teleporter = True
+            self.markers.teleports.append(Teleport(box_around(points), _feet(target.place), facts.full_name))
             self.markers.parts.add(key)
         else:
             self.markers.offer(facts, points, _feet(points), key)
@@ -58,7 +71,6 @@ class SideLevelBuilder(LevelBuilder):
         parts = self.in_2d.parts
         for key, guess in zip(self._guesses, settled(list(self._guesses.values())), strict=True):
             parts[key] = parts[key]._replace(role=guess.role, assumed=guess.assumed, reason=guess.reason)
-        self.markers.gates, self.markers.keys = find_gates(self._things)
         rooms = np.array(self.rooms, dtype=np.float64).reshape(-1, 4)
         return replace(self.side_level(tile_size, tile_size), rooms=rooms, room_names=tuple(self.room_names))
 

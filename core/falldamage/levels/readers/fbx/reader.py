@@ -9,7 +9,7 @@ from falldamage.levels.readers import scene_tree
 from falldamage.levels.readers.facings import model_up
 from falldamage.levels.readers.fbx.model import FbxParser
 from falldamage.levels.readers.level_builder import LevelBuilder
-from falldamage.levels.readers.model_nodes import is_a_point, named_pieces, walk
+from falldamage.levels.readers.model_nodes import is_a_point, model_things, named_pieces, walk
 
 
 def read(path: Path, progress: Progress) -> MeshLevel:
@@ -25,4 +25,5 @@ def read(path: Path, progress: Progress) -> MeshLevel:
                 builder.add_drawn(facts._replace(parents=parents), placed, model_up(transform, placed))
         elif is_a_point(node):
             builder.markers.offer(Facts(node.name, parents, nature=Nature.POINT), transform[:3, 3])
+    builder.things = model_things(scene.roots, scene.to_metres, builder.bodies)
     return builder.mesh_level(progress)

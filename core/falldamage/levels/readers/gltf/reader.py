@@ -21,7 +21,7 @@ from falldamage.levels.readers.gltf.model import GltfModel, GltfNode, read_model
 from falldamage.levels.readers.gltf.physics import GltfShapes, NodeShape, body_kind
 from falldamage.levels.readers.marker_list import MOST_MARKERS, position
 from falldamage.levels.readers.misfits import refusing_misfits
-from falldamage.levels.readers.model_nodes import NOT_IMPORTED, is_a_point, named_pieces, walk
+from falldamage.levels.readers.model_nodes import NOT_IMPORTED, is_a_point, model_things, named_pieces, walk
 from falldamage.levels.readers.scene_builder import SceneBuilder
 from falldamage.levels.readers.shapes3d import NO_TRIANGLES
 from falldamage.model.levels import Role
@@ -83,6 +83,7 @@ class _GltfScene:
         for done, drawn in enumerate(self._drawn):
             progress(0.8 * done / len(self._drawn))
             self._add_drawn(*drawn)
+        self._builder.things = model_things(self._model.roots, np.eye(4), self._builder.bodies)
 
     def _visit(
         self, node: GltfNode, transform: Floats, above: _Surroundings, parents: tuple[str, ...]
@@ -90,7 +91,7 @@ class _GltfScene:
         path = self._path(node, above.transform) or above.path
         is_imported = above.is_imported and not NOT_IMPORTED.search(node.name)
         shapes = self._shapes.of(node) if is_imported else []
-        body = self._body_of(node, shapes, above, Facts(node.name, parents, path=path), transform)
+        body = self._body_of(node, shapes, above, Facts(node.name, parents, path=path, node=node), transform)
         for triangles, _ in shapes:
             if triangles is None:
                 self._builder.unread.add(node.name, "The file does not say what shape {} has, so it is left out.")

@@ -5,6 +5,7 @@ as a class name and properties. The last is the main one. Every value begins wit
 """
 
 import struct
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from falldamage.levels.progress import Progress, quietly
 from falldamage.levels.readers.godot.resources import (
     DEEPEST_VALUE,
     TOO_OLD,
+    Connection,
     Resource,
     ResourceLink,
     SavedNode,
@@ -237,3 +239,18 @@ def unbundle(bundle: dict[str, Any], owner: Path) -> list[SavedNode]:
         nodes.append(node)
         paths.append("." if parent_path is None else f"{parent_path}/{node.name}")
     return nodes
+
+
+def bundled_connections(bundle: dict[str, Any], nodes: list[SavedNode]) -> Iterator[Connection]:
+    """Each has its two nodes, its signal, its method and its flags, and then a counted list of bound values."""
+
+    def path(number: int) -> str:
+        if number & _FLAG:
+            return str(bundle["node_paths"][number & _INDEX_MASK])
+        return "." if nodes[number].parent is None else f"{nodes[number].parent}/{nodes[number].name}"
+
+    numbers, at = whole_numbers(bundle.get("conns", ())), 0
+    while at < len(numbers):
+        source, target, _, method, _, bound = numbers[at : at + 6]
+        yield Connection(path(source), path(target), str(bundle["names"][method]))
+        at += 6 + max(bound, 0) + (bundle.get("version", 1) >= 3)  # Godot 4 adds how many arguments are dropped

@@ -65,7 +65,7 @@ def describe(placed: PlacedNode) -> Facts:
     above = [each.node for each in placed.ancestors()][:-1]
     # Godot renames a node that has lost its parent to "Parent#Name".
     name = node.name.rpartition("#")[2] if node.name.endswith(f"#{node.type}") else node.name
-    body = Facts(name, [each.name for each in above])
+    body = Facts(name, [each.name for each in above], node=placed)
     # A body that still has the name Godot gave it is known by the node that holds it.
     holders = [node, *above[:1]] if body.title != tidy(name) else [node]
     groups = clues_from("group", (group for each in holders for group in each.groups))

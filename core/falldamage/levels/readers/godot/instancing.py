@@ -7,7 +7,7 @@ from falldamage.errors import InputError
 from falldamage.levels.limits import MAX_BYTES, check_nodes
 from falldamage.levels.progress import Progress, quietly
 from falldamage.levels.readers.fbx.model import FbxParser
-from falldamage.levels.readers.godot.binary_format import unbundle
+from falldamage.levels.readers.godot.binary_format import bundled_connections, unbundle
 from falldamage.levels.readers.godot.models import ModelImporter
 from falldamage.levels.readers.godot.nodes import SceneNode, SceneTree
 from falldamage.levels.readers.godot.project import GodotProject
@@ -110,6 +110,8 @@ class SceneLibrary:
                 note = "The parent of {} is gone from its scene or model. As in Godot, the root takes its place."
                 self.project.builder.note_about(saved.name, note)
         assert editor is not None
+        bundle = scene.values.get("_bundled")
+        editor.root.connections += tuple(bundled_connections(bundle, saved_nodes) if bundle else scene.connections)
         return SceneTree(editor.root, size)
 
 

@@ -13,10 +13,12 @@ from falldamage.levels.guessing.facts import Clue, clues_from
 from falldamage.levels.guessing.names import has
 from falldamage.levels.level import Floats
 from falldamage.levels.readers import scene_tree, shapes2d
-from falldamage.levels.readers.godot.resources import Properties, ResourceLink
+from falldamage.levels.readers.godot.resources import Connection, Properties, ResourceLink
 from falldamage.levels.readers.unread import Gap
 
 IDENTITY: Floats = np.eye(4)
+MARKERS = {"Spatial", "Marker", "MeshInstance", "Sprite", "AnimatedSprite"}
+"""The kinds of node that may only mark a place."""
 _GODOT_3_NAMES = {"KinematicBody": "CharacterBody", "Position": "Marker", "RayShape": "SeparationRayShape"}
 _GODOT_3_NAMES |= {"PlaneShape": "WorldBoundaryShape", "LineShape": "WorldBoundaryShape", "CubeMesh": "BoxMesh"}
 _PLACELESS = {"Node", "WorldEnvironment", "AnimationPlayer", "AnimationTree", "Timer", "Tween", "AudioStreamPlayer"}
@@ -50,6 +52,8 @@ class SceneNode(Properties):
     """It takes the place of a node whose file could not be read."""
     gaps: tuple[Gap, ...] = ()
     """What could not be read of the scene or model that this is an instance of."""
+    connections: tuple[Connection, ...] = ()
+    """Those of the scenes that it is the root of."""
 
     @property
     def kind(self) -> str:

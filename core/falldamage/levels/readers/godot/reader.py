@@ -32,19 +32,20 @@ from falldamage.levels.readers.godot.motion import (
     motion_of,
     with_holder,
 )
-from falldamage.levels.readers.godot.nodes import PlacedNode
+from falldamage.levels.readers.godot.nodes import MARKERS, PlacedNode
 from falldamage.levels.readers.godot.placing import place_nodes
 from falldamage.levels.readers.godot.player import find_players, scene_character
 from falldamage.levels.readers.godot.project import GodotProject
+from falldamage.levels.readers.godot.wiring import GodotWiring
 from falldamage.levels.readers.marker_list import position
 from falldamage.levels.readers.misfits import refusing_misfits
 from falldamage.levels.readers.platforms import riding
 from falldamage.levels.readers.scene_builder import SceneBuilder
+from falldamage.levels.readers.scene_things import scene_things
 from falldamage.model.levels import Role
 
 _SHORTEST_RIDE = {2: 8, 3: 0.5}
 """In pixels and in metres. A floor that moves less only bobs, and is read where it stands."""
-_MARKERS = {"Spatial", "Marker", "MeshInstance", "Sprite", "AnimatedSprite"}
 _RIGID_MODES_THAT_STAND = (1, 3)  # Godot 3's Static and Kinematic
 _STATIC_WHEN_DISABLED = 1
 
@@ -66,6 +67,9 @@ def read(path: Path, progress: Progress) -> Level:
         _add_colliders(colliders, players[0] if players else borrow_player(everything[0], project, fbx), builder)
         if not any(each.body.nature is Nature.STATIC or each.body.path for each in colliders):
             builder.notes.append("Nothing in it collides: no StaticBody with a shape, CSG with Use Collision, or tile.")
+        of_players = {each for player in players for each in player.family()}
+        level = [each for each in everything if each not in of_players]
+        builder.things = scene_things(level, GodotWiring(everything), builder.bodies)
         add_art(everything, players, project)
         heights = reader.art_tile_heights if builder.is_empty else reader.tile_heights
         tile_size = next((height for height, _ in heights.most_common() if 0 < height < 1e6), None)
@@ -176,7 +180,7 @@ def _add_markers(everything: list[PlacedNode], builder: SceneBuilder) -> None:
     """Nodes in which names mean something else: a lift's Start and End, an enemy's Spawn Point, a menu's Exit."""
     for placed in everything[1:]:
         node = placed.node
-        is_marker = node.kind in _MARKERS and placed not in holders
+        is_marker = node.kind in MARKERS and placed not in holders
         if placed.parent in closed or node.kind in BODIES - {"StaticBody"} or node.type in ("CanvasLayer", "Control"):
             closed.add(placed)
             continue

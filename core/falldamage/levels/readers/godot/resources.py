@@ -74,10 +74,19 @@ class SavedNode(NamedTuple):
     """The `unique_id` of each instance that its parent is in, outermost first, and then the parent's own."""
 
 
+class Connection(NamedTuple):
+    """A signal of one node calls a method of another. Their paths are from the scene's root."""
+
+    source: str
+    target: str
+    method: str
+
+
 @dataclass(eq=False)
 class Resource(Properties):
     nodes: list[SavedNode] = field(default_factory=list)
     """Those of a scene, parents first."""
+    connections: list[Connection] = field(default_factory=list)
     has_unused_collision: bool = False
     """Godot saves only the resources that are used. So whatever used this one is gone from the file."""
 

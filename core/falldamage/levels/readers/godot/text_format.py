@@ -19,6 +19,7 @@ from falldamage.levels.progress import Progress, quietly
 from falldamage.levels.readers.godot.resources import (
     DEEPEST_VALUE,
     TOO_OLD,
+    Connection,
     Resource,
     ResourceLink,
     SavedNode,
@@ -207,6 +208,8 @@ def parse_text(text: str, path: Path, progress: Progress = quietly) -> Resource:
             parser.resources["SubResource", said.get("id", "")] = Resource(said.get("type", ""), main.version, values)
         elif header == "resource":
             main.values = values
+        elif header == "connection":
+            main.connections.append(Connection(said.get("from", ""), said.get("to", ""), said.get("method", "")))
         elif header == "node":
             instance = attributes.get("instance")
             if "instance_placeholder" in said:  # a script loads it later, and then it is part of the level

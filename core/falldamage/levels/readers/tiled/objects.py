@@ -14,9 +14,11 @@ from falldamage.levels.guessing.facts import Clue, Facts, Nature
 from falldamage.levels.guessing.keys import is_a_spawn, known_as, mentioned
 from falldamage.levels.guessing.marks import links, next_level
 from falldamage.levels.guessing.roles import guess_role
+from falldamage.levels.guessing.things import Reference, Thing
 from falldamage.levels.level import Floats
 from falldamage.levels.readers.documents import JsonObject
 from falldamage.levels.readers.side_builder import SideLevelBuilder
+from falldamage.levels.readers.tiled.custom_values import custom_values
 from falldamage.levels.readers.tiled.tilesets import (
     Outline,
     Size,
@@ -45,6 +47,9 @@ class _PlacedObject:
     points: Floats
     """In the map. A point object has just one."""
     is_line: bool
+    thing: Thing
+    references: list[tuple[str, str]]
+    """The name of a property, and the ID of an object that it refers to."""
 
 
 class TiledObjects:
@@ -55,15 +60,18 @@ class TiledObjects:
         self._template_tilesets: dict[Path, Tilesets] = {}
         self._by_layer: defaultdict[int, list[_PlacedObject]] = defaultdict(list)
         self._by_reference: defaultdict[str, list[_PlacedObject]] = defaultdict(list)
+        self._by_id: dict[str, Thing] = {}
 
     def place(self, layer: TiledLayer, written: JsonObject) -> None:
         node = self._templates.applied(written, self._builder.path)
         own, outlines = object_facts(node), [outline] if (outline := object_outline(node)) else []
         name, *more = [each for each in (node.text("type", "class"), node.text("name")) if each] or [""]
         facts = Facts(name, hints=[Clue("name", each) for each in more], properties=own.properties)
+        values, of_tile = custom_values(node), []
         if gid := node.whole("gid", 0, -(2**31), 2**32 - 1):
             tile = self._tilesets_of(written).tile(gid)
             outlines = tile.as_object(gid, node)
+            of_tile = [each for each in tile.facts.properties if each[0] not in dict(own.properties)]
             if not name:
                 facts = facts._replace(name=tile.facts.name, properties=[*own.properties, *tile.facts.properties])
         outlines = [placed(outline, node) for outline in outlines]
@@ -75,7 +83,12 @@ class TiledObjects:
         facts = facts._replace(nature=Nature.OBJECT, layer=layer.facts)
         if (facts.name or not gid) and is_a_spawn(facts.full_name, own, layer.facts):
             outlines = []
-        found = _PlacedObject(facts, outlines, np.vstack(corners) + np.array([layer.x, layer.y]), "polyline" in node)
+        points = np.vstack(corners) + np.array([layer.x, layer.y])
+        settings = [(each.name, each.value) for each in values if not each.is_reference]
+        thing = self._builder.add_thing(facts, points, [*settings, *of_tile])
+        references = [(each.name, str(each.value)) for each in values if each.is_reference]
+        found = _PlacedObject(facts, outlines, points, "polyline" in node, thing, references)
+        self._by_id[str(node.values.get("id"))] = thing
         self._by_layer[id(layer)].append(found)
         for reference in (node.values.get("id"), node.text("name")):
             if reference and isinstance(reference, str | int):
@@ -86,17 +99,20 @@ class TiledObjects:
         for each in self._by_layer[id(layer)]:
             keep_going()
             is_route, target, part = each in self._routes, self._target_of(each), None
+            each.thing.references = [
+                Reference(key, self._by_id[to]) for key, to in each.references if to in self._by_id
+            ]
+            each.thing.references += [Reference("target", target.thing)] if target else []
             for index, outline in enumerate(each.outlines):
                 pieces = trapezoids.moved(outline.pieces, layer.x, layer.y)
-                part = self._builder.add(outline.facts._replace(is_route=is_route), pieces, int(not index), outline.up)
+                facts = outline.facts._replace(is_route=is_route, node=each.thing)
+                part = self._builder.add(facts, pieces, int(not index), outline.up)
             if is_route:
                 markers.parts.add(part.key if part else None)
             elif part and part.role is Role.MOVING and not each.is_line:
                 markers.add_travel(part.key, each.points, _path(each, target, map_height))
             else:
-                self._builder.mark(
-                    _with_level(each.facts, target), each.points, part, target.points if target else None
-                )
+                self._builder.mark(_with_level(each.facts, target), each.thing, part, [target.thing] if target else [])
 
     @cached_property
     def _routes(self) -> set[_PlacedObject]:

@@ -15,6 +15,7 @@ from falldamage.levels.guessing.keys import known_as, labelled, mentioned
 from falldamage.levels.level import Floats
 from falldamage.levels.limits import linked_path
 from falldamage.levels.readers.documents import JsonObject
+from falldamage.levels.readers.tiled.custom_values import written_properties
 from falldamage.levels.readers.tiled.tmx import read_tiled
 from falldamage.levels.readers.unread import Gap, Unread
 from falldamage.model.levels import Role
@@ -42,9 +43,7 @@ class Outline(NamedTuple):
 
 
 def properties(node: JsonObject) -> list[tuple[str, object]]:
-    if isinstance(old := node.values.get("properties"), dict):  # before Tiled 1.2
-        return list(old.items())
-    return [(each.text("name"), each.values.get("value")) for each in node.children("properties", "property")]
+    return [(each.text("name"), each.values.get("value")) for each in written_properties(node)]
 
 
 def object_facts(node: JsonObject) -> Facts:
@@ -102,8 +101,8 @@ class Templates:
         if not (link := node.text("template")):
             return node
         base = self.file(owner, link)[1].child("object")
-        merged = dict(properties(base)) | dict(properties(node))
-        return JsonObject(base.values | node.values | {"properties": merged}, node.what)
+        merged = {each.text("name"): each.values for each in (*written_properties(base), *written_properties(node))}
+        return JsonObject(base.values | node.values | {"properties": list(merged.values())}, node.what)
 
 
 class Tile:

@@ -31,7 +31,7 @@ def _converted(element: Element, depth: int) -> dict[str, Any]:
         elif tag in _LISTS:
             values.setdefault(_LISTS[tag], []).append(_converted(child, depth + 1))
         elif tag == "properties":
-            values[tag] = [each.attrib for each in child]
+            values[tag] = [_property(each, depth + 1) for each in child]
         elif tag == "data":
             chunks = [chunk.attrib | _tiles(chunk, child) for chunk in child.findall("chunk")]
             values |= child.attrib | ({"chunks": chunks} if chunks else _tiles(child, child))
@@ -42,6 +42,13 @@ def _converted(element: Element, depth: int) -> dict[str, Any]:
         elif tag == "image":
             values |= {f"image{key}": child.get(key) for key in ("width", "height")} | {"image": child.get("source")}
     return values | element.attrib
+
+
+def _property(element: Element, depth: int) -> dict[str, Any]:
+    """The members of a class and the items of a list are properties too."""
+    check_nesting(depth)
+    inner = [_property(each, depth + 1) for each in (*element.findall("properties/property"), *element.findall("item"))]
+    return {"value": inner, **element.attrib} if inner else element.attrib
 
 
 def _tiles(holder: Element, data: Element) -> dict[str, Any]:

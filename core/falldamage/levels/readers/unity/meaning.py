@@ -46,6 +46,7 @@ class BodyDescriber:
             properties=[each for script in scripts_of(owner) for each in script_values(script, v.LEVELS | v.CREATURES)],
             at_origin=not owner.position.any(),
             noun="object",
+            node=owner,
         )
         inner_names: list[str] = []
         for each in owner.lineage():

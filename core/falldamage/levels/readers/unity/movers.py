@@ -13,10 +13,8 @@ from falldamage.levels.readers.unity.assets import Assets
 from falldamage.levels.readers.unity.hierarchy import GameObject, Hierarchy
 from falldamage.levels.readers.unity.objects import UnityObject
 from falldamage.levels.readers.unity.records import AssetLink, Record, is_link, is_on, vector, vectors
-from falldamage.levels.readers.unity.scripts import script_names, script_values, scripts_of
+from falldamage.levels.readers.unity.scripts import game_scripts, script_names, script_values
 
-_SHAPE_FIELDS = {"m_Faces", "_quads", "m_Extrude", "m_Shape", "m_Spline"}
-"""The scripts of ProBuilder and Sprite Shape have one of these. Their points make a shape, not a path."""
 _KINEMATIC_2D = 1
 _WOBBLE = 0.5  # metres; what an animation moves less than this counts as standing still
 _GUESSED = "The path of {} is guessed from the points in its script, which is not run."
@@ -50,7 +48,7 @@ class Movers:
         return next((self._movers[each] for each in owner.lineage() if each in self._movers), None)
 
     def _read_scripts(self, owner: GameObject) -> None:
-        scripts = [each for each in scripts_of(owner) if _SHAPE_FIELDS.isdisjoint(each.field_names())]
+        scripts = game_scripts(owner)
         if not scripts:
             return
         body = owner.component("Rigidbody", "Rigidbody2D")

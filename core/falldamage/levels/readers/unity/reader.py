@@ -17,6 +17,7 @@ from falldamage.levels.readers.fbx.model import FbxParser
 from falldamage.levels.readers.marker_list import box_around
 from falldamage.levels.readers.misfits import refusing_misfits
 from falldamage.levels.readers.scene_builder import SceneBuilder
+from falldamage.levels.readers.scene_things import scene_things
 from falldamage.levels.readers.unity.art import add_art
 from falldamage.levels.readers.unity.assets import Assets
 from falldamage.levels.readers.unity.colliders2d import pieces_2d
@@ -30,6 +31,7 @@ from falldamage.levels.readers.unity.player import find_players, scene_character
 from falldamage.levels.readers.unity.prefabs import TRANSFORMS, scene_objects
 from falldamage.levels.readers.unity.settings import ProjectSettings
 from falldamage.levels.readers.unity.strays import find_strays
+from falldamage.levels.readers.unity.wiring import UnityWiring
 
 
 def read(path: Path, progress: Progress) -> Level:
@@ -78,6 +80,7 @@ def _add_scene(hierarchy: Hierarchy, assets: Assets, progress: Progress) -> None
                     check_points(triangles)
                     bodies_3d.append((describer.describe(collider, owner), triangles, owner.transform))
     _add_3d(bodies_3d, [player.position for player in players.values()], builder)
+    builder.things = scene_things(level, UnityWiring(hierarchy, describer, assets), builder.bodies)
     add_art(level, describer, meshes, assets)
 
 

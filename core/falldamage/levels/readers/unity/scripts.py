@@ -11,9 +11,17 @@ from falldamage.levels.readers.unity.hierarchy import GameObject
 from falldamage.levels.readers.unity.objects import UnityObject
 from falldamage.levels.readers.unity.records import AssetLink
 
+_SHAPE_FIELDS = {"m_Faces", "_quads", "m_Extrude", "m_Shape", "m_Spline"}
+"""The scripts of ProBuilder and Sprite Shape have one of these. Their points make a shape, not a path."""
+
 
 def scripts_of(owner: GameObject) -> list[UnityObject]:
     return [each for each in owner.components if each.kind == "MonoBehaviour"]
+
+
+def game_scripts(owner: GameObject) -> list[UnityObject]:
+    """Without those that only hold a shape."""
+    return [each for each in scripts_of(owner) if _SHAPE_FIELDS.isdisjoint(each.field_names())]
 
 
 def script_names(owner: GameObject, assets: Assets) -> list[str]:
@@ -28,10 +36,11 @@ def script_names(owner: GameObject, assets: Assets) -> list[str]:
     return [name for name in names if name]
 
 
-def script_values(script: UnityObject, keywords: frozenset[str]) -> Iterator[tuple[str, Any]]:
-    """The fields with one of these words in their name, and their values."""
+def script_values(script: UnityObject, keywords: frozenset[str] | None = None) -> Iterator[tuple[str, Any]]:
+    """The fields with one of these words in their name, or else all of them, and their values."""
     for key in script.field_names():
-        if has(name := key.removeprefix("m_"), keywords):
+        name = key.removeprefix("m_")
+        if keywords is None or has(name, keywords):
             try:
                 yield name, script.get(key)
             except (InputError, ValueError, TypeError):  # a script can save anything, and none of it is geometry
