@@ -4,6 +4,7 @@ import os
 
 import pytest
 from PySide6.QtCore import QMimeData, Qt, QTimer, QUrl
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from falldamage import NamedDrop, load_preset, new_preset, save_preset, shipped_presets
@@ -123,6 +124,14 @@ def test_a_click_applies_a_presets_components_and_keeps_the_rest(window, canyon)
     assert window.workspace.preset == changed(before, **taken)
     press(window, Qt.Key.Key_Z, CTRL)
     assert window.workspace.preset == before
+
+
+def test_a_right_click_leaves_the_highlight_on_the_preset_that_is_applied(window):
+    presets = window.presets
+    click_item(presets, "Surf")
+    applied, other = window.workspace.preset, presets.visualItemRect(presets.item(7)).center()
+    QTest.mouseClick(presets.viewport(), Qt.MouseButton.RightButton, pos=other)
+    assert [item.text() for item in presets.selectedItems()] == ["Surf"] and window.workspace.preset == applied
 
 
 def test_open_takes_a_shipped_preset_whole_as_an_untitled_copy(window):

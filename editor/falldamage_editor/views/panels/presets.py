@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QPoint, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QListWidget, QListWidgetItem, QMenu, QSizePolicy
 
 from falldamage import InputError, load_preset
@@ -100,6 +100,11 @@ class PresetList(QListWidget):
     def _offer_menu(self, position: QPoint) -> None:
         if (item := self.itemAt(position) or self.currentItem()) and item.data(_PATH):
             self.menu_for(item).popup(self.viewport().mapToGlobal(position))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A right click only offers the menu. If it highlighted the preset, that would look applied."""
+        if event.button() != Qt.MouseButton.RightButton:
+            super().mousePressEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentItem():
