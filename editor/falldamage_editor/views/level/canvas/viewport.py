@@ -26,6 +26,7 @@ from falldamage_editor.state.level.walk import WalkMoment
 from falldamage_editor.views.level.canvas import overlay
 from falldamage_editor.views.level.canvas.content import Flag, LevelContent
 from falldamage_editor.views.level.canvas.gates.layer import GateLayer
+from falldamage_editor.views.level.canvas.gates.marks import GateMarks
 from falldamage_editor.views.level.canvas.picture import Camera, LevelPicture
 from falldamage_editor.views.level.canvas.walker import draw_walker
 from falldamage_editor.views.level.palette import blank_image, hairline, ledge_color
@@ -263,7 +264,8 @@ class Viewport(QWidget):
             return None
 
         def lay_out() -> GateLayer:
-            return GateLayer(content, shown, camera, self.font(), ratio, covered + overlay.flag_boxes(content, camera))
+            marks = self._cache.get("gate marks", (shown, content.band), lambda: GateMarks(shown, content.band))
+            return GateLayer(content, marks, camera, self.font(), ratio, covered + overlay.flag_boxes(content, camera))
 
         return self._cache.get("gates", (content.annotations, content.band, camera, ratio, covered, colors()), lay_out)
 

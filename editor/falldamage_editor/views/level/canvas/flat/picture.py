@@ -18,7 +18,7 @@ from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.priced import tile_metres
 from falldamage_editor.views.level.canvas.content import LevelContent
 from falldamage_editor.views.level.canvas.flat import rulers
-from falldamage_editor.views.level.canvas.flat.bars import paint_gates
+from falldamage_editor.views.level.canvas.flat.bars import FlatGates
 from falldamage_editor.views.level.canvas.flat.camera import FlatCamera
 from falldamage_editor.views.level.canvas.flat.marks import MOST_SIGNS, Lines, Signs, pixels_of
 from falldamage_editor.views.level.canvas.flat.terrain import PlanTerrain, SideTerrain
@@ -153,7 +153,8 @@ class FlatPicture(LevelPicture[FlatCamera]):
                 names = self._paint_side_view(painter, camera, survey, content.part)
             else:
                 self._plan(content).paint(painter, camera)
-            paint_gates(painter, content, camera)
+            gates = (content.annotations.gates, content.opened, content.band, colors())
+            self._cache.get("gates", gates, lambda: FlatGates(content)).paint(painter, camera)
             if survey.level.is_3d or len(shown) > MOST_SIGNS:
                 marks = Lines(ledges, shown, camera, image, self._plan(content).covers if survey.level.is_3d else None)
             else:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, Q
 from falldamage.levels.locks import Locks
 from falldamage_editor.views.level.canvas.gates.gate_map import Emphasis
 from falldamage_editor.views.level.palette import clear_pixmap, gate_color, sized
-from falldamage_editor.widgets.colors import Colors, colors, mixed
+from falldamage_editor.widgets.colors import Colors, colors, tint
 
 _SIDE, _QUIET_SIDE = 22, 16  # pixels
 
@@ -35,17 +35,17 @@ class BadgeLook(NamedTuple):
 def badge_picture(look: BadgeLook, font: QFont, ratio: float, shades: Colors) -> QPixmap:
     """The glyph is in a square at its left end. A gate's has corners, and any other is round."""
     is_quiet, is_chosen = look.emphasis is Emphasis.QUIET, look.emphasis is Emphasis.CHOSEN
-    side, color = _QUIET_SIDE if is_quiet else _SIDE, mixed(shades.canvas, gate_color(), 0.75 if is_quiet else 1)
+    side, color = _QUIET_SIDE if is_quiet else _SIDE, QColor(gate_color())
     font = sized(font, 10 if is_quiet else 12)
     font.setBold(True)
     extra = QFontMetrics(font).horizontalAdvance(look.note) + side // 3 if look.note else 0
     picture, box = clear_pixmap(side + extra, side, ratio), QRectF(1, 1, side + extra - 2, side - 2)
     radius = 3 if look.glyph in (Glyph.SHUT, Glyph.OPEN) else box.height() / 2
-    ground, ink = (color, QColor(shades.canvas)) if is_chosen else (QColor(shades.canvas), color)
+    ground, ink = (color, QColor(shades.canvas)) if is_chosen else (tint(shades.canvas, 0.6 if is_quiet else 1), color)
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(font)
-        painter.setPen(QPen(QColor(look.note_color) if look.note_color else color, 1 if is_quiet else 1.4))
+        painter.setPen(QPen(Qt.PenStyle.NoPen) if is_quiet else QPen(QColor(look.note_color or color), 1.4))
         painter.setBrush(QColor(look.note_color) if look.note_color else ground)
         painter.drawRoundedRect(box, radius, radius)
         if look.note_color:

@@ -30,6 +30,11 @@ class MappedGate(NamedTuple):
     """In the survey's `locks.gates`. A gate that is open from the start has none."""
 
     @property
+    def is_open(self) -> bool:
+        """The designer's own follows an edit at once. Only the survey knows whether one of the file's is shut."""
+        return not self.keys if self.gate.is_own else self.row is None
+
+    @property
     def faces(self) -> Floats:
         return np.vstack([self.shape.faces, self.shape.tops])
 
@@ -100,18 +105,19 @@ class GateMap:
         if isinstance(target, MarkerTarget):
             return shortened(self.keys[target].name, longest)
         gate = self.gates[target]
-        return shortened(target.part, longest) + (" (open)" if gate.row is None else " (guess)" * gate.is_guessed)
+        return shortened(target.part, longest) + (" (open)" if gate.is_open else " (guess)" * gate.is_guessed)
 
     def describe(self, target: GateOrKey) -> list[str]:
         """The lines of its bubble."""
         joined = self.joined_to([target])
         if isinstance(target, MarkerTarget):
             about = "It opens:" if joined else "A place that must be visited"
-        elif (row := self.gates[target].row) is None:
+        elif (gate := self.gates[target]).is_open:
             about, joined = "A gate that counts as open", []
         else:
-            state = "It waits for" if self._locks.gates[row].is_mover else "A gate, opened by"
-            about = f"{state}:" if needs_all(self.gates[target].gate.lock) else f"{state} some of:"
+            is_mover = gate.row is not None and self._locks.gates[gate.row].is_mover
+            state = "It waits for" if is_mover else "A gate, opened by"
+            about = f"{state}:" if needs_all(gate.gate.lock) else f"{state} some of:"
         names = [f"• {self.title(each)}" for each in joined[:_NAMES_LISTED]]
         more = len(joined) - len(names)
         return [self.title(target), about, *names, *[f"and {more} more"] * (more > 0)]
@@ -162,15 +168,15 @@ class GateBody(NamedTuple):
     @property
     def fill(self) -> float:
         """The opacity of the faces."""
-        return (0.12, 0.22, 0.34)[self.emphasis] * (1 - self.opened)
+        return (0.2, 0.25, 0.36)[self.emphasis] * (1 - self.opened)
 
 
 def gate_bodies(shown: ShownGates | None, opened: Iterable[tuple[int, float]]) -> list[GateBody]:
     """`opened` is as in WalkMoment. Those that stand out come last, to be drawn on top."""
     if shown is None:
         return []
-    shares, bodies = dict(opened), []
+    shares, bodies = dict[int | None, float](opened), []
     for target, gate in shown.gate_map.gates.items():
-        share = 1 if gate.row is None else shares.get(gate.row, 0)
+        share = 1 if gate.is_open else shares.get(gate.row, 0)
         bodies.append(GateBody(gate.shape, shown.emphasis(target), gate.is_guessed, share))
     return sorted(bodies, key=lambda body: body.emphasis)

@@ -42,13 +42,15 @@ def _faces_key(content: LevelContent, camera: Orbit, ratio: float) -> tuple[obje
     return priced.survey, priced.units, content.part, content.band, content.uncovered, camera, ratio, colors()
 
 
-def _gate_marks(content: LevelContent, origin: Floats) -> list[_Marks]:
+def _gate_marks(content: LevelContent, origin: Floats, fine: bool) -> list[_Marks]:
+    """In a rough picture, a quiet gate is only its tinted faces."""
     if not (bodies := gate_bodies(content.annotations.gates, content.opened)):
         return []
+    quiet, strong = ([body for body in bodies if bool(body.emphasis) is wanted] for wanted in (False, True))
     return [
         (shaders.UNLIT, (arrays.gate_faces(bodies, origin),), _HIDDEN_LEDGE),
-        (shaders.RIBBONS, arrays.gate_lines([body for body in bodies if not body.emphasis], origin), _HIDDEN_LEDGE),
-        (shaders.RIBBONS, arrays.gate_lines([body for body in bodies if body.emphasis], origin), _HIDDEN_STROKE),
+        (shaders.RIBBONS, arrays.gate_lines(quiet if fine else [], origin), _HIDDEN_LEDGE),
+        (shaders.RIBBONS, arrays.gate_lines(strong, origin), _HIDDEN_STROKE),
     ]
 
 
@@ -157,9 +159,10 @@ class Renderer:
         looks = (listed, priced.prices.outcome.tobytes(), priced.changed.tobytes(), content.ledge, colors())
         styles = cache.get("ledge styles", looks, lambda: arrays.ledge_styles(priced, content.ledge))
         strokes = cache.get("strokes", drawn, lambda: arrays.strokes(drawn, origin))
+        gates = (drawn.gates, content.opened, colors())
         marks: list[_Marks] = [
             (shaders.UNLIT, (tints,), _HIDDEN_STROKE),
-            *cache.get("gates", (drawn.gates, content.opened, colors()), lambda: _gate_marks(content, origin)),
+            *cache.get("fine gates" if fine else "gates", gates, lambda: _gate_marks(content, origin, fine)),
             (shaders.RIBBONS, (lines, styles), _HIDDEN_LEDGE),
             (shaders.RIBBONS, strokes, _HIDDEN_STROKE),
         ]
