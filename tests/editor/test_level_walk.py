@@ -14,6 +14,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QTableView
 
+from editor.gate_editing_support import keep
 from editor.level_play_support import down_the_shaft, down_the_step, on_the_cliff, out_of_the_pit
 from editor.level_support import (
     CLIFF,
@@ -47,11 +48,16 @@ Key = Qt.Key
 STEPS = 70
 KEYS = [Key.Key_PageDown] * 3 + [Key.Key_BracketRight, Key.Key_P] * 2
 KEYS += [Key.Key_PageUp, Key.Key_M, Key.Key_V, Key.Key_Delete, Key.Key_Escape, Key.Key_Space, Key.Key_F]
+KEYS += [Key.Key_K, Key.Key_T, Key.Key_Return]
 BUTTONS = (
     *("Accept…", "Reopen", "Pin", "Play", "Use That Jump", "Send to Routes", "Move", "Remove", "Both Ways"),
     *("What Changed", "Compare from Now", "Cancel", "Try Again", "Dismiss", "Use the File's Starts"),
     *("Check All Levels", "Stop", "Show", "Show in level"),
     *("Played", "Predicted", "Falls", "Trails", "Next Fall", "Add as Link", "All Runs", "Latest"),
+)
+GATE_BUTTONS = (
+    *("Make It a Gate", "Show Gate", "Add Key", "Open It", "Shut It Again", "Use the File's Guess", "Remove Gate"),
+    *("Show Region", "Open the Gate", "Open the Guessed Gate", "Done", "Key", "Remove Key", "Use the File's Gates"),
 )
 TYPED = {
     ("air_move", "jump_height"): ["0.5", "1.2", "3.2"],
@@ -68,7 +74,7 @@ class Walker:
         save_game(folder, 2, 12)
         self.bad = save(folder / "bad.tmx", "<map")
         self.tester = on_the_cliff()
-        self.levels = [pit, yard(folder), cliff(folder), house(folder), self.bad]
+        self.levels = [pit, yard(folder), cliff(folder), house(folder), keep(folder), self.bad]
 
     def any(self, kind, test=lambda widget: True):
         found = [
@@ -131,16 +137,35 @@ class Walker:
         if (viewport := self.view.viewport).isVisible():
             if self.chance.random() < 0.6:
                 self.chance.choice(list(self.view.stage.tools.buttons.values())).click()
-            at = QPoint(self.chance.randrange(viewport.width()), self.chance.randrange(viewport.height()))
-            QTest.mouseClick(viewport, LEFT, pos=at)
+            self.click_anywhere()
+
+    def click_anywhere(self):
+        viewport = self.view.viewport
+        at = QPoint(self.chance.randrange(viewport.width()), self.chance.randrange(viewport.height()))
+        QTest.mouseClick(viewport, LEFT, pos=at)
+
+    def add_gate_or_place(self):
+        """A gate is sometimes left half made."""
+        if self.view.viewport.isVisible():
+            self.trigger_in(self.view.stage.tools.menu)
+            for _ in range(self.chance.randint(1, 8)):
+                self.click_anywhere()
+            if self.chance.random() < 0.7:
+                self.view.stage.tools.done.click()
+
+    def change_a_gate(self):
+        if (gates := self.view.sidebar.gates).count():
+            gates.setCurrentRow(self.chance.randrange(gates.count()))
+            settle()
+        self.button(GATE_BUTTONS)
 
     def key(self):
         if self.view.viewport.isVisible():
             self.view.viewport.setFocus()
             press(self.window, self.chance.choice(KEYS))
 
-    def button(self):
-        if found := self.any(QAbstractButton, lambda each: (each.text() or each.accessibleName()) in BUTTONS):
+    def button(self, names=BUTTONS + GATE_BUTTONS):
+        if found := self.any(QAbstractButton, lambda each: (each.text() or each.accessibleName()) in names):
             found.click()
 
     def list_row(self):
@@ -198,6 +223,7 @@ class Walker:
 
     def step(self):
         moves = [self.choose_class, self.pick_level, self.open_level, self.click_in_level, self.tab, self.play_on] * 2
+        moves += [self.add_gate_or_place, self.change_a_gate] * 2
         moves += [self.key, self.button, self.history] * 4
         moves += [self.change_classes, self.change_who_plays, self.change_who_plays, self.remove_level, self.save]
         moves += [self.list_row, self.type, self.type, self.scrub, self.set_up, self.change_a_file]

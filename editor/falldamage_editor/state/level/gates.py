@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from falldamage import InputError
 from falldamage.editing.gates import SavedGates, needs_all, point_of, with_gate, without_gates
 from falldamage.errors import quote
 from falldamage.levels.drawing.part_boxes import part_box, piece_boxes
@@ -227,6 +228,9 @@ class LevelGates:
 
     def _save(self, keys: Mapping[str, Sequence[Position]], label: str) -> None:
         saved = self.saved
-        for part, points in keys.items():
-            saved = with_gate(saved, part, points)
-        self.open_level.try_edit(label, gates=saved)
+        try:
+            for part, points in keys.items():
+                saved = with_gate(saved, part, points)
+            self.open_level.edit(label, gates=saved)
+        except InputError as error:
+            self.open_level.workspace.message.emit(str(error))

@@ -39,7 +39,7 @@ class Answer(QWidget):
         self.stand_in, self.set_up = paragraph("warning"), set_up_button(self, state, "primary")
         self._offer = boxed(column(self.stand_in, row(self.set_up, margins=INSET), margins=(0, 0, 0, 6)))
         self._offer.hide()
-        self.open_gate = button("", lambda: state.placing.gates.open(self._guessed_gates()))
+        self.open_gate = button("Open the Guessed Gate", lambda: state.placing.gates.open(self._guessed_gates()))
         self._opening = boxed(row(self.open_gate, STRETCH, margins=(*INSET[:3], 6)))
         self._opening.hide()
         badge = row(self.badge, STRETCH, margins=INSET)

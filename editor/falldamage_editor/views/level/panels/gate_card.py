@@ -80,8 +80,8 @@ def _of_gate(state: LevelState, part: str) -> CardContents:
     if not gate.lock.openers:
         text = "You opened it, so it needs no key."
         text += f" It was a gate because {in_file.reason}." if in_file else ""
-        buttons = ("Shut It Again", "Add Key") if in_file else ("Add Key", "Remove Gate")
-        return CardContents(f"Opened gate · {part}", gate_color(), text, (*buttons, *region))
+        ways_back = ("Shut It Again", "Add Key") if in_file else ("Add Key", "Remove Gate")
+        return CardContents(f"Opened gate · {part}", gate_color(), text, (*ways_back, *region))
     can_change, numbers = needs_all(gate.lock), {point_of(key): index for index, key in enumerate(gates.keys)}
     keys = {numbers[point_of(key)]: key.name for key in gate.lock.keys()}  # noqa: SIM118
     rows = tuple(CardRow(name, MarkerTarget(MarkerKind.KEY, index), can_change) for index, name in keys.items())
@@ -92,9 +92,10 @@ def _of_gate(state: LevelState, part: str) -> CardContents:
 
 def _story_of_gate(state: LevelState, gate: Gate) -> str:
     gates, open_level = state.placing.gates, state.open_level
-    origin = "" if gate.is_own else " That is a guess." if gate.is_guessed else " The level file says so."
-    is_changed = gate.is_own and gates.in_file(gate.part)
-    sentences = ["You chose its keys." if is_changed else f"It is a gate because {gate.reason}.{origin}"]
+    if gate.is_own:
+        sentences = ["You chose its keys." if gates.in_file(gate.part) else "You made it a gate."]
+    else:
+        sentences = [f"{'This gate is a guess' if gate.is_guessed else 'Read from the level file'}: {gate.reason}."]
     if gate.is_own and (extent := gates.extent_of(gate.part)):
         sentences.append(extent + with_key_names(" If that was a slip, press {Ctrl+Z}."))
     survey = open_level.survey

@@ -2,6 +2,7 @@
 
 from falldamage.errors import quote
 from falldamage.levels.markers import Gate, Lock
+from falldamage.model.levels import Role
 from falldamage_editor.state.level.gates import LevelGates
 
 
@@ -32,17 +33,16 @@ def gate_summary(gate: Gate) -> str:
     return needs if keys[1:] else f"Needs {keys[0].name}"
 
 
-def gate_role(gates: LevelGates, part: str) -> str:
-    """In place of its role. Empty for a part that is neither a gate nor a door that counts as open."""
+def gate_role(gates: LevelGates, part: str, role: Role) -> str:
+    """What is said in place of the role of a gate, or of a door that counts as open. Otherwise empty."""
     if (gate := gates.by_part.get(part)) is None:
-        return "Counts as open" * (part in gates.open_doors)
-    if not gate.lock.openers:
-        return "Gate (opened)"
-    return "Gate (yours)" if gate.is_own else "Gate (guess)" if gate.is_guessed else "Gate"
+        return "Counts as open" * (part in gates.open_doors and role is not Role.MOVING)
+    origin = " (yours)" if gate.is_own else " (guess)" * gate.is_guessed
+    return ("Moving gate" if role is Role.MOVING else "Gate") + (origin if gate.lock.openers else " (opened)")
 
 
 def why_gate(gates: LevelGates, part: str) -> str:
-    """As a clause. Empty where `gate_role` is."""
+    """As a clause. Empty for a part that is neither a gate nor counts as open."""
     if (gate := gates.by_part.get(part)) is None:
         return gates.open_doors[part].reason if part in gates.open_doors else ""
     if not gate.lock.openers:

@@ -72,7 +72,7 @@ def in_use_of(state: LevelState) -> dict[str, InUse]:
         role = role if role and is_current else part.saved_in(settings.roles) or part.role
         saved = part.saved_in(settings.surfaces)
         bounce = bounce_of(part, settings, air.jump_height if air else 0) if role is Role.BOUNCE else None
-        found[part.key] = InUse(role, surface if saved is None else saved, bounce, gate_role(gates, part.key))
+        found[part.key] = InUse(role, surface if saved is None else saved, bounce, gate_role(gates, part.key, role))
     return found
 
 

@@ -72,7 +72,7 @@ class RolesPanel(View):
         self.scope = Form()
         add_scope_row(self.scope, state)
         self.scope.setFixedWidth(self.scope.rows["scope"].label.sizeHint().width() + 120)
-        self.gate = button("", self._go_to_gate, help="A gate is shut until the player has been at its keys.")
+        self.gate = button("Show Gate", self._go_to_gate, help="A gate is shut until the player has been at its keys.")
         below = side_by_side(self.about, self.gate, self.springs, self.scope, spacing=16)
         below.setStretchFactor(self.about, 1)
         self.setLayout(column(self.table, below, margins=(8, 0, 8, 4), spacing=4))
@@ -132,7 +132,7 @@ class RolesPanel(View):
         self.gate.setEnabled(self.state.open_level.survey is not None)
         if len(selected) == 1:
             row, part, now = self.rows[selected[0]], self._part(selected[0]), self._now(selected[0])
-            self.gate.setText("Show Gate" if now.gate else "Make It a Gate")
+            self.gate.setText("Show Gate" if self.state.placing.gates.has(part.key) else "Make It a Gate")
             pieces = f"{row.count:,} {'piece' if row.count == 1 else 'pieces'}"
             source = "" if row.key == part.copy_of else f" of {part.copy_of}"
             what = f"{row.copies:,} copies{source}" if row.copies > 1 else f"This {kind_of(part)}"
@@ -159,7 +159,7 @@ class RolesPanel(View):
     def _role_text(self, row: int) -> str:
         part, now = self._part(row), self._now(row)
         if now.gate:
-            return f"{'Moving · ' * (now.role is Role.MOVING)}{now.gate} ▾"
+            return f"{now.gate} ▾"
         whose = " (shared)" if is_shared(self.state, part) else " (yours)"
         origin = whose if is_corrected(self.state, part) else " (assumed)" * part.assumed
         return f"{NAMES[self._now(row).role]}{origin} ▾"

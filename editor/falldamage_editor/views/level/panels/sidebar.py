@@ -165,7 +165,7 @@ class LevelSidebar(View):
         for places, title, rows_of in (
             (self.gates, "GATES", gate_rows),
             (self.places, "PLACES TO VISIT", place_rows),
-            (self.open_doors, "DOORS THAT COUNT AS OPEN", open_door_rows),
+            (self.open_doors, "OPEN DOORS", open_door_rows),
         ):
             places.show_rows(rows_of(self.state.placing.gates) if priced else [], self.state.selection.target)
             self._fold(places, title, len(places.rows))
