@@ -134,7 +134,7 @@ class Walker:
             self.window.files.open(self.folder / "cliff.tmj")
 
     def click_in_level(self):
-        if (viewport := self.view.viewport).isVisible():
+        if self.view.viewport.isVisible():
             if self.chance.random() < 0.6:
                 self.chance.choice(list(self.view.stage.tools.buttons.values())).click()
             self.click_anywhere()
