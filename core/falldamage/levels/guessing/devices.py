@@ -46,7 +46,9 @@ def _halves(word: str) -> tuple[str, ...]:
 
 
 def singular(word: str) -> str:
-    return "switch" if word == "switches" else word.removesuffix("s") if word[-2:] != "ss" and word[2:] else word
+    if word in v.GATES or word.endswith("ss") or len(word) < 3:
+        return word
+    return "switch" if word == "switches" else word.removesuffix("s")
 
 
 @lru_cache(maxsize=4096)

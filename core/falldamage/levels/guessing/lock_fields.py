@@ -67,7 +67,7 @@ def lock_ids(thing: Thing) -> list[LockId]:
         is_unset = text.startswith("-") or (text == "0" and not has(field, v.KEYS, {"color", "colour"}))
         is_for_the_keyboard = thing.device in (Device.SWITCH, Device.TRIGGER) and has(field, v.KEYS)
         if not (is_unset or is_for_the_keyboard or text.lower() in v.NOTHING):
-            found.append(LockId(field, text, subject))
+            found += [LockId(field, each.strip(), subject) for each in text.split(",") if terms(each)]
     return found
 
 
@@ -90,8 +90,13 @@ def amount_needed(door: Thing) -> int | None:
 
 
 def needs_all(door: Thing) -> bool | None:
-    """As in `requireAll`."""
-    return next((switch(value) for field, value in door.settings if is_only(field, {"all"}, _KNOWN, v.AMOUNTS)), None)
+    """As in `requireAll: true` or `logic: or`. None if it does not say."""
+    for field, value in door.settings:
+        if is_only(field, {"all"}, _KNOWN, v.AMOUNTS):
+            return switch(value)
+        if has(field, v.MODES) and str(value).lower() in v.WHETHER_ALL:
+            return v.WHETHER_ALL[str(value).lower()]
+    return None
 
 
 def locking_field(door: Thing) -> tuple[str, bool] | None:
@@ -106,7 +111,9 @@ def locking_field(door: Thing) -> tuple[str, bool] | None:
 def is_locked(door: Thing) -> bool:
     if said := locking_field(door):
         return said[1]
-    is_named_so = any(not (v.LOCKS | v.KEYS).isdisjoint(map(singular, terms(name))) for name in door.names)
+    is_named_so = any(
+        not (v.LOCKS | v.KEYS).isdisjoint(map(singular, terms(name))) for name in (*door.names, *door.contents)
+    )
     return is_named_so or amount_needed(door) is not None
 
 

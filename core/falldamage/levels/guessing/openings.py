@@ -239,6 +239,8 @@ def _entries_of_opener(thing: Thing) -> Iterable[tuple[object, str]]:
     names_its_door = any(each.about is About.DOOR for each in ids)
     for each in ids:
         yield About.DOOR if each.about is About.DOOR else About.OPENER, each.code
+        if has(each.field, v.TRIGGERS):  # as in `triggers: 3`
+            yield About.DOOR, each.code
         if not names_its_door:
             yield terms(each.field), each.code
 

@@ -79,10 +79,10 @@ class Thing:
 
     @cached_property
     def device(self) -> Device | None:
-        own = device_of(self.facts)
-        if own or self.is_creature or any(has(name, v.FITTINGS, v.SPAWNS, v.NO_DEVICES) for name in self.names):
+        own, held = device_of(self.facts), next(filter(None, map(device_named, self.contents)), None)
+        if own or not held or self.is_creature or _is_scenery(self.facts):
             return own
-        return next(filter(None, map(device_named, self.contents)), None)
+        return None if any(has(name, v.FITTINGS, v.SPAWNS, v.NO_DEVICES) for name in self.names) else held
 
     @cached_property
     def is_creature(self) -> bool:
@@ -123,7 +123,7 @@ def telling_clues(facts: Facts) -> list[Clue]:
 
 def device_of(facts: Facts) -> Device | None:
     """Its first name that says so decides, unless it is called something else, as a Key Light with a script is."""
-    if facts.layer and (facts.layer.drifts or has(facts.layer.label, v.BACKDROPS, v.SCREENS)):
+    if _is_scenery(facts):
         return None
     found = None
     for clue in telling_clues(facts):
@@ -136,6 +136,10 @@ def device_of(facts: Facts) -> Device | None:
     if not found and facts.layer and is_only(facts.layer.name, v.GATES | v.KEYS | v.SWITCHES, v.LOCKS, v.COLOURS):
         return device_named(facts.layer.name)
     return found
+
+
+def _is_scenery(facts: Facts) -> bool:
+    return facts.layer is not None and (facts.layer.drifts or has(facts.layer.label, v.BACKDROPS, v.SCREENS))
 
 
 def box_of(bodies: Iterable[Body]) -> Box:

@@ -218,17 +218,20 @@ UNTELLING = Words(
 
 # The properties of doors and of what opens them.
 
-NEEDS = Words("| require required requirement need needed with by wait opener activator source")
+NEEDS = Words("| require required requirement need needed depend with by wait opener activator source")
 CONDITIONS_TO_OPEN = Words("| require need waitfor waitsfor")
 IDS = Words("| id channel colour link group circuit signal number index tag name")
 TARGETS = Words("| target open opens unlock unlocks activate activates toggle toggles control controls")
-CONTENTS = Words("| type kind subtype item content contain")
+CONTENTS = Words("| type kind subtype name item content contain")
 """The value says what a pickup is, or what a chest holds."""
 AMOUNTS = Words("| count amount total num keys switches buttons levers")
 IN_FIELDS = Words(
     "| is m to of on a for type kind item start initially opened unlocked activated triggered energy power"
 )
 """These add nothing to the name of such a property."""
+MODES = Words("| mode control logic operator condition combine")
+WHETHER_ALL = {"and": True, "all": True, "or": False, "any": False}
+"""The values of a property with one of `MODES` in its name."""
 NOTHING = Words("| none null nil no nothing default")
 
 # Characters in an engine's scene.

@@ -3,7 +3,7 @@
 from falldamage.levels import trapezoids
 from falldamage.levels.guessing.devices import Device
 from falldamage.levels.guessing.facts import Facts
-from falldamage.levels.guessing.things import Body, RoomId, Thing, device_of
+from falldamage.levels.guessing.things import Body, RoomId, Thing
 from falldamage.levels.level import Floats, Part
 from falldamage.levels.readers.marker_list import MOST_MARKERS
 
@@ -13,13 +13,13 @@ class TileThings:
 
     def __init__(self) -> None:
         self.things: list[Thing] = []
-        self._doors: dict[tuple[RoomId, str, str], Thing] = {}
+        self._doors: dict[tuple[RoomId, str, str, str], Thing] = {}
 
     def offer(self, facts: Facts, part: Part, piece: int, tiles: Floats, room: RoomId) -> bool:
         """Returns whether they are any of those. `tiles` are the trapezoids of that piece of the level."""
-        device = device_of(facts)
+        device = Thing(facts, tiles, settings=facts.properties).device
         for clump in trapezoids.joined(tiles, stack=True)[: MOST_MARKERS + 1] if device and len(tiles) else ():
-            corners, alike = trapezoids.extent(clump[None]), (room, part.key, facts.name)
+            corners, alike = trapezoids.extent(clump[None]), (room, part.key, facts.name, str(facts.properties))
             thing = self._doors.get(alike)
             if thing is None:
                 thing = Thing(facts, corners, settings=facts.properties, room=room, is_painted=True)

@@ -21,7 +21,7 @@ from falldamage.levels.readers.unread import Gap
 
 TRANSFORMS = ("Transform", "RectTransform")
 _USED = {*TRANSFORMS, "GameObject", "MonoBehaviour", "Rigidbody", "Rigidbody2D", "CharacterController", "Canvas"}
-_USED |= {"Tilemap", "Grid", "Animator", "Animation", "NavMeshAgent", "MeshFilter", "MeshRenderer", "Camera"}
+_USED |= {"Tilemap", "Grid", "Animator", "Animation", "NavMeshAgent", "MeshFilter", "MeshRenderer", "Camera", "Light"}
 _USED_ENDINGS = ("Collider", "Collider2D", "Effector2D")
 _ROOT_FIELDS = ("m_LocalPosition", "m_LocalRotation", "m_LocalEulerAnglesHint", "m_RootOrder")
 _DEEPEST = 50
