@@ -19,7 +19,7 @@ NAMES = {
     "trigger": "Door Trigger, TriggerArea, hiddendoortrigger, PlateLeft",
     None: "Key Light, Keyboard, Keystone, Monkey, Turkey, KeyFrame, Key Frames, UI Key, HUD_Key_Red, KeyIcon, "
     "Key Manager, Door Frame, Wall Door, Doorway, Gate Arch, Trap Door, Navigate, Rotation Lock, Locked Chest, Card, "
-    "Clock, Block, Level Switch, Camera Switch, Piano Key, Key Spawner, Outdoor",
+    "Clock, Block, Level Switch, Camera Switch, Piano Key, Key Spawner, Outdoor, Key Ledge, KeyStone",
 }
 
 
@@ -102,6 +102,7 @@ def level_of(tmp_path):
         ([thing("Door", triggered_id=1), thing("Switch", triggers=1)], ["Switch"]),
         ([thing("Door", keys="red, blue"), "Red Key", "Blue Key"], ["(Red Key and Blue Key)"]),
         ([thing("", type="lock", color="red"), thing("", type="key", color="red")], ["key"]),
+        ([thing("Gate", triggerName="Open"), thing("Lever", triggerName="Open")], []),
         ([thing("Gate", channel=0), thing("Lever", channel=0)], []),
         ([thing("Door", interactKey=101), thing("Lever", interactKey=101)], []),
         ([thing("Door", key=101), thing("Lever", key=101)], []),

@@ -22,6 +22,7 @@ class Device(Enum):
     TRIGGER = "trigger"
 
 
+OPENERS = (Device.KEY, Device.SWITCH, Device.TRIGGER)
 _WORDS = {Device.DOOR: v.GATES, Device.KEY: v.KEYS, Device.SWITCH: v.SWITCHES}
 _DEVICE_WORDS = v.GATES | v.KEYS | v.CARDS | v.SWITCHES | v.TRIGGERS | v.LOCKS | v.BLOCKS | {"pressure"}
 _SOMETHING_ELSE = (v.NEAR_A_DEVICE | v.FITTINGS | v.MANAGERS | v.ENEMIES) - v.SWITCHES - {"controller", "handler"}

@@ -7,12 +7,14 @@ import numpy as np
 
 from falldamage.errors import quote
 from falldamage.levels.guessing import vocabulary as v
-from falldamage.levels.guessing.devices import Device, device_named
+from falldamage.levels.guessing.devices import OPENERS, Device, device_named
 from falldamage.levels.guessing.facts import Nature, switch
-from falldamage.levels.guessing.lock_fields import is_locked, locking_field, stands_open
+from falldamage.levels.guessing.lock_fields import is_locked, locking_field, stands_open, wanted_ids
+from falldamage.levels.guessing.locks_by_name import NameMatcher
 from falldamage.levels.guessing.marks import Mark, Rank, guess_mark, next_level, sends_the_player
 from falldamage.levels.guessing.names import has, is_moving
-from falldamage.levels.guessing.openings import OPENERS, Locksmith, Opening, wanted_ids
+from falldamage.levels.guessing.openings import Opening, Reach, unused
+from falldamage.levels.guessing.stated_locks import StatedLocks
 from falldamage.levels.guessing.things import Body, Thing, box_of
 from falldamage.levels.level import STOOD_ON
 from falldamage.model.levels import Role
@@ -43,12 +45,16 @@ class Doors(NamedTuple):
     """Every key and switch, and the triggers that open something."""
 
 
-def guess_doors(things: Sequence[Thing], marker_parts: Collection[str | None], rooms_are_levels: bool) -> Doors:
+def guess_doors(things: Sequence[Thing], marker_parts: Collection[str | None], reach: Reach) -> Doors:
     """`marker_parts` are the keys of the parts that a start, a goal or a teleporter comes from."""
     leaves = {each: bodies for each in things if not each.is_teleporter and (bodies := _leaves(each))}
     lifts = {each: bodies for each in things if each not in leaves and (bodies := _ridden(each))}
-    locksmith = Locksmith(things, list(leaves), rooms_are_levels)
-    openings = locksmith.openings(list(lifts))
+    stated = StatedLocks(things, reach)
+    waiting = list(filter(stated.may_be_shut, (*leaves, *lifts)))
+    openings = {each: opening for each in waiting if (opening := stated.opening(each, each in lifts))}
+    # Names alone never make a lift or a wall wait, nor give a door another key than the one that it asks for.
+    rest = [each for each in waiting if each not in openings and each.device is Device.DOOR and not wanted_ids(each)]
+    openings |= NameMatcher(things, reach).openings(rest, unused(stated.keys, openings))
     shut = [
         ShutDoor(each, lifts[each], opening, Role.MOVING)
         if each in lifts
@@ -56,15 +62,15 @@ def guess_doors(things: Sequence[Thing], marker_parts: Collection[str | None], r
         for each, opening in openings.items()
     ]
     unknown = [
-        UnknownDoor(some, _waits_for(each, locksmith) or "nothing says what opens it")
+        UnknownDoor(some, _waits_for(each, stated) or "nothing says what opens it")
         for each, bodies in leaves.items()
         if each not in openings
         for some in _barring(each, bodies, marker_parts)
     ]
-    waiting = ((bodies, _waits_for(each, locksmith)) for each, bodies in lifts.items() if each not in openings)
-    unknown += [UnknownDoor(bodies, reason) for bodies, reason in waiting if reason]
+    reasons = ((bodies, _waits_for(each, stated)) for each, bodies in lifts.items() if each not in openings)
+    unknown += [UnknownDoor(bodies, reason) for bodies, reason in reasons if reason]
     used = [opener for opening in openings.values() for opener in opening.openers]
-    return Doors(shut, unknown, list(dict.fromkeys([*locksmith.keys, *used])))
+    return Doors(shut, unknown, list(dict.fromkeys([*stated.keys, *used])))
 
 
 def _leaves(thing: Thing) -> list[Body]:
@@ -84,7 +90,7 @@ def _leaves(thing: Thing) -> list[Body]:
     own = [body for body in solid if body.facts.title == title or not has(body.facts.title, *_AROUND_A_DOOR)]
     named = [body for body in solid if device_named(body.facts.title) is Device.DOOR]
     areas = [body for body in usable if body.facts.nature is Nature.AREA and not sends_the_player(thing.facts)]
-    return named or own or areas
+    return named or [body for body in own if body.facts.nature is Nature.MOVING] or own or areas
 
 
 def _is_a_barrier(thing: Thing) -> bool:
@@ -127,12 +133,12 @@ def _barring(door: Thing, bodies: list[Body], marker_parts: Collection[str | Non
     return [[body] for body in hollow] if door.is_painted else [hollow] * bool(hollow)
 
 
-def _waits_for(thing: Thing, locksmith: Locksmith) -> str:
+def _waits_for(thing: Thing, stated: StatedLocks) -> str:
     """Why it is not known what opens it, if the file says that something must."""
-    for _, source in locksmith.pointing_at[thing]:
+    for _, source in stated.pointing_at[thing]:
         if source.is_creature:
             return f"it seems to wait for {quote(source.name)}, which is an enemy"
-        if source.device in OPENERS and not locksmith.is_at_hand(source):
+        if source.device in OPENERS and not stated.is_at_hand(source):
             return f"{quote(source.name)} opens it, and that is not simply touched"
     said = locking_field(thing)
     if said and not said[1] and thing.device is Device.DOOR:

@@ -65,10 +65,15 @@ def lock_ids(thing: Thing) -> list[LockId]:
             continue
         # An engine saves 0 for a number that was never set. Only for a kind of key is that a choice.
         is_unset = text.startswith("-") or (text == "0" and not has(field, v.KEYS, {"color", "colour"}))
-        is_for_the_keyboard = thing.device in (Device.SWITCH, Device.TRIGGER) and has(field, v.KEYS)
-        if not (is_unset or is_for_the_keyboard or text.lower() in v.NOTHING):
+        is_an_input = has(field, v.KEYS, {"button"}) and not has(field, v.IDS)
+        is_for_the_keyboard = is_an_input and thing.device in (Device.SWITCH, Device.TRIGGER)
+        if not (is_unset or is_for_the_keyboard or text.lower() in v.NO_IDS):
             found += [LockId(field, each.strip(), subject) for each in text.split(",") if terms(each)]
     return found
+
+
+def wanted_ids(door: Thing) -> list[LockId]:
+    return [each for each in lock_ids(door) if each.about is About.OPENER]
 
 
 def _is_a_switch(field: str, value: object) -> bool:

@@ -192,14 +192,15 @@ COLOURS = Words(
 SPELLINGS = {"golden": "gold", "gray": "grey", "color": "colour"}
 NEAR_A_DEVICE = Words(
     "| frame arch way doorway post pillar column wall floor handle knob hinge bell mat hole slot holder ring board "
-    "spawn spawner position pos target destination path waypoint prompt hint image sprite count binding stone chest "
-    "shadow room hall house area puzzle group container shard fragment"
+    "spawn spawner position pos target destination path waypoint prompt hint image sprite count binding chest "
+    "shadow room hall house area puzzle group container shard fragment platform ledge tower bridge stair ramp roof "
+    "pedestal ground island"
 )
-"""After the word for a door or a key, these name something else: a Door Frame is no door, and a Stone Door is one."""
+"""After the word for a door or a key, these name something else: a Door Frame is no door, and a Tower Door is one."""
 BEFORE_NO_DOOR = Words("| wall floor trap frame cabinet cupboard closet locker fridge oven car logic")
 NO_DEVICES = Words(
     "| ui hud gui menu canvas inventory icon camera cam manager fake decoy piano input keyboard animation tutorial "
-    "gravity weapon"
+    "gravity weapon keystone"
 )
 """Anywhere in its name. A key under a parent with one of `SCREENS` in its name is only a picture of one."""
 SCREENS = Words("| ui hud gui menu canvas inventory camera")
@@ -220,7 +221,7 @@ UNTELLING = Words(
 
 NEEDS = Words("| require required requirement need needed depend with by wait opener activator source")
 CONDITIONS_TO_OPEN = Words("| require need waitfor waitsfor")
-IDS = Words("| id channel colour link group circuit signal number index tag name")
+IDS = Words("| id channel colour link group circuit signal number index name")
 TARGETS = Words("| target open opens unlock unlocks activate activates toggle toggles control controls")
 CONTENTS = Words("| type kind subtype name item content contain")
 """The value says what a pickup is, or what a chest holds."""
@@ -232,7 +233,8 @@ IN_FIELDS = Words(
 MODES = Words("| mode control logic operator condition combine")
 WHETHER_ALL = {"and": True, "all": True, "or": False, "any": False}
 """The values of a property with one of `MODES` in its name."""
-NOTHING = Words("| none null nil no nothing default")
+NO_IDS = Words("| none null nil no nothing default player open close interact use action submit jump up")
+"""Such a value is unset, or names an animation, an input or a tag."""
 
 # Characters in an engine's scene.
 

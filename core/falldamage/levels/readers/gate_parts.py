@@ -10,6 +10,7 @@ import numpy as np
 from falldamage.levels.guessing.doors import ShutDoor, guess_doors
 from falldamage.levels.guessing.keys import split_off
 from falldamage.levels.guessing.marks import Mark
+from falldamage.levels.guessing.openings import Reach
 from falldamage.levels.guessing.things import Body, Thing, box_of
 from falldamage.levels.markers import Gate, Lock, OpenDoor
 from falldamage.levels.readers.marker_list import MOST_MARKERS, MarkerList
@@ -47,7 +48,7 @@ def add_gates(
     chosen = markers.chosen(axes, units_per_metre)
     marker_parts = markers.parts | {each.part for some in chosen.values() for each in some}
     has_rooms = len({each.room for each in things}) > 1
-    doors = guess_doors(things, marker_parts, rooms_are_levels=has_rooms and len(chosen[Mark.START]) > 1)
+    doors = guess_doors(things, marker_parts, Reach(rooms_are_levels=has_rooms and len(chosen[Mark.START]) > 1))
     door_of = {body: door for door in doors.shut for body in door.bodies}
     gates: defaultdict[_GateOfPart, list[Body]] = defaultdict(list)
     for body, door in door_of.items():

@@ -111,15 +111,14 @@ class _ThingFinder(Generic[Node]):
     def _may_be_wired(self, node: Node) -> bool:
         """An area, a lift, an enemy, or what holds one. Plain ground points at nothing."""
         near = (body for each in (node, *self._wiring.children(node)) for body in self._bodies.get(each, ()))
-        return any(body.facts.nature is not Nature.STATIC or body.part.role is not Role.SOLID for body in near) or any(
-            has(name, v.BRIDGES, v.BARRIERS - v.FLOORS) for name in self._wiring.names(node)
-        )
+        if any(body.facts.nature is not Nature.STATIC or body.part.role is not Role.SOLID for body in near):
+            return True
+        return any(has(name, v.BRIDGES, v.BARRIERS - v.FLOORS) for name in self._wiring.names(node))
 
     def _add_references(self, node: Node) -> None:
         for label, target in self._wiring.references(node):
-            inside = (
-                [target] if target in self._owners else [each for each in self._family(target) if each in self._owners]
-            )
+            family = [target] if target in self._owners else self._family(target)
+            inside = [each for each in family if each in self._owners]
             if not inside and node not in self._owners:
                 continue
             source = self._thing_of(node)
@@ -132,9 +131,8 @@ class _ThingFinder(Generic[Node]):
         if found := self._owners.get(node) or self._things.get(node):
             return found
         family = [each for each in self._family(node) if each not in self._owners]
-        thing = self._add(
-            node, self._wiring.facts(node), [body for each in family for body in self._bodies.get(each, ())]
-        )
+        bodies = [body for each in family for body in self._bodies.get(each, ())]
+        thing = self._add(node, self._wiring.facts(node), bodies)
         thing.settings = self._wiring.settings(node)
         thing.device = None
         thing.is_hidden |= not thing.bodies and self._wiring.place(node) is None

@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from falldamage.levels import trapezoids
 from falldamage.levels.guessing import keys
+from falldamage.levels.guessing.devices import OPENERS
 from falldamage.levels.guessing.facts import Facts, Nature, Properties
 from falldamage.levels.guessing.marks import guess_mark, is_teleporter
-from falldamage.levels.guessing.openings import OPENERS
 from falldamage.levels.guessing.roles import Guess, guess_role, settled
 from falldamage.levels.guessing.things import Body, RoomId, Thing
 from falldamage.levels.level import Floats, Part
