@@ -7,7 +7,7 @@ from falldamage.levels.results import Survey
 from falldamage.model.levels import LevelSettings, Role
 from falldamage.model.units import short
 
-_GATE = "Locked"
+_GATE = "Gate"
 _TAKEN_FOR = {
     Role.KILL: "Kills",
     Role.WATER: "Water",

@@ -27,6 +27,7 @@ SAMPLES = {
     "Moves": Sample(
         "belfry.tmx", "A level that takes Wall Jump and Dash, with a character who has both.", "belfry.json"
     ),
+    "Gates": Sample("gatehouse.tmx", "A level with a key, a locked door, and a drop that leaves the key behind."),
 }
 _TAKE, _KEEP = "Use Its Character", "Keep Mine"
 
