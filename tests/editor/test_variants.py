@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from falldamage import NamedDrop
 from falldamage.model.building import changed
@@ -308,6 +308,13 @@ def test_a_modifier_that_is_renamed_in_a_variant_stays_selected(window, modifier
     enter(window, "landing_modifiers", name="Stomp", damage_factor=0.9)
     assert texts(modifiers.table, "Name") == ["Feather Fall", "Hay", "Stomp"]
     assert texts(modifiers.table, "What it does")[::2] == ["height − 3 m", "damage × 0.9"]
+
+
+def test_enter_closes_a_cell_whose_row_it_moves(window, modifiers):
+    add_variant(window, "Heavy")
+    edit_cell(modifiers.table, 0, "Name", "Stomp")
+    assert texts(modifiers.table, "Name") == ["Feather Fall", "Hay", "Stomp"]
+    assert not any(field.isVisible() for field in modifiers.table.findChildren(QLineEdit))
 
 
 @pytest.fixture

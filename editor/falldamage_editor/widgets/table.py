@@ -35,6 +35,7 @@ from falldamage_editor.widgets.text_field import TextField
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 @dataclass(frozen=True)
@@ -124,8 +125,14 @@ class _CellDelegate(QStyledItemDelegate):
             editor.commit()
 
     def eventFilter(self, editor: QObject, event: QEvent) -> bool:
-        if isinstance(editor, TextField) and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
-            editor.setModified(False)  # or losing the focus would commit it
+        if isinstance(editor, TextField) and isinstance(event, QKeyEvent):
+            if event.key() == Qt.Key.Key_Escape:
+                editor.setModified(False)  # or losing the focus would commit it
+            elif event.key() in _ENTER and event.type() == QEvent.Type.KeyPress:
+                editor.commit()
+                if editor.isVisible():  # an edit that moves its row has closed the cell already
+                    self.closeEditor.emit(editor)
+                return True  # or the table would take the same key to open the cell again
         return super().eventFilter(editor, event)
 
 
@@ -271,7 +278,7 @@ class Table(QTableView):
             self._rows.headerDataChanged.emit(Qt.Orientation.Horizontal, column, column)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        starts_edit = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.state() == self.State.NoState
+        starts_edit = event.key() in _ENTER and self.state() == self.State.NoState
         if starts_edit and self.row >= 0 and self.columns[self.currentIndex().column()].editor:
             self.edit(self.currentIndex())
         else:
