@@ -200,6 +200,16 @@ def test_the_read_out_covers_no_bar(curve, height):
     assert not any(map(box.intersects, curve.layer.bars.boxes.values()))
 
 
+def test_the_read_out_that_rises_above_the_bars_keeps_off_the_legend(curve):
+    classes = tuple(changed(HEAVY, name=f"Class {number}") for number in range(20))
+    curve.show(dropped(*[1, 2, 3, 4, 6] * 30), variants=classes)
+    move(curve.viewport, plot_point(curve.plot, 7, 80))
+    view, (area, pixel) = curve.view, curve.view.read_out.in_pixels()
+    box = view.read_out.box(view.fontMetrics(), area, pixel)
+    legend = view.legend.boundingRect().translated(area.topLeft())
+    assert area.contains(box) and not any(map(box.intersects, [legend, *curve.layer.bars.boxes.values()]))
+
+
 def test_a_compared_curves_name_keeps_off_the_count_at_the_edge(curve):
     curve.show(dropped(300))
     (box,) = curve.layer.bars.label_boxes

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import Any
 
 import pyqtgraph as pg
@@ -20,6 +21,8 @@ from falldamage_editor.widgets.text_field import finish_typing
 
 ToPixels = Callable[[float, float], QPointF]
 """From the plot's coordinates to pixels."""
+_LIFTS = range(34, 300, 24)
+"""How far above its point the top of a read-out may stand, in pixels."""
 _NEAR_ITS_POINT = 20
 """Pixels. A read-out that stands higher than this is joined to its point by a line."""
 
@@ -183,8 +186,8 @@ class ReadOut(PixelLayer):
         self.point = (0.0, 0.0)
         self.obstacles: list[tuple[float, float]] = []
         """Points that the box should not cover."""
-        self.bars: list[QRect] = []
-        """The bars of recorded landings, in pixels. The box stands above them."""
+        self.avoided: list[QRect] = []
+        """Areas that it should not cover either, in pixels: the legend, and the bars of recorded landings."""
 
     def show_text(self, text: str, x: float, y: float) -> None:
         self.text, self.point = text, (x, y)
@@ -192,7 +195,7 @@ class ReadOut(PixelLayer):
 
     def box(self, metrics: QFontMetrics, area: QRectF, pixel: ToPixels) -> QRectF:
         obstacles = [pixel(*each) for each in self.obstacles]
-        return read_out_box(metrics, self.text, pixel(*self.point), area, obstacles, self.bars)
+        return read_out_box(metrics, self.text, pixel(*self.point), area, obstacles, self.avoided)
 
     def draw(self, painter: QPainter, area: QRectF, pixel: ToPixels) -> None:
         at = pixel(*self.point)
@@ -202,7 +205,7 @@ class ReadOut(PixelLayer):
         box = self.box(painter.fontMetrics(), area, pixel)
         if at.y() - box.bottom() > _NEAR_ITS_POINT:
             painter.setPen(QColor(colors().muted))
-            painter.drawLine(at, QPointF(min(at.x(), box.right() - 8), box.bottom()))
+            painter.drawLine(at, QPointF(min(max(at.x(), box.left() + 8), box.right() - 8), box.bottom()))
         painter.setPen(QPen(QColor(colors().canvas), 2))
         painter.setBrush(QColor(colors().accent))
         painter.drawEllipse(at, 5, 5)
@@ -219,16 +222,17 @@ def read_out_box(
     at: QPointF,
     area: QRectF,
     obstacles: Sequence[QPointF] = (),
-    bars: Sequence[QRect] = (),
+    avoided: Sequence[QRect] = (),
 ) -> QRectF:
-    """Below and to the right of the point if there is room. Otherwise above and to the left, as low as is free."""
+    """Below and to the right of the point if there is room. Otherwise above it, as low as is free, and left first."""
     width = metrics.horizontalAdvance(text) + 16
     below = QRectF(at.x() + 12, at.y() + 10, width, 24)
-    fits_below = below.right() <= area.right() and below.bottom() <= area.bottom() - 8
-    boxes = [below] if fits_below and not any(map(below.intersects, bars)) else []
-    left = max(at.x() - 12 - width, area.left() + 2)
-    bar_tops = [bar.top() - 3 for bar in bars if bar.right() + 1 >= left and bar.left() <= left + width]
-    lowest = min([at.y() - 10, *bar_tops]) - 24
-    boxes += [QRectF(left, max(lowest - lift, area.top() + 20), width, 24) for lift in (0, 24, 48, 72)]
-    free = (box for box in boxes if not any(map(box.adjusted(-8, -10, 8, 10).contains, obstacles)))
-    return next(free, boxes[0])
+    boxes = [below] if below.right() <= area.right() and below.bottom() <= area.bottom() - 8 else []
+    for left in (max(at.x() - 12 - width, area.left() + 2), min(at.x() + 12, area.right() - width - 2)):
+        boxes += [QRectF(left, max(at.y() - lift, area.top() + 20), width, 24) for lift in _LIFTS]
+
+    def is_off_the_points(box: QRectF) -> bool:
+        return not any(map(box.adjusted(-8, -10, 8, 10).contains, obstacles))
+
+    free = (box for box in boxes if is_off_the_points(box) and not any(map(box.intersects, avoided)))
+    return next(chain(free, filter(is_off_the_points, boxes), boxes))

@@ -28,8 +28,8 @@ class OverlayInputs(NamedTuple):
     own: Curve
     avoid: list[tuple[str, float, float]]
     obstacles: list[tuple[float, float]]
-    bars: list[QRect]
-    """The points and the bars that the read-out's box avoids. That box is the first of `avoid`."""
+    avoided: list[QRect]
+    """The points and the areas that the read-out's box avoids. That box is the first of `avoid`."""
     taken: list[QRectF]
     """The boxes of other layers' words, in pixels. Labels keep clear of them too."""
 
@@ -58,7 +58,7 @@ class Overlays(PixelLayer):
             painter.drawPolyline(QPolygonF(line))
         (text, x, y), *others = scene.avoid
         obstacles = [pixel(*each) for each in scene.obstacles]
-        taken = [read_out_box(painter.fontMetrics(), text, pixel(x, y), area, obstacles, scene.bars)]
+        taken = [read_out_box(painter.fontMetrics(), text, pixel(x, y), area, obstacles, scene.avoided)]
         taken += [read_out_box(painter.fontMetrics(), text, pixel(x, y), area) for text, x, y in others]
         labels = Labels(painter, area, [*taken, *scene.taken])
         own = _along(curve_line(scene.own, scene.per_metre, scene.full, area, pixel), area)

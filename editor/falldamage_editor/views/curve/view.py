@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
 from PySide6.QtWidgets import QMenu
 
 from falldamage import Preset
@@ -160,15 +160,23 @@ class CurveView(View):
             self.demands.refresh()
         if self.landings:
             self.landings.refresh()
-            self.read_out.bars = list(self.landings.bars.boxes.values())
+        self.read_out.avoided = [*self._legend_boxes(), *self._bar_boxes()]
         self._show_callouts(curve, scale, full)
         reading = self._reading(self._drop_height(), workspace.drop.modifiers) if overlays else ("", 0.0, 0.0)
         avoid = [reading, *((m.text, m.x, m.y) for m in self.markers.markers[:20])]
-        obstacles, bars = self.read_out.obstacles, self.read_out.bars
-        scene = OverlayInputs(overlays, scale, full, colors(), curve, avoid, obstacles, bars, self.markers.taken)
+        obstacles, avoided = self.read_out.obstacles, self.read_out.avoided
+        scene = OverlayInputs(overlays, scale, full, colors(), curve, avoid, obstacles, avoided, self.markers.taken)
         if workspace.in_gesture and (last := self.overlays.shown):  # labels move aside once the drag is over
             scene = scene._replace(own=last.own, avoid=last.avoid, obstacles=last.obstacles, taken=last.taken)
         self.overlays.show_scene(scene)
+
+    def _legend_boxes(self) -> list[QRect]:
+        """In pixels: one box, or none while there is no legend."""
+        corner = self.plot.box.sceneBoundingRect().topLeft()
+        return [self.legend.boundingRect().translated(corner).toRect()] if self.legend.isVisible() else []
+
+    def _bar_boxes(self) -> list[QRect]:
+        return list(self.landings.bars.boxes.values()) if self.landings else []
 
     def _show_callouts(self, curve: Curve, scale: float, full: float) -> None:
         """Each keeps clear of those before it."""
@@ -186,10 +194,8 @@ class CurveView(View):
             dots += [*self.read_out.obstacles, self.read_out.point, *(place for _, _, place in said)]
             taken = [_AROUND_A_DOT.translated(pixel(*dot)) for dot in dots]
             taken.append(self.read_out.box(self.fontMetrics(), area, pixel))
-            if self.legend.isVisible():
-                taken.append(self.legend.boundingRect().translated(area.topLeft()))
-            taken += labels
-            line, bars = curve_line(curve, scale, full, area, pixel), self.read_out.bars
+            taken += [*map(QRectF, self._legend_boxes()), *labels]
+            line, bars = curve_line(curve, scale, full, area, pixel), self._bar_boxes()
             for callout, text, place in said:
                 callout.say(text, pixel(*place), area.adjusted(*_CALLOUT_MARGINS), Surroundings(taken, line, bars))
                 taken.append(callout.box)
