@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from falldamage.levels.arrays import Ints, Mask
 from falldamage.levels.level import Floats
+from falldamage.levels.locks import Passings
 from falldamage.levels.progress import Progress
 from falldamage.simulation.player import Player, Use
 
@@ -106,6 +107,8 @@ class Moves(NamedTuple):
     """What is landed on."""
     length: Floats
     """From `start` to `end`, with the rise and the fall."""
+    passing: Ints
+    """The gates and the keys on its way, as a number in the graph's `passings`."""
 
 
 class Legs(NamedTuple):
@@ -146,6 +149,8 @@ class PointKind(StrEnum):
     CHECKPOINT = "checkpoint"
     GOAL = "goal"
     LINK_END = "link end"
+    KEY = "key"
+    PLACE = "place to visit"
 
 
 class Settled(NamedTuple):
@@ -214,13 +219,18 @@ class BareGraph:
     """The nodes at which play begins."""
     goals: Ints
     in_play: Mask
-    """For each node, whether a start leads to it, whatever the falls cost."""
+    """For each node, whether a start leads to it with every gate open, whatever the falls cost."""
+    passings: Passings
+    join_passing: Ints
+    """For each join, as in `Moves`."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Graph(BareGraph):
     legs: Legs
     settled: tuple[Settled, ...]
+    floorless_keys: int
+    """The set of those that are had from no floor, ladder, platform or water."""
     reached: Mask
     """Like `in_play`, from checkpoints and other spawns too."""
     straighten: Callable[[Floats], Floats]

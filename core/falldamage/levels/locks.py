@@ -3,10 +3,20 @@
 A set of keys or of gates is one integer, with a bit for each.
 """
 
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from operator import add, or_
 from typing import NamedTuple
 
+import numpy as np
+
+from falldamage.levels.arrays import Ints, Mask
 from falldamage.levels.level import Floats
+
+EVERY = -1
+"""The set of all keys, or of all gates."""
+_MOST_KEPT = 4096
 
 
 def members(bits: int) -> Iterator[int]:
@@ -49,12 +59,18 @@ class PlacedLock(NamedTuple):
             keys |= lock.all_keys
         return keys
 
-    def cheapest(self, costs: Sequence[float]) -> tuple[float, int]:
+    @property
+    def needed_keys(self) -> int:
+        """Those that it does not open without."""
+        return sum(1 << key for key in members(self.all_keys) if not self.is_opened_by(~(1 << key)))
+
+    def cheapest(self, costs: Sequence[float], add: Callable[[float, float], float] = add) -> tuple[float, int]:
         """What it costs at the least to open it, given a cost for each key, and the keys that this takes."""
-        options = [(costs[key], 1 << key) for key in members(self.keys)] + [lock.cheapest(costs) for lock in self.inner]
+        options = [(costs[key], 1 << key) for key in members(self.keys)]
+        options += [lock.cheapest(costs, add) for lock in self.inner]
         total, keys = 0.0, 0
         for cost, more in sorted(options)[: self.needs]:
-            total, keys = total + cost, keys | more
+            total, keys = add(total, cost), keys | more
         return total, keys
 
 
@@ -79,7 +95,12 @@ class Locks(NamedTuple):
     gates: tuple[PlacedGate, ...] = ()
     keys: tuple[PlacedKey, ...] = ()
     must_visit: int = 0
-    """Those of the `keys` that open nothing, but that a way is meant to pass."""
+    """Those of the `keys` that a way is meant to pass, whether or not they open anything."""
+
+    def along(self, axes: Callable[[Floats], Floats]) -> "Locks":
+        """With its points turned by `axes`."""
+        gates = tuple(gate._replace(boxes=axes(gate.boxes)) for gate in self.gates)
+        return Locks(gates, tuple(key._replace(box=axes(key.box)) for key in self.keys), self.must_visit)
 
     def opened_by(self, held: int) -> int:
         return sum(1 << at for at, gate in enumerate(self.gates) if gate.lock.is_opened_by(held))
@@ -92,3 +113,45 @@ class Locks(NamedTuple):
 
 
 NO_LOCKS = Locks()
+
+
+class Passing(NamedTuple):
+    """What one move passes: the gates that must be open for it, and the keys that it takes."""
+
+    gates: int = 0
+    keys: int = 0
+
+
+class Passings:
+    """Numbers each different Passing, so that an array can hold them. Number 0 passes nothing."""
+
+    def __init__(self, locks: Locks) -> None:
+        self.locks, self.all = locks, [Passing()]
+        self.opened_by = lru_cache(maxsize=_MOST_KEPT)(locks.opened_by)
+        self._numbers = {Passing(): 0}
+        self._adding = threading.Lock()  # cures are swept on worker threads, and add to the same list
+
+    def number(self, passing: Passing) -> int:
+        with self._adding:
+            if passing not in self._numbers:
+                self._numbers[passing] = len(self.all)
+                self.all.append(passing)
+            return self._numbers[passing]
+
+    def both(self, one: Ints, other: Ints) -> Ints:
+        """For each two numbers, that of all which either passes."""
+        both = np.where(one == 0, other, one).astype(np.int32)
+        if len(rows := np.flatnonzero((other != 0) & (other != both))):
+            pairs, pair = np.unique(one[rows].astype(np.int64) << 32 | other[rows], return_inverse=True)
+            firsts, seconds = ([self.all[each] for each in half.tolist()] for half in np.divmod(pairs, 2**32))
+            joined = (Passing(*map(or_, first, second)) for first, second in zip(firsts, seconds, strict=True))
+            both[rows] = np.array([self.number(each) for each in joined])[pair]
+        return both
+
+    def are_shut(self, numbers: Ints, opened: int = 0) -> Mask:
+        """Whether each needs a gate that is not among the `opened`."""
+        return np.array([bool(each.gates & ~opened) for each in self.all])[numbers]
+
+    def take(self, numbers: Ints, keys: int) -> Mask:
+        """Whether each takes any of those keys."""
+        return np.array([bool(each.keys & keys) for each in self.all])[numbers]

@@ -1,13 +1,16 @@
 """A level's markers and the designer's own, in metres."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from falldamage.levels.arrays import Ints
+from falldamage.levels.gate_placing import PartShape, place_gates
+from falldamage.levels.gates import gates_of, places_to_visit
 from falldamage.levels.level import Floats, Frame, Level, Part
+from falldamage.levels.locks import Locks
 from falldamage.model.levels import LevelSettings, Role
 
 _TOUCH = 0.001  # metres
@@ -76,14 +79,18 @@ class PlacedMarkers(NamedTuple):
     platforms: list[Platform]
     has_own_starts: bool
     has_own_goals: bool
-    springs: Sequence[Spring] = ()
+    springs: Sequence[Spring]
+    locks: Locks
+    gate_shapes: Mapping[int, PartShape]
+    """By their parts."""
 
     def boxes(self) -> Floats:
         """Everything as a box, with each platform's whole path."""
         points = np.concatenate([self.starts, self.other_spawns, self.destinations, self.links.reshape(-1, 3)])
         swept = [each.box + np.array([each.offsets.min(axis=0), each.offsets.max(axis=0)]) for each in self.platforms]
         throwing = [pad.box for pad in self.pads] + [spring.box for spring in self.springs]
-        others = np.reshape([*swept, *throwing], (-1, 2, 3))
+        gated = [box for gate in self.locks.gates for box in gate.boxes] + [key.box for key in self.locks.keys]
+        others = np.reshape([*swept, *throwing, *gated], (-1, 2, 3))
         return np.concatenate([np.stack([points] * 2, axis=1), self.goals, self.teleporters, self.ladders.box, others])
 
 
@@ -97,6 +104,7 @@ def place_markers(
     settings: LevelSettings,
     roles: Sequence[Role],
     boxes_of: Callable[[Role], PartBoxes],
+    shape_of: Callable[[int], PartShape],
     jump_height: float,
 ) -> PlacedMarkers:
     """The designer's start points replace the file's, and the designer's goals all of its goals."""
@@ -111,6 +119,11 @@ def place_markers(
     own_goals = [(point, point) for point in settings.goals if len(point) == size]
     links = [link for link in settings.links if len(link.from_) == len(link.to) == size]
     ends = [(link.from_, link.to) for link in links] + [(link.to, link.from_) for link in links if link.two_way]
+    gates, places = gates_of(level, settings), places_to_visit(level, settings)
+    locks, shapes = place_gates(level, gates, places, roles, shape_of, lambda key: boxes(key.box)[0])
+    # The top of a shut gate carries the player, so a low one is climbed over and a hatch is walked across.
+    still = [gate.part for gate in locks.gates if not gate.is_mover]
+    tops = [Platform(box, np.zeros((1, 3)), part) for part in still for box in shapes[part].tops()]
     return PlacedMarkers(
         starts=in_space(level.start_points(settings)),
         other_spawns=points(level.other_spawns),
@@ -123,10 +136,12 @@ def place_markers(
             for pad in level.launches
         ],
         ladders=boxes_of(Role.LADDER),
-        platforms=_platforms(level, frame, roles, boxes_of(Role.MOVING)),
+        platforms=_platforms(level, frame, roles, boxes_of(Role.MOVING)) + tops,
         has_own_starts=any(len(point) == size for point in settings.starts),
         has_own_goals=bool(own_goals),
         springs=_springs(level, settings, boxes_of(Role.BOUNCE), jump_height),
+        locks=locks,
+        gate_shapes=shapes,
     )
 
 

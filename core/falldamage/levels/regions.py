@@ -72,6 +72,7 @@ def with_regions(level: Level, settings: LevelSettings, surface_modifiers: Seque
 def notes_on_regions(level: Level, settings: LevelSettings, roles: Sequence[Role]) -> Iterator[str]:
     """For a level that has its regions."""
     names, covering = {region.name for region in settings.regions}, {each.part for each in level.coverings}
+    names -= {gate.part for gate in settings.gates}
     for at, part in enumerate(level.parts if names else ()):
         if part.key in names and part.kind != REGION:
             yield f"The region {quote(part.key)} is named like a part of the level, so it counts as more of that part."

@@ -122,11 +122,20 @@ class Ledges:
         point: Floats = (self.start[ledge] + self.end[ledge]) / 2 if self.start.shape[1] == 3 else self.start[ledge]
         return point
 
-    def nearest(self, point: Floats, within: float) -> int | None:
-        """The ledge nearest to a point, if any is within that many metres."""
+    def nearest_point(self, ledge: int, point: Floats) -> Floats:
+        """On one ledge. In a side view that is the edge itself."""
+        nearest: Floats = self._nearest_points(point)[ledge] if self.start.shape[1] == 3 else self.start[ledge]
+        return nearest
+
+    def _nearest_points(self, point: Floats) -> Floats:
         along = self.end - self.start
         share = np.clip(((point - self.start) * along).sum(axis=1) / np.maximum((along**2).sum(axis=1), 1e-12), 0, 1)
-        distance = np.linalg.norm(self.start + along * share[:, None] - point, axis=1)
+        points: Floats = self.start + along * share[:, None]
+        return points
+
+    def nearest(self, point: Floats, within: float) -> int | None:
+        """The ledge nearest to a point, if any is within that many metres."""
+        distance = np.linalg.norm(self._nearest_points(point) - point, axis=1)
         return int(distance.argmin()) if len(self) and distance.min() <= within else None
 
 

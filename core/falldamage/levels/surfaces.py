@@ -7,6 +7,7 @@ import numpy as np
 
 from falldamage.errors import quote
 from falldamage.levels.arrays import Mask
+from falldamage.levels.gates import gates_of
 from falldamage.levels.guessing.names import holds_words
 from falldamage.levels.level import REGION, STOOD_ON, Level, Part
 from falldamage.model.levels import LevelSettings, Role
@@ -28,6 +29,7 @@ def find_surfaces(level: Level, settings: LevelSettings, surface_modifiers: Sequ
     """The designer's choices, or else the guesses. `surface_modifiers` are the names to look for in a part's name."""
     longest_first = sorted(surface_modifiers, key=len, reverse=True)  # so that Wet Hay wins over Hay
     roles, modifiers, notes = [], [], []
+    gates = {gate.part for gate in gates_of(level, settings)}
     for part, role in zip(level.parts, level.roles(settings), strict=True):
         guess = next((name for name in longest_first if holds_words(part.key, name)), "")
         chosen = part.saved_in(settings.surfaces)
@@ -41,6 +43,8 @@ def find_surfaces(level: Level, settings: LevelSettings, surface_modifiers: Sequ
             elif _is_unknown_layer(level, part):
                 role = Role.SOLID
                 notes.append(f"{quote(part.key)} is taken as solid, because it has the surface {quote(modifier)}.")
+        if part.key in gates and role is not Role.MOVING:
+            role, modifier = Role.IGNORE, ""  # the terrain has every gate open
         roles.append(role)
         has_floors = role in (*STOOD_ON, Role.MOVING) or (is_region and role is Role.IGNORE)
         modifiers.append(modifier if has_floors else "")

@@ -118,3 +118,5 @@ def _hints(found: Survey, settings: LevelSettings) -> Iterator[str]:
         own = (key for key in getattr(settings, name) if setting_name(name, key) not in settings.for_all)
         if unused := [quote(key) for key in own if key not in keys]:
             yield f"A {what} is saved for {', '.join(unused[:5])}, which this level does not have."
+    if unused := [quote(gate.part) for gate in settings.gates if gate.keys and gate.part not in keys]:
+        yield f"A gate is saved for {', '.join(unused[:5])}, which this level does not have."

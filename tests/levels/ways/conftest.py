@@ -14,5 +14,5 @@ def build(request, tmp_path):
 @pytest.fixture
 def without_cures(monkeypatch):
     """They would take most of the time of a test that does not look at them."""
-    monkeypatch.setattr("falldamage.levels.ways.assessment.curing_moves", lambda survey, *_: 0 * survey.graph.in_play)
+    monkeypatch.setattr("falldamage.levels.ways.playthrough.curing_moves", lambda survey, *_: 0 * survey.graph.in_play)
     monkeypatch.setattr("falldamage.levels.moves.builder.GraphBuilder.low_jump", lambda *_: None)

@@ -66,10 +66,11 @@ def with_graph(tmp_path_factory):
             water_depth=depth.astype(float),
             part=np.full(len(hops), NO_PART),
             length=length.astype(float),
+            passing=np.zeros(len(hops), dtype=np.int32),
         )
         every = np.ones(NODES, dtype=np.bool_)
         graph = replace(played.survey.graph, nodes=nodes, joins=Joins(none, none), moves=moves, must_crouch=~every)
-        graph = replace(graph, starts=np.array(STARTS), goals=np.array(GOALS), in_play=every, settled=())
+        graph = replace(graph, starts=np.array(STARTS), goals=np.array(GOALS), in_play=every, settled=(), join_passing=none)
         survey = replace(
             played.survey, graph=graph, ledges=replace(played.survey.ledges, node=0 * played.survey.ledges.node)
         )

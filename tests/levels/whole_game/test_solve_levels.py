@@ -59,7 +59,7 @@ class Game:
 @pytest.fixture
 def game(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr("falldamage.analysis.whole_game.workers.usable_cores", lambda: 1)
-    monkeypatch.setattr("falldamage.levels.ways.assessment.curing_moves", lambda survey, *_: 0 * survey.graph.in_play)
+    monkeypatch.setattr("falldamage.levels.ways.playthrough.curing_moves", lambda survey, *_: 0 * survey.graph.in_play)
     return Game(tmp_path, capsys)
 
 

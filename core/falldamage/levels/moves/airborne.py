@@ -47,6 +47,7 @@ class Bodies(NamedTuple):
     """A number that changes wherever a fall would end on something else. It is 0 where on nothing of use."""
     columns_over_it: Ints
     is_tight: Mask
+    passing: Ints
 
 
 class Airborne:
@@ -131,7 +132,15 @@ class Airborne:
         place, feet = np.column_stack([bodies.x, bodies.y]), np.where(rising, peak, bodies.feet)
         peak = np.minimum(peak, (self._stretches.feet + self._rise).take(bodies.stretch))  # less the slack
         is_killed = self._rises_into_hazard(bodies)
-        return Reached(bodies.stretch, place, bodies.column, feet, peak, bodies.flown, is_killed, bodies.is_tight)
+        passing = self._passed(bodies.column, bodies.feet, feet, bodies.passing)
+        where = place, bodies.column, feet, peak, bodies.flown
+        return Reached(bodies.stretch, *where, is_killed, bodies.is_tight, passing)
+
+    def _passed(self, column: Ints, one: Ints, other: Ints, before: Ints) -> Ints:
+        """With the gates and the keys between two heights of a column."""
+        if self._lookout is None or self._lookout.passed is None:
+            return before
+        return self._lookout.passed(column, np.minimum(one, other), np.maximum(one, other), before)
 
     def _faces(self, bodies: Bodies, ahead: Ints) -> Obstacles:
         at = self._reached(bodies)
@@ -168,4 +177,5 @@ class Airborne:
         column[rows] = np.where(terrain.is_clear(ahead, feet[rows], head), ahead, column[rows])
         place = grid.inside(column, place)
         flown = bodies.flown + np.hypot(*(place - ends.place).T)
-        return ends._replace(place=place, column=column, feet=feet, flown=flown)
+        passing = self._passed(column, feet, ends.feet, ends.passing)
+        return ends._replace(place=place, column=column, feet=feet, flown=flown, passing=passing)

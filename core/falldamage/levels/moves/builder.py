@@ -44,7 +44,7 @@ class GraphBuilder(NamedTuple):
         if self.has_spawn and not grid.is_side_view:
             open_to_cross = (in_play & (nodes.kind == kind) for kind in (NodeKind.FLOOR, NodeKind.WATER))
             is_low = layout.must_crouch  # a slanting join would cut a corner that is too low to walk under
-            upright = pick(joins, ~is_low[joins.one] & ~is_low[joins.other])
+            upright = pick(joins, ~is_low[joins.one] & ~is_low[joins.other] & (layout.join_passing == 0))
             joins = stacked([joins, *(slanting_joins(grid, nodes.point, upright, wanted) for wanted in open_to_cross)])
         trials = MoveTrials(layout, self.player, self.layout_for)
         return Graph(
@@ -58,7 +58,10 @@ class GraphBuilder(NamedTuple):
             settled=settle_points(layout),
             reached=reached,
             in_play=in_play,
-            straighten=Walker(layout.terrain).straighten,
+            passings=layout.gateways.passings,
+            join_passing=np.pad(layout.join_passing, (0, len(joins.one) - len(layout.join_passing))),
+            floorless_keys=layout.floorless_keys,
+            straighten=Walker(layout.terrain, layout.gateways.of_span).straighten,
             has_room=layout.terrain.has_room,
             footholds=partial(footholds, layout),
             crouched_footholds=trials.crouched_footholds,
@@ -100,6 +103,7 @@ class GraphBuilder(NamedTuple):
 
     def notes(self, graph: Graph) -> Iterator[str]:
         layout, asked = self.layout, len(self.layout.markers.starts)
+        yield from layout.gateways.notes
         if not self.has_spawn:
             cause = "No start point is over a floor that the body fits on" if asked else "There is no start point"
             yield f"{cause}, so every ledge counts as reachable, roofs and outer faces too."

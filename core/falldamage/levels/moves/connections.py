@@ -11,27 +11,33 @@ from falldamage.simulation.player import Player
 
 
 class Connections:
-    def __init__(self, layout: Layout, player: Player) -> None:
+    def __init__(self, layout: Layout, player: Player, gates_are_mild: bool) -> None:
+        """Unless `gates_are_mild`, no move through a gate counts as mild, since that gate may stay shut."""
+        self._gates_are_mild = gates_are_mild
         self._layout, self.moves = layout, list[Moves]()
         self._mild_fall = player.flight.jump_height + layout.terrain.step / TICKS_PER_METRE
         # Water may drown, so the floors on its two sides are not one place.
         self._is_wet = is_wet = layout.nodes.water_depth > 0
-        joins = pick(layout.joins, is_wet[layout.joins.one] == is_wet[layout.joins.other])
+        joins = pick(layout.open_joins, is_wet[layout.open_joins.one] == is_wet[layout.open_joins.other])
         self._place = islands(len(is_wet), *joins)
-        self._links = self._mild_links = self._dry_links = np.empty(0, dtype=np.int64)
+        one, other = pick(layout.joins, layout.join_passing != 0)
+        self._links = _links(layout.region, np.append(one, other), np.append(other, one))
+        self._dry_links = self._links[:0]
+        self._mild_links = self._links if gates_are_mild else self._links[:0]
 
     def add(self, moves: Moves) -> Moves:
         self.moves.append(moves)
         is_mild = (moves.fall_height <= self._mild_fall) | (moves.surface != LandsOn.GROUND)
-        is_mild &= ~moves.is_tight
-        region, is_dry = self._layout.region, is_mild & ~self._is_wet[moves.target]
+        is_open = ~self._layout.gateways.passings.are_shut(moves.passing)
+        is_mild &= ~moves.is_tight & (is_open | self._gates_are_mild)
+        region, is_dry = self._layout.region, is_mild & ~self._is_wet[moves.target] & is_open
         self._links = np.union1d(self._links, _links(region, moves.source, moves.target))
         self._mild_links = np.union1d(self._mild_links, _links(region, moves.source[is_mild], moves.target[is_mild]))
         self._dry_links = np.union1d(self._dry_links, _links(self._place, moves.source[is_dry], moves.target[is_dry]))
         return moves
 
     def reached_from(self, spawns: Ints, backward: bool = False) -> Mask:
-        """What they lead to, whatever the falls cost. `backward`, what leads to them."""
+        """What they lead to with every gate open, whatever the falls cost. `backward`, what leads to them."""
         return _reached(self._layout.region, self._links, spawns, backward)
 
     def mildly_from(self, nodes: Ints, backward: bool = False) -> Mask:
@@ -39,8 +45,8 @@ class Connections:
         return _reached(self._layout.region, self._mild_links, nodes, backward)
 
     def groups(self) -> Ints:
-        """A number for each node. Two have the same if mild moves lead from each to the other, through no water.
-        There is one more number at the end, for NO_NODE.
+        """A number for each node. Two have the same if mild moves lead from each to the other, through no water
+        and no gate. There is one more number at the end, for NO_NODE.
         """
         count = len(self._place)
         return np.append(strong_components(count, *np.divmod(self._dry_links, 2**32))[self._place], count)

@@ -48,7 +48,7 @@ class Exploration:
     def __init__(self, layout: Layout, player: Player, progress: Progress, trial: Trial | None = None) -> None:
         self._layout, self._progress, self._done, self._rounds = layout, progress, 0.0, 0
         self._flyer = flyer = Flyer(layout, player, lambda _: progress(self._done))
-        self.connections = found = Connections(layout, player)
+        self.connections = found = Connections(layout, player, gates_are_mild=trial is None)
         found.add(layout.moves)
 
         plain, takeoffs = player.plain, Takeoffs.of(layout, player, flyer.abilities)
@@ -83,7 +83,7 @@ class Exploration:
             while combinations.spread_from(self._spawns, settled, self._is_over):
                 self.reached = self._spread_plainly()
             self.legs = combinations.legs()
-            if found.mildly_from(layout.starts)[layout.goals].all():
+            if found.mildly_from(layout.starts)[np.append(layout.goals, layout.key_nodes)].all():
                 settled = found.mildly_from(layout.goals, backward=True)
             if not (combinations.was_thinned and len(layout.goals) and (self.reached & ~settled).any()):
                 break

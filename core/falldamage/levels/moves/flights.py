@@ -101,7 +101,7 @@ class Flights(NamedTuple):
     def beginnings(self) -> Reached:
         stretch, none = self.stretch, np.zeros(self.size, dtype=np.bool_)
         where = stretch.place, stretch.column, stretch.feet, stretch.feet
-        return Reached(np.arange(self.size), *where, np.zeros(self.size), none, none)
+        return Reached(np.arange(self.size), *where, np.zeros(self.size), none, none, stretch.passing)
 
     @property
     def are_standing(self) -> Mask:
@@ -166,6 +166,7 @@ class Flights(NamedTuple):
             turn_after=np.maximum(stretch.turn_after - places.flown, 0),
             climbed=stretch.climbed + places.feet - stretch.feet,
             flown=stretch.flown + places.flown,
+            passing=places.passing,
         )
 
     def are(self, *kinds: MoveKind) -> Mask:

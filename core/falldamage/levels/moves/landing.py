@@ -11,6 +11,7 @@ from falldamage.levels.level import Floats
 from falldamage.levels.moves.abilities.swimming import Pools
 from falldamage.levels.moves.fixtures import Fixtures
 from falldamage.levels.moves.flights import Flights
+from falldamage.levels.moves.gateways import Gateways
 from falldamage.levels.moves.stretches import NO_HEIGHT, Reached, Swept
 from falldamage.levels.results import LandsOn
 from falldamage.levels.terrain.heightfield import NO_SPAN, SKY, TICKS_PER_METRE, TOUCH_TICKS
@@ -41,6 +42,7 @@ class Arrivals(NamedTuple):
     """A landing under this is not the one that was meant, and is passed over."""
     at_rim: Mask
     is_tight: Mask
+    passing: Ints
 
     @classmethod
     def of(cls, terrain: Terrain, flights: Flights, swept: Swept) -> Self:
@@ -63,7 +65,8 @@ class Arrivals(NamedTuple):
         falls_from = np.maximum(departure.falls_from[rows], places.peak)
         falls_from[flights.do(Use.GLIDE)[rows]] = NO_HEIGHT  # it glides on to the landing, and so falls nothing
         is_tight = departure.is_tight[rows] | places.is_tight
-        return cls(rows, falls_from, places.peak, places.place, places.column, places.feet, lowest, at_rim, is_tight)
+        where = places.peak, places.place, places.column, places.feet
+        return cls(rows, falls_from, *where, lowest, at_rim, is_tight, places.passing)
 
 
 class Easing(NamedTuple):
@@ -97,7 +100,11 @@ class Landings:
         pools: Pools,
         fixtures: Fixtures,
         steep_lands: bool,
+        gateways: Gateways,
+        inside: Ints,
     ) -> None:
+        """`inside` has the gates that each node is in."""
+        self._gateways, self._inside = gateways, inside
         self._terrain, self._nodes, self._pools, self._fixtures = terrain, nodes, pools, fixtures
         self._node_of_span, self._modifier_of_span, self._steep_lands = node_of_span, modifier_of_span, steep_lands
         self.catches: Mask = nodes.kind != NodeKind.REFILL
@@ -109,12 +116,22 @@ class Landings:
         """
         ends = self.ends(flights, arrivals)
         can_ease = np.isfinite(easing.fall) if easing else np.zeros(flights.size, dtype=np.bool_)
-        ends = pick(ends, self._gentlest(flights, arrivals, ends, can_ease))
-        arrivals = pick(arrivals, ends.arrival)
+        passing = self._passing(arrivals, ends)
+        gentlest = self._gentlest(flights, arrivals, ends, can_ease, passing)
+        ends = pick(ends, gentlest)
+        arrivals = pick(arrivals, ends.arrival)._replace(passing=passing[gentlest])
         moves = self._moves(pick(flights, arrivals.flight), arrivals, ends)
         return (
             stacked([moves, self._eased(moves, pick(easing, arrivals.flight))]) if easing and can_ease.any() else moves
         )
+
+    def _passing(self, arrivals: Arrivals, ends: Ends) -> Ints:
+        """For each end, all the gates and keys on the way there."""
+        gateways, passing = self._gateways, arrivals.passing[ends.arrival]
+        if not gateways:
+            return passing
+        passing = gateways.met(arrivals.column[ends.arrival], ends.height, arrivals.feet[ends.arrival], passing)
+        return gateways.passings.both(passing, self._inside[ends.target])
 
     def _eased(self, moves: Moves, easing: Easing) -> Moves:
         """The move that ends the fall must not rise into a kill volume. A ceiling cuts it short."""
@@ -173,7 +190,7 @@ class Landings:
             floor=np.full(len(height), NO_SPAN),
         )
 
-    def _gentlest(self, flights: Flights, arrivals: Arrivals, ends: Ends, can_ease: Mask) -> Ints:
+    def _gentlest(self, flights: Flights, arrivals: Arrivals, ends: Ends, can_ease: Mask, passing: Ints) -> Ints:
         departures, (x, y, _) = flights.departure, self._nodes.point.T.copy()
         flight, (start_x, start_y, _), (end_x, end_y) = arrivals.flight[ends.arrival], departures.start.T, ends.place.T
         source = departures.source[flight]
@@ -183,6 +200,7 @@ class Landings:
         rank = way + ends.fall * (_FALL_WEIGHT / TICKS_PER_METRE) + arrivals.at_rim[ends.arrival] * _RIM_PENALTY
         landing = self._modifier_of_span[ends.floor] * len(LandsOn) + ends.surface
         pair = source.astype(np.int64) * len(x) + ends.target
+        pair = pair * (int(passing.max(initial=0)) + 1) + passing
         takes = (departures.uses.astype(np.int64) << 1 | can_ease)[flight] << 1 | arrivals.is_tight[ends.arrival]
         return least_by_key(rank, (pair * (int(landing.max(initial=0)) + 1) + landing) << 10 | takes)
 
@@ -219,6 +237,7 @@ class Landings:
             water_depth=ends.depth / TICKS_PER_METRE,
             part=np.where(ends.floor == NO_SPAN, nodes.part[ends.target], terrain.parts_of(ends.floor)),
             length=np.where(kind == MoveKind.TELEPORT.code, fall, length),
+            passing=arrivals.passing,
         )
 
 

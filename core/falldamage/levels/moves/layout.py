@@ -13,6 +13,8 @@ from falldamage.levels.moves.abilities.known import ABILITIES
 from falldamage.levels.moves.abilities.swimming import Pools
 from falldamage.levels.moves.fixtures import FOOTINGS, Catchers, Fixtures
 from falldamage.levels.moves.flights import Departures, Flights
+from falldamage.levels.moves.gated import gates_of_joins, gates_of_nodes, key_touches
+from falldamage.levels.moves.gateways import Gateways
 from falldamage.levels.moves.landing import Arrivals, Landings
 from falldamage.levels.moves.patches import find_patches
 from falldamage.levels.moves.stretches import Lookout
@@ -34,15 +36,18 @@ class Footing(NamedTuple):
 
 
 class Layout:
-    """`region` numbers the nodes so that those which are joined, however far round, have the same number."""
+    """`region` numbers the nodes so that those which are joined, however far round, have the same number. A join
+    through a gate does not count for that.
+    """
 
     def __init__(
         self, terrain: Terrain, markers: PlacedMarkers, modifiers: tuple[str, ...], steep_lands: bool, player: Player
     ) -> None:
         """`modifiers` has the landing modifier of each part."""
         self.terrain, self.markers, self.steep_lands = terrain, markers, steep_lands
-        patches = find_patches(terrain)
-        self.node_of_span, self.pools = patches.of_span, Pools(terrain, patches)
+        self.gateways = gateways = Gateways(terrain, markers, player)
+        patches = find_patches(terrain, gateways.of_span)
+        self.node_of_span, self.pools = patches.of_span, Pools(terrain, patches, gateways)
         catchers = [
             Catchers.touched(terrain, NodeKind.TELEPORTER, markers.teleporters),
             Catchers.touched(terrain, NodeKind.GOAL, markers.goals),
@@ -59,28 +64,38 @@ class Layout:
         # With the designer's own start points, only what those lead to counts as reached.
         self.other_spawns = others[(others != NO_NODE) & (not markers.has_own_starts)]
         self.joins: Joins = stacked([patches.joins, self.pools.joins, self.fixtures.joins])
-        self.region = islands(len(self.nodes.kind), *self.joins) if len(self.nodes.kind) else self.starts
+        inside = gates_of_nodes(terrain, gateways, markers, self.nodes, self.node_of_span)
+        self.join_passing = gates_of_joins(terrain, gateways, self.nodes, inside, self.joins)
+        self.open_joins = pick(self.joins, self.join_passing == 0)
+        self.region = islands(len(self.nodes.kind), *self.open_joins) if len(self.nodes.kind) else self.starts
 
         self.modifier_of_span = self._modifier_of_span(modifiers)
-        self.landings = Landings(
-            terrain, self.nodes, self.node_of_span, self.modifier_of_span, self.pools, self.fixtures, steep_lands
-        )
+        landed_on = self.nodes, self.node_of_span, self.modifier_of_span, self.pools, self.fixtures
+        self.landings = Landings(terrain, *landed_on, steep_lands, gateways, inside)
         self.lookout = Lookout(
             landing_of_span=self.node_of_span + self.modifier_of_span * len(self.nodes.kind),
-            fixtures=self.fixtures.in_column,
+            fixtures=np.bitwise_or(self.fixtures.in_column, gateways.in_column, dtype=np.uint16)
+            if gateways
+            else self.fixtures.in_column,
             lowest=self.fixtures.low.min(initial=terrain.bottom),
+            passed=gateways.met if gateways else None,
         )
         self.highest = int(terrain.grid.ticks(self.nodes.box[:, 1, 2].max(initial=terrain.grid.base)))
         """There is nothing to get to above this height in ticks."""
-        self.moves = stacked(
+        touching, places, keys = key_touches(terrain, gateways, self.nodes, self.node_of_span)
+        self.key_nodes = np.unique(touching)
+        self.floorless_keys = ~sum(gateways.passings.all[each].keys for each in set(keys.tolist()))
+        moves = stacked(
             [
                 free_moves(MoveKind.WALK, self.starts, starts.node, starts.point, starts.point),
                 self._to_goals(),
                 self._on_and_off_fixtures(),
                 self._teleports(player),
                 self._links(),
+                free_moves(MoveKind.WALK, touching, touching, places, places)._replace(passing=keys),
             ]
         )
+        self.moves = moves._replace(passing=gateways.passings.both(moves.passing, inside[moves.target]))
 
     @cached_property
     def must_crouch(self) -> Mask:
@@ -205,6 +220,7 @@ def free_moves(kind: MoveKind, source: Ints, target: Ints, start: Floats, end: F
         water_depth=np.zeros(count),
         part=np.full(count, NO_PART),
         length=np.linalg.norm(end - start, axis=1),
+        passing=np.zeros(count, dtype=np.int32),
     )
 
 

@@ -57,6 +57,8 @@ class MoveTrials:
             starts=origins,
             goals=ends,
             in_play=in_play,
+            passings=layout.gateways.passings,
+            join_passing=layout.join_passing,
         )
 
     def _same_in(self, other: Layout, nodes: Ints) -> Ints:

@@ -35,7 +35,8 @@ def tiles(grid: Grid) -> tuple[Ints, Ints]:
     return across, along
 
 
-def find_patches(terrain: Terrain) -> Patches:
+def find_patches(terrain: Terrain, gates: Ints) -> Patches:
+    """`gates` has a number for each span, which differs where a body on it is in other gates."""
     grid, solid, neighbours = terrain.grid, terrain.solid, terrain.neighbours
     row, across = np.divmod(solid.column, grid.width)
     ends_across, ends_along = (np.append(changes(tile)[1:], True) for tile in tiles(grid))
@@ -48,6 +49,8 @@ def find_patches(terrain: Terrain) -> Patches:
         leaves = [leaves[side] | is_wide | is_wide[neighbours[side]] for side in crossed]
     if terrain.upright:  # a patch is all too low to stand in, or none of it is
         leaves = [each | (terrain.is_low != terrain.is_low[neighbours[side]]) for side, each in enumerate(leaves)]
+    if gates.any():  # likewise, all of it is in a gate, or none
+        leaves = [each | (gates != gates[neighbours[side]]) for side, each in enumerate(leaves)]
     piece = _connected(*(np.where(leaves[direction], NO_SPAN, neighbours[direction]) for direction in range(3)))
     # Number only the pieces that are floor.
     spans = np.flatnonzero(terrain.walkable)

@@ -7,6 +7,7 @@ rise .             *                *  moments: it is at its peak, or a set dept
 ####         ###    |###
 """
 
+from collections.abc import Callable
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -57,6 +58,8 @@ class Stretches(NamedTuple):
     climbed: Ints
     flown: Floats
     """How far up and across its flight has come before this stretch. What it has to spare is a share of these."""
+    passing: Ints
+    """The gates and the keys that its flight has passed before this stretch, as in Moves."""
 
     @classmethod
     def falling(cls, place: Floats, column: Ints, feet: Ints, heading: Floats, speed: float, flight: Flight) -> Self:
@@ -70,7 +73,7 @@ class Stretches(NamedTuple):
 
         motion = each(speed), each(flight.terminal_speed), each(0), each(0)
         limits = each(MAX_RANGE), ticks(NO_HEIGHT), each(0), ticks(NO_HEIGHT)
-        return cls(place, column, feet, heading, *motion, *limits, ticks(0), ticks(0), each(0))
+        return cls(place, column, feet, heading, *motion, *limits, ticks(0), ticks(0), each(0), ticks(0))
 
 
 class Lookout(NamedTuple):
@@ -79,9 +82,11 @@ class Lookout(NamedTuple):
     landing_of_span: Ints
     """A number for each span, which differs where another node or surface is landed on. It is -1 for none."""
     fixtures: NDArray[np.uint16]
-    """A number for each column, which differs where it has other fixtures. It is 0 for none."""
+    """A number for each column, which differs where it has other fixtures or keys. It is 0 for none."""
     lowest: int
     """Under this height there is nothing left to land on or to be caught by."""
+    passed: Callable[[Ints, Ints, Ints, Ints], Ints] | None = None
+    """In a level with gates or keys: `Gateways.met`."""
     depths: tuple[int, ...] = ()
     """The ticks under its peak at which a body has a moment, in rising order."""
     reach: int = 0
@@ -103,6 +108,8 @@ class Reached(NamedTuple):
     """It rises into a kill volume there."""
     is_tight: Mask
     """It has only just cleared something on the way."""
+    passing: Ints
+    """As in Stretches, up to that place."""
 
 
 class Obstacles(NamedTuple):

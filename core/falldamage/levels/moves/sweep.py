@@ -75,6 +75,7 @@ class _Sweep(Airborne):
             landing=np.zeros(count, dtype=np.int64),
             columns_over_it=np.zeros(count, dtype=np.int32),
             is_tight=np.zeros(count, dtype=np.bool_),
+            passing=stretches.passing,
         )
         nobody = pick(bodies, bodies.stretch[:0])
         seen, ended = [pick(bodies, lookout.fixtures[bodies.column] > 0) if lookout else nobody], [nobody]
@@ -162,7 +163,8 @@ class _Sweep(Airborne):
             landing = (floor << 2 | below.lands_on) * is_of_use << 16 | self._lookout.fixtures.take(column)
             over_it = bodies.columns_over_it * (landing == bodies.landing) + 1
             is_tight = bodies.is_tight | self._only_just_clears(moved, bodies.ground)
-            moved = moved._replace(landing=landing, columns_over_it=over_it, is_tight=is_tight)
+            passing = self._passed(bodies.column, bodies.feet, feet, bodies.passing)
+            moved = moved._replace(landing=landing, columns_over_it=over_it, is_tight=is_tight, passing=passing)
         return moved, goes_on
 
     def _look_for_ledges(self, before: Bodies, moved: Bodies, below: GroundBelow, alive: Mask, reach: int) -> None:

@@ -35,6 +35,7 @@ _USES = np.array([uses.bit_count() for uses in range(256)])
 class Rivals(NamedTuple):
     source: Ints
     aim: Ints
+    passing: Ints
     point: Floats
     heading: Floats
     drawbacks: NDArray[np.float32]
@@ -63,7 +64,9 @@ class Rivals(NamedTuple):
         own = [-height, -height, is_tight * 0.15, fallen * (0 if player.glide else 0.05)]
         drawbacks = np.column_stack([*own, np.column_stack(of_flights)[rows]]).astype(np.float32)
         point, none = np.column_stack([places.place, height]), np.zeros(len(rows), dtype=np.int8)
-        return cls(departure.source[rows], departure.aim[rows], point, stretch.heading[rows], drawbacks, none)
+        return cls(
+            departure.source[rows], departure.aim[rows], places.passing, point, stretch.heading[rows], drawbacks, none
+        )
 
 
 class Thinning:
@@ -113,7 +116,8 @@ def _best(bodies: Rivals, family: Ints, doublings: Ints, earlier: Ints, rows: In
     directions = np.maximum(32 >> times, 8)
     direction = np.rint(np.arctan2(heading[:, 1], heading[:, 0]) / (2 * np.pi) * directions) % directions
     key = family[every]
-    for part in (*cube.T, np.where(heading.any(axis=1), direction, -1)):
+    # A body that has passed other gates or keys is no rival.
+    for part in (bodies.passing[every], *cube.T, np.where(heading.any(axis=1), direction, -1)):
         key = key * _MIXER + part.astype(np.int64)
     drawbacks = bodies.drawbacks[every]
     drawbacks[:, 1] -= ((within[:, :2] - 0.5) * heading).sum(axis=1) * side * _ONWARD

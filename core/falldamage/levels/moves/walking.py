@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from falldamage.levels.arrays import Mask
+from falldamage.levels.arrays import Ints, Mask
 from falldamage.levels.level import Floats
 from falldamage.levels.placing import in_space
 from falldamage.levels.terrain.heightfield import NO_SPAN, TOUCH_TICKS
@@ -16,7 +16,9 @@ _PULLS = 3
 
 
 class Walker:
-    def __init__(self, terrain: Terrain) -> None:
+    def __init__(self, terrain: Terrain, gates: Ints) -> None:
+        """`gates` has a number for each span, which is 0 where a body on it is in none."""
+        self._gates = gates if gates.any() else None
         self._terrain, self._grid, self._solid = terrain, terrain.grid, terrain.solid
         self._is_wide = terrain.grid.is_wide(terrain.solid.column)
         self._axes = [terrain.grid.xs.tolist(), terrain.grid.ys.tolist()]
@@ -47,13 +49,17 @@ class Walker:
         way, and those at which it bends.
         """
         walked, bends, at = [path[0]], set(), 0
+        # Any other gate than those which the walk goes through may be shut.
+        gates = self._gates
+        passed = set() if gates is None else {0, *map(gates.item, path)}
         while at < len(path) - 1:
             # Try twice as far each time, and after the first failure half as far.
             best, line, stride, growing = at + 1, [path[at + 1]], 1, True
             reached = at
             while stride and reached < len(path) - 1:
                 tried = min(reached + stride, len(path) - 1)
-                if (found := self._line(path[at], path[tried])) is not None:
+                found = self._line(path[at], path[tried])
+                if found is not None and (gates is None or passed.issuperset(map(gates.item, found))):
                     best, reached, line = tried, tried, found
                 else:
                     growing = False

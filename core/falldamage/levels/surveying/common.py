@@ -75,5 +75,6 @@ class Explored(NamedTuple):
             bounds=bounds,
             solid_bounds=solid_bounds,
             springs=tuple(builder.layout.markers.springs),
+            locks=graph.passings.locks.along(self.terrain.grid.own_axes),
             notes=tuple(builder.notes(graph)),
         ), reached_drops

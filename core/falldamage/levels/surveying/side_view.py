@@ -1,6 +1,7 @@
 """The survey of a side view."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from falldamage.levels.surveying.fit import notes_on_fit
 from falldamage.levels.terrain.heightfield import NO_SPAN, TICKS_PER_METRE
 from falldamage.levels.terrain.side.builder import SideViewTerrain
 from falldamage.levels.terrain.side.columns import TOUCH_METRES
-from falldamage.levels.terrain.side.pieces import RolePieces
+from falldamage.levels.terrain.side.pieces import RolePieces, shape_of
 from falldamage.model.building import changed
 from falldamage.model.components import CharacterMotor
 from falldamage.model.levels import Role
@@ -55,7 +56,8 @@ def survey(brief: Brief, progress: Progress) -> SideSurvey:
     solid_bounds = trapezoids.extent(ground)
     if len(rooms) == 1:  # objects may lie beyond the sides of a map
         rooms[0, :2] = min(rooms[0, 0], solid_bounds[0, 0]), max(rooms[0, 1], solid_bounds[1, 0])
-    markers = place_markers(level, settings, surfaces.roles, pieces.boxes, brief.flight.jump_height)
+    shapes = partial(shape_of, level, frame.units_per_metre)
+    markers = place_markers(level, settings, surfaces.roles, pieces.boxes, shapes, brief.flight.jump_height)
     progress(0)
 
     def terrain_for(body: CharacterMotor, _: Progress) -> SideViewTerrain:

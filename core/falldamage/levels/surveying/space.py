@@ -53,7 +53,7 @@ def survey(brief: Brief, progress: Progress) -> MeshSurvey:
     assert isinstance(level, MeshLevel)
     progress(0)
     geometry, flight = Geometry.of(level, settings, surfaces.roles), brief.flight
-    markers = place_markers(level, settings, surfaces.roles, geometry.boxes, flight.jump_height)
+    markers = place_markers(level, settings, surfaces.roles, geometry.boxes, geometry.shape_of, flight.jump_height)
     longest = Arc(flight, float(np.ptp(geometry.corners[2])), flight.jump_height * (settings.move is LeavesBy.JUMP), 0)
     leap = min(brief.player.top_speed * longest.duration + motor.radius, MAX_FLIGHT_RANGE)
 

@@ -5,19 +5,23 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from falldamage.errors import quote
 from falldamage.levels.arrays import Mask
 from falldamage.levels.pricing import LedgeOutcome, Prices
 from falldamage.levels.results import Survey
 from falldamage.levels.ways.dependence import what_it_depends_on
 from falldamage.levels.ways.finding import Finding
+from falldamage.levels.ways.gate_wording import about_guessed_gates, gate_names
 from falldamage.levels.ways.way import Way
 from falldamage.levels.ways.wording import counted
 from falldamage.model.levels import LevelSettings
+from falldamage.model.names import listed
 from falldamage.model.units import Units, points
 from falldamage.rule.landing import DEAD_AT
 
 NO_START = "Ways and traps are not checked yet. Add a start point on a floor."
 BAD_START = "The player cannot begin alive and free at the start that the way rests on. Move it to a safe floor."
+TOO_MANY_KEYS = "There are too many choices of keys to try them all. Open some gates that the way does not depend on."
 _CURES = {"level-incomplete": " If play does not depend on it, accept the finding.", "point-lost": ""}
 """For each kind of finding that keeps a verdict from being given, what to add to its message."""
 
@@ -63,6 +67,13 @@ def about_ways(
         yield from _about_reach(survey, cheapest is not None, units)
 
 
+def about_shut_gates(survey: Survey, findings: Sequence[Finding]) -> Iterator[str]:
+    for finding in findings:
+        if finding.id == "no-way" and (gates := [survey.locks.gates[gate] for gate in finding.gates]):
+            keys = listed([quote(survey.locks.keys[key].name) for key in finding.keys], 3)
+            yield f"The way is barred by {gate_names(gates)}, for want of {keys}.{about_guessed_gates(gates)}"
+
+
 def _about_reach(survey: Survey, has_way: bool, units: Units) -> Iterator[str]:
     if survey.low_jump:
         gain = "the goal" if survey.low_jump.reaches_goal else "most of it"
@@ -86,6 +97,8 @@ def about_findings(findings: Sequence[Finding], is_partial: bool) -> Iterator[st
     )
     if spawns := count["bad-spawn"]:
         yield f"{counted(spawns, 'spawn')} would kill the player, or put them inside a solid."
+    if places := count["skipped"]:
+        yield f"{counted(places, 'place')} that must be visited can be skipped."
     if goals := count["goal-unreached"]:
         yield f"{counted(goals, 'other goal')} {'is' if goals == 1 else 'are'} not reached alive."
 

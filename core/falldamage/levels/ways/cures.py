@@ -9,10 +9,12 @@ import numpy as np
 from falldamage.levels.arrays import Ints, least_by_key, pick
 from falldamage.levels.graph import Climbs, MoveKind
 from falldamage.levels.level import Floats
+from falldamage.levels.locks import EVERY
 from falldamage.levels.pricing import modifiers_by_part
 from falldamage.levels.progress import Progress, stage
 from falldamage.levels.results import LandsOn, Survey
-from falldamage.levels.ways.health import Endurance, most_health, needed_health
+from falldamage.levels.ways.fetching import DEAREST, Arrival, KeySearch
+from falldamage.levels.ways.health import Endurance, health_search, most_health, needed_health
 from falldamage.levels.ways.network import Network
 from falldamage.levels.ways.roads import NO_MOVE
 from falldamage.levels.ways.zones import Zones
@@ -32,33 +34,41 @@ class Cure(NamedTuple):
 
 
 def curing_moves(
-    survey: Survey, judge: Judge, endurance: Endurance, progress: Progress, origins: Ints, ends: Ints
+    survey: Survey,
+    judge: Judge,
+    endurance: Endurance,
+    progress: Progress,
+    origins: Ints,
+    ends: Ints,
+    opened: int = EVERY,
 ) -> Ints:
     """For each node, the components that the player lacks, any one of which would cure it, as values of Use.
 
-    The `origins` are the starts, or the nodes of the traps. One is cured if it leads to an end alive, and one of the
-    `ends` if it is got to alive.
+    The `origins` are the starts, or the nodes of the traps. One is cured if it leads to an end alive through the
+    `opened` gates, and one of the `ends` if it is got to alive.
     """
     cures = np.zeros(len(survey.graph.in_play), dtype=np.int64)
     for use in ~survey.player.has & ~Use.AIR_JUMP if len(origins) and len(ends) else ():
         trial = survey.graph.with_move(use, origins, ends, stage(progress, 0.8, 0.8))
         network = Network(survey, judge, trial)
-        cures[origins] |= use * (needed_health(network, endurance)[trial.starts] < endurance.full)
-        cures[ends] |= use * (most_health(network, endurance)[trial.goals] > 0)
+        cures[origins] |= use * (needed_health(network.once_open(opened), endurance)[trial.starts] < endurance.full)
+        cures[ends] |= use * (most_health(health_search(network, endurance))[trial.goals] > 0)
     return cures
 
 
 class Cures:
     """Each answer is in metres, rounded up to a centimetre, or None if no such value would do."""
 
-    def __init__(self, survey: Survey, network: Network, judge: Judge, ends: Ints) -> None:
-        """`ends` are the nodes to get to."""
+    def __init__(self, survey: Survey, network: Network, judge: Judge, ends: Ints, must: int = 0) -> None:
+        """`ends` are the nodes to get to, with the keys that a way `must` have."""
+        self._must = must
         self._survey, self._network, self._judge, self._ends = survey, network, judge, ends
         self._source, self._target, _, self._move, self._damage = network.crossings
 
-    def safe_height(self, nodes: Ints | int) -> float | None:
-        """A classic game has none to change."""
-        return _rounded_up(self._falls[nodes].min()) if isinstance(self._judge, PresetJudge) else None
+    def safe_height(self, nodes: Ints, keys: int = 0) -> float | None:
+        """For a player who is at one of the `nodes` with those `keys`. A classic game has none to change."""
+        gentlest = self._gentlest(nodes, keys) if isinstance(self._judge, PresetJudge) else None
+        return _rounded_up(gentlest.value) if gentlest else None
 
     def jump_height(self, node: int) -> float | None:
         """The highest jump on the way out must do for the others too. It may hit spikes that a lower one misses."""
@@ -68,10 +78,14 @@ class Cures:
 
     def worst_fall(self, starts: Ints) -> int | None:
         """The move with the longest fall on the gentlest way. None where every way leads through water that drowns."""
-        worst = self._falls[starts].min()
-        before = self._network.zones.dearest(self._heights, starts)[self._source]
-        rows = np.flatnonzero((self._heights == worst) & (before <= worst) & (self._falls[self._target] <= worst))
-        return int(self._move[rows[0]]) if len(rows) and worst < math.inf else None
+        if not (gentlest := self._gentlest(starts, 0)) or not gentlest.value:
+            return None
+        link = next(each.link for each in gentlest.history() if each.value == gentlest.value)
+        return int(self._move[self._network.zones.cheapest_crossing(link, self._heights)])
+
+    def _gentlest(self, nodes: Ints, keys: int) -> Arrival | None:
+        """Its value is the longest fall on its way."""
+        return self._falls.best(self._falls.at(nodes, keys), self._ends, self._must)
 
     @cached_property
     def _heights(self) -> Floats:
@@ -89,16 +103,16 @@ class Cures:
         return heights
 
     @cached_property
-    def _falls(self) -> Floats:
-        """For each node, the longest fall on its gentlest way on. The search goes backward, from the ends."""
-        return self._network.zones.dearest(self._heights, self._ends, backward=True)
+    def _falls(self) -> KeySearch:
+        return KeySearch(self._network.roads, self._network.zones, self._heights, DEAREST)
 
     @cached_property
     def _ways_in(self) -> Ints:
         """The drops and jumps that lead away from the ends. From each node to each zone, the shortest will do."""
         moves, rows = self._survey.graph.moves, self._move[self._move != NO_MOVE]
         is_flown = np.isin(moves.kind[rows], (MoveKind.DROP.code, MoveKind.JUMP.code))
-        rows = rows[is_flown & ~np.isin(moves.target[rows], self._ends)]
+        is_open = ~self._survey.graph.passings.are_shut(moves.passing[rows])
+        rows = rows[is_flown & is_open & ~np.isin(moves.target[rows], self._ends)]
         start, turn, end = moves.start[rows], moves.turn[rows], moves.end[rows]
         back_up = np.linalg.norm((end - turn)[:, :-1], axis=1) + start[:, -1] - end[:, -1]
         pair = moves.source[rows].astype(np.int64) << 32 | self._network.zone[moves.target[rows]]
@@ -106,7 +120,7 @@ class Cures:
         return shortest
 
     def _jumps(self, jump_height: float | None) -> Floats:
-        """Likewise the highest jump. One that is high enough may lead back along a drop or a jump."""
+        """For each node, the highest jump on its easiest way on. One may lead back along a drop or a jump."""
         graph, memo, hurts = self._survey.graph, self._survey.memo, self._damage > 0
 
         def sweep() -> Climbs:
@@ -116,8 +130,8 @@ class Cures:
             back = memo.get("climbs", (self._ways_in, jump_height), sweep, _MOST_JUMPS_KEPT)
             source, target = np.append(self._source, back.source), np.append(self._target, back.target)
             heights = np.append(np.where(hurts, np.inf, 0), back.jump_height)
-            zones = Zones(self._network.zone, source, target)
-            return zones.dearest(heights[zones.crossings], self._ends, backward=True)
+            zones = Zones(self._network.zone, source, target, 0 * source)
+            return zones.spread_back(heights[zones.crossings], self._ends, *DEAREST)
 
         return memo.get("jumps", (self._network.zone, hurts, self._ends, jump_height), search, _MOST_JUMPS_KEPT)
 

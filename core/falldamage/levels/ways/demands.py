@@ -12,13 +12,16 @@ import numpy as np
 
 from falldamage.levels.arrays import Ints, Mask
 from falldamage.levels.level import Floats
+from falldamage.levels.memo import Memo
 from falldamage.levels.results import LandsOn, Survey
+from falldamage.levels.ways.courses import Courses
 from falldamage.levels.ways.demanded import NO_DEMANDS, DemandedFall, LevelDemands
+from falldamage.levels.ways.fetching import DEAREST, KeySearch
 from falldamage.levels.ways.finding import ACCEPTED_WITHIN
 from falldamage.levels.ways.network import Network
 from falldamage.levels.ways.roads import Roads
 from falldamage.levels.ways.way import taut_length
-from falldamage.levels.ways.zones import Zones, zone_of_each
+from falldamage.levels.ways.zones import Zones
 from falldamage.model.levels import Accepted
 from falldamage.rule.landing import TOLERANCE
 
@@ -34,6 +37,8 @@ class _Falls(NamedTuple):
     """Infinite with no way to a goal."""
     limits: Floats
     """The different heights from `forced` up, in order."""
+    must: int
+    """The places that a way is to visit: as many as any can."""
 
 
 class _Path(NamedTuple):
@@ -48,7 +53,10 @@ class DemandSearch:
         self._survey, self._roads, self._closed = survey, network.roads, network.drowning
         if barred is not None:
             self._closed = np.union1d(self._closed, np.flatnonzero(self._roads.of_moves(barred.astype(np.float64))))
-        self._falls = survey.memo.get("falls", (self._closed,), lambda: _falls_of(self._roads, self._closed))
+        self._falls = survey.memo.get(
+            "falls", (self._closed,), lambda: _falls_of(self._roads, survey.memo, self._closed)
+        )
+        self._courses = Courses(self._roads, survey.memo, self._falls.must)
 
     def demands(self, safe_height: float, accepted: Sequence[Accepted], shortcut: Ints | None) -> LevelDemands:
         """`shortcut` is the way of the finding of that name, if there is one."""
@@ -81,6 +89,7 @@ class DemandSearch:
         # Ways are chosen before they are pulled taut. So near the quarter, the finding's may skip where those did not.
         if (
             shortcut is not None
+            and not self._falls.must & ~(self._roads.taken_along(shortcut) or 0)
             and skips(found := self._path(shortcut))
             and not (best and best.tallest <= found.tallest)
         ):
@@ -92,7 +101,7 @@ class DemandSearch:
 
         def search() -> _Path:
             allowed = self._falls.heights <= self._falls.limits[limit]
-            return self._path(self._roads.lightest(np.where(allowed, self._roads.length, np.inf))[0])
+            return self._path(self._courses.lightest(np.where(allowed, self._roads.length, np.inf)))
 
         return self._survey.memo.get("shortest", (self._closed, limit), search, _MOST_WAYS_KEPT)
 
@@ -120,18 +129,18 @@ class DemandSearch:
         )
 
 
-def _falls_of(roads: Roads, closed: Ints) -> _Falls:
+def _falls_of(roads: Roads, memo: Memo, closed: Ints) -> _Falls:
     """`closed` are the rows of the edges that no way may take."""
-    graph, moves = roads.graph, roads.graph.moves
+    moves = roads.graph.moves
     is_no_way = (moves.surface == LandsOn.KILL) | np.isnan(moves.fall_height)
     counted = np.where(moves.surface == LandsOn.GROUND, np.maximum(moves.fall_height, 0).round(6), 0)
     heights = roads.of_moves(np.where(is_no_way, np.inf, counted))
     heights[closed] = np.inf
-    zone = zone_of_each(roads.count, roads.source, roads.target, heights == 0)
-    zones = Zones(zone, roads.source, roads.target)
-    tallest = zones.dearest(heights[zones.crossings], graph.starts)
-    forced = float(tallest[graph.goals].min(initial=np.inf))
-    return _Falls(heights, forced, np.unique(np.append(forced, heights[(forced < heights) & (heights < np.inf)])))
+    zones = Zones.of(roads, memo, heights == 0)
+    finish = KeySearch(roads, zones, heights[zones.crossings], DEAREST).finish()
+    forced, must = (finish.value, finish.keys & roads.graph.passings.locks.must_visit) if finish else (math.inf, 0)
+    limits = np.unique(np.append(forced, heights[(forced < heights) & (heights < np.inf)]))
+    return _Falls(heights, forced, limits, must)
 
 
 def _lies_at(survey: Survey, entry: Accepted, start: Floats) -> bool:

@@ -10,6 +10,7 @@ from falldamage.levels.level import Floats
 from falldamage.levels.pricing import landing_costs
 from falldamage.levels.results import LandsOn, Survey
 from falldamage.levels.ways.finding import Finding
+from falldamage.levels.ways.roads import Roads
 from falldamage.model.levels import LevelSettings
 from falldamage.model.units import Units, short
 from falldamage.simulation.judge import Judge
@@ -53,9 +54,14 @@ def lost_points(
         else:
             continue
         yield Finding(id="point-lost", message=message, detail=f"A {each.kind} with no floor", at=each.point, part="")
+    yield from _lost_keys(survey)
     size = 3 if survey.level.is_3d else 2
     ends = [end for link in settings.links for end in (link.from_, link.to)]
     saved = {PointKind.START: settings.starts, PointKind.GOAL: settings.goals, PointKind.LINK_END: ends}
+    saved |= {
+        PointKind.KEY: [key for gate in settings.gates for key in gate.keys],
+        PointKind.PLACE: settings.must_visit,
+    }
     for kind, point in ((kind, point) for kind, points in saved.items() for point in points if len(point) != size):
         sentence = (
             f"The saved {kind} at ({', '.join(map(short, point))}) is left out, because a point in this level "
@@ -69,6 +75,18 @@ def lost_points(
             part="",
             about=sentence,
         )
+
+
+def _lost_keys(survey: Survey) -> Iterator[Finding]:
+    """A saved key may hang in the air, as long as some flight takes it."""
+    for at, key in enumerate(survey.locks.keys):
+        if key.is_own and survey.graph.floorless_keys >> at & 1 and not len(Roads.of(survey).nodes_at(at)):
+            kind = PointKind.PLACE if survey.locks.must_visit >> at & 1 else PointKind.KEY
+            message = (
+                f"The saved {kind} at {survey.frame.place_in_words(key.point)} is within reach of no floor. "
+                "If the level has changed there, place it again."
+            )
+            yield Finding(id="point-lost", message=message, detail=f"A {kind} with no floor", at=key.point, part="")
 
 
 def bad_spawns(

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple, Self
 
+from falldamage.levels.arrays import Ints
 from falldamage.levels.level import Floats
+from falldamage.levels.ways.fetching import KeySearch, Measure
 from falldamage.levels.ways.network import Network
 from falldamage.model.preset import Preset
 from falldamage.rule.landing import DEAD_AT, capped_damage
@@ -38,17 +40,23 @@ class Endurance(NamedTuple):
         return needed if needed < self.leaves_health else needed + damage
 
 
-def most_health(network: Network, endurance: Endurance) -> Floats:
-    """For each node, the most health that can arrive there from a start. It is 0 where none arrives alive."""
+def health_search(network: Network, endurance: Endurance) -> KeySearch:
+    """A search finds the least, so this one works on health with the sign turned."""
 
     def step(lost: float, cost: float) -> float:
         return -endurance.after(-lost, cost)
 
-    # The search finds the least, so it works on health with the sign turned.
-    return -network.zones.spread(network.crossings.damage, network.graph.starts, -endurance.full, step, 0)
+    return KeySearch(network.roads, network.zones, network.crossings.damage, Measure(-endurance.full, step, 0))
 
 
-def needed_health(network: Network, endurance: Endurance) -> Floats:
-    """For each node, the health that must be exceeded there to get to a goal. It is full health where none will do."""
-    damage, goals = network.crossings.damage, network.graph.goals
-    return network.zones.spread(damage, goals, DEAD_AT, endurance.needed_before, endurance.full, backward=True)
+def most_health(search: KeySearch) -> Floats:
+    """For each node, the most health that can arrive there from a start. It is 0 where none arrives alive."""
+    return -search.least()
+
+
+def needed_health(network: Network, endurance: Endurance, ends: Ints | None = None) -> Floats:
+    """For each node, the health that must be exceeded there to get to a goal, or to other `ends`, by one who has every
+    key. It is full health where none will do.
+    """
+    damage, ends = network.crossings.damage, network.graph.goals if ends is None else ends
+    return network.zones.spread_back(damage, ends, DEAD_AT, endurance.needed_before, endurance.full)

@@ -1,17 +1,18 @@
 """A survey's edges, each with what it costs."""
 
-from typing import NamedTuple
+import copy
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from falldamage.levels.arrays import Ints, pick
+from falldamage.levels.arrays import Ints, Mask, pick
 from falldamage.levels.graph import BareGraph
 from falldamage.levels.level import Floats
 from falldamage.levels.memo import Memo
 from falldamage.levels.pricing import landing_costs
 from falldamage.levels.results import Survey
 from falldamage.levels.ways.roads import Roads
-from falldamage.levels.ways.zones import Zones, zone_of_each
+from falldamage.levels.ways.zones import Zones
 from falldamage.model.drops import Surface
 from falldamage.simulation.judge import Judge
 
@@ -41,9 +42,22 @@ class Network:
         self.drowning = wet[judge.costs(np.zeros(len(wet)), Surface.WATER, depth).dead] if len(wet) else wet
         """The rows of the edges that end in water that kills."""
         damage[self.drowning] = np.inf
-        self.edges = edges = Edges(roads.source, roads.target, roads.length, roads.move, damage)
+        self._price(damage)
 
-        free = damage <= 0
-        self.zone = self.memo.get("zone", (free,), lambda: zone_of_each(self.count, edges.source, edges.target, free))
-        self.zones = self.memo.get("zones", (self.zone,), lambda: Zones(self.zone, edges.source, edges.target))
-        self.crossings = pick(edges, self.zones.crossings)
+    def _price(self, damage: Floats) -> None:
+        roads = self.roads
+        self.edges = Edges(roads.source, roads.target, roads.length, roads.move, damage)
+        self.zones = Zones.of(roads, self.memo, damage <= 0)
+        self.zone, self.crossings = self.zones.zone, pick(self.edges, self.zones.crossings)
+
+    def closing(self, edges: Mask) -> Self:
+        """The same, but those edges cannot be taken."""
+        if not edges.any():
+            return self
+        other = copy.copy(self)
+        other._price(np.where(edges, np.inf, self.edges.damage))
+        return other
+
+    def once_open(self, gates: int) -> Self:
+        """For a player who opens no other gates than these."""
+        return self.closing(self.graph.passings.are_shut(self.roads.passing, gates)) if self.roads.useful_keys else self

@@ -1,7 +1,9 @@
 """A graph as one list of one-way edges. No rule changes these, so a survey's are worked out once."""
 
-from functools import cached_property
-from typing import Self
+import math
+from functools import cached_property, reduce
+from operator import or_
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csgraph, csr_array
@@ -9,6 +11,7 @@ from scipy.sparse import csgraph, csr_array
 from falldamage.levels.arrays import Ints, Mask, changes, pick
 from falldamage.levels.graph import BareGraph, MoveKind, NodeKind
 from falldamage.levels.level import Floats
+from falldamage.levels.locks import EVERY, Passing, members
 from falldamage.levels.results import LandsOn, Survey
 
 NO_MOVE = -1
@@ -18,6 +21,13 @@ _MAKING_A_MOVE = 3.0
 """Metres that are added for each dash, mantle and the like, so that a way uses none just to save a step."""
 _LEAST_LENGTH = 1e-6
 """Metres that are added to every edge, since SciPy takes a weight of 0 for no edge."""
+
+
+class Tree(NamedTuple):
+    """For each node, the weight of the lightest way to some ends, and the next node on that."""
+
+    weight: Floats
+    toward: Ints
 
 
 class Roads:
@@ -43,6 +53,9 @@ class Roads:
         """From the middle of one node to the middle of the other."""
         self.move: Ints = np.maximum(order - 2 * len(across), NO_MOVE)
         """A row of the graph's moves, or NO_MOVE for one direction of a join."""
+        through = graph.join_passing[graph.in_play[graph.joins.one]]
+        self.passing: Ints = np.r_[through, through, moves.passing][order]
+        """As in Moves."""
         self._pair = pair[order]
 
     @classmethod
@@ -66,30 +79,141 @@ class Roads:
         return self.of_moves(self.graph.moves.is_tight.astype(np.float64)) > 0
 
     @cached_property
-    def _backward(self) -> tuple[Ints, Ints, Ints, Ints]:
-        """The first edge between each two nodes, and the order, columns and row starts of a matrix of those pairs."""
-        first = np.flatnonzero(changes(self._pair))
+    def is_gated(self) -> Mask:
+        return self.graph.passings.are_shut(self.passing)
+
+    @cached_property
+    def key_edges(self) -> dict[Passing, Ints]:
+        """The rows of the edges that take a key, by all that they pass."""
+        rows, every = np.flatnonzero(self.graph.passings.take(self.passing, EVERY)), self.graph.passings.all
+        return {every[each]: rows[self.passing[rows] == each] for each in np.unique(self.passing[rows]).tolist()}
+
+    @cached_property
+    def useful_keys(self) -> int:
+        """Those of the gates that any edge goes through."""
+        gates = (self.graph.passings.all[each].gates for each in np.unique(self.passing[self.is_gated]).tolist())
+        return self.graph.passings.locks.keys_of(reduce(or_, gates, 0))
+
+    @cached_property
+    def _nodes_by_key(self) -> dict[int, Ints]:
+        rows: dict[int, list[Ints]] = {}
+        for passing, some in self.key_edges.items():
+            for key in members(passing.keys):
+                rows.setdefault(key, []).append(some)
+        touches = {key: np.concatenate(some) for key, some in rows.items()}
+        return {key: self.source[some[np.argsort(self.length[some])]] for key, some in touches.items()}
+
+    def nodes_at(self, key: int) -> Ints:
+        """Those from which one edge takes a key, nearest first."""
+        return self._nodes_by_key.get(key, self.source[:0])
+
+    @cached_property
+    def _backward(self) -> "_Backward":
+        is_first = changes(self._pair)
+        first = np.flatnonzero(is_first)
         order = np.argsort(self.target[first], kind="stable")
         rows = np.searchsorted(self.target[first[order]], np.arange(self.count + 1))
-        return first, order, self.source[first[order]].astype(np.int32), rows.astype(np.int32)
+        gated, entry = np.flatnonzero(self.is_gated), np.empty_like(order)
+        entry[order] = np.arange(len(order))
+        columns = self.source[first[order]].astype(np.int32)
+        return _Backward(first, order, columns, rows.astype(np.int32), gated, entry[np.cumsum(is_first)[gated] - 1])
 
-    def lightest(self, weights: Floats) -> tuple[Ints, Floats]:
-        """The lightest way from a start to a goal, as rows of the edges, and the weight from each node to a goal.
+    def matrix(self, weights: Floats) -> "BackwardMatrix":
+        return BackwardMatrix(self, self._backward, weights)
+
+    def lightest(self, weights: Floats) -> Ints:
+        """The lightest way from a start to a goal with every gate open, as rows of the edges.
 
         An edge of infinite weight is not taken. There must be a way without those.
         """
-        first, order, columns, rows = self._backward
-        backward = csr_array((np.minimum.reduceat(weights, first)[order], columns, rows), shape=(self.count,) * 2)
-        starts, goals = self.graph.starts, self.graph.goals
-        to_goal, toward, _ = csgraph.dijkstra(backward, indices=goals, return_predecessors=True, min_only=True)
-        nodes = [int(starts[to_goal[starts].argmin()])]
-        while (following := toward.item(nodes[-1])) >= 0:
+        path = self.lightest_or_none(weights, self.graph.starts, self.graph.goals)
+        assert path is not None
+        return path
+
+    def lightest_or_none(self, weights: Floats, origins: Ints, ends: Ints) -> Ints | None:
+        ends = np.unique(ends)
+        tree = self.matrix(weights).toward(ends, np.zeros(len(ends)))
+        origin = int(origins[tree.weight[origins].argmin()])
+        return self.along(tree, origin, weights)[0] if tree.weight[origin] < np.inf else None
+
+    def along(self, tree: Tree, node: int, weights: Floats, opened: int = EVERY) -> tuple[Ints, int]:
+        """The rows of the edges that lead from a node to one of the tree's ends, and that end."""
+        nodes = [node]
+        while (following := tree.toward.item(nodes[-1])) != self.count:
             nodes.append(following)
-        pairs = np.array(nodes[:-1], dtype=np.int64) << 32 | nodes[1:]
+        pairs = np.array(nodes[:-1], dtype=np.int64) << 32 | np.array(nodes[1:], dtype=np.int64)
         path, ends = np.searchsorted(self._pair, pairs), np.searchsorted(self._pair, pairs, side="right")
+        every = self.graph.passings.all
         for step in np.flatnonzero(ends - path > 1).tolist():
-            path[step] += weights[path[step] : ends[step]].argmin()
-        return path, to_goal
+            rows = (row for row in range(path[step], ends[step]) if not every[self.passing[row]].gates & ~opened)
+            path[step] = min(rows, key=weights.item)
+        return path, nodes[-1]
+
+    def passed_along(self, path: Ints) -> list[tuple[int, Passing]]:
+        """Each step of a path that passes anything."""
+        numbers = self.passing[path]
+        return [(step, self.graph.passings.all[numbers.item(step)]) for step in np.flatnonzero(numbers).tolist()]
+
+    def gates_along(self, path: Ints) -> list[int]:
+        return list(dict.fromkeys(gate for _, passing in self.passed_along(path) for gate in members(passing.gates)))
+
+    def taken_along(self, path: Ints, on_purpose: bool = False) -> int | None:
+        """The keys that a path takes, or None if it meets a shut gate. One is taken `on_purpose` where it stops."""
+        held = stopped_for = 0
+        for step, (gates, keys) in self.passed_along(path):
+            if gates & ~self.graph.passings.opened_by(held):
+                return None
+            held |= keys
+            stopped_for |= keys * bool(self.source[path[step]] == self.target[path[step]])
+        return stopped_for if on_purpose else held
+
+    def visits_along(self, path: Ints) -> list[tuple[int, int]]:
+        """The step and the key of each visit that counts: to a place that must be, or for a gate that is passed."""
+        locks, steps = self.graph.passings.locks, dict[int, int]()
+        for step, passing in self.passed_along(path):
+            steps |= {key: step for key in members(passing.keys) if key not in steps}
+        # Of several keys that would do, the first that is taken opens the gate.
+        order, counted = [steps.get(key, math.inf) for key in range(len(locks.keys))], locks.must_visit
+        for gate in self.gates_along(path):
+            counted |= locks.gates[gate].lock.cheapest(order, max)[1]
+        return [(step, key) for key, step in steps.items() if counted >> key & 1]
+
+
+class _Backward(NamedTuple):
+    """How the edges make a matrix with a row for each target, and an entry for each two nodes."""
+
+    first: Ints
+    """The first edge between each two nodes."""
+    order: Ints
+    columns: Ints
+    rows: Ints
+    gated: Ints
+    """The edges through gates."""
+    entry: Ints
+    """For each of those."""
+
+
+class BackwardMatrix:
+    """Some weights of the edges, ready for searches with different gates open."""
+
+    def __init__(self, roads: Roads, layout: _Backward, weights: Floats) -> None:
+        self._roads, self._layout, self._gated = roads, layout, weights[layout.gated]
+        ungated = np.where(roads.is_gated, np.inf, weights) if len(layout.gated) else weights
+        self._entries = np.minimum.reduceat(ungated, layout.first)[layout.order]
+
+    def toward(self, ends: Ints, onward: Floats, opened: int = EVERY) -> Tree:
+        """From each of the `ends`, which all differ, the weight `onward` is still to come."""
+        roads, layout, count = self._roads, self._layout, self._roads.count
+        # The search begins at one extra node, which every end leads to.
+        entries, columns = (
+            np.append(self._entries, onward + _LEAST_LENGTH),
+            np.append(layout.columns, ends.astype(np.int32)),
+        )
+        is_open = ~roads.graph.passings.are_shut(roads.passing[layout.gated], opened)
+        np.minimum.at(entries, layout.entry[is_open], self._gated[is_open])
+        matrix = csr_array((entries, columns, np.append(layout.rows, np.int32(len(entries)))), shape=(count + 1,) * 2)
+        weight, toward, _ = csgraph.dijkstra(matrix, indices=count, return_predecessors=True, min_only=True)
+        return Tree(weight[:count], toward)
 
 
 def _apart(one: Floats, other: Floats) -> Floats:

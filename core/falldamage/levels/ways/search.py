@@ -1,12 +1,16 @@
 """The cheapest and the shortest way that is survived, as rows of a network's edges."""
 
 import heapq
+from functools import cache
+from typing import Any
 
 import numpy as np
 
 from falldamage.levels.arrays import Ints
 from falldamage.levels.level import Floats
 from falldamage.levels.progress import Progress
+from falldamage.levels.ways.courses import Courses, Staged
+from falldamage.levels.ways.fetching import KeySearch
 from falldamage.levels.ways.health import Endurance
 from falldamage.levels.ways.network import Network
 
@@ -19,65 +23,92 @@ _HEALTH_STEP = 0.01
 
 
 class WaySearch:
-    def __init__(self, network: Network, endurance: Endurance, needed: Floats, progress: Progress) -> None:
-        """`needed` is the health that must be exceeded at each node, and some start must have enough."""
+    def __init__(
+        self, network: Network, endurance: Endurance, search: KeySearch, needed: Floats, must: int, progress: Progress
+    ) -> None:
+        """The `search` for health must get to a goal, with the keys that a way `must` have. `needed` is the health
+        that must be exceeded at each node.
+        """
         self._network, self._endurance, self._needed, self._progress = network, endurance, needed, progress
-        edges = network.edges
+        edges, self._search, self._courses = network.edges, search, Courses(network.roads, network.memo, must)
         self._usable = np.isfinite(edges.damage) & (needed < endurance.full)[edges.target]
-        self._direct = network.memo.get("direct", (self._usable,), lambda: self._lightest(edges.length))
-        """The shortest way if damage did not add up, and the length from each node to a goal."""
+        self._direct = network.memo.get(
+            "direct", (self._usable, must), lambda: self._courses.lightest(self._if_usable(edges.length))
+        )
+        """The shortest way if damage did not add up."""
 
     def cheapest(self, avoids_tight: bool = True) -> Ints:
         """The least damage, then the fewest tight moves, and then the least length."""
         edges, is_tight = self._network.edges, self._network.roads.is_tight & avoids_tight
-        if not (edges.damage[self._direct[0]].any() or is_tight[self._direct[0]].any()):
-            return self._direct[0]
+        if not (edges.damage[self._direct].any() or is_tight[self._direct].any()):
+            return self._direct
         share = np.ceil(edges.damage / self._endurance.full * 1e8 - 1e-3) / 1e8  # equal but for rounding is equal
-        weights = edges.length + is_tight * _METRES_FOR_A_TIGHT_MOVE + share * _METRES_FOR_FULL_HEALTH
-        return self._survived(weights, *self._lightest(weights), 0)
+        weights = self._if_usable(edges.length + is_tight * _METRES_FOR_A_TIGHT_MOVE + share * _METRES_FOR_FULL_HEALTH)
+        return self._survived(weights, self._courses.lightest(weights, self._search), 0)
 
     def shortest(self) -> Ints:
-        return self._survived(self._network.edges.length, *self._direct, _HEALTH_STEP * self._endurance.full)
+        lengths = self._if_usable(self._network.edges.length)
+        return self._survived(lengths, self._direct, _HEALTH_STEP * self._endurance.full)
 
-    def _lightest(self, weights: Floats) -> tuple[Ints, Floats]:
-        return self._network.roads.lightest(np.where(self._usable, weights, np.inf))
+    def _if_usable(self, weights: Floats) -> Floats:
+        return np.where(self._usable, weights, np.inf)
 
-    def _survived(self, weights: Floats, path: Ints, to_goal: Floats, health_step: float) -> Ints:
+    def _survived(self, weights: Floats, path: Ints, health_step: float) -> Ints:
         """The lightest way is usually survived. Only if it is not does the slower search over health begin."""
         health, paid = self._endurance.full, self._network.edges.damage[path]
         for damage in paid[paid > 0].tolist():
             if not (health := self._endurance.after(health, damage)):
-                return self._lightest_survived(weights[self._usable], to_goal, health_step)
+                staged = self._courses.staged(weights, self._search)
+                # The detour to a key may take the very health that the step passes over.
+                paths = (self._lightest_survived(weights, staged, step) for step in (health_step, 0))
+                return next(each for each in paths if each is not None)
         return path
 
-    def _lightest_survived(self, weights: Floats, to_goal: Floats, health_step: float) -> Ints:
-        """A* over nodes and health. A node is visited again only with more health, and never with too little."""
-        edges, rows, endurance = self._network.edges, np.flatnonzero(self._usable), self._endurance
-        first = np.searchsorted(edges.source[rows], np.arange(self._network.count + 1)).data
+    def _lightest_survived(self, weights: Floats, staged: Staged, health_step: float) -> Ints | None:
+        """A* over nodes, keys and health. A node is visited again only with more health, and never with too little."""
+        roads, rows, endurance = self._network.roads, np.flatnonzero(self._usable), self._endurance
+        first = np.searchsorted(roads.source[rows], np.arange(roads.count + 1)).data
         # An array's `data` gives plain numbers as a list would, without first converting those that are never read.
-        target, damage, weight = edges.target[rows].data, edges.damage[rows].data, weights.data
-        remaining, needed, best_health = to_goal.data, self._needed.data, [-np.inf] * self._network.count
+        target, damage, weight = roads.target[rows].data, self._network.edges.damage[rows].data, weights[rows].data
+        needed, passing, passings = self._needed.data, roads.passing[rows].data, roads.graph.passings
+        goals = set(roads.graph.goals.tolist())
+
+        @cache
+        def in_stage(stage: int) -> tuple[Any, list[float]]:
+            """For each node, the weight from there to a goal, and the most health that has been there."""
+            return staged.to_goal(stage).data, [-np.inf] * roads.count
+
         trail: list[tuple[int, int]] = []  # for each visit: the edge that it came by, and the visit before
-        queue = sorted(
-            (remaining[node], -endurance.full, 0.0, node, -1, -1) for node in self._network.graph.starts.tolist()
-        )
-        while True:
-            _, lost, so_far, node, edge, before = heapq.heappop(queue)
-            if -lost <= best_health[node] + health_step:
+        queue = sorted((in_stage(0)[0][at], -endurance.full, 0.0, at, 0, -1, -1) for at in roads.graph.starts.tolist())
+        while queue:
+            _, lost, so_far, node, stage, edge, before = heapq.heappop(queue)
+            here = in_stage(stage)
+            if -lost <= here[1][node] + health_step:
                 continue
-            best_health[node] = -lost
+            here[1][node] = -lost
             trail.append((edge, before))
-            if not remaining[node]:
-                break
+            if node in goals and staged.is_finished(stage):
+                return rows[_edges_of(trail)]
             if len(trail) % 500 == 0:
                 self._progress(0.5)
             for edge in range(first[node], first[node + 1]):
+                then, (remaining, best_health) = stage, here
+                if passing[edge]:
+                    gates, keys = passings.all[passing[edge]]
+                    if gates & ~passings.opened_by(stage):
+                        continue
+                    remaining, best_health = in_stage(then := staged.after(stage, keys))
                 health, to = endurance.after(-lost, damage[edge]) if damage[edge] else -lost, target[edge]
-                if health > needed[to] and health > best_health[to] + health_step:
+                if health > needed[to] and health > best_health[to] + health_step and remaining[to] < np.inf:
                     total = so_far + weight[edge]
-                    heapq.heappush(queue, (total + remaining[to], -health, total, to, edge, len(trail) - 1))
-        path, (edge, before) = [], trail[-1]
-        while edge >= 0:
-            path.append(edge)
-            edge, before = trail[before]
-        return rows[path[::-1]]
+                    heapq.heappush(queue, (total + remaining[to], -health, total, to, then, edge, len(trail) - 1))
+        return None
+
+
+def _edges_of(trail: list[tuple[int, int]]) -> list[int]:
+    """Those that lead to the last visit."""
+    path, (edge, before) = [], trail[-1]
+    while edge >= 0:
+        path.append(edge)
+        edge, before = trail[before]
+    return path[::-1]

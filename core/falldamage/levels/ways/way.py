@@ -12,6 +12,7 @@ import numpy as np
 from falldamage.levels.arrays import Ints, Mask
 from falldamage.levels.graph import MOVE_KINDS, NO_PART, MoveKind, NodeKind
 from falldamage.levels.level import Floats
+from falldamage.levels.locks import members
 from falldamage.levels.results import LandsOn, Survey
 from falldamage.levels.survey import played
 from falldamage.levels.ways.flight_lines import DrawnLeg, legs_of
@@ -117,6 +118,7 @@ class _Stop(NamedTuple):
     kind: MoveKind
     is_crouched: bool
     point: Floats
+    is_on_gate: bool = False
 
 
 class _Flight(NamedTuple):
@@ -129,10 +131,17 @@ class _Flight(NamedTuple):
     length: float
 
 
+class _Outline(NamedTuple):
+    stretches: list[WayMove | _Flight]
+    parts: tuple[int, ...]
+    at_keys: dict[int, tuple[int, Floats | None]]
+    """For each step of the path that takes a key: its stretch, and the place unless that is a flight."""
+
+
 def trace_way(survey: Survey, network: Network, path: Ints, endurance: Endurance) -> Way:
     """`path` is rows of the network's edges."""
     damage, health, found = network.edges.damage[path], endurance.full, []
-    stretches, parts = _outline(survey, path, damage > 0)
+    stretches, parts, at_keys = _outline(survey, path, damage > 0)
     for each in stretches:
         if isinstance(each, WayMove):
             found.append(each._replace(health=health))
@@ -143,7 +152,15 @@ def trace_way(survey: Survey, network: Network, path: Ints, endurance: Endurance
         found.append(move._replace(damage=dealt, health=health - dealt))
         health = endurance.after(health, damage.item(each.step))
     place = survey.graph.nodes.point[network.edges.source[path[0]]]
-    return Way(tuple(found) or (WayMove(MoveKind.WALK, np.array([place, place]), 0.0, health),), parts)
+    moves = tuple(found) or (WayMove(MoveKind.WALK, np.array([place, place]), 0.0, health),)
+    visits, held, opened = [], 0, 0
+    for step, key in network.roads.visits_along(path):
+        (nth, at), placed, before = at_keys[step], survey.locks.keys[key], opened
+        opened = survey.graph.passings.opened_by(held := held | 1 << key)
+        visits.append(
+            Visit(placed.name, placed.point if at is None else at, key, nth, tuple(members(opened & ~before)))
+        )
+    return Way(moves, parts, tuple(visits), tuple(network.roads.gates_along(path)))
 
 
 def taut_length(survey: Survey, path: Ints) -> float:
@@ -151,24 +168,32 @@ def taut_length(survey: Survey, path: Ints) -> float:
     return sum(each.length for each in _outline(survey, path, np.zeros(len(path), dtype=np.bool_))[0])
 
 
-def _outline(survey: Survey, path: Ints, hurts: Mask) -> tuple[list[WayMove | _Flight], tuple[int, ...]]:
-    """The way's stretches and its parts. Under any rule they are the same, unless a mere step down `hurts`."""
+def _outline(survey: Survey, path: Ints, hurts: Mask) -> _Outline:
+    """Under any rule it is the same, unless a mere step down `hurts`."""
     rows = Roads.of(survey).move[path[hurts]]
     kinds = survey.graph.moves.kind[rows]
     steps = tuple(rows[(kinds == MoveKind.WALK.code) | (kinds == MoveKind.SWIM.code)].tolist())
     return survey.memo.get("outlines", (path, steps), lambda: _gathered(survey, path, steps), _MOST_WAYS_KEPT)
 
 
-def _gathered(survey: Survey, path: Ints, hurting: Container[int]) -> tuple[list[WayMove | _Flight], tuple[int, ...]]:
-    """The edges that keep a footing are gathered into one move for each kind."""
+def _gathered(survey: Survey, path: Ints, hurting: Container[int]) -> _Outline:
+    """The edges that keep a footing are gathered into one move for each kind, which ends at every key."""
     nodes, moves, roads = survey.graph.nodes, survey.graph.moves, Roads.of(survey)
     found: list[WayMove | _Flight] = []
     place = nodes.point[roads.source[path[0]]]
     stops: list[_Stop] = []  # since the last fall
     parts, must_crouch = [], survey.graph.must_crouch
 
+    takes_key = {step for step, passing in roads.passed_along(path) if passing.keys}
+    at_keys: dict[int, tuple[int, Floats | None]] = {}
+    shut_gates = {gate.part for gate in survey.locks.gates if not gate.is_mover}
+
+    def on_gate(*either: int) -> bool:
+        return any(nodes.kind.item(at) == NodeKind.PLATFORM and nodes.part.item(at) in shut_gates for at in either)
+
     def within(*either: int) -> MoveKind:
-        return _WITHIN.get(NodeKind(max(map(nodes.kind.item, either))), MoveKind.WALK)
+        kind = NodeKind.FLOOR if on_gate(*either) else NodeKind(max(map(nodes.kind.item, either)))
+        return _WITHIN.get(kind, MoveKind.WALK)
 
     columns = (column[path].tolist() for column in (roads.source, roads.target, roads.move))
     for step, (source, target, row) in enumerate(zip(*columns, strict=True)):
@@ -176,27 +201,32 @@ def _gathered(survey: Survey, path: Ints, hurting: Container[int]) -> tuple[list
         if nodes.kind.item(target) != NodeKind.FLOOR or (row != NO_MOVE and moves.fall_height[row] > 0):
             parts.append(int(nodes.part[target] if row == NO_MOVE or moves.part[row] == NO_PART else moves.part[row]))
         if row == NO_MOVE:
-            stops.append(_Stop(within(source, target), is_crouched, nodes.point[target]))
+            stops.append(_Stop(within(source, target), is_crouched, nodes.point[target], on_gate(source, target)))
             continue
         kind = MOVE_KINDS[moves.kind[row]]
         if kind is not MoveKind.TELEPORT and nodes.kind.item(source) != NodeKind.PAD:  # those take it where it enters
-            stops.append(_Stop(within(source), bool(must_crouch[source]), moves.start[row]))
+            stops.append(_Stop(within(source), bool(must_crouch[source]), moves.start[row], on_gate(source)))
         if kind in (MoveKind.WALK, MoveKind.SWIM) and row not in hurting and not moves.uses[row] & ~Use.CROUCH:
             kind = within(source) if nodes.kind[source] == nodes.kind[target] else kind
-            stops.append(_Stop(kind, is_crouched or bool(moves.uses[row]), moves.end[row]))
+            stops.append(_Stop(kind, is_crouched or bool(moves.uses[row]), moves.end[row], on_gate(source)))
+            if step in takes_key:
+                found += _on_foot(survey, place, stops)
+                place, stops = moves.end[row], []
+                at_keys[step] = max(len(found) - 1, 0), place
             continue
         found += _on_foot(survey, place, stops)
         found.append(_Flight(step, row, stops[-1].point if stops else place, float(moves.length[row])))
         place, stops = moves.end[row], []
+        at_keys[step] = len(found) - 1, None
     found += _on_foot(survey, place, stops)
-    return found, tuple(dict.fromkeys(part for part in parts if part != NO_PART))
+    return _Outline(found, tuple(dict.fromkeys(part for part in parts if part != NO_PART)), at_keys)
 
 
 def _on_foot(survey: Survey, place: Floats, stops: list[_Stop]) -> list[WayMove]:
     found = []
-    for (kind, is_crouched), group in groupby(stops, key=lambda stop: stop[:2]):
+    for (kind, is_crouched, is_on_gate), group in groupby(stops, key=lambda stop: (*stop[:2], stop.is_on_gate)):
         points = np.array([place, *(stop.point for stop in group)])
-        if kind is MoveKind.WALK:
+        if kind is MoveKind.WALK and not is_on_gate:  # the floor that a walk is pulled along has every gate open
             pull = partial(survey.graph.straighten, points)
             points = survey.memo.get("walks", (points,), pull, _MOST_MOVES_KEPT)
         length = float(np.linalg.norm(np.diff(points, axis=0), axis=1).sum())

@@ -164,6 +164,16 @@ class Wording:
         return self._kept("trap", (*trap, has_goal, cure), partial(self._trap, trap, has_goal, cure))
 
     def _trap(self, trap: Trap, has_goal: bool, cure: Cure) -> Finding:
+        no_way = "no way from there to the goal is survived" if cure.safe_height and has_goal else "there is no way out"
+        if has_goal and not cure.safe_height:
+            no_way = "there is no way on to the goal"
+        advice = self._cure(cure, "get out")
+        if not (cure.jump_height or cure.safe_height):
+            advice += f" {'Otherwise it' if advice else 'It'} needs steps, a ladder or a kill volume."
+        return self._stuck(trap, cure, f"{no_way}.{self._unknown_ways}{advice}")
+
+    def _stuck(self, trap: Trap, cure: Cure, why: str) -> Finding:
+        """`why` goes on from the way in, after an "and"."""
         survey, nodes, moves, row = self._survey, self._survey.graph.nodes, self._survey.graph.moves, trap.way_in
         at, part = nodes.point[trap.main_node], nodes.part[trap.main_node]
         way_in, detail, starts = "A start point is in it", "Holds a start", []
@@ -176,14 +186,7 @@ class Wording:
             if is_down:
                 how += f" of {self._length(depth)}" if kind is MoveKind.DROP else f" {self._length(depth)} down"
             way_in = f"{how} from {coordinates(survey, moves.start[row])} leads in"
-        name = survey.name_at(at, part)
-        no_way = "no way from there to the goal is survived" if cure.safe_height and has_goal else "there is no way out"
-        if has_goal and not cure.safe_height:
-            no_way = "there is no way on to the goal"
-        advice = self._cure(cure, "get out")
-        if not (cure.jump_height or cure.safe_height):
-            advice += f" {'Otherwise it' if advice else 'It'} needs steps, a ladder or a kill volume."
-        ledges = survey.ledges
+        name, ledges = survey.name_at(at, part), survey.ledges
         over_it = np.flatnonzero(
             ledges.reachable & np.isin(ledges.landing_node, trap.nodes) & ~np.isin(ledges.node, trap.nodes)
         )
@@ -192,7 +195,7 @@ class Wording:
             place = f"at {coordinates(survey, at)}, where the floor is {quote(name)}"
         return Finding(
             id="trap",
-            message=f"The player can get stuck {place}. {way_in}, and {no_way}.{self._unknown_ways}{advice}",
+            message=f"The player can get stuck {place}. {way_in}, and {why}",
             detail=detail,
             at=at,
             part=name,

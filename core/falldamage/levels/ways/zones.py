@@ -3,11 +3,14 @@
 import heapq
 import math
 from collections.abc import Callable
+from typing import Self
 
 import numpy as np
 
 from falldamage.levels.arrays import Ints, Mask, changes, strong_components
 from falldamage.levels.level import Floats
+from falldamage.levels.memo import Memo
+from falldamage.levels.ways.roads import Roads
 
 _Links = dict[int, list[tuple[int, int]]]
 """For each zone: the zones that it leads to, each with the number of that link."""
@@ -24,49 +27,62 @@ def zone_of_each(nodes: int, source: Ints, target: Ints, free: Mask) -> Ints:
 
 
 class Zones:
-    """The links between zones that some edges make. Of those between the same two zones, the cheapest counts."""
+    """The links between zones that some edges make. Of those between the same two zones that pass the same gates and
+    keys, the cheapest counts.
+    """
 
-    def __init__(self, zone: Ints, source: Ints, target: Ints) -> None:
-        self._zone, self._count = zone, int(zone.max()) + 1
+    def __init__(self, zone: Ints, source: Ints, target: Ints, passing: Ints) -> None:
+        self.zone, self.count = zone, int(zone.max()) + 1
         one, other = zone[source], zone[target]
-        self.crossings = np.flatnonzero(one != other)
-        """The rows of the edges that lead from one zone to another. A search takes a `cost` for each of these."""
-        pair = one[self.crossings].astype(np.int64) << 32 | other[self.crossings]
-        self._order = np.argsort(pair)
-        self._first = np.flatnonzero(changes(pair[self._order]))
-        self._onward: _Links = {}
+        self.crossings = np.flatnonzero((one != other) | (passing != 0))
+        """The rows of the edges that leave their zone, or pass something. A search takes a `cost` for each of these."""
+        pair = one[self.crossings].astype(np.int64) * self.count + other[self.crossings]
+        kind = pair * (int(passing.max(initial=0)) + 1) + passing[self.crossings]
+        self._order = np.argsort(kind)
+        self._first = np.flatnonzero(changes(kind[self._order]))
+        self.onward: _Links = {}
         self._back: _Links = {}
         rows = self.crossings[self._order[self._first]]
         for link, (start, end) in enumerate(zip(one[rows].tolist(), other[rows].tolist(), strict=True)):
-            self._onward.setdefault(start, []).append((end, link))
+            self.onward.setdefault(start, []).append((end, link))
             self._back.setdefault(end, []).append((start, link))
+        self.passing: list[int] = passing[rows].tolist()
+        """For each link."""
+        self.loops = [(int(one[rows[link]]), link) for link in np.flatnonzero(one[rows] == other[rows]).tolist()]
+        """The links that stay in their zone, each after that zone."""
 
-    def spread(
-        self,
-        cost: Floats,
-        origins: Ints,
-        first: float,
-        step: Callable[[float, float], float],
-        limit: float,
-        backward: bool = False,
+    @classmethod
+    def of(cls, roads: Roads, memo: Memo, free: Mask) -> Self:
+        """`free` marks the edges that cost nothing. One through a gate never makes a zone."""
+        source, target = roads.source, roads.target
+        free = free & ~roads.is_gated
+        zone = memo.get("zone", (free,), lambda: zone_of_each(roads.count, source, target, free))
+        return memo.get("zones", (zone,), lambda: cls(zone, source, target, roads.passing))
+
+    def least(self, cost: Floats) -> list[float]:
+        """For each link, from a cost for each crossing."""
+        costs: list[float] = np.minimum.reduceat(cost[self._order], self._first).tolist()
+        return costs
+
+    def cheapest_crossing(self, link: int, cost: Floats) -> int:
+        """As an index into `crossings`."""
+        rows = np.sort(np.split(self._order, self._first[link : link + 2])[1])
+        return int(rows[cost[rows].argmin()])
+
+    def spread_back(
+        self, cost: Floats, ends: Ints, last: float, step: Callable[[float, float], float], limit: float
     ) -> Floats:
-        """The least value that each node can have. The `origins` have `first`, `step` gives the value after a link
-        from the one before it and the link's cost, and a node that none leads to has `limit`.
+        """The least value that each node can have, with every gate open. The `ends` have `last`, `step` gives the
+        value before a link from the one after it and the link's cost, and a node that leads to none has `limit`.
         """
-        costs = np.minimum.reduceat(cost[self._order], self._first).tolist()
-        links = self._back if backward else self._onward
-        least = [float(limit)] * self._count
-        queue = [(first, zone) for zone in sorted(set(self._zone[origins].tolist()))]
+        costs, least = self.least(cost), [float(limit)] * self.count
+        queue = [(last, zone) for zone in sorted(set(self.zone[ends].tolist()))]
         while queue:
             value, zone = heapq.heappop(queue)
             if value < least[zone]:
                 least[zone] = value
-                for next_zone, link in links.get(zone, ()):
-                    if costs[link] < math.inf and (after := step(value, costs[link])) < least[next_zone]:
-                        heapq.heappush(queue, (after, next_zone))
-        values: Floats = np.array(least)[self._zone]
+                for next_zone, link in self._back.get(zone, ()):
+                    if costs[link] < math.inf and (before := step(value, costs[link])) < least[next_zone]:
+                        heapq.heappush(queue, (before, next_zone))
+        values: Floats = np.array(least)[self.zone]
         return values
-
-    def dearest(self, cost: Floats, origins: Ints, backward: bool = False) -> Floats:
-        """For each node, the least that the dearest edge can cost on a way there from the `origins`, or else back."""
-        return self.spread(cost, origins, 0.0, max, math.inf, backward)

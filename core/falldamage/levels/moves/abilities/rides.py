@@ -43,6 +43,11 @@ class Rides(Ability):
         flights = fixtures.off_every_side(NodeKind.PLATFORM, self.player, at_walls=False)
         departure = flights.departure
         yield pick(flights, ~fixtures.are_missed(departure.source - fixtures.first, departure.start[:, :2]))
+        # Whoever stands on a gate falls through when it opens.
+        node, middle = fixtures.middles(NodeKind.PLATFORM)
+        gates = [gate.part for gate in self.markers.locks.gates if not gate.is_mover]
+        on_gate = np.isin(fixtures.nodes.part[node - fixtures.first], gates)
+        yield Flights.on_the_spot(self.terrain, self.player, node[on_gate], middle[on_gate], 0 * middle[on_gate, :2])
 
     def _stops(self, platform: Platform) -> Floats:
         """The platform's top at places along its path, close enough to step on to from any floor that it passes."""

@@ -11,6 +11,7 @@ import numpy as np
 
 from falldamage.levels.arrays import Ints, Mask, batches, changes, islands, pick
 from falldamage.levels.graph import NO_NODE, NodeKind
+from falldamage.levels.moves.gateways import Gateways
 from falldamage.levels.moves.patches import Patches, joins_once, measure, tiles
 from falldamage.levels.results import LandsOn
 from falldamage.levels.terrain.heightfield import NO_SPAN, SKY, TICKS_PER_METRE
@@ -22,7 +23,7 @@ _BATCH = 2**15  # cells at a time
 class Pools:
     """The `nodes` of water, numbered on from the patches, and their `joins` to each other and to their beds."""
 
-    def __init__(self, terrain: Terrain, patches: Patches) -> None:
+    def __init__(self, terrain: Terrain, patches: Patches, gateways: Gateways) -> None:
         self._terrain = terrain
         grid, first = terrain.grid, len(patches.nodes.kind)
         column, below = self._cells()
@@ -34,7 +35,8 @@ class Pools:
         row, across = np.divmod(column, grid.width)
         tile_across, tile_along = tiles(grid)
         tile = tile_along[row].astype(np.int64) * grid.width + tile_across[across]
-        within = tile[one] == tile[other]
+        gates = gateways.gates_only(gateways.met(column, below.stop, below.stop))
+        within = (tile[one] == tile[other]) & (gates[one] == gates[other])
         node = islands(len(column), one[within], other[within]) if len(column) else column
         nodes, middle = measure(grid, NodeKind.WATER, column, below.stop, node, int(node.max(initial=-1)) + 1)
         self.nodes = nodes._replace(water_depth=below.depth[middle] / TICKS_PER_METRE)

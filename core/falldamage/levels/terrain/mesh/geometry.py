@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from falldamage.levels.arrays import Ints, Mask
+from falldamage.levels.gate_placing import PartShape
 from falldamage.levels.level import COVERED, STOOD_ON, Covering, Floats
 from falldamage.levels.mesh_level import MeshLevel
 from falldamage.levels.placing import PartBoxes
@@ -79,10 +80,18 @@ class Geometry(NamedTuple):
 
     def boxes(self, role: Role) -> PartBoxes:
         """A box around each separate mesh that has this role."""
-        chosen = self.only(role)
-        points = chosen.corners.transpose(2, 1, 0)
-        of_triangles = PartBoxes(np.stack([points.min(axis=1), points.max(axis=1)], axis=1), chosen.part)
-        return of_triangles.around(find_meshes(points, chosen.part))
+        return self.only(role)._meshes()[0]
+
+    def shape_of(self, part: int) -> PartShape:
+        chosen = self.take(self.part == part)
+        boxes, mesh = chosen._meshes()
+        return PartShape(boxes.box, chosen.corners, mesh)
+
+    def _meshes(self) -> tuple[PartBoxes, Ints]:
+        """A box around each separate mesh, and the mesh of each triangle."""
+        points = self.corners.transpose(2, 1, 0)
+        mesh = find_meshes(points, self.part)
+        return PartBoxes(np.stack([points.min(axis=1), points.max(axis=1)], axis=1), self.part).around(mesh), mesh
 
     def solid_faces(self, headroom: int, slope_limit: float) -> Faces:
         """The solid triangles, flagged by their slope and role. Of a one-way platform, only the floors are kept."""

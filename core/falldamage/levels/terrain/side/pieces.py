@@ -7,6 +7,7 @@ import numpy as np
 
 from falldamage.levels import trapezoids
 from falldamage.levels.arrays import Ints, islands
+from falldamage.levels.gate_placing import PartShape
 from falldamage.levels.level import COVERED, Covering, Floats
 from falldamage.levels.placing import PartBoxes, in_space
 from falldamage.levels.side_level import SideLevel
@@ -22,12 +23,11 @@ class RolePieces(NamedTuple):
 
     @classmethod
     def of(cls, level: SideLevel, roles: Sequence[Role], scale: float) -> "RolePieces":
-        """The file has pixels with y down. Turning that over swaps each trapezoid's low and high edge."""
         shapes: dict[Role, list[Floats]] = {role: [trapezoids.NOTHING] for role in Role}
         parts: dict[Role, list[int]] = {role: [] for role in Role}
         for part, (pieces, role) in enumerate(zip(level.pieces, roles, strict=True)):
             if role is not Role.IGNORE:
-                shapes[role].append(_united(pieces, role)[:, [0, 1, 4, 5, 2, 3]] * (1, 1, -1, -1, -1, -1) / scale)
+                shapes[role].append(_in_metres(pieces, role, scale))
                 parts[role] += [part] * len(shapes[role][-1])
         by_role = cls(
             {role: np.concatenate(shapes[role]) for role in Role},
@@ -50,9 +50,17 @@ class RolePieces(NamedTuple):
     def boxes(self, role: Role) -> PartBoxes:
         """A ladder keeps a box for each trapezoid, so that it may lean. A round or tilted spring is one box."""
         shapes, parts = self.shapes[role], self.parts[role]
-        corners = [[shapes[:, LEFT], shapes[:, 2:].min(axis=1)], [shapes[:, RIGHT], shapes[:, 2:].max(axis=1)]]
-        boxes = PartBoxes(in_space(np.array(corners).transpose(2, 0, 1)), parts)
+        boxes = PartBoxes(_boxes(shapes), parts)
         return boxes.around(_shape_of_strips(shapes, parts)) if role is Role.BOUNCE and len(parts) else boxes
+
+
+def shape_of(level: SideLevel, scale: float, part: int) -> PartShape:
+    return PartShape(_boxes(_in_metres(level.pieces[part], Role.SOLID, scale)))
+
+
+def _boxes(shapes: Floats) -> Floats:
+    corners = [[shapes[:, LEFT], shapes[:, 2:].min(axis=1)], [shapes[:, RIGHT], shapes[:, 2:].max(axis=1)]]
+    return in_space(np.array(corners).transpose(2, 0, 1))
 
 
 def _shape_of_strips(strips: Floats, part: Ints) -> Ints:
@@ -64,6 +72,6 @@ def _shape_of_strips(strips: Floats, part: Ints) -> Ints:
     return shape
 
 
-def _united(pieces: Floats, role: Role) -> Floats:
-    """Every row of one-way tiles is a floor, so those are not stacked."""
-    return trapezoids.joined(pieces, stack=role is not Role.ONE_WAY)
+def _in_metres(pieces: Floats, role: Role, scale: float) -> Floats:
+    """From pixels with y down. Every row of one-way tiles is a floor, so those are not stacked."""
+    return trapezoids.upside_down(trapezoids.joined(pieces, stack=role is not Role.ONE_WAY)) / scale

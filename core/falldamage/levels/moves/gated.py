@@ -1,0 +1,72 @@
+"""What the gates mean for a level's nodes and joins, and the moves that take a key without leaving a footing."""
+
+import numpy as np
+
+from falldamage.levels.arrays import Ints, least_by_key, pick
+from falldamage.levels.graph import Joins, NodeKind, Nodes
+from falldamage.levels.level import Floats
+from falldamage.levels.locks import Passing
+from falldamage.levels.moves.gateways import Gateways
+from falldamage.levels.placing import PlacedMarkers
+from falldamage.levels.terrain.heightfield import TICKS_PER_METRE
+from falldamage.levels.terrain.terrain import Terrain
+
+_HELD_ON = (NodeKind.WATER, NodeKind.LADDER, NodeKind.PLATFORM)
+
+
+def gates_of_nodes(terrain: Terrain, gateways: Gateways, markers: PlacedMarkers, nodes: Nodes, of_span: Ints) -> Ints:
+    """For each node, the number of the gates that must be open for a body to be there. `of_span` has the patches."""
+    inside = np.zeros(len(nodes.kind), dtype=np.int32)
+    if not gateways:
+        return inside
+    others = np.flatnonzero((nodes.kind != NodeKind.FLOOR) & (nodes.kind != NodeKind.START))
+    column, feet = _feet(terrain, nodes.point[others])
+    inside[others] = gateways.gates_only(gateways.met(column, feet, feet))
+    spans = np.flatnonzero(gateways.of_span)
+    inside[of_span[spans]] = gateways.of_span[spans]
+    for at, gate in enumerate(gateways.passings.locks.gates):
+        if gate.is_mover:
+            stops = np.flatnonzero((nodes.kind == NodeKind.PLATFORM) & (nodes.part == gate.part))
+            waits = np.reshape(
+                [one.box[1] + one.offsets[0] for one in markers.platforms if one.part == gate.part], (-1, 3)
+            )
+            away = stops[~np.any(np.isclose(nodes.box[stops, None, 1], waits).all(axis=2), axis=1)]
+            moving = np.full(len(away), gateways.passings.number(Passing(gates=1 << at)))
+            inside[away] = gateways.passings.both(inside[away], moving)
+    return inside
+
+
+def gates_of_joins(terrain: Terrain, gateways: Gateways, nodes: Nodes, inside: Ints, joins: Joins) -> Ints:
+    """Those of its two nodes, and any that a climb, a ride or a dive between them goes through."""
+    passing = gateways.passings.both(inside[joins.one], inside[joins.other])
+    if gateways:
+        rows = np.flatnonzero((nodes.kind[joins.one] != NodeKind.FLOOR) | (nodes.kind[joins.other] != NodeKind.FLOOR))
+        ends = [_feet(terrain, nodes.point[end[rows]]) for end in joins]
+        lowest, highest = np.sort([feet for _, feet in ends], axis=0)
+        for column, _ in ends:
+            passing[rows] = gateways.met(column, lowest, highest, passing[rows])
+    return gateways.gates_only(passing)
+
+
+def key_touches(terrain: Terrain, gateways: Gateways, nodes: Nodes, of_span: Ints) -> tuple[Ints, Floats, Ints]:
+    """One row for each key and each node from which it is had: the node, the place, and the number of that Passing."""
+    floors, passings = gateways.key_floors, gateways.passings
+    floors = pick(floors, least_by_key(floors.distance, of_span[floors.span].astype(np.int64) << 32 | floors.key))
+    node, point, key = [of_span[floors.span]], [floors.point], [floors.key]
+
+    held = np.flatnonzero(np.isin(nodes.kind, _HELD_ON))
+    head = terrain.standing_height / TICKS_PER_METRE
+    low, high = nodes.box[held, 0] - (terrain.radius, terrain.radius, 0), nodes.box[held, 1].copy()
+    low[:, 2] -= nodes.water_depth[held]
+    high += (terrain.radius, terrain.radius, head)
+    for at, box in enumerate(gateways.key_boxes):
+        touching = held[((low <= box[1]) & (box[0] <= high)).all(axis=1)]
+        node, point, key = [*node, touching], [*point, nodes.point[touching]], [*key, np.full(len(touching), at)]
+    numbers = np.array(
+        [passings.number(Passing(keys=1 << at)) for at in range(len(gateways.key_boxes))], dtype=np.int32
+    )
+    return np.concatenate(node), np.concatenate(point), numbers[np.concatenate(key)]
+
+
+def _feet(terrain: Terrain, points: Floats) -> tuple[Ints, Ints]:
+    return terrain.grid.column_at(points[:, 0], points[:, 1]), terrain.grid.ticks(points[:, 2])

@@ -1,0 +1,180 @@
+"""Where a player gets to, who fetches keys on the way. The search is over zones, so it is quick with many keys.
+
+A key never does harm. So of two arrivals in a zone, one with all of the other's keys that is no worse off makes the
+other needless. Those with the most keys go on first, and so the keys that are free to fetch never multiply the search.
+"""
+
+import heapq
+import math
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from falldamage.levels.arrays import Ints
+from falldamage.levels.level import Floats
+from falldamage.levels.locks import EVERY, members
+from falldamage.levels.ways.roads import Roads
+from falldamage.levels.ways.zones import Zones
+
+_MOST_IN_A_ZONE = 32
+"""Arrivals, none of which makes another needless. Beyond this, only one with more keys than any goes on."""
+NO_LINK = -1
+
+
+class Measure(NamedTuple):
+    """What a search keeps as low as it can. It begins at `first`, and `step` gives it after a link of some cost."""
+
+    first: float
+    step: Callable[[float, float], float]
+    limit: float
+    """A way that gets to this has ended."""
+
+
+DEAREST = Measure(0.0, max, math.inf)
+"""What the dearest link on the way costs."""
+
+
+class Arrival(NamedTuple):
+    zone: int
+    keys: int
+    value: float
+    link: int = NO_LINK
+    before: "Arrival | None" = None
+
+    def history(self) -> "list[Arrival]":
+        """From the first to this one."""
+        arrivals = [self]
+        while before := arrivals[-1].before:
+            arrivals.append(before)
+        return arrivals[::-1]
+
+    def is_as_good(self, keys: int, value: float) -> bool:
+        return self.value <= value and not keys & ~self.keys
+
+
+class KeySearch:
+    def __init__(self, roads: Roads, zones: Zones, cost: Floats, measure: Measure) -> None:
+        """`cost` has a value for each of the zones' crossings. It is infinite where one cannot be taken."""
+        self.roads, self.zones, self.measure, self._passings = roads, zones, measure, roads.graph.passings
+        self.costs = zones.least(cost)
+        self.passed = [self._passings.all[each] for each in zones.passing]
+        """These two have a value for each link."""
+        self.was_cut_short = False
+        """Some arrivals were dropped for being too many, so a way may have been missed."""
+        self._keys_in: dict[int, int] = {}
+        for zone, link in zones.loops:
+            if self.costs[link] <= 0 and not self.passed[link].gates:
+                self._keys_in[zone] = self._keys_in.get(zone, 0) | self.passed[link].keys
+
+    def at(self, nodes: Ints, keys: int = 0) -> list[Arrival]:
+        return [Arrival(zone, keys, self.measure.first) for zone in sorted(set(self.zones.zone[nodes].tolist()))]
+
+    def spread(self, origins: Iterable[Arrival], allowed: int = EVERY) -> Iterator[Arrival]:
+        """Every arrival that is not needless so far, best first. Only the `allowed` keys are taken."""
+        (_, step, limit), onward, costs, passed = self.measure, self.zones.onward, self.costs, self.passed
+        keys_in, turn = self._keys_in, count()
+        queue: list[tuple[float, int, int, Arrival]] = []
+        kept: dict[int, list[Arrival]] = {}
+
+        def offer(zone: int, keys: int, value: float, link: int, before: Arrival | None) -> None:
+            keys |= keys_in.get(zone, 0) & allowed
+            for other in kept.get(zone, ()):
+                if not keys & ~other.keys:
+                    return
+            # Of equally good ones the latest goes first, so that the keys are fetched one corner at a time.
+            heapq.heappush(queue, (value, -keys.bit_count(), -next(turn), Arrival(zone, keys, value, link, before)))
+
+        for origin in origins:
+            offer(origin.zone, origin.keys, origin.value, NO_LINK, None)
+        while queue:
+            arrival = heapq.heappop(queue)[-1]
+            zone, keys, value = arrival[:3]
+            if not self._keep(arrival, kept.setdefault(zone, [])):
+                continue
+            yield arrival
+            shut = ~self._passings.opened_by(keys)
+            for end, link in onward.get(zone, ()):
+                gates, more = passed[link]
+                if not gates & shut and costs[link] < math.inf and (after := step(value, costs[link])) < limit:
+                    offer(end, keys | more & allowed, after, link, arrival)
+
+    def _keep(self, arrival: Arrival, others: list[Arrival]) -> bool:
+        """Add it to the `others` in its zone, unless it is needless. They came first, so none is worse off."""
+        if others:
+            if any(not arrival.keys & ~other.keys for other in others):
+                return False
+            others[:] = (other for other in others if other.keys & ~arrival.keys)
+        if len(others) >= _MOST_IN_A_ZONE and arrival.keys.bit_count() <= max(each.keys.bit_count() for each in others):
+            self.was_cut_short = True
+            return False
+        others.append(arrival)
+        return True
+
+    @cached_property
+    def from_starts(self) -> dict[int, list[Arrival]]:
+        return by_zone(self.spread(self.at(self.roads.graph.starts)))
+
+    def least(self) -> Floats:
+        """For each node, the least value that arrives from a start, or else the limit."""
+        least = np.full(self.zones.count, self.measure.limit, dtype=np.float64)
+        least[list(self.from_starts)] = [arrivals[0].value for arrivals in self.from_starts.values()]
+        values: Floats = least[self.zones.zone]
+        return values
+
+    def best(self, origins: Iterable[Arrival], ends: Ints, must: int = 0, allowed: int = EVERY) -> Arrival | None:
+        """At any of the nodes in `ends`, with all the keys that it `must` have."""
+        zones = set(self.zones.zone[ends].tolist())
+        return next(
+            (each for each in self.spread(origins, allowed) if each.zone in zones and not must & ~each.keys), None
+        )
+
+    def finish(self) -> Arrival | None:
+        """The best arrival at a goal, of those that have been to the most places which must be visited."""
+        places, goals = self._passings.locks.must_visit, set(self.zones.zone[self.roads.graph.goals].tolist())
+        arrivals = (each for zone in sorted(goals) for each in self.from_starts.get(zone, ()))
+        return min(arrivals, key=lambda each: (-(each.keys & places).bit_count(), each.value), default=None)
+
+    def opened(self, arrivals: Iterable[Arrival]) -> int:
+        """The gates that any of them has opened."""
+        opened = 0
+        for keys in {arrival.keys for arrival in arrivals}:
+            opened |= self._passings.opened_by(keys)
+        return opened
+
+    def offered(self, keys: int) -> int:
+        """The further keys that a player gets to, who takes only these."""
+        offered, shut = 0, ~self._passings.opened_by(keys)
+        for zone in {each.zone for each in self.spread(self.at(self.roads.graph.starts), keys)}:
+            for _, link in self.zones.onward.get(zone, ()):
+                if self.costs[link] < math.inf and not self.passed[link].gates & shut:
+                    offered |= self.passed[link].keys
+        return offered & ~keys
+
+    @cached_property
+    def sure_keys(self) -> dict[int, int]:
+        """For each zone that is reached, keys that nobody gets there without, since a gate on every way needs them."""
+        needs = [gate.lock.needed_keys for gate in self._passings.locks.gates]
+        sure = dict.fromkeys(self.zones.zone[self.roads.graph.starts].tolist(), 0)
+        waiting = list(sure)
+        for zone in waiting:
+            for end, link in self.zones.onward.get(zone, ()):
+                if self.costs[link] < math.inf and end in self.from_starts and end != zone:
+                    keys = sure[zone]
+                    for gate in members(self.passed[link].gates):
+                        keys |= needs[gate]
+                    if sure.get(end, EVERY) & ~keys:
+                        sure[end] = sure.get(end, EVERY) & keys
+                        waiting.append(end)
+        return sure
+
+
+def by_zone(arrivals: Iterable[Arrival]) -> dict[int, list[Arrival]]:
+    """Best first, and without those that a later one made needless."""
+    found: dict[int, list[Arrival]] = {}
+    for arrival in arrivals:
+        earlier = found.get(arrival.zone, ())
+        found[arrival.zone] = [*(each for each in earlier if not arrival.is_as_good(each.keys, each.value)), arrival]
+    return found

@@ -1,0 +1,133 @@
+"""The findings that turn on gates, keys and places to visit, put into a designer's words."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from falldamage.errors import quote
+from falldamage.levels.graph import MoveKind
+from falldamage.levels.level import Floats
+from falldamage.levels.locks import PlacedGate
+from falldamage.levels.ways.cures import Cure
+from falldamage.levels.ways.finding import Finding
+from falldamage.levels.ways.left_behind import Blockers
+from falldamage.levels.ways.skipping import Skip
+from falldamage.levels.ways.traps import Trap
+from falldamage.levels.ways.way import WayMove
+from falldamage.levels.ways.wording import Wording, coordinates
+from falldamage.model.names import listed
+from falldamage.model.units import points
+
+_MOST_NAMED = 3
+_CARRIED_BY = {
+    MoveKind.CLIMB: "A climb",
+    MoveKind.RIDE: "A ride",
+    MoveKind.LAUNCH: "A pad or a spring",
+    MoveKind.TELEPORT: "A teleporter",
+    MoveKind.LINK: "A link",
+}
+
+
+def gate_names(gates: Sequence[PlacedGate]) -> str:
+    return listed([quote(gate.name) for gate in gates], _MOST_NAMED)
+
+
+def about_guessed_gates(gates: Sequence[PlacedGate]) -> str:
+    """A sentence, after a space, or nothing if none is a guess."""
+    if not (guessed := [gate for gate in gates if gate.is_guessed]):
+        return ""
+    if len(guessed) == 1:
+        return f" That {gate_names(guessed)} is locked is a guess: {guessed[0].reason}. If it is not, open it."
+    return f" That {gate_names(guessed)} are locked is a guess from their names. If they are not, open them."
+
+
+class GateWording(Wording):
+    def _gates(self, shut: Blockers) -> list[PlacedGate]:
+        return [self._survey.locks.gates[gate] for gate in shut.gates]
+
+    def _keys(self, shut: Blockers) -> str:
+        keys = (self._survey.locks.keys[key] for key in shut.keys)
+        return listed(
+            [f"{quote(key.name)} at {coordinates(self._survey, _foot(key.box))}" for key in keys], _MOST_NAMED
+        )
+
+    def shut_out(self, finding_id: str, goal: int, shut: Blockers, cure: Cure) -> Finding:
+        gates = self._gates(shut)
+        stays, stay = (
+            ("never moves", "never move") if all(gate.is_mover for gate in gates) else ("stays shut", "stay shut")
+        )
+        return Finding(
+            id=finding_id,
+            message=f"No way leads to the goal {self._node_place(goal)}. {gate_names(gates)} "
+            f"{stay if gates[1:] else stays}, since the player cannot fetch {self._keys(shut)} and go on from there."
+            + about_guessed_gates(gates)
+            + self._unknown_ways
+            + self._cure(cure, "open a way"),
+            detail=f"{quote(gates[0].name)} {stays}",
+            at=self._survey.graph.nodes.point[goal],
+            part=self._node_name(goal),
+            moves=cure.moves,
+            gates=shut.gates,
+            keys=shut.keys,
+        )
+
+    def for_the_keys(self, finding: Finding, shut: Blockers) -> Finding:
+        """For a finding that would not be there if those gates were open."""
+        gates = self._gates(shut)
+        more = f" It takes {self._keys(shut)} to open {gate_names(gates)}, which would be the way."
+        message = finding.message + more + about_guessed_gates(gates)
+        return replace(finding, message=message, gates=shut.gates, keys=shut.keys) if gates else finding
+
+    def keyless_trap(self, trap: Trap, shut: Blockers, cure: Cure) -> Finding:
+        gates, first = self._gates(shut), self._survey.locks.keys[shut.keys[0]]
+        them = "it" if len(shut.keys) == 1 else "them"
+        cause = (
+            f"whoever comes without {self._keys(shut)} cannot fetch {them} from there, and needs {them} for "
+            f"{gate_names(gates)}"
+        )
+        advice = self._cure(cure, "get back") or " It needs a way back, or the key on the way in."
+        finding = self._stuck(trap, cure, f"{cause}.{about_guessed_gates(gates)}{self._unknown_ways}{advice}")
+        return replace(finding, detail=f"Without {quote(first.name)}", gates=shut.gates, keys=shut.keys)
+
+    def skipped(self, skip: Skip, can_be_visited: bool) -> Finding:
+        survey, move, place = self._survey, skip.move, self._survey.locks.keys[skip.place]
+        cause, detail = self._allowed_by(move) if move else ("The player can simply walk past it", "Walks past")
+        cost = f" That way costs {points(skip.way.damage)} health." if skip.way.damage else ""
+        advice = " If that is not meant, close that way, or add a gate that this place opens."
+        at = move.start if move else _foot(place.box)
+        return Finding(
+            id="skipped",
+            message=f"The goal can be reached without {quote(place.name)} at {coordinates(survey, _foot(place.box))}. "
+            f"{cause}.{cost}{advice if can_be_visited else ' No way that visits it gets to the goal alive.'}",
+            detail=f"{detail} {quote(place.name)}",
+            at=at,
+            part=move.leaves if move else "",
+            ledges=np.array(self._ledges_left_by([at] if move else []), dtype=np.intp),
+            keys=(skip.place,),
+            line=move.points if move else np.concatenate([each.points for each in skip.way.moves]),
+        )
+
+    def _allowed_by(self, move: WayMove) -> tuple[str, str]:
+        """As a sentence, and as the first words of a row."""
+        start, end = (coordinates(self._survey, point) for point in (move.start, move.end))
+        if move.kind in _CARRIED_BY:
+            return f"{_CARRIED_BY[move.kind]} from {start} to {end} allows it", f"{_CARRIED_BY[move.kind]} skips"
+        rise, gap = move.end[-1] - move.start[-1], self._gap(move)
+        if move.kind is MoveKind.DROP or -rise > gap:
+            fall = self._fall(move.fall_height, move.start, move.leaves, move.part)
+            return f"A fall of {fall} allows it", f"A fall of {self._length(move.fall_height)} skips"
+        size = f"{self._length(rise)} up" if rise > gap else f"over a gap of {self._distance(gap)}"
+        return f"A jump {size}, from {start} to {end}, allows it", "A jump skips"
+
+    def _gap(self, move: WayMove) -> float:
+        """From edge to edge where there are two, since the middle of a body stands a little beyond each."""
+        ledges, ends = self._survey.ledges, []
+        for point in (move.start, move.end):
+            found = self._ledges_left_by([point])
+            ends.append(ledges.nearest_point(found[0], point) if found else point)
+        return float(np.linalg.norm((ends[1] - ends[0])[:-1]))
+
+
+def _foot(box: Floats) -> Floats:
+    return np.append(box.mean(axis=0)[:-1], box[0, -1])

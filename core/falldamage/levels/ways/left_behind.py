@@ -1,0 +1,113 @@
+"""Places that are traps for want of a key, and the gates that keep a player from a goal.
+
+A place is such a trap if a player can get there without some keys, and then cannot finish, however well they have
+played otherwise. Only the keys that a way on from there relies on are tried, one more at a time.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from falldamage.levels.arrays import Ints, Mask
+from falldamage.levels.level import Floats
+from falldamage.levels.locks import members
+from falldamage.levels.ways.fetching import Arrival, KeySearch, by_zone
+from falldamage.levels.ways.roads import Roads
+
+_MOST_WITHHELD_SETS = 256
+_METRES_FOR_A_SHUT_GATE = 1e6
+
+
+class Stranded(NamedTuple):
+    """A player who cannot finish."""
+
+    arrival: Arrival
+    withheld: int
+    """The keys that they have left behind. With none, nobody who gets there can finish."""
+
+
+class Blockers(NamedTuple):
+    """What keeps a player from going on."""
+
+    gates: tuple[int, ...] = ()
+    keys: tuple[int, ...] = ()
+
+
+class LeftBehind:
+    def __init__(self, search: KeySearch) -> None:
+        """The `search` is for health."""
+        self._search, self._useful = search, search.roads.useful_keys
+        self._goals = set(search.zones.zone[search.roads.graph.goals].tolist())
+        self._good: dict[int, list[Arrival]] = {}
+        """By zone, arrivals that are known to finish."""
+        self._without = {0: search.from_starts}
+
+    def stranded(self, may_finish: Mask) -> dict[int, Stranded]:
+        """By zone. Only the nodes that `may_finish`, as they would with every gate open, are looked at."""
+        search = self._search
+        if not self._useful:
+            return {}
+        best = (search.from_starts[zone][0] for zone in np.unique(search.zones.zone[may_finish]).tolist())
+        # A way that the worst off can finish will do for the others too.
+        bare = [Arrival(each.zone, search.sure_keys[each.zone], each.value) for each in best]
+        bare.sort(key=lambda each: (-each.value, each.keys.bit_count()))
+        found = ((each.zone, None if self._finishes(each) else self._stranded(each)) for each in bare)
+        return {zone: stranded for zone, stranded in found if stranded}
+
+    def _stranded(self, bare: Arrival) -> Stranded | None:
+        """`bare` has only the keys that everyone in its zone has."""
+        waiting = [0]
+        for withheld in waiting:
+            if arrivals := self._arrivals(withheld).get(bare.zone):
+                if (lucky := next(filter(self._finishes, arrivals), None)) is None:
+                    return Stranded(arrivals[0], withheld)
+                waiting += [
+                    each for key in self._relied_on(lucky, bare.keys) if (each := withheld | key) not in waiting
+                ]
+        return None
+
+    def _arrivals(self, withheld: int) -> dict[int, list[Arrival]]:
+        search = self._search
+        if withheld not in self._without and len(self._without) < _MOST_WITHHELD_SETS:
+            origins = search.at(search.roads.graph.starts)
+            self._without[withheld] = by_zone(search.spread(origins, self._useful & ~withheld))
+        return self._without.get(withheld, {})
+
+    def _relied_on(self, arrival: Arrival, sure: int) -> Iterator[int]:
+        """Keys that are enough to finish with, of which none can be spared. Each is a set of its own."""
+        keys = arrival.keys & self._useful
+        for key in (1 << each for each in members(keys & ~sure)):
+            if self._finishes(arrival._replace(keys=keys & ~key)):
+                keys &= ~key
+            else:
+                yield key
+
+    def _finishes(self, origin: Arrival) -> bool:
+        search = self._search
+        for arrival in search.spread([origin], self._useful):
+            known = self._good.get(arrival.zone, ())
+            if arrival.zone in self._goals or any(arrival.is_as_good(each.keys, each.value) for each in known):
+                for each in arrival.history()[: None if arrival.zone in self._goals else -1]:
+                    self._good.setdefault(each.zone, []).append(each)
+                return True
+        return search.was_cut_short  # a trap that is not certain is not reported
+
+
+def blockers(roads: Roads, weights: Floats, origins: Ints, ends: Ints, held: int, opened: int) -> Blockers:
+    """The fewest gates, beyond those `opened`, that bar the way to the `ends`; then any that bar the way to their keys.
+    Also gives the keys that they need beyond those `held`.
+    """
+    passings = roads.graph.passings
+    tolled = weights + passings.are_shut(roads.passing, opened) * _METRES_FOR_A_SHUT_GATE
+    lacking = [float(not held >> key & 1) for key in range(len(passings.locks.keys))]
+    gates, keys, targets = list[int](), list[int](), [ends]
+    for target in targets:
+        if len(target) and (path := roads.lightest_or_none(tolled, origins, target)) is not None:
+            for gate in (each for each in roads.gates_along(path) if not opened >> each & 1 and each not in gates):
+                # Of several keys that would do, one that a way leads to at all tells the most.
+                costs = [cost * (1 if len(roads.nodes_at(key)) else 2) for key, cost in enumerate(lacking)]
+                more = list(members(passings.locks.gates[gate].lock.cheapest(costs)[1] & ~held))
+                targets += [roads.nodes_at(key) for key in more if key not in keys]
+                gates, keys = [*gates, gate], list(dict.fromkeys([*keys, *more]))
+    return Blockers(tuple(gates), tuple(keys))
