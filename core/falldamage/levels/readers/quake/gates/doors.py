@@ -57,6 +57,7 @@ def door_parts(
         parts |= dict.fromkeys(own, part)
         if door.lock:
             markers.gates.append(Gate(part.key, door.lock, door.reason, door.is_guessed))
+            markers.parts.add(part.key)
         elif door.reason:
             markers.open_doors += [OpenDoor(part.key, each, door.reason) for each in _boxes_of_teams(own, wiring)]
     used = [key for gate in markers.gates for key in gate.lock.keys()]  # noqa: SIM118

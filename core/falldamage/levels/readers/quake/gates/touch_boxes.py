@@ -8,6 +8,7 @@ import numpy as np
 
 from falldamage.errors import quote
 from falldamage.levels.arrays import Ints
+from falldamage.levels.guessing import vocabulary as v
 from falldamage.levels.guessing.names import has, split
 from falldamage.levels.level import Floats
 from falldamage.levels.markers import Key
@@ -82,7 +83,7 @@ def touch_boxes(
 
 
 def is_a_key(entity: Entity) -> bool:
-    return not entity.brushes and has(entity.text("classname"), {"key", "keycard"})
+    return not entity.brushes and has(entity.text("classname"), v.KEYS)
 
 
 def item_name(classname: str) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from falldamage.levels.guessing import vocabulary as v
 from falldamage.levels.guessing.names import has, is_moving
 from falldamage.levels.readers.quake.classes import acts_on_players, breaks, goes_when_fired
 from falldamage.levels.readers.quake.entities import Entity
@@ -56,9 +57,6 @@ _DOORS = ("func_door", "func_door_rotating", "func_water", "func_movelinear")
 _BUTTONS = ("func_button", "func_rot_button", "momentary_rot_button")
 _TRIGGERS = ("trigger_once", "trigger_multiple", "trigger_secret")
 _ITEM = re.compile(r"(item|weapon|ammo|key|holdable)_.*")
-_BUTTON_WORDS = {"button", "switch", "lever", "plate"}
-_ITEM_WORDS = {"key", "keycard", "pickup", "item"}
-_DOOR_WORDS = {"door", "gate", "portcullis"}
 
 _QUAKE_GOLD, _QUAKE_SILVER, _QUAKE_NO_TOUCH, _QUAKE_ALWAYS_SHOT = 8, 16, 1, 16
 _QUAKE_2_ALWAYS_SHOT, _QUAKE_2_NOT_PLAYER, _QUAKE_2_TRIGGERED, _QUAKE_2_TRAIN_ON = 1, 2, 4, 1
@@ -94,7 +92,7 @@ def is_own_door(entity: Entity) -> bool:
     """Whether it is of a game's own class, whose name says that it opens or moves."""
     name = entity.text("classname")
     is_standard = re.fullmatch(r"func_(door(_rotating|_secret)?|movelinear|plat(rot)?|\w*train)", entity.classname)
-    return not is_standard and (has(name, _DOOR_WORDS) or is_moving(name)) and not _touched_by_name(entity)
+    return not is_standard and (has(name, v.GATES) or is_moving(name)) and not _touched_by_name(entity)
 
 
 def _shot_if(condition: object) -> str:
@@ -205,8 +203,8 @@ def _other(entity: Entity, game: BrushGame) -> Workings:
 
 def _touched_by_name(entity: Entity) -> Touched | None:
     name, words = entity.classname, entity.text("classname")
-    if has(words, _BUTTON_WORDS):
+    if has(words, v.SWITCHES):
         return Touched.BUTTON
     if name in ("trigger", "trigger_onlyregistered") and entity.brushes:
         return Touched.TRIGGER
-    return Touched.ITEM if not entity.brushes and (_ITEM.fullmatch(name) or has(words, _ITEM_WORDS)) else None
+    return Touched.ITEM if not entity.brushes and (_ITEM.fullmatch(name) or has(words, v.KEYS, {"pickup", "item"})) else None
