@@ -65,6 +65,7 @@ def place_gates(
         if gate.lock.needs and len((shape := shape_of(part)).boxes):
             shapes[part], lock = shape, placed(gate.lock, gate.is_own)
             why = gate.reason, gate.is_guessed, gate.is_own
-            shut.append(PlacedGate(gate.part, part, shape.boxes, lock, *why, is_mover=roles[part] is Role.MOVING))
+            is_mover = roles[part] is Role.MOVING
+            shut.append(PlacedGate(gate.part, part, shape.boxes, lock, *why, is_mover, gate.is_way_out))
     must_visit = sum({bit(place, True, place.box) for place in places})
     return Locks(tuple(shut), tuple(keys), must_visit), shapes

@@ -25,7 +25,8 @@ def gates_of(level: Level, settings: LevelSettings) -> tuple[Gate, ...]:
         if own := part.saved_in(saved):
             points = [point for point in own.keys if len(point) == level.axes]
             keys = [_key_at(point, level.keys, frame, f"Key of {part.key}") for point in points]
-            gates.append(Gate(part.key, Lock.all_of(keys), "you made it one", is_own=True))
+            is_way_out = part.key in in_file and in_file[part.key].is_way_out
+            gates.append(Gate(part.key, Lock.all_of(keys), "you made it one", is_own=True, is_way_out=is_way_out))
         elif part.key in in_file and part.saved_in(settings.roles) in (None, Role.MOVING):
             gates.append(in_file[part.key])
     return tuple(gates)

@@ -87,6 +87,8 @@ class PlacedGate(NamedTuple):
     """These three are as in Gate."""
     is_mover: bool
     """It is a lift or a bridge that waits for its keys."""
+    is_way_out: bool = False
+    """As in Gate."""
 
 
 class Locks(NamedTuple):

@@ -88,6 +88,8 @@ class Gate(NamedTuple):
     """Only names say what opens it."""
     is_own: bool = False
     """The designer made it, or changed it."""
+    is_way_out: bool = False
+    """It is an exit that the player walks past, as in front of a door. While shut, it only locks the goals in it."""
 
 
 class OpenDoor(NamedTuple):

@@ -10,6 +10,7 @@ from falldamage.levels.readers.formats import read_level
 from levels.guessing.locks_in_words import lock_text, locks
 from levels.guessing.released_parts import geometry_by_key
 from levels.maps import box, object_layer, save, tiled
+from levels.ways.building import play
 
 NAMES = {
     "door": "Door, Red Door, Door_Red, reddoor, Gate (2), KeyDoor, Stone Door, DoorController, Lock Block, RedLock, "
@@ -147,6 +148,20 @@ def test_a_door_that_points_at_a_door_is_a_teleporter_even_if_it_is_locked(level
 def test_a_locked_exit_is_the_goal_and_a_gate(level_of):
     level = level_of(thing("Exit", key=To(1)), "Key")
     assert list(locks(level).values()) == ["Key"] and "Exit" in [goal.name for goal in level.goals]
+
+
+@pytest.mark.parametrize("goals", [[], [(168, 48)]], ids=["the file's", "the designer's"])
+def test_the_player_walks_past_a_locked_exit_to_fetch_its_key(tmp_path, goals):
+    """The exit fills the corridor, 8 m from the start. The key is 10 m further on."""
+    walls = object_layer(box(0, -1, 30, 1), box(0, 3, 30, 1))
+    things = (
+        box(2, 3, 0, 0, name="Start"),
+        box(10, 0, 1, 3) | thing("door", level="next", key="brass"),
+        box(20, 2, 1, 1) | thing("key", "brass"),
+    )
+    level = read_level(save(tmp_path / "a.tmj", tiled(walls, object_layer(*things, name="Things"))))
+    way = play(level, goals=goals).result.cheapest
+    assert [visit.name for visit in way.visits] == ["brass"] and way.length == pytest.approx(18 + 10, abs=2.5)
 
 
 def test_any_other_door_counts_as_open_with_its_reason(level_of):

@@ -12,6 +12,8 @@ from falldamage.levels.terrain.heightfield import TICKS_PER_METRE
 from falldamage.levels.terrain.terrain import Terrain
 
 _HELD_ON = (NodeKind.WATER, NodeKind.LADDER, NodeKind.PLATFORM)
+_AT_AN_EXIT = 0.25
+"""Metres. A goal this near to a locked exit is locked by it."""
 
 
 def gates_of_nodes(terrain: Terrain, gateways: Gateways, markers: PlacedMarkers, nodes: Nodes, of_span: Ints) -> Ints:
@@ -33,6 +35,13 @@ def gates_of_nodes(terrain: Terrain, gateways: Gateways, markers: PlacedMarkers,
             away = stops[~np.any(np.isclose(nodes.box[stops, None, 1], waits).all(axis=2), axis=1)]
             moving = np.full(len(away), gateways.passings.number(Passing(gates=1 << at)))
             inside[away] = gateways.passings.both(inside[away], moving)
+        elif gate.is_way_out:
+            low, high = gate.boxes[:, 0] - _AT_AN_EXIT, gate.boxes[:, 1] + _AT_AN_EXIT
+            overlaps = (low <= markers.goals[:, 1, None]) & (markers.goals[:, 0, None] <= high)
+            is_in_it = np.any(np.all(overlaps, axis=2), axis=1)
+            goals = np.flatnonzero(nodes.kind == NodeKind.GOAL)[is_in_it]
+            locked = np.full(len(goals), gateways.passings.number(Passing(gates=1 << at)))
+            inside[goals] = gateways.passings.both(inside[goals], locked)
     return inside
 
 

@@ -121,7 +121,8 @@ class Gateways:
     def _barrier(self, gate: PlacedGate) -> _Stretches:
         shape = self._markers.gate_shapes[gate.part]
         # A lift that waits somewhere else than where it is drawn does not bar the place where it is drawn.
-        if any(each.part == gate.part and each.offsets[0].any() for each in self._markers.platforms):
+        is_away = any(each.part == gate.part and each.offsets[0].any() for each in self._markers.platforms)
+        if is_away or gate.is_way_out:
             return self._of_boxes(shape.boxes[:0])
         return self._of_boxes(shape.boxes) if shape.corners is None else self._of_triangles(shape)
 

@@ -78,7 +78,8 @@ def _add_gate(door: ShutDoor, bodies: list[Body], parts: PartList, markers: Mark
         parts.move(pieces, new)
     if door.role is Role.MOVING:
         _move_travels(bodies, new.key, markers)
-    markers.gates.append(Gate(new.key, door.opening.lock, door.opening.reason, door.opening.is_guessed))
+    lock, _, why, is_guessed = door.opening
+    markers.gates.append(Gate(new.key, lock, why, is_guessed, is_way_out=door.is_way_out))
     markers.parts.add(new.key)
 
 
