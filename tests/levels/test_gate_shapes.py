@@ -32,3 +32,9 @@ def test_each_piece_has_bars_that_rise_as_the_gate_opens(tmp_path):
     assert (x < 2).any() and (x > 8).any() and not ((x > 2) & (x < 8)).any()
     assert shape.point[0] == pytest.approx(10)
     assert shape.bars_at(0)[..., 2].min() == pytest.approx(0) and shape.bars_at(1)[..., 2].min() > 2.5
+
+
+def test_a_row_of_posts_gets_one_frame_and_a_corner_gets_one_for_each_side(tmp_path):
+    posts = [face for nth in range(8) for face in box(nth / 2, nth / 2 + 0.1, 0, 0.1, 0, 3)]
+    assert np.ptp(shape_of(tmp_path, posts).faces, axis=1).tolist() == [pytest.approx([3.6, 0, 3], abs=0.01)]
+    assert len(shape_of(tmp_path, box(0, 5, 0, 0.2, 0, 3) + box(0, 0.2, 0.3, 5, 0, 3)).faces) == 2

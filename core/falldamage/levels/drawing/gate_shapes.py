@@ -12,6 +12,7 @@ from falldamage.levels.surveying.side_view import SideSurvey
 
 _BETWEEN_BARS = 0.35  # metres
 _MOST_BARS = 16  # in one piece
+_JOINED_WITHIN, _THICKEST_JOINED = 0.6, 1.5  # metres
 _SLACK = 0.01  # metres
 _ANGLES = np.radians(np.arange(0, 90, 1.5))
 _RIM = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
@@ -43,7 +44,7 @@ def gate_shape(survey: Survey, part: int, boxes: Floats) -> GateShape:
         level = survey.level
         assert isinstance(level, MeshLevel)
         points = survey.frame.to_metres(level.triangles[level.part == part]).reshape(-1, 3)
-        pieces = [_space_piece(box, points) for box in boxes]
+        pieces = [piece for group in _groups(boxes) for piece in _space_pieces(group, points)]
     faces, tops, frames, bars, _ = zip(*pieces, strict=True)
     largest = max(pieces, key=lambda piece: float(np.linalg.norm(np.ptp(piece.frame, axis=(0, 1)))))
     return GateShape(np.vstack(faces), np.vstack(tops), np.vstack(frames), np.vstack(bars), largest.point)
@@ -54,6 +55,23 @@ def _side_piece(
 ) -> GateShape:
     face = np.array([(left, low_left), (right, low_right), (right, high_right), (left, high_left)])
     return GateShape(face[None], np.empty((0, 4, 2)), _around(face), _bars(face), face.mean(axis=0))
+
+
+def _groups(boxes: Floats) -> list[Floats]:
+    """Of boxes that lie close to one another."""
+    is_close = (boxes[:, None, 0] - boxes[None, :, 1]).max(axis=2) <= _JOINED_WITHIN
+    is_close &= is_close.T
+    group = np.arange(len(boxes))
+    while ((lowest := np.where(is_close, group, len(boxes)).min(axis=1)) != group).any():
+        group = lowest
+    return [boxes[group == each] for each in np.unique(group)]
+
+
+def _space_pieces(boxes: Floats, points: Floats) -> list[GateShape]:
+    """A portcullis may be dozens of brushes. It gets one frame, unless that would take in open floor, as an L's does."""
+    whole = _space_piece(np.array([boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)]), points)
+    is_thin = np.linalg.norm(whole.frame[:, 1] - whole.frame[:, 0], axis=1).min() <= _THICKEST_JOINED
+    return [whole] if is_thin or len(boxes) == 1 else [_space_piece(box, points) for box in boxes]
 
 
 def _space_piece(box: Floats, points: Floats) -> GateShape:

@@ -18,6 +18,7 @@ from falldamage_editor.views.level.canvas.annotating import annotate, annotation
 from falldamage_editor.views.level.canvas.content import Annotations, LevelContent, PlayContent
 from falldamage_editor.views.level.canvas.flat.picture import FlatPicture
 from falldamage_editor.views.level.canvas.gate_picking import add_gate_choices
+from falldamage_editor.views.level.canvas.gates.notes import named_points
 from falldamage_editor.views.level.canvas.height_band import BandSlider
 from falldamage_editor.views.level.canvas.input import ViewportInput
 from falldamage_editor.views.level.canvas.picture import Camera, LevelPicture
@@ -248,8 +249,9 @@ class LevelStage(QObject):
     ) -> Subject | None:
         if finding and finding.about:  # it has no place of its own
             return Subject(priced.survey.solid_bounds)
+        named = named_points(finding, priced.survey.locks) if finding else []
         if fall is None:
-            return Subject(finding.at[None], finding.at) if finding else None
+            return Subject(np.vstack([finding.at, *named]), finding.at) if finding else None
         if fall.arc[-1, -1] > fall.arc[0, -1] + priced.body_height / 2:  # a climb is seen from its top, like a fall
             fall = ShownFall.along(fall.arc[::-1])
         rows = [] if ledge is None else [ledge]
@@ -259,7 +261,7 @@ class LevelStage(QObject):
         ends = ends[np.linalg.norm(ends - fall.arc[0], axis=1) < _FRAMED_METRES]
         is_pit = finding is not None and finding.floor is not None  # which shows from any side
         head = fall.arc[0] + np.eye(len(fall.outward))[-1] * priced.body_height
-        return Subject(np.vstack([fall.arc, ends, head]), fall.arc[0], None if is_pit else fall.outward)
+        return Subject(np.vstack([fall.arc, ends, head, *named]), fall.arc[0], None if is_pit else fall.outward)
 
     def _free_area(self) -> QRectF:
         """The larger of the room above the card and the room beside it."""

@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from falldamage.levels.drawing.outlines import box_outline
+from falldamage.levels.level import Floats
+from falldamage.levels.locks import Locks
 from falldamage.levels.ways.finding import Finding
 from falldamage.levels.ways.shown_fall import WAY_OF_FINDING
 from falldamage_editor.state.level.level_state import LevelState
@@ -40,6 +42,13 @@ def shown_gates(
             numbers = {key: nth for nth, visit in enumerate(way.visits, 1) for key in gate_map.keys_at([visit.key])}
             on_the_way = [*gate_map.gates_at(way.gates), *numbers]
     return ShownGates(gate_map, frozenset(on_the_way), frozenset(chosen), selected, numbers, way_color(name))
+
+
+def named_points(finding: Finding, locks: Locks) -> list[Floats]:
+    """What a picture of a finding should hold besides its place: its gates, its keys, and the jump that skips them."""
+    points = [gate.boxes.mean(axis=1) for row, gate in enumerate(locks.gates) if row in finding.gates]
+    points += [key.point for row, key in enumerate(locks.keys) if row in finding.keys]
+    return points if finding.line is None else [*points, finding.line]
 
 
 def name_chosen_gates(drawn: Annotations, state: LevelState, target: Target | None) -> None:
