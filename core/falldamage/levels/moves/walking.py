@@ -33,6 +33,8 @@ class Walker:
             return points
         for turn in range(1 if grid.is_side_view else _PULLS):
             path, bends = self._pull(path[::-1] if turn else path)
+            if not turn and len(bends) == 1:  # it is straight already
+                break
         # Keep only the points at which the walk turns, or its slope changes.
         heights = solid.top[path]
         kept = np.isin(path, list(bends))
@@ -51,15 +53,21 @@ class Walker:
         walked, bends, at = [path[0]], set(), 0
         # Any other gate than those which the walk goes through may be shut.
         gates = self._gates
-        passed = set() if gates is None else {0, *map(gates.item, path)}
+        passed = set() if gates is None else {0, *gates[path].tolist()}
+
+        def line_to(index: int) -> list[int] | None:
+            line = self._line(path[at], path[index])
+            return line if line is None or gates is None or passed.issuperset(gates[line].tolist()) else None
+
+        if (straight := line_to(len(path) - 1)) is not None:
+            return [path[0], *straight], {path[-1]}
         while at < len(path) - 1:
             # Try twice as far each time, and after the first failure half as far.
             best, line, stride, growing = at + 1, [path[at + 1]], 1, True
             reached = at
             while stride and reached < len(path) - 1:
                 tried = min(reached + stride, len(path) - 1)
-                found = self._line(path[at], path[tried])
-                if found is not None and (gates is None or passed.issuperset(map(gates.item, found))):
+                if (found := line_to(tried)) is not None:
                     best, reached, line = tried, tried, found
                 else:
                     growing = False
@@ -76,23 +84,27 @@ class Walker:
         last_row, last_across = divmod(self._solid.column.item(end), len(xs))
         x, y, east, north = xs[across], ys[row], last_across > across, last_row > row
         width, depth = xs[last_across] - x, ys[last_row] - y
-        span, spans, neighbour, is_wide = start, [], self._terrain.neighbours.item, self._is_wide.item
-        square = self._square(span) if is_wide(span) else None
+        # An array's `data` gives plain numbers as a list would, and more quickly than its `item`.
+        span, spans, is_wide, neighbours = start, [], self._is_wide.data, self._terrain.neighbours
+        sideways, onward = neighbours[0 if east else 2].data, neighbours[1 if north else 3].data
+        square = self._square(span) if is_wide[span] else None
+        to_side = (x_sides[across + east] - x) / width if across != last_across else math.inf
+        to_end = (y_sides[row + north] - y) / depth if row != last_row else math.inf
         while span != NO_SPAN and (across != last_across or row != last_row):
             # The line crosses whichever side of the column it comes to first.
-            to_side = (x_sides[across + east] - x) / width if across != last_across else math.inf
-            to_end = (y_sides[row + north] - y) / depth if row != last_row else math.inf
             if to_side < to_end:
-                direction, across = 0 if east else 2, across + (1 if east else -1)
+                beyond, across = sideways, across + (1 if east else -1)
+                to_side = (x_sides[across + east] - x) / width if across != last_across else math.inf
             else:
-                direction, row = 1 if north else 3, row + (1 if north else -1)
+                beyond, row = onward, row + (1 if north else -1)
+                to_end = (y_sides[row + north] - y) / depth if row != last_row else math.inf
             if square is None:
-                span = neighbour(direction, span)
+                span = beyond[span]
             elif row in square[0] and across in square[1]:
                 continue
             else:
                 span = self._terrain.across_open_ground(np.array([span]), np.array([row * len(xs) + across])).item()
-            square = self._square(span) if is_wide(span) else None
+            square = self._square(span) if is_wide[span] else None
             spans.append(span)
         is_low = self._terrain.is_low
         ducks_for_nothing = self._terrain.upright and not (is_low[start] or is_low[end]) and is_low[spans].any()

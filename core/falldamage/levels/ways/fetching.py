@@ -1,12 +1,13 @@
 """Where a player gets to, who fetches keys on the way. The search is over zones, so it is quick with many keys.
 
 A key never does harm. So of two arrivals in a zone, one with all of the other's keys that is no worse off makes the
-other needless. Those with the most keys go on first, and so the keys that are free to fetch never multiply the search.
+other needless. A player first takes every key that is free to fetch and come back from, so those never multiply the
+search.
 """
 
 import heapq
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cached_property
 from itertools import count
 from typing import NamedTuple
@@ -17,11 +18,10 @@ from falldamage.levels.arrays import Ints
 from falldamage.levels.level import Floats
 from falldamage.levels.locks import EVERY, members
 from falldamage.levels.ways.roads import Roads
-from falldamage.levels.ways.zones import Zones
+from falldamage.levels.ways.zones import NO_LINK, Zones
 
 _MOST_IN_A_ZONE = 32
 """Arrivals, none of which makes another needless. Beyond this, only one with more keys than any goes on."""
-NO_LINK = -1
 
 
 class Measure(NamedTuple):
@@ -43,6 +43,8 @@ class Arrival(NamedTuple):
     value: float
     link: int = NO_LINK
     before: "Arrival | None" = None
+    fetched: tuple[int, ...] = ()
+    """Where it has gone to and fro for keys before going on: all that it held, after each."""
 
     def history(self) -> "list[Arrival]":
         """From the first to this one."""
@@ -64,42 +66,67 @@ class KeySearch:
         """These two have a value for each link."""
         self.was_cut_short = False
         """Some arrivals were dropped for being too many, so a way may have been missed."""
-        self._keys_in: dict[int, int] = {}
-        for zone, link in zones.loops:
-            if self.costs[link] <= 0 and not self.passed[link].gates:
-                self._keys_in[zone] = self._keys_in.get(zone, 0) | self.passed[link].keys
+        self._offered: dict[int, int] = {}
 
     def at(self, nodes: Ints, keys: int = 0) -> list[Arrival]:
         return [Arrival(zone, keys, self.measure.first) for zone in sorted(set(self.zones.zone[nodes].tolist()))]
 
     def spread(self, origins: Iterable[Arrival], allowed: int = EVERY) -> Iterator[Arrival]:
         """Every arrival that is not needless so far, best first. Only the `allowed` keys are taken."""
-        (_, step, limit), onward, costs, passed = self.measure, self.zones.onward, self.costs, self.passed
-        keys_in, turn = self._keys_in, count()
-        queue: list[tuple[float, int, int, Arrival]] = []
-        kept: dict[int, list[Arrival]] = {}
+        turn, kept = count(), dict[int, list[Arrival]]()
+        queue = sorted((each.value, 0, next(turn), each) for each in origins)
 
-        def offer(zone: int, keys: int, value: float, link: int, before: Arrival | None) -> None:
-            keys |= keys_in.get(zone, 0) & allowed
-            for other in kept.get(zone, ()):
-                if not keys & ~other.keys:
-                    return
-            # Of equally good ones the latest goes first, so that the keys are fetched one corner at a time.
-            heapq.heappush(queue, (value, -keys.bit_count(), -next(turn), Arrival(zone, keys, value, link, before)))
+        def is_needless(arrival: Arrival) -> bool:
+            return any(not arrival.keys & ~other.keys for other in kept.get(arrival.zone, ()))
 
-        for origin in origins:
-            offer(origin.zone, origin.keys, origin.value, NO_LINK, None)
         while queue:
-            arrival = heapq.heappop(queue)[-1]
-            zone, keys, value = arrival[:3]
-            if not self._keep(arrival, kept.setdefault(zone, [])):
+            if is_needless(entry := heapq.heappop(queue)[-1]):
                 continue
-            yield arrival
-            shut = ~self._passings.opened_by(keys)
-            for end, link in onward.get(zone, ()):
-                gates, more = passed[link]
-                if not gates & shut and costs[link] < math.inf and (after := step(value, costs[link])) < limit:
-                    offer(end, keys | more & allowed, after, link, arrival)
+            roamed = [each for each in self._roam(entry, allowed) if self._keep(each, kept.setdefault(each.zone, []))]
+            yield from roamed
+            inside = {each.zone for each in roamed}
+            for arrival in roamed:
+                for step in self.steps(arrival, allowed, inside):
+                    if not is_needless(step):
+                        heapq.heappush(queue, (step.value, -step.keys.bit_count(), next(turn), step))
+
+    def steps(self, arrival: Arrival, allowed: int, needless: Container[int] = ()) -> Iterator[Arrival]:
+        """Those that are one link further on. One in a `needless` zone counts only if it has a new key."""
+        (_, step, limit), (zone, keys, value), costs = self.measure, arrival[:3], self.costs
+        shut, wanted = ~self._passings.opened_by(keys), allowed & ~keys
+        for end, link in self.zones.onward.get(zone, ()):
+            gates, more = self.passed[link]
+            is_of_use = (more & wanted or end not in needless) and not gates & shut and costs[link] < math.inf
+            if is_of_use and (after := step(value, costs[link])) < limit:
+                yield Arrival(end, keys | more & allowed, after, link, arrival)
+
+    def _roam(self, entry: Arrival, allowed: int) -> list[Arrival]:
+        """An arrival in each zone that the player can go to and come back from at no cost, with all the keys there."""
+        if not self._passings.locks.keys:
+            return [entry]
+        (zone, keys, value), step, costs, passed = entry[:3], self.measure.step, self.costs, self.passed
+        opened_by, onward, back = self._passings.opened_by, self.zones.onward, self.zones.back_link
+        zones, seen, fetched, waiting = [], set[int](), [keys], list[tuple[int, int, int]]()
+        ready, shut = [(zone, 0)], ~opened_by(keys)
+        while ready:
+            zone, more = ready.pop()
+            if more & allowed & ~keys:
+                keys |= more & allowed
+                fetched.append(keys)
+            if zone not in seen:
+                seen.add(zone)
+                zones.append(zone)
+                for end, link in onward.get(zone, ()):
+                    (gates, more), other = passed[link], back[link]
+                    if other != NO_LINK and (more or end not in seen):
+                        cost = max(costs[link], costs[other])
+                        if cost <= 0 or (cost < math.inf and step(value, cost) <= value):
+                            waiting.append((gates, end, more)) if gates & shut else ready.append((end, more))
+            if not ready and waiting and shut != (shut := ~opened_by(keys)):
+                ready = [each[1:] for each in waiting if not each[0] & shut]
+                waiting = [each for each in waiting if each[0] & shut]
+        first = entry._replace(keys=keys, fetched=tuple(fetched))
+        return [first, *(Arrival(zone, keys, value, NO_LINK, first) for zone in zones[1:])]
 
     def _keep(self, arrival: Arrival, others: list[Arrival]) -> bool:
         """Add it to the `others` in its zone, unless it is needless. They came first, so none is worse off."""
@@ -134,6 +161,8 @@ class KeySearch:
     def finish(self) -> Arrival | None:
         """The best arrival at a goal, of those that have been to the most places which must be visited."""
         places, goals = self._passings.locks.must_visit, set(self.zones.zone[self.roads.graph.goals].tolist())
+        if (best := self.best(self.at(self.roads.graph.starts), self.roads.graph.goals, places)) or not places:
+            return best
         arrivals = (each for zone in sorted(goals) for each in self.from_starts.get(zone, ()))
         return min(arrivals, key=lambda each: (-(each.keys & places).bit_count(), each.value), default=None)
 
@@ -145,23 +174,25 @@ class KeySearch:
         return opened
 
     def offered(self, keys: int) -> int:
-        """The further keys that a player gets to, who takes only these."""
-        offered, shut = 0, ~self._passings.opened_by(keys)
-        for zone in {each.zone for each in self.spread(self.at(self.roads.graph.starts), keys)}:
-            for _, link in self.zones.onward.get(zone, ()):
-                if self.costs[link] < math.inf and not self.passed[link].gates & shut:
-                    offered |= self.passed[link].keys
-        return offered & ~keys
+        """The further keys that a player gets to, who has these from the start."""
+        if (opened := self._passings.opened_by(keys)) not in self._offered:
+            offered = 0
+            for arrival in self.spread(self.at(self.roads.graph.starts, keys), 0):
+                for _, link in self.zones.onward.get(arrival.zone, ()):
+                    if self.costs[link] < math.inf and not self.passed[link].gates & ~opened:
+                        offered |= self.passed[link].keys
+            self._offered[opened] = offered
+        return self._offered[opened] & ~keys
 
     @cached_property
     def sure_keys(self) -> dict[int, int]:
-        """For each zone that is reached, keys that nobody gets there without, since a gate on every way needs them."""
+        """For each zone that any link leads to, keys that nobody gets there without, since a gate on every way needs them."""
         needs = [gate.lock.needed_keys for gate in self._passings.locks.gates]
         sure = dict.fromkeys(self.zones.zone[self.roads.graph.starts].tolist(), 0)
         waiting = list(sure)
         for zone in waiting:
             for end, link in self.zones.onward.get(zone, ()):
-                if self.costs[link] < math.inf and end in self.from_starts and end != zone:
+                if self.costs[link] < math.inf and end != zone:
                     keys = sure[zone]
                     for gate in members(self.passed[link].gates):
                         keys |= needs[gate]

@@ -5,6 +5,7 @@ played otherwise. Only the keys that a way on from there relies on are tried, on
 """
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -48,10 +49,11 @@ class LeftBehind:
         search = self._search
         if not self._useful:
             return {}
-        best = (search.from_starts[zone][0] for zone in np.unique(search.zones.zone[may_finish]).tolist())
+        zones = set(search.zones.zone[may_finish].tolist())
+        best = (arrivals[0] for zone, arrivals in search.from_starts.items() if zone in zones)
         # A way that the worst off can finish will do for the others too.
         bare = [Arrival(each.zone, search.sure_keys[each.zone], each.value) for each in best]
-        bare.sort(key=lambda each: (-each.value, each.keys.bit_count()))
+        bare.sort(key=lambda each: -each.value)
         found = ((each.zone, None if self._finishes(each) else self._stranded(each)) for each in bare)
         return {zone: stranded for zone, stranded in found if stranded}
 
@@ -85,13 +87,22 @@ class LeftBehind:
 
     def _finishes(self, origin: Arrival) -> bool:
         search = self._search
-        for arrival in search.spread([origin], self._useful):
+        for arrival in chain(self._nearby(origin), search.spread([origin], self._useful)):
             known = self._good.get(arrival.zone, ())
             if arrival.zone in self._goals or any(arrival.is_as_good(each.keys, each.value) for each in known):
-                for each in arrival.history()[: None if arrival.zone in self._goals else -1]:
-                    self._good.setdefault(each.zone, []).append(each)
+                self._good.setdefault(origin.zone, []).append(origin)
                 return True
         return search.was_cut_short  # a trap that is not certain is not reported
+
+    def _nearby(self, origin: Arrival) -> Iterator[Arrival]:
+        """A quick look round, which enters no zone twice. Most often it meets one that is known already."""
+        waiting, seen = [origin], {origin.zone}
+        yield origin
+        for arrival in waiting:
+            for step in self._search.steps(arrival, 0, seen):
+                seen.add(step.zone)
+                waiting.append(step)
+                yield step
 
 
 def blockers(roads: Roads, weights: Floats, origins: Ints, ends: Ints, held: int, opened: int) -> Blockers:

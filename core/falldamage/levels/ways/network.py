@@ -60,4 +60,4 @@ class Network:
 
     def once_open(self, gates: int) -> Self:
         """For a player who opens no other gates than these."""
-        return self.closing(self.graph.passings.are_shut(self.roads.passing, gates)) if self.roads.useful_keys else self
+        return self.closing(self.graph.passings.are_shut(self.roads.passing, gates)) if self.roads.has_gates else self

@@ -147,7 +147,7 @@ class Playthrough:
         cure = Cure(safe_height=cures.safe_height(graph.starts), moves=moves)
         finding = words.every_way_kills(finding_id, in_play[0], cures.worst_fall(graph.starts), cure)
         if (
-            roads.useful_keys
+            roads.has_gates
             and (needed_health(self.network, self._endurance, goals) < self._endurance.full)[graph.starts].any()
         ):
             return words.for_the_keys(finding, shut if shut.gates else self._blockers(graph.starts, goals, 0, 0))
@@ -155,7 +155,7 @@ class Playthrough:
 
     def _blockers(self, origins: Ints, ends: Ints, held: int, opened: int) -> Blockers:
         roads, edges = self.network.roads, self.network.edges
-        if not roads.useful_keys:
+        if not roads.has_gates:
             return Blockers()
         return blockers(roads, edges.length + np.isinf(edges.damage) * _METRES_FOR_A_DEATH, origins, ends, held, opened)
 
@@ -168,8 +168,7 @@ class Playthrough:
         for trap in traps:
             zone = int(self.network.zone[trap.main_node])
             players[trap.main_node] = player = stranded.get(zone) or Stranded(search.from_starts[zone][0], 0)
-            is_gated = bool(search.roads.useful_keys)
-            opened = search.opened(search.spread([player.arrival])) if is_gated and player.withheld else self._opened
+            opened = search.opened(search.spread([player.arrival])) if player.withheld else self._opened
             alike.setdefault((player.withheld, opened), []).append(trap)
 
         to_goal, found = Cures(survey, self.network, self._judge, graph.goals), {}
@@ -195,7 +194,7 @@ class Playthrough:
             needing = tuple(at for at, gate in gates if gate.lock.all_keys & player.withheld)
             return self._words.keyless_trap(trap, Blockers(needing, tuple(members(player.withheld))), cure)
         finding = self._words.trap(trap, self.cheapest is not None, cure)
-        if self.cheapest and search.roads.useful_keys and not cure.safe_height:
+        if self.cheapest and search.roads.has_gates and not cure.safe_height:
             opened = search.opened(search.spread([player.arrival]))
             shut = self._blockers(np.array([trap.main_node]), self._graph.goals, player.arrival.keys, opened)
         return self._words.for_the_keys(finding, shut) if shut.gates else finding

@@ -83,6 +83,10 @@ class Roads:
         return self.graph.passings.are_shut(self.passing)
 
     @cached_property
+    def has_gates(self) -> bool:
+        return bool(self.is_gated.any())
+
+    @cached_property
     def key_edges(self) -> dict[Passing, Ints]:
         """The rows of the edges that take a key, by all that they pass."""
         rows, every = np.flatnonzero(self.graph.passings.take(self.passing, EVERY)), self.graph.passings.all
@@ -90,9 +94,10 @@ class Roads:
 
     @cached_property
     def useful_keys(self) -> int:
-        """Those of the gates that any edge goes through."""
+        """Those that any edge takes, of the gates that any goes through."""
         gates = (self.graph.passings.all[each].gates for each in np.unique(self.passing[self.is_gated]).tolist())
-        return self.graph.passings.locks.keys_of(reduce(or_, gates, 0))
+        taken = reduce(or_, (passing.keys for passing in self.key_edges), 0)
+        return self.graph.passings.locks.keys_of(reduce(or_, gates, 0)) & taken
 
     @cached_property
     def _nodes_by_key(self) -> dict[int, Ints]:

@@ -7,10 +7,9 @@ fetched nearest first. Such a way is always a true one, but a little shorter one
 
 import math
 from collections.abc import Callable, Sequence
+from functools import reduce
+from operator import and_
 
-import numpy as np
-
-from falldamage.levels.level import Floats
 from falldamage.levels.locks import members
 from falldamage.levels.ways.fetching import Arrival, KeySearch
 
@@ -35,18 +34,15 @@ def stages_for(search: KeySearch, must: int, worth_fetching: Callable[[], tuple[
 
 def _every_set(search: KeySearch, keys: int, most: int) -> list[int] | None:
     """Of these keys, as far as a player gets to them. None if there are more than `most` sets."""
-    reached = 0
-    for arrivals in search.from_starts.values():
-        for arrival in arrivals:
-            reached |= arrival.keys
-    if (keys := keys & reached).bit_count() > most // 4:  # so many are seldom in one strict order
+    if keys.bit_count() > most // 4:  # so many are seldom in one strict order
         return None
     stages, known = [0], {0}
     for stage in stages:
-        further = {stage | 1 << key for key in members(search.offered(stage) & keys if stage != keys else 0)} - known
+        offered = search.offered(stage) & keys if stage != keys else 0
+        further = {stage | 1 << key for key in members(offered)} - known
         stages += sorted(further)
         known |= further
-        if len(stages) > most:
+        if max(len(stages), 2 ** offered.bit_count()) > most:
             return None
     return stages
 
@@ -54,54 +50,46 @@ def _every_set(search: KeySearch, keys: int, most: int) -> list[int] | None:
 def _plan(search: KeySearch, must: int, wanted: int, detours: Sequence[float]) -> Arrival:
     """A best arrival at a goal. It has as few keys as it can beyond those that are `wanted`."""
     graph = search.roads.graph
-    goals = set(search.zones.zone[graph.goals].tolist())
-    finishes = (each for zone in sorted(goals) for each in search.from_starts.get(zone, ()) if not must & ~each.keys)
-    best = min(finishes, key=lambda each: each.value)
+    best = search.best(search.at(graph.starts), graph.goals, must)
+    assert best is not None
 
-    def with_only(keys: int) -> Arrival | None:
-        found = search.best(search.at(graph.starts), graph.goals, must, keys)
-        return found if found and found.value <= best.value else None
+    def without(plan: Arrival, keys: list[int]) -> Arrival:
+        """It tries to do without all of them, and failing that without each half."""
+        if not (spared := plan.keys & sum(1 << key for key in keys)):
+            return plan
+        found = search.best(search.at(graph.starts), graph.goals, must, plan.keys & ~spared)
+        if found and found.value <= best.value:
+            return found
+        return without(without(plan, keys[: len(keys) // 2]), keys[len(keys) // 2 :]) if keys[1:] else plan
 
-    if not best.keys & ~wanted:
-        return best
-    if plan := with_only(wanted | search.sure_keys[best.zone]):
-        return plan
-    plan = best
-    for key in sorted(members(best.keys & ~wanted), key=lambda key: -detours[key]):
-        if plan.keys >> key & 1:
-            plan = with_only(plan.keys & ~(1 << key)) or plan
-    return plan
+    waiting = list(members(wanted | search.sure_keys[best.zone]))
+    for key in waiting:
+        waiting += [each for each in members(_needed_for(search, key)) if each not in waiting]
+    return without(best, sorted(set(members(best.keys)) - set(waiting), key=lambda key: -detours[key]))
+
+
+def _needed_for(search: KeySearch, key: int) -> int:
+    """Other keys that nobody gets to this one without."""
+    zones = set(search.zones.zone[search.roads.nodes_at(key)].tolist()) & search.sure_keys.keys()
+    return reduce(and_, (search.sure_keys[zone] for zone in zones)) & ~(1 << key) if zones else 0
 
 
 def _in_turn(search: KeySearch, plan: Arrival) -> list[int]:
     """One key after another, nearest first. The plan's own order is there too, since only that is sure to work."""
     roads, history = search.roads, plan.history()
-    places = {key: roads.graph.nodes.point[roads.nodes_at(key)[0]] for key in members(plan.keys)}
-    batches, legs, held = list[int](), [0], 0
-    for before, arrival in zip([history[0], *history], history, strict=False):
-        if not _has_way_back(search, before, arrival):
-            legs.append(0)
-        batches.append(arrival.keys & ~held)
-        legs[-1], held = legs[-1] | batches[-1], arrival.keys
-    sure = {key: search.sure_keys.get(int(search.zones.zone[roads.nodes_at(key)[0]]), 0) for key in places}
-    start = roads.graph.nodes.point[roads.graph.starts[0]]
-    return list(
-        dict.fromkeys([*_nearest_first(batches, start, places, {}), *_nearest_first(legs, start, places, sure)])
-    )
+    points = {key: roads.graph.nodes.point[roads.nodes_at(key)[0]].tolist() for key in members(plan.keys)}
+    needs = {key: _needed_for(search, key) for key in points}
 
+    def nearest_first(milestones: list[int]) -> list[int]:
+        """All the keys of one milestone are fetched before any of the next. A key waits for those that it needs."""
+        stages, here = [0], roads.graph.nodes.point[roads.graph.starts[0]].tolist()
+        for milestone in milestones:
+            while left := milestone & ~stages[-1]:
+                ready = [key for key in members(left) if not needs[key] & left] or list(members(left))
+                key = min(ready, key=lambda key: math.dist(here, points[key]))
+                stages.append(stages[-1] | 1 << key)
+                here = points[key]
+        return stages
 
-def _has_way_back(search: KeySearch, before: Arrival, arrival: Arrival) -> bool:
-    links = search.zones.onward.get(arrival.zone, ())
-    is_free = before.value == arrival.value
-    return before is arrival or (is_free and any(end == before.zone and search.costs[link] <= 0 for end, link in links))
-
-
-def _nearest_first(batches: list[int], start: Floats, places: dict[int, Floats], needs: dict[int, int]) -> list[int]:
-    """The stages of fetching one batch of keys after another. A key waits for those that it `needs`."""
-    stages, here, points = [0], start.tolist(), {key: np.asarray(place).tolist() for key, place in places.items()}
-    for batch in batches:
-        while left := batch & ~stages[-1]:
-            key = min(members(left), key=lambda key: (bool(needs.get(key, 0) & left), math.dist(here, points[key])))
-            stages.append(stages[-1] | 1 << key)
-            here = points[key]
-    return stages
+    as_planned = [held for arrival in history for held in (*arrival.fetched, arrival.keys)]
+    return list(dict.fromkeys([*nearest_first([arrival.keys for arrival in history]), *nearest_first(as_planned)]))

@@ -3,6 +3,7 @@
 import heapq
 import math
 from collections.abc import Callable
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from falldamage.levels.level import Floats
 from falldamage.levels.memo import Memo
 from falldamage.levels.ways.roads import Roads
 
+NO_LINK = -1
 _Links = dict[int, list[tuple[int, int]]]
 """For each zone: the zones that it leads to, each with the number of that link."""
 
@@ -48,8 +50,13 @@ class Zones:
             self._back.setdefault(end, []).append((start, link))
         self.passing: list[int] = passing[rows].tolist()
         """For each link."""
-        self.loops = [(int(one[rows[link]]), link) for link in np.flatnonzero(one[rows] == other[rows]).tolist()]
-        """The links that stay in their zone, each after that zone."""
+        self._ends = one[rows].tolist(), other[rows].tolist()
+
+    @cached_property
+    def back_link(self) -> list[int]:
+        """For each link, the one that leads back past the same gates and keys, or NO_LINK."""
+        links = {each: link for link, each in enumerate(zip(*self._ends, self.passing, strict=True))}
+        return [links.get((end, start, passing), NO_LINK) for start, end, passing in links]
 
     @classmethod
     def of(cls, roads: Roads, memo: Memo, free: Mask) -> Self:
