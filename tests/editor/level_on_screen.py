@@ -8,8 +8,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from editor.camera_checks import check_that_the_camera_stays, check_undo_during_a_flight
+from editor.gate_pictures import colors_around, gate_ink, hall, is_like, painted
 from editor.level_support import count_of, finish, house, opened, pixel_of, wait_for
-from falldamage_editor.state.level.targets import FindingTarget, LedgeTarget
+from falldamage_editor.state.level.targets import FindingTarget, GateTarget, LedgeTarget
 from falldamage_editor.views.level.canvas.space import device
 from falldamage_editor.widgets.colors import colors
 from levels.blockouts import box
@@ -199,3 +200,18 @@ def test_a_region_is_dragged_out_along_the_floor_in_3d(view):
     (region,) = finish(view).open_level.settings.regions
     assert np.allclose([region.from_, region.to], [[6, 0, 2], [12, 2, 8]], atol=0.3)
     assert view.viewport.camera == camera
+
+
+def test_a_gate_has_bars_in_3d_until_play_opens_it_and_its_way_has_two_lanes(window, tmp_path):
+    view, low_on_the_gate = hall(window, tmp_path), (8.25, -2.5, 1)
+    view.viewport.move_camera(view.viewport.camera._replace(yaw=60, pitch=30))
+    assert gate_ink(painted(view), low_on_the_gate, 5) > 0
+    assert view.viewport.target_at(QPointF(pixel_of(view, *low_on_the_gate))) == GateTarget("Slab")
+    view.play()
+    clock = view.stage.player.clock
+    clock.seek(clock.duration - 0.1)
+    assert gate_ink(painted(view), low_on_the_gate, 5) == 0
+    view.stage.player.stop()
+    QTest.keyClick(view.viewport, Key.Key_7)
+    columns = (is_like(colors().accent, colors_around(painted(view), (x, 0, 0), 10))[:, 15] for x in range(-9, -2))
+    assert np.median([np.count_nonzero(np.diff(column.astype(int)) == 1) for column in columns]) == 2

@@ -11,7 +11,7 @@ from falldamage.levels.results import Survey
 from falldamage.levels.surveying.side_view import SideSurvey
 
 _BETWEEN_BARS = 0.35  # metres
-_MOST_BARS = 16  # in one piece
+_MOST_BARS = 8  # in one piece, since more would blur into a wall from afar
 _JOINED_WITHIN, _THICKEST_JOINED = 0.6, 1.5  # metres
 _SLACK = 0.01  # metres
 _ANGLES = np.radians(np.arange(0, 90, 1.5))
@@ -68,7 +68,7 @@ def _groups(boxes: Floats) -> list[Floats]:
 
 
 def _space_pieces(boxes: Floats, points: Floats) -> list[GateShape]:
-    """A portcullis may be dozens of brushes. It gets one frame, unless that would take in open floor, as an L's does."""
+    """A portcullis may be dozens of brushes. They get one frame, unless that would take in open floor."""
     whole = _space_piece(np.array([boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)]), points)
     is_thin = np.linalg.norm(whole.frame[:, 1] - whole.frame[:, 0], axis=1).min() <= _THICKEST_JOINED
     return [whole] if is_thin or len(boxes) == 1 else [_space_piece(box, points) for box in boxes]

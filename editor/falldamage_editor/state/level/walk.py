@@ -94,12 +94,12 @@ class Walk:
             parts = list(_flown(move, player, speed)) if is_flown else [_on_foot(move, following, speed)]
             began, parts = sum(each.seconds for each in stretches), [each._replace(health=health) for each in parts]
             made = [visit for visit in way.visits if visit.move == index]
-            visits += [(began + _seconds_to(visit, parts, is_flown), visit) for visit in made]
+            visits += [(began + _seconds_to(visit, parts), visit) for visit in made]
             stretches += parts
             health = move.health / full_health
             if move.damage:
                 stretches.append(_pause(move.end, _PAUSE_SECONDS, health, move.damage / full_health))
-            elif made and not is_flown:
+            elif not is_flown and any(np.allclose(visit.at, move.end) for visit in made):
                 stretches.append(_pause(move.end, _OPENING_SECONDS, health))
         return cls([*stretches, _pause(way.moves[-1].end, _PAUSE_SECONDS, health)], visits)
 
@@ -154,10 +154,10 @@ def _pause(place: Floats, seconds: float, health: float, lost: float = 0) -> _St
     return _Stretch(place[None], seconds, Act.STAND, health=health, lost=lost)
 
 
-def _seconds_to(visit: Visit, parts: list[_Stretch], is_flown: bool) -> float:
-    """From the start of its move. A move on foot ends at the visit, while a flight takes a key as it passes."""
-    if not (is_flown and parts):
-        return sum(part.seconds for part in parts)
+def _seconds_to(visit: Visit, parts: list[_Stretch]) -> float:
+    """From the start of its move to the point of it that is nearest to the visit."""
+    if not parts:
+        return 0
     times, points, began = [], [], 0.0
     for part in parts:
         marks = _marks(part)

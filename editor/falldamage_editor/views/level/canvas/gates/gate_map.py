@@ -163,12 +163,12 @@ class GateBody(NamedTuple):
     @property
     def ink(self) -> float:
         """The opacity of the lines."""
-        return (0.6 if self.emphasis is Emphasis.QUIET else 1) * (1 - 0.4 * self.opened)
+        return (0.5 if self.emphasis is Emphasis.QUIET else 1) * (1 - 0.4 * self.opened)
 
     @property
     def fill(self) -> float:
         """The opacity of the faces."""
-        return (0.2, 0.25, 0.36)[self.emphasis] * (1 - self.opened)
+        return (0.16, 0.25, 0.36)[self.emphasis] * (1 - self.opened)
 
 
 def gate_bodies(shown: ShownGates | None, opened: Iterable[tuple[int, float]]) -> list[GateBody]:
