@@ -8,6 +8,7 @@ from falldamage.levels.readers.character.offers import find_offers
 from falldamage.levels.readers.formats import read_level
 from levels.readers.character.players import check, godot_level, offers
 from levels.readers.godot.scenes import Scene
+from support import ROOT
 
 TEMPLATE = """
     extends CharacterBody2D
@@ -137,6 +138,13 @@ def test_moves_on_the_player_and_on_the_nodes_below_it(tmp_path):
     assert find_offers(level.character).notes == (
         "The scripts also mention Mantle, but give no plain number for that.",
     )
+
+
+def test_the_exported_node_says_nothing_of_how_the_player_moves(tmp_path):
+    files = {"fall_damage.gd": (ROOT / "resources/engines/godot/fall_damage.gd").read_text(encoding="utf-8")}
+    alone = find_offers(godot_level(tmp_path, TEMPLATE).character)
+    level = godot_level(tmp_path, TEMPLATE, files, children=[("Falls", "Node", {"script": "fall_damage.gd"})])
+    assert find_offers(level.character) == alone
 
 
 @pytest.mark.parametrize(("saved", "air_jumps"), [({}, None), ({"double_jump": True}, 1)])

@@ -47,9 +47,7 @@ class Setting:
 
     @cached_property
     def spellings(self) -> list[str]:
-        source = self.script.source
-        owner = f"{self.script.owner} {source.stem if isinstance(source, Path) else ''}"
-        return v.spellings(self.name, owner, self.script.is_on_body)
+        return v.spellings(self.name, f"{self.script.owner} {_stem(self.script)}", self.script.is_on_body)
 
     @cached_property
     def source(self) -> Source:
@@ -62,15 +60,16 @@ class Setting:
 
 class PlayerScripts:
     def __init__(self, character: SceneCharacter) -> None:
-        self.character = character
+        own_scripts = tuple(each for each in character.scripts if not v.is_fall_damage(_stem(each)))
+        self.character = character._replace(scripts=own_scripts)
         self.settings: list[Setting] = []
         self.files: dict[str, Script] = {}
         """Those that were read, by name."""
         self._values: dict[Setting, float | None] = {}
         self._depth = 0
         self._classes = ProjectClasses(character.folder)
-        for script in character.scripts:
-            name = script.source.stem if isinstance(script.source, Path) else ""
+        for script in own_scripts:
+            name = _stem(script)
             if not v.is_about_something_else(name if script.is_on_body else f"{name} {script.owner}"):
                 self.settings += self._settings_of(script)
         self._add_helpers()
@@ -196,6 +195,10 @@ class PlayerScripts:
             else:
                 source = self._classes.file_of(parsed.base)
             name = source.name if source else ""
+
+
+def _stem(script: AttachedScript) -> str:
+    return script.source.stem if isinstance(script.source, Path) else ""
 
 
 def _file_name(script: AttachedScript) -> str:

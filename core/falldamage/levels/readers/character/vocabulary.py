@@ -125,6 +125,11 @@ def is_about_something_else(owner: str) -> bool:
     return not _ELSEWHERE.isdisjoint(split(owner))
 
 
+def is_fall_damage(script: str) -> bool:
+    """The exported script is on the player too. It knows of gliding, say, whether or not the player glides."""
+    return split(script) == ("fall", "damage")
+
+
 def is_about_moving(name: str) -> bool:
     return bool(re.search("gravity|jump|speed|dash|coyote|tile", plain(name)))
 
