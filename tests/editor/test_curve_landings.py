@@ -210,6 +210,15 @@ def test_the_read_out_that_rises_above_the_bars_keeps_off_the_legend(curve):
     assert area.contains(box) and not any(map(box.intersects, [legend, *curve.layer.bars.boxes.values()]))
 
 
+def test_full_damage_stays_below_the_names_of_the_bands_in_a_low_plot(curve):
+    curve.open(LEVELS)
+    curve.show(dropped(5))
+    curve.plot.setFixedHeight(220)
+    settle()
+    area, pixel = curve.view.read_out.in_pixels()
+    assert pixel(0, 100).y() - area.top() > curve.view.fontMetrics().height() + 8
+
+
 def test_a_compared_curves_name_keeps_off_the_count_at_the_edge(curve):
     curve.show(dropped(300))
     (box,) = curve.layer.bars.label_boxes

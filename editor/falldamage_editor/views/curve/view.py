@@ -41,8 +41,8 @@ if TYPE_CHECKING:
 _HINTS = ("Double-click adds a point. Drag the line to bend it.", "Double-click adds a point")
 _MOST_OVERKILL = 3
 """The plot grows for a point past full health, up to this many times that."""
-_HEADROOM = 50
-"""With a Damage Curve: the pixels above the most damage, for the bands' names and the handles."""
+_HEADROOM, _HEADROOM_FOR_HANDLES = 28, 50
+"""The least pixels above the most damage: for the bands' names, and with a Damage Curve for the handles too."""
 _HANDLES_BELOW_TOP_PIXELS = 29
 _ABOVE_LANE = 6
 """The pixels under the line of no damage that still belong to the curve, where the levels' marks begin."""
@@ -241,7 +241,8 @@ class CurveView(View):
             self.bands.levels = self.points.levels = self.plot.mark_health(full, top)
         lane = self.demands.pixels if self.demands else 0
         above_lane = max(self.plot.box.height() - lane, 1)
-        headroom = _HEADROOM / max(above_lane - _HEADROOM, _HEADROOM) if shaped else 0
+        above_curve = _HEADROOM_FOR_HANDLES if shaped else _HEADROOM
+        headroom = above_curve / max(above_lane - above_curve, above_curve)
         ceiling = (1 + max(0.14, headroom)) * top
         self.plot.box.setYRange(-ceiling * lane / above_lane if lane else -0.03 * top, ceiling, padding=0)
         for layer in (self.overlays, self.markers, self.read_out):
