@@ -10,6 +10,7 @@ from editor.level_support import click_at, click_row, finish, kinds, opened, pan
 from falldamage import load_preset
 from falldamage.model.levels import Role, SavedGate
 from falldamage_editor.state.level.targets import GateTarget, MarkerKind, MarkerTarget
+from levels.blockouts import box, brush, entity
 from support.ui import CTRL, LEFT, click, drag, edit_cell, press, row_of, settle, texts, trigger, type_into
 
 Key = Qt.Key
@@ -229,9 +230,23 @@ def test_a_gate_that_any_button_opens_is_never_turned_into_one_that_needs_them_a
     assert (gates(view), card.buttons["Move"].isVisible()) == ({}, False)
     click_row(view, view.sidebar.gates, part)
     click(card, "Replace Keys")
-    click_in_3d(view, -0.375, 3.5, 1)
+    click_in_3d(view, -0.375, 3.5, 0.5)
     click(view, "Done")
-    assert finish(view).open_level.settings.gates == (SavedGate(part=part, keys=((-12, 112, 32),)),)
+    assert finish(view).open_level.settings.gates == (SavedGate(part=part, keys=((-12, 112, 16),)),)
     assert len(view.state.assessing.assessment.cheapest.visits) == 1
     click(card, "Use the File's Guess")
     assert (gates(finish(view)), view.state.selection.target) == ({}, GateTarget(part))
+
+
+def test_a_gate_that_is_given_another_key_keeps_all_of_the_files_trigger(window, tmp_path):
+    """Its middle is far over the player's head."""
+    tall = entity("trigger_once", brush(box(-6, -4, 3, 5, 0, 20), "trigger"), target="door")
+    view = opened(window, hall(tmp_path, tall, targetname="door"))
+    view.stage.set_3d(False)
+    click_row(view, view.sidebar.gates, titles(view.sidebar.gates)[0])
+    click(view.stage.card, "Add Key")
+    view.viewport.frame(fly=False)
+    click_in_3d(view, -5, -4, 0)
+    click(view, "Done")
+    assert [len(keys) for keys in gates(finish(view)).values()] == [2]
+    assert len(view.state.assessing.assessment.cheapest.visits) == 2

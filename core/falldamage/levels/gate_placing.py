@@ -56,7 +56,8 @@ def place_gates(
 
     def placed(lock: Lock, is_own: bool) -> PlacedLock:
         inner = tuple(placed(each, is_own) for each in lock.openers if isinstance(each, Lock))
-        own_keys = {bit(each, is_own, each.box if is_own else each) for each in lock.openers if isinstance(each, Key)}
+        by_hand = {each: is_own and each not in level.keys for each in lock.openers if isinstance(each, Key)}
+        own_keys = {bit(each, is_by_hand, each.box if is_by_hand else each) for each, is_by_hand in by_hand.items()}
         return PlacedLock(sum(own_keys), inner, min(lock.needs, len(own_keys) + len(inner)))
 
     shapes, shut = {}, []

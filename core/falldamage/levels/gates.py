@@ -10,7 +10,9 @@ from falldamage.levels.markers import Gate, Key, Lock, OpenDoor, Position
 from falldamage.model.levels import LevelSettings, Role
 
 _SAME_KEY = 1.0
-"""Metres. A saved point this near to one of the file's keys stands for that key."""
+"""Metres. A saved point this near to one of the file's keys takes its name."""
+_SAVED_TO = 0.002
+"""In the file's units. A saved point is rounded to within this."""
 
 
 def gates_of(level: Level, settings: LevelSettings) -> tuple[Gate, ...]:
@@ -45,10 +47,15 @@ def open_doors_of(level: Level, settings: LevelSettings) -> tuple[OpenDoor, ...]
 
 
 def _key_at(point: Position, known: Sequence[Key], frame: Frame, name: str) -> Key:
-    """It stays the designer's point, but takes the name of the file's key there, if there is one."""
+    """The very middle of one of the file's keys stands for all of it, since a button's middle may be out of reach.
+
+    Any other point stays the designer's, but takes the name of the file's key there, if there is one.
+    """
 
     def distance(key: Key) -> float:
         return math.dist(np.clip(point, *key.box), point) / frame.units_per_metre
 
+    if same := next((key for key in known if math.dist(np.mean(key.box, axis=0), point) < _SAVED_TO), None):
+        return same
     nearest = min(known, key=distance, default=None)
     return Key((point, point), nearest.name if nearest and distance(nearest) <= _SAME_KEY else name)
