@@ -83,7 +83,8 @@ def _leaves(thing: Thing) -> list[Body]:
     if thing.device is None and mark and mark.kind is Mark.GOAL:  # what is solid in it is stood on
         return [body for body in usable if body.is_hollow and body.facts.nature is not Nature.ART]
     if thing.device is None:
-        return solid if _is_a_barrier(thing) else []
+        is_ridden = any(body.part.role is Role.MOVING for body in solid)  # then it waits as a lift does
+        return solid if not is_ridden and _is_a_barrier(thing) else []
     if mark and mark.kind is Mark.START:
         return []
     title = thing.facts.title
