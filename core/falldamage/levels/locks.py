@@ -17,6 +17,8 @@ from falldamage.levels.level import Floats
 EVERY = -1
 """The set of all keys, or of all gates."""
 _MOST_KEPT = 4096
+_MOST_HATCH_KEYS = 4
+"""Each doubles the search, since the player may be better off without it. The top of any further hatch stays."""
 
 
 def members(bits: int) -> Iterator[int]:
@@ -87,6 +89,18 @@ class PlacedGate(NamedTuple):
     """These three are as in Gate."""
     is_mover: bool
     """It is a lift or a bridge that waits for its keys."""
+
+    @property
+    def has_top(self) -> bool:
+        """It stands still in the player's way, and so carries them as any solid does."""
+        return not (self.is_mover or self.is_way_out)
+
+    @property
+    def is_hatch(self) -> bool:
+        """It lies flat, so it is a floor while it is shut."""
+        size = self.boxes[:, 1].max(axis=0) - self.boxes[:, 0].min(axis=0)
+        return self.has_top and all(size[-1] < side for side in size[:-1] if side)
+
     is_way_out: bool = False
     """As in Gate."""
 
@@ -125,13 +139,30 @@ class Passing(NamedTuple):
 
 
 class Passings:
-    """Numbers each different Passing, so that an array can hold them. Number 0 passes nothing."""
+    """Numbers each different Passing, so that an array can hold them. Number 0 passes nothing.
+
+    The top of a hatch is gone once the hatch opens. It counts as one more gate, numbered after the true ones, which is
+    open for just as long as the hatch is shut.
+    """
 
     def __init__(self, locks: Locks) -> None:
         self.locks, self.all = locks, [Passing()]
-        self.opened_by = lru_cache(maxsize=_MOST_KEPT)(locks.opened_by)
+        self.opened_by = lru_cache(maxsize=_MOST_KEPT)(self._opened_by)
+        self.hatches = 0
+        for at in (at for at, gate in enumerate(locks.gates) if gate.is_hatch):
+            self.hatches |= (locks.keys_of(self.hatches | 1 << at).bit_count() <= _MOST_HATCH_KEYS) << at
         self._numbers = {Passing(): 0}
         self._adding = threading.Lock()  # cures are swept on worker threads, and add to the same list
+
+    def _opened_by(self, held: int) -> int:
+        opened = self.locks.opened_by(held)
+        return opened | self.tops_of(self.hatches & ~opened)
+
+    def tops_of(self, hatches: int) -> int:
+        return hatches << len(self.locks.gates)
+
+    def true_gates(self, gates: int) -> int:
+        return gates & (1 << len(self.locks.gates)) - 1
 
     def number(self, passing: Passing) -> int:
         with self._adding:

@@ -122,10 +122,9 @@ class Ledges:
         point: Floats = (self.start[ledge] + self.end[ledge]) / 2 if self.start.shape[1] == 3 else self.start[ledge]
         return point
 
-    def nearest_point(self, ledge: int, point: Floats) -> Floats:
-        """On one ledge. In a side view that is the edge itself."""
-        nearest: Floats = self._nearest_points(point)[ledge] if self.start.shape[1] == 3 else self.start[ledge]
-        return nearest
+    def nearest_points(self, point: Floats) -> Floats:
+        """One on each ledge. In a side view that is the edge itself."""
+        return self._nearest_points(point) if self.start.shape[1] == 3 else self.start
 
     def _nearest_points(self, point: Floats) -> Floats:
         along = self.end - self.start

@@ -26,22 +26,19 @@ def gates_of_nodes(terrain: Terrain, gateways: Gateways, markers: PlacedMarkers,
     inside[others] = gateways.gates_only(gateways.met(column, feet, feet))
     spans = np.flatnonzero(gateways.of_span)
     inside[of_span[spans]] = gateways.of_span[spans]
-    for at, gate in enumerate(gateways.passings.locks.gates):
-        if gate.is_mover:
-            stops = np.flatnonzero((nodes.kind == NodeKind.PLATFORM) & (nodes.part == gate.part))
-            waits = np.reshape(
-                [one.box[1] + one.offsets[0] for one in markers.platforms if one.part == gate.part], (-1, 3)
-            )
-            away = stops[~np.any(np.isclose(nodes.box[stops, None, 1], waits).all(axis=2), axis=1)]
-            moving = np.full(len(away), gateways.passings.number(Passing(gates=1 << at)))
-            inside[away] = gateways.passings.both(inside[away], moving)
+    passings = gateways.passings
+    for at, gate in enumerate(passings.locks.gates):
+        held = np.flatnonzero((nodes.kind == NodeKind.PLATFORM) & (nodes.part == gate.part))
+        if gate.is_mover:  # it can be stood on where it waits
+            waits = [each.box[1] + each.offsets[0] for each in markers.platforms if each.part == gate.part]
+            is_at = np.isclose(nodes.box[held, None, 1], np.reshape(waits, (-1, 3))).all(axis=2)
+            held = held[~np.any(is_at, axis=1)]
         elif gate.is_way_out:
             low, high = gate.boxes[:, 0] - _AT_AN_EXIT, gate.boxes[:, 1] + _AT_AN_EXIT
             overlaps = (low <= markers.goals[:, 1, None]) & (markers.goals[:, 0, None] <= high)
-            is_in_it = np.any(np.all(overlaps, axis=2), axis=1)
-            goals = np.flatnonzero(nodes.kind == NodeKind.GOAL)[is_in_it]
-            locked = np.full(len(goals), gateways.passings.number(Passing(gates=1 << at)))
-            inside[goals] = gateways.passings.both(inside[goals], locked)
+            held = np.flatnonzero(nodes.kind == NodeKind.GOAL)[np.any(np.all(overlaps, axis=2), axis=1)]
+        needs = Passing(gates=passings.tops_of(passings.hatches & 1 << at) if gate.has_top else 1 << at)
+        inside[held] = passings.both(inside[held], np.full(len(held), passings.number(needs)))
     return inside
 
 

@@ -133,7 +133,8 @@ class Courses:
         detours = [2 * float(back[each].min(initial=math.inf)) for each in nodes]
         cheapest = [gate.lock.cheapest(detours) for gate in passings.locks.gates]
         # A walk through a gate takes two edges, one in and one out.
-        tolls = np.array([sum(cheapest[gate][0] for gate in members(each.gates)) / 2 for each in list(passings.all)])
+        gates = [members(passings.true_gates(each.gates)) for each in list(passings.all)]
+        tolls = np.array([sum(cheapest[gate][0] for gate in some) / 2 for some in gates])
         wanted = 0
         for gate in roads.gates_along(roads.lightest(weights + np.minimum(tolls, _OUT_OF_REACH)[roads.passing])):
             wanted |= cheapest[gate][1]

@@ -1,6 +1,6 @@
 """Where a player gets to, who fetches keys on the way. The search is over zones, so it is quick with many keys.
 
-A key never does harm. So of two arrivals in a zone, one with all of the other's keys that is no worse off makes the
+A key does no harm, unless it opens a hatch. So of two arrivals in a zone, one with all of the other's keys that is no worse off makes the
 other needless. A player first takes every key that is free to fetch and come back from, so those never multiply the
 search.
 """
@@ -53,9 +53,6 @@ class Arrival(NamedTuple):
             arrivals.append(before)
         return arrivals[::-1]
 
-    def is_as_good(self, keys: int, value: float) -> bool:
-        return self.value <= value and not keys & ~self.keys
-
 
 class KeySearch:
     def __init__(self, roads: Roads, zones: Zones, cost: Floats, measure: Measure) -> None:
@@ -66,7 +63,11 @@ class KeySearch:
         """These two have a value for each link."""
         self.was_cut_short = False
         """Some arrivals were dropped for being too many, so a way may have been missed."""
+        self._risky = roads.risky_keys
         self._offered: dict[int, int] = {}
+
+    def is_as_good(self, one: Arrival, other: Arrival) -> bool:
+        return not (other.keys & ~one.keys or (one.keys ^ other.keys) & self._risky) and one.value <= other.value
 
     def at(self, nodes: Ints, keys: int = 0) -> list[Arrival]:
         return [Arrival(zone, keys, self.measure.first) for zone in sorted(set(self.zones.zone[nodes].tolist()))]
@@ -77,7 +78,7 @@ class KeySearch:
         queue = sorted((each.value, 0, next(turn), each) for each in origins)
 
         def is_needless(arrival: Arrival) -> bool:
-            return any(not arrival.keys & ~other.keys for other in kept.get(arrival.zone, ()))
+            return any(self.is_as_good(other, arrival) for other in kept.get(arrival.zone, ()))
 
         while queue:
             if is_needless(entry := heapq.heappop(queue)[-1]):
@@ -118,7 +119,7 @@ class KeySearch:
                 zones.append(zone)
                 for end, link in onward.get(zone, ()):
                     (gates, more), other = passed[link], back[link]
-                    if other != NO_LINK and (more or end not in seen):
+                    if other != NO_LINK and (more or end not in seen) and not more & self._risky:
                         cost = max(costs[link], costs[other])
                         if cost <= 0 or (cost < math.inf and step(value, cost) <= value):
                             waiting.append((gates, end, more)) if gates & shut else ready.append((end, more))
@@ -131,9 +132,10 @@ class KeySearch:
     def _keep(self, arrival: Arrival, others: list[Arrival]) -> bool:
         """Add it to the `others` in its zone, unless it is needless. They came first, so none is worse off."""
         if others:
-            if any(not arrival.keys & ~other.keys for other in others):
+            if any(self.is_as_good(other, arrival) for other in others):
                 return False
-            others[:] = (other for other in others if other.keys & ~arrival.keys)
+            # All that are still to come are no better off than this one.
+            others[:] = (other for other in others if not self.is_as_good(arrival, other._replace(value=arrival.value)))
         if len(others) >= _MOST_IN_A_ZONE and arrival.keys.bit_count() <= max(each.keys.bit_count() for each in others):
             self.was_cut_short = True
             return False
@@ -142,7 +144,15 @@ class KeySearch:
 
     @cached_property
     def from_starts(self) -> dict[int, list[Arrival]]:
-        return by_zone(self.spread(self.at(self.roads.graph.starts)))
+        return self.by_zone(self.spread(self.at(self.roads.graph.starts)))
+
+    def by_zone(self, arrivals: Iterable[Arrival]) -> dict[int, list[Arrival]]:
+        """Best first, and without those that a later one made needless."""
+        found: dict[int, list[Arrival]] = {}
+        for arrival in arrivals:
+            earlier = found.get(arrival.zone, ())
+            found[arrival.zone] = [*(each for each in earlier if not self.is_as_good(arrival, each)), arrival]
+        return found
 
     def least(self) -> Floats:
         """For each node, the least value that arrives from a start, or else the limit."""
@@ -174,13 +184,17 @@ class KeySearch:
         return opened
 
     def offered(self, keys: int) -> int:
-        """The further keys that a player gets to, who has these from the start."""
-        if (opened := self._passings.opened_by(keys)) not in self._offered:
-            offered = 0
-            for arrival in self.spread(self.at(self.roads.graph.starts, keys), 0):
-                for _, link in self.zones.onward.get(arrival.zone, ()):
+        """The further keys that a player may get to, who has these from the start."""
+        passings = self._passings
+        if (opened := passings.opened_by(keys) | passings.tops_of(passings.hatches)) not in self._offered:
+            offered, waiting = 0, [each.zone for each in self.at(self.roads.graph.starts)]
+            seen = set(waiting)
+            for zone in waiting:
+                for end, link in self.zones.onward.get(zone, ()):
                     if self.costs[link] < math.inf and not self.passed[link].gates & ~opened:
                         offered |= self.passed[link].keys
+                        waiting += [] if end in seen else [end]
+                        seen.add(end)
             self._offered[opened] = offered
         return self._offered[opened] & ~keys
 
@@ -194,18 +208,9 @@ class KeySearch:
             for end, link in self.zones.onward.get(zone, ()):
                 if self.costs[link] < math.inf and end != zone:
                     keys = sure[zone]
-                    for gate in members(self.passed[link].gates):
+                    for gate in members(self._passings.true_gates(self.passed[link].gates)):
                         keys |= needs[gate]
                     if sure.get(end, EVERY) & ~keys:
                         sure[end] = sure.get(end, EVERY) & keys
                         waiting.append(end)
         return sure
-
-
-def by_zone(arrivals: Iterable[Arrival]) -> dict[int, list[Arrival]]:
-    """Best first, and without those that a later one made needless."""
-    found: dict[int, list[Arrival]] = {}
-    for arrival in arrivals:
-        earlier = found.get(arrival.zone, ())
-        found[arrival.zone] = [*(each for each in earlier if not arrival.is_as_good(each.keys, each.value)), arrival]
-    return found

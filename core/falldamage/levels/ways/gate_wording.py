@@ -20,6 +20,7 @@ from falldamage.model.names import listed
 from falldamage.model.units import points
 
 _MOST_NAMED = 3
+_AT_THE_EDGE = 1.0  # metres
 _CARRIED_BY = {
     MoveKind.CLIMB: "A climb",
     MoveKind.RIDE: "A ride",
@@ -74,10 +75,11 @@ class GateWording(Wording):
 
     def for_the_keys(self, finding: Finding, shut: Blockers) -> Finding:
         """For a finding that would not be there if those gates were open."""
-        gates = self._gates(shut)
+        if not (gates := self._gates(shut)):
+            return finding
         more = f" It takes {self._keys(shut)} to open {gate_names(gates)}, which would be the way."
         message = finding.message + more + about_guessed_gates(gates)
-        return replace(finding, message=message, gates=shut.gates, keys=shut.keys) if gates else finding
+        return replace(finding, message=message, gates=shut.gates, keys=shut.keys)
 
     def keyless_trap(self, trap: Trap, shut: Blockers, cure: Cure) -> Finding:
         gates, first = self._gates(shut), self._survey.locks.keys[shut.keys[0]]
@@ -121,12 +123,17 @@ class GateWording(Wording):
         return f"A jump {size}, from {start} to {end}, allows it", "A jump skips"
 
     def _gap(self, move: WayMove) -> float:
-        """From edge to edge where there are two, since the middle of a body stands a little beyond each."""
-        ledges, ends = self._survey.ledges, []
-        for point in (move.start, move.end):
-            found = self._ledges_left_by([point])
-            ends.append(ledges.nearest_point(found[0], point) if found else point)
-        return float(np.linalg.norm((ends[1] - ends[0])[:-1]))
+        """From edge to edge where there are two, since a jump may land well beyond the far one."""
+        ledges, across = self._survey.ledges, (move.end - move.start)[:-1]
+        left_by, length = self._ledges_left_by([move.start]), float(np.linalg.norm(across))
+        near = ledges.nearest_points(move.start)[left_by[0]] if left_by else move.start
+        heading, far = across / max(length, 1e-9), ledges.nearest_points(near)
+        offset = (far - near)[:, :-1]
+        along = offset @ heading
+        is_under = np.linalg.norm(offset - np.outer(along, heading), axis=1) < _AT_THE_EDGE
+        is_under &= (along > 0) & (along < length + _AT_THE_EDGE) & (np.abs(far[:, -1] - move.end[-1]) < _AT_THE_EDGE)
+        gaps = np.linalg.norm(offset[is_under & (ledges.outward[:, :-1] @ heading < 0)], axis=1)
+        return float(gaps.max()) if len(gaps) else length
 
 
 def _foot(box: Floats) -> Floats:

@@ -13,7 +13,7 @@ import numpy as np
 from falldamage.levels.arrays import Ints, Mask
 from falldamage.levels.level import Floats
 from falldamage.levels.locks import members
-from falldamage.levels.ways.fetching import Arrival, KeySearch, by_zone
+from falldamage.levels.ways.fetching import Arrival, KeySearch
 from falldamage.levels.ways.roads import Roads
 
 _MOST_WITHHELD_SETS = 256
@@ -73,7 +73,7 @@ class LeftBehind:
         search = self._search
         if withheld not in self._without and len(self._without) < _MOST_WITHHELD_SETS:
             origins = search.at(search.roads.graph.starts)
-            self._without[withheld] = by_zone(search.spread(origins, self._useful & ~withheld))
+            self._without[withheld] = search.by_zone(search.spread(origins, self._useful & ~withheld))
         return self._without.get(withheld, {})
 
     def _relied_on(self, arrival: Arrival, sure: int) -> Iterator[int]:
@@ -89,7 +89,7 @@ class LeftBehind:
         search = self._search
         for arrival in chain(self._nearby(origin), search.spread([origin], self._useful)):
             known = self._good.get(arrival.zone, ())
-            if arrival.zone in self._goals or any(arrival.is_as_good(each.keys, each.value) for each in known):
+            if arrival.zone in self._goals or any(search.is_as_good(arrival, each) for each in known):
                 self._good.setdefault(origin.zone, []).append(origin)
                 return True
         return search.was_cut_short  # a trap that is not certain is not reported
@@ -105,11 +105,12 @@ class LeftBehind:
                 yield step
 
 
-def blockers(roads: Roads, weights: Floats, origins: Ints, ends: Ints, held: int, opened: int) -> Blockers:
-    """The fewest gates, beyond those `opened`, that bar the way to the `ends`; then any that bar the way to their keys.
-    Also gives the keys that they need beyond those `held`.
+def blockers(roads: Roads, weights: Floats, origins: Ints, ends: Ints, held: int) -> Blockers:
+    """The fewest gates that bar the way to the `ends` for a player with the `held` keys, and then any that bar the way
+    to their keys. Also gives the further keys that they need.
     """
     passings = roads.graph.passings
+    opened = passings.opened_by(held)
     tolled = weights + passings.are_shut(roads.passing, opened) * _METRES_FOR_A_SHUT_GATE
     lacking = [float(not held >> key & 1) for key in range(len(passings.locks.keys))]
     gates, keys, targets = list[int](), list[int](), [ends]

@@ -138,26 +138,25 @@ class Playthrough:
         moves = Use(int(np.bitwise_or.reduce(self._moves_to_unreached[goals])))
         if not len(in_play := goals[graph.in_play[goals]]):
             return words.goal_out_of_reach(finding_id, goals, Cure(jump_height=jump_height, moves=moves))
-        shut = self._blockers(graph.starts, goals, self._held, self._opened)
-        if shut.gates:
+        shut = self._blockers(graph.starts, goals, self._held)
+        if roads.has_gates:
             at_any_cost = reach_search(roads, self._survey.memo, np.ones(len(roads.source), dtype=np.bool_))
             if not at_any_cost.best(at_any_cost.at(graph.starts), goals):
                 return words.shut_out(finding_id, in_play[0], shut, Cure(moves=moves))
         cures = Cures(self._survey, self.network, self._judge, goals)
         cure = Cure(safe_height=cures.safe_height(graph.starts), moves=moves)
         finding = words.every_way_kills(finding_id, in_play[0], cures.worst_fall(graph.starts), cure)
-        if (
-            roads.has_gates
-            and (needed_health(self.network, self._endurance, goals) < self._endurance.full)[graph.starts].any()
-        ):
-            return words.for_the_keys(finding, shut if shut.gates else self._blockers(graph.starts, goals, 0, 0))
-        return finding
+        needed_if_open = needed_health(self.network, self._endurance, goals)[graph.starts].min()
+        return words.for_the_keys(finding, shut) if needed_if_open < self._endurance.full else finding
 
-    def _blockers(self, origins: Ints, ends: Ints, held: int, opened: int) -> Blockers:
+    def _blockers(self, origins: Ints, ends: Ints, held: int) -> Blockers:
+        """Where all the keys can be had, but not so as to go on with them, it names all that the way takes."""
         roads, edges = self.network.roads, self.network.edges
         if not roads.has_gates:
             return Blockers()
-        return blockers(roads, edges.length + np.isinf(edges.damage) * _METRES_FOR_A_DEATH, origins, ends, held, opened)
+        weights = edges.length + np.isinf(edges.damage) * _METRES_FOR_A_DEATH
+        shut = blockers(roads, weights, origins, ends, held)
+        return shut if shut.gates else blockers(roads, weights, origins, ends, 0)
 
     def _trap_findings(self, traps: list[Trap], outside: Mask, stranded: dict[int, Stranded]) -> Iterator[Finding]:
         """Traps that lack the same keys, and have the same gates open, share the search for their cures."""
@@ -188,16 +187,19 @@ class Playthrough:
         return (found[trap.main_node] for trap in traps)
 
     def _trap_finding(self, trap: Trap, player: Stranded, cure: Cure) -> Finding:
-        search, shut = self._search, Blockers()
+        search = self._search
         if player.withheld:
             gates = enumerate(self._survey.locks.gates)
             needing = tuple(at for at, gate in gates if gate.lock.all_keys & player.withheld)
             return self._words.keyless_trap(trap, Blockers(needing, tuple(members(player.withheld))), cure)
         finding = self._words.trap(trap, self.cheapest is not None, cure)
-        if self.cheapest and search.roads.has_gates and not cure.safe_height:
-            opened = search.opened(search.spread([player.arrival]))
-            shut = self._blockers(np.array([trap.main_node]), self._graph.goals, player.arrival.keys, opened)
-        return self._words.for_the_keys(finding, shut) if shut.gates else finding
+        if not (self.cheapest and search.roads.has_gates) or cure.safe_height:
+            return finding
+        held = max((each.keys for each in search.spread([player.arrival])), key=int.bit_count)
+        usable = np.where(np.isinf(self.network.edges.damage), np.inf, self.network.edges.length)
+        return self._words.for_the_keys(
+            finding, blockers(search.roads, usable, np.array([trap.main_node]), self._graph.goals, held)
+        )
 
 
 def _exits(graph: Graph) -> list[Ints]:

@@ -95,9 +95,20 @@ class Roads:
     @cached_property
     def useful_keys(self) -> int:
         """Those that any edge takes, of the gates that any goes through."""
-        gates = (self.graph.passings.all[each].gates for each in np.unique(self.passing[self.is_gated]).tolist())
+        passings = self.graph.passings
         taken = reduce(or_, (passing.keys for passing in self.key_edges), 0)
-        return self.graph.passings.locks.keys_of(reduce(or_, gates, 0)) & taken
+        return passings.locks.keys_of(passings.true_gates(self._gates)) & taken
+
+    @cached_property
+    def risky_keys(self) -> int:
+        """Those that take away a floor, by opening a hatch whose top is in play."""
+        locks = self.graph.passings.locks
+        return locks.keys_of(self._gates >> len(locks.gates))
+
+    @cached_property
+    def _gates(self) -> int:
+        numbers = np.unique(self.passing[self.is_gated]).tolist()
+        return reduce(or_, (self.graph.passings.all[each].gates for each in numbers), 0)
 
     @cached_property
     def _nodes_by_key(self) -> dict[int, Ints]:
@@ -160,7 +171,8 @@ class Roads:
         return [(step, self.graph.passings.all[numbers.item(step)]) for step in np.flatnonzero(numbers).tolist()]
 
     def gates_along(self, path: Ints) -> list[int]:
-        return list(dict.fromkeys(gate for _, passing in self.passed_along(path) for gate in members(passing.gates)))
+        passed = (self.graph.passings.true_gates(passing.gates) for _, passing in self.passed_along(path))
+        return list(dict.fromkeys(gate for gates in passed for gate in members(gates)))
 
     def taken_along(self, path: Ints, on_purpose: bool = False) -> int | None:
         """The keys that a path takes, or None if it meets a shut gate. One is taken `on_purpose` where it stops."""

@@ -156,7 +156,7 @@ def trace_way(survey: Survey, network: Network, path: Ints, endurance: Endurance
     visits, held, opened = [], 0, 0
     for step, key in network.roads.visits_along(path):
         (nth, at), placed, before = at_keys[step], survey.locks.keys[key], opened
-        opened = survey.graph.passings.opened_by(held := held | 1 << key)
+        opened = survey.locks.opened_by(held := held | 1 << key)
         visits.append(
             Visit(placed.name, placed.point if at is None else at, key, nth, tuple(members(opened & ~before)))
         )
@@ -186,7 +186,7 @@ def _gathered(survey: Survey, path: Ints, hurting: Container[int]) -> _Outline:
 
     takes_key = {step for step, passing in roads.passed_along(path) if passing.keys}
     at_keys: dict[int, tuple[int, Floats | None]] = {}
-    shut_gates = {gate.part for gate in survey.locks.gates if not gate.is_mover}
+    shut_gates = {gate.part for gate in survey.locks.gates if gate.has_top}
 
     def on_gate(*either: int) -> bool:
         return any(nodes.kind.item(at) == NodeKind.PLATFORM and nodes.part.item(at) in shut_gates for at in either)

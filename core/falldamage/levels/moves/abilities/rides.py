@@ -45,7 +45,7 @@ class Rides(Ability):
         yield pick(flights, ~fixtures.are_missed(departure.source - fixtures.first, departure.start[:, :2]))
         # Whoever stands on a gate falls through when it opens.
         node, middle = fixtures.middles(NodeKind.PLATFORM)
-        gates = [gate.part for gate in self.markers.locks.gates if not gate.is_mover]
+        gates = [gate.part for gate in self.markers.locks.gates if gate.has_top]
         on_gate = np.isin(fixtures.nodes.part[node - fixtures.first], gates)
         yield Flights.on_the_spot(self.terrain, self.player, node[on_gate], middle[on_gate], 0 * middle[on_gate, :2])
 
