@@ -1,8 +1,8 @@
 """Where a player gets to, who fetches keys on the way. The search is over zones, so it is quick with many keys.
 
-A key does no harm, unless it opens a hatch. So of two arrivals in a zone, one with all of the other's keys that is no worse off makes the
-other needless. A player first takes every key that is free to fetch and come back from, so those never multiply the
-search.
+A key does no harm, unless it opens a hatch. So of two arrivals in a zone, one with all of the other's keys that is no
+worse off makes the other needless. A player first takes every key that is free to fetch and come back from, so those
+never multiply the search.
 """
 
 import heapq
@@ -200,7 +200,7 @@ class KeySearch:
 
     @cached_property
     def sure_keys(self) -> dict[int, int]:
-        """For each zone that any link leads to, keys that nobody gets there without, since a gate on every way needs them."""
+        """For each zone that a link leads to, keys that nobody gets there without: a gate on every way needs them."""
         needs = [gate.lock.needed_keys for gate in self._passings.locks.gates]
         sure = dict.fromkeys(self.zones.zone[self.roads.graph.starts].tolist(), 0)
         waiting = list(sure)

@@ -133,7 +133,9 @@ class GateWording(Wording):
         is_under = np.linalg.norm(offset - np.outer(along, heading), axis=1) < _AT_THE_EDGE
         is_under &= (along > 0) & (along < length + _AT_THE_EDGE) & (np.abs(far[:, -1] - move.end[-1]) < _AT_THE_EDGE)
         gaps = np.linalg.norm(offset[is_under & (ledges.outward[:, :-1] @ heading < 0)], axis=1)
-        return float(gaps.max()) if len(gaps) else length
+        gap = float(gaps.max()) if len(gaps) else length
+        # An edge with a ladder is no ledge, and without both edges the gap is known only roughly.
+        return gap if left_by and len(gaps) else max(round(2 * gap), 1) / 2
 
 
 def _foot(box: Floats) -> Floats:
