@@ -16,10 +16,16 @@ def examples(page):
     return re.findall(r"^```(python|sh)\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
 
 
+def files_to_save(page):
+    return re.findall(r"ave this as `([\w.]+)`:\n\n```json\n(.*?)^```", page.read_text(encoding="utf-8"), re.S | re.M)
+
+
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "resources" / "levels", "resources/levels")
+    for name, text in files_to_save(page):
+        (tmp_path / name).write_text(text, encoding="utf-8")
     for language, code in examples(page):
         if language == "python":
             exec(compile(code, page.name, "exec"), {})
