@@ -235,8 +235,8 @@ class Graph(BareGraph):
     """Like `in_play`, from checkpoints and other spawns too."""
     straighten: Callable[[Floats], Floats]
     """Pulls a walk through some points taut, as far as the floor allows."""
-    has_room: Callable[[Floats], Mask]
-    """Whether the feet can be at each point."""
+    has_room: Callable[[Floats, int], Mask]
+    """Whether the feet can be at each point, while only a set of gates is open."""
     footholds: Callable[[Floats], Footholds]
     """What a real body stood on at each point, give or take its shape."""
     crouched_footholds: Callable[[Floats], Footholds]

@@ -62,7 +62,7 @@ class GraphBuilder(NamedTuple):
             join_passing=np.pad(layout.join_passing, (0, len(joins.one) - len(layout.join_passing))),
             floorless_keys=layout.floorless_keys,
             straighten=Walker(layout.terrain, layout.gateways.of_span).straighten,
-            has_room=layout.terrain.has_room,
+            has_room=layout.gateways.has_room,
             footholds=partial(footholds, layout),
             crouched_footholds=trials.crouched_footholds,
             floor_heights=partial(floor_heights, layout),

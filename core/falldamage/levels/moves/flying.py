@@ -74,7 +74,21 @@ class Flyer:
 
     def _sweep(self, flights: Flights, lookout: Lookout) -> tuple[Swept, Arrivals]:
         swept = sweep(self._terrain, self._player.flight, flights.stretch, lookout, self.progress)
-        return swept, Arrivals.of(self._terrain, flights, swept)
+        arrivals = Arrivals.of(self._terrain, flights, swept)
+        return swept, self._with_ways_round_gates(flights, arrivals) if self._layout.gateways else arrivals
+
+    def _with_ways_round_gates(self, flights: Flights, arrivals: Arrivals) -> Arrivals:
+        """The terrain has every gate open. So a flight that went through one is flown again as if they were shut, and
+        may then wait to get over a low one, or under one that hangs.
+        """
+        gateways = self._layout.gateways
+        rows = np.unique(arrivals.flight[gateways.passings.are_shut(arrivals.passing)])
+        if not len(rows):
+            return arrivals
+        again, lookout = pick(flights, rows), self._layout.lookout._replace(shut_gates=gateways.barrier_at)
+        swept = sweep(self._terrain, self._player.flight, again.stretch, lookout, self.progress)
+        more = Arrivals.of(self._terrain, again, swept)
+        return stacked([arrivals, more._replace(flight=rows[more.flight])])
 
 
 class CombiningFlyer(Flyer):

@@ -12,7 +12,7 @@ from falldamage.levels.arrays import Ints, Mask, changes, expand, nth_with_key, 
 from falldamage.levels.gate_placing import PartShape
 from falldamage.levels.level import Floats
 from falldamage.levels.locks import Passing, Passings, PlacedGate, PlacedKey
-from falldamage.levels.placing import PlacedMarkers
+from falldamage.levels.placing import PlacedMarkers, in_space
 from falldamage.levels.terrain.heightfield import NO_SPAN, TOUCH_TICKS, as_ticks
 from falldamage.levels.terrain.mesh.contact import Contacts
 from falldamage.levels.terrain.terrain import Terrain
@@ -90,6 +90,26 @@ class Gateways:
             some = nth == turn
             met[rows[some]] = self.passings.both(met[rows[some]], passing[some])
         return met
+
+    def has_room(self, points: Floats, opened: int) -> Mask:
+        """As the terrain's, with every gate shut but the `opened`."""
+        has_room = self._terrain.has_room(points)
+        if not self:
+            return has_room
+        grid, (x, y, z) = self._terrain.grid, in_space(points).T
+        return has_room & ~self.passings.are_shut(self.met(grid.column_at(x, y), grid.ticks(z), grid.ticks(z)), opened)
+
+    def barrier_at(self, column: Ints, feet: Ints) -> tuple[Ints, Ints]:
+        """The heights at which the feet would be under the gate that they are in, and over it. In none, both are
+        `feet`.
+        """
+        table, low, top, rows = self._gates, feet.copy(), feet.copy(), np.flatnonzero(self.in_column[column])
+        first, beyond = np.searchsorted(table.column, column[rows]), np.searchsorted(table.column, column[rows] + 1)
+        owner, entry = expand(first, beyond - first)
+        is_in = (table.low[entry] < feet[rows[owner]]) & (table.top[entry] > feet[rows[owner]])
+        rows, entry = rows[owner[is_in]], entry[is_in]
+        low[rows], top[rows] = table.low[entry], table.top[entry]
+        return low, top
 
     def gates_only(self, numbers: Ints) -> Ints:
         """The same passings, without their keys."""

@@ -91,6 +91,8 @@ class Lookout(NamedTuple):
     """The ticks under its peak at which a body has a moment, in rising order."""
     reach: int = 0
     """The ticks above the feet within which a ledge is reported."""
+    shut_gates: Callable[[Ints, Ints], tuple[Ints, Ints]] | None = None
+    """For a player who steers over or under every gate, as at a wall: `Gateways.barrier_at`."""
 
 
 class Reached(NamedTuple):

@@ -151,7 +151,7 @@ class _Sweep(Airborne):
             self._look_for_ledges(bodies, moved, below, goes_on, self._lookout.reach)
         goes_on &= (flown <= self._range.take(stretch)) & grid.holds(x, y)
         room = self._least_room(bodies)
-        blocked = np.flatnonzero(goes_on & self._is_blocked(moved.ceiling, moved.hazard, feet, room, below))
+        blocked = np.flatnonzero(goes_on & self._is_blocked(column, moved.ceiling, moved.hazard, feet, room, below))
         if len(blocked):
             self._wait(bodies._replace(ground=ground), moved, below, room, blocked, goes_on)
         goes_on &= feet >= self._lowest.take(stretch)
@@ -189,11 +189,15 @@ class _Sweep(Airborne):
         has_turned = bodies.flown >= self._stretches.turn_after.take(bodies.stretch)
         return np.where(has_turned, self._stretches.clears.take(bodies.stretch) - SLACK_TICKS, NO_HEIGHT)
 
-    def _is_blocked(self, ceiling: Ints, hazard: Ints, feet: Ints, room: Ints, below: GroundBelow) -> Mask:
+    def _is_blocked(
+        self, column: Ints, ceiling: Ints, hazard: Ints, feet: Ints, room: Ints, below: GroundBelow
+    ) -> Mask:
         """By what is in the next column. Only a player who steers keeps out of a kill volume."""
         blocked: Mask = ceiling < np.maximum(feet, room)
         if self._lookout and self._terrain.kill is not None:
             blocked |= (below.lands_on == LandsOn.KILL) & (below.stop >= feet - TOUCH_TICKS) | (hazard <= feet)
+        if self._lookout and self._lookout.shut_gates:
+            blocked |= self._lookout.shut_gates(column, feet)[0] < feet
         return blocked
 
     def _wait(self, before: Bodies, moved: Bodies, below: GroundBelow, room: Ints, rows: Ints, goes_on: Mask) -> None:
@@ -226,7 +230,7 @@ class _Sweep(Airborne):
             put(below, rows, there)
             moved.ceiling[rows] = ceiling = self._ceiling(stretch, there.roof)
             moved.hazard[rows] = hazard = there.hazard - self._stretches.upright[stretch]
-            rows = rows[self._is_blocked(ceiling, hazard, feet, room[rows], there)]
+            rows = rows[self._is_blocked(moved.column[rows], ceiling, hazard, feet, room[rows], there)]
 
     def _obstacle(self, stretch: Ints, column: Ints, feet: Ints, roof: Ints, room: Ints) -> tuple[Ints, Ints]:
         """The heights at which the feet would be under what blocks them, and over it."""
@@ -239,4 +243,8 @@ class _Sweep(Airborne):
             deadly = kill.around(column[in_hazard], feet[in_hazard] - TOUCH_TICKS - 1)[1]
             low[in_hazard] = kill.low[deadly] - self._stretches.upright[stretch[in_hazard]] - 1
             top[in_hazard] = kill.top[deadly] + TOUCH_TICKS + 1
+        if self._lookout and self._lookout.shut_gates:
+            under, over = self._lookout.shut_gates(column, feet)
+            rows = np.flatnonzero(under < feet)
+            low[rows], top[rows] = np.where(under < room, NO_HEIGHT, under)[rows], over[rows]
         return low, top

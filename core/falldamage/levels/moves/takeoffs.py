@@ -1,6 +1,6 @@
 """Where a body leaves the floor. Each function gives bodies at a run, of which the abilities make other flights."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -28,7 +28,7 @@ class Takeoffs(NamedTuple):
     off_footings: Flights
     """From ladders and platforms."""
     outward: Flights
-    """Enough of those two to fly from."""
+    """Enough of those two to fly from, and those before low gates."""
     thrown: Flights
     """By pads and springs."""
     aimable: Flights
@@ -42,9 +42,8 @@ class Takeoffs(NamedTuple):
         off_footings, thrown = pick(offered, is_at_will), pick(offered, ~is_at_will)
         is_flown = every_second(terrain, terrain.edges.column, terrain.edges.direction)
         straight_up = pick(thrown, thrown.stretch.speed == 0).flying(speed=player.run_speed)
-        return cls(
-            edges, off_footings, stacked([pick(edges, is_flown), off_footings]), thrown, stacked([edges, straight_up])
-        )
+        outward = stacked([pick(edges, is_flown), off_footings, *before_low_gates(layout, player)])
+        return cls(edges, off_footings, outward, thrown, stacked([edges, straight_up]))
 
     def near(self, points: Floats, distance: float) -> Self:
         from scipy.spatial import KDTree  # slow to import, so it waits for a level
@@ -129,6 +128,22 @@ def before_steep_faces(layout: Layout, player: Player) -> Flights:
     terrain, (span, direction, ahead) = layout.terrain, _blocked_sides(layout.terrain)
     kept = terrain.steep[ahead] & (terrain.solid.top[ahead] - terrain.solid.top[span] <= ticks_up_to(player))
     return _standing_on(layout, player, span[kept], direction[kept])
+
+
+def before_low_gates(layout: Layout, player: Player) -> Iterator[Flights]:
+    """Where a floor runs into a gate that may be jumped while it is shut. Each patch tries each way once."""
+    terrain, gates = layout.terrain, layout.gateways.of_span
+    if not gates.any():
+        return
+    solid, neighbours = terrain.solid, terrain.neighbours
+    direction, span = np.nonzero((neighbours != NO_SPAN) & (gates[neighbours] != 0) & (gates == 0) & terrain.walkable)
+    ahead = neighbours[direction, span]
+    floor = solid.top[ahead]
+    height = layout.gateways.barrier_at(solid.column[ahead], floor + terrain.step)[1] - floor
+    is_low = height <= np.minimum(terrain.headroom[ahead], ticks_up_to(player))
+    direction, span, height = direction[is_low], span[is_low], height[is_low]
+    kept = least_by_key(height, layout.node_of_span[span].astype(np.int64) * len(COMPASS) + direction)
+    yield _standing_on(layout, player, span[kept], direction[kept])
 
 
 def before_walls(layout: Layout, player: Player) -> Flights:

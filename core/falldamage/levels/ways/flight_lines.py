@@ -1,10 +1,12 @@
 """The line that the feet follow through one move of the graph, and where on it each of the player's moves is made."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from falldamage.levels.arcs import kept_clear, steered_arc
+from falldamage.levels.arrays import Mask
 from falldamage.levels.graph import MOVE_KINDS, NO_LEG, MoveKind
 from falldamage.levels.level import Floats
 from falldamage.levels.results import Survey
@@ -27,18 +29,22 @@ def legs_of(survey: Survey, row: int, start: Floats) -> list[DrawnLeg]:
     kind, end = MOVE_KINDS[moves.kind[row]], moves.end[row]
     if kind in (MoveKind.TELEPORT, MoveKind.LINK):
         return [DrawnLeg(Use.NOTHING, np.array([start, end]))]
+
+    def has_room(points: Floats) -> Mask:
+        return survey.graph.has_room(points, survey.graph.passings.all[moves.passing[row]].gates)
+
     if moves.leg[row] == NO_LEG:
         speed = 0 if kind is MoveKind.LAUNCH or end[-1] > start[-1] else survey.player.run_speed
         turn = start if kind is MoveKind.LAUNCH else moves.turn[row]
         arc = steered_arc(survey.flight, start, turn, end, moves.peak[row], speed)
-        legs = [DrawnLeg(Use.NOTHING, kept_clear(arc, survey.graph.has_room))]
+        legs = [DrawnLeg(Use.NOTHING, kept_clear(arc, has_room))]
     else:
-        legs = _combined(survey, int(moves.leg[row]), end, float(moves.peak[row]))
+        legs = _combined(survey, int(moves.leg[row]), end, float(moves.peak[row]), has_room)
         legs[0] = legs[0]._replace(points=np.vstack([start, legs[0].points]))
     return _eased(legs, Use(int(moves.eased_by[row])), float(moves.fall_height[row]))
 
 
-def _combined(survey: Survey, leg: int, end: Floats, peak: float) -> list[DrawnLeg]:
+def _combined(survey: Survey, leg: int, end: Floats, peak: float, has_room: Callable[[Floats], Mask]) -> list[DrawnLeg]:
     """Each leg names the one before it, so the flight is followed backward from its `end`."""
     table, legs = survey.graph.legs, list[DrawnLeg]()
     while leg != NO_LEG:
@@ -51,9 +57,9 @@ def _combined(survey: Survey, leg: int, end: Floats, peak: float) -> list[DrawnL
             if use is Use.DASH:
                 across = (end - start)[:-1]
                 top[:-1] += across * min(table.burst[leg] / max(np.linalg.norm(across), 1e-9), 1)
-                lead, turn = kept_clear(np.linspace(start, top, 12), survey.graph.has_room)[:-1], top
+                lead, turn = kept_clear(np.linspace(start, top, 12), has_room)[:-1], top
             arc = steered_arc(flight, top if use is Use.DASH else start, turn, end, top[-1], table.speed[leg])
-            points = np.vstack([lead, kept_clear(arc, survey.graph.has_room)])
+            points = np.vstack([lead, kept_clear(arc, has_room)])
         legs.insert(0, DrawnLeg(use, points))
         leg, end, peak = int(table.before[leg]), start, float(table.peak_before[leg])
     return legs
