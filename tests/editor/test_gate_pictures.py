@@ -9,11 +9,11 @@ from PySide6.QtTest import QTest
 
 from editor.gate_pictures import colors_around, corridor, gate_ink, hall, is_like, painted, point, with_gates
 from editor.level_support import finish, opened, pixel_of, totals
-from falldamage.model.levels import SavedGate
+from falldamage.model.levels import Region, SavedGate
 from falldamage_editor.state.level.targets import FindingTarget, GateTarget, MarkerKind, MarkerTarget
 from falldamage_editor.state.level.walk import Act
+from falldamage_editor.views.level.canvas.gate_map import Emphasis
 from falldamage_editor.views.level.canvas.gates.badges import Glyph
-from falldamage_editor.views.level.canvas.gates.gate_map import Emphasis
 from falldamage_editor.widgets.colors import colors
 from levels.maps import box
 from support import ROOT
@@ -99,6 +99,18 @@ def test_a_click_selects_a_gate_by_its_bars_and_a_key_and_a_place_by_their_badge
     QTest.mouseClick(view.viewport, LEFT, pos=pixel_of(view, *FOOT_OF_SLAB))
     assert view.state.selection.target == SLAB
     assert painted(view).viewport.gate_layer.marks.joins == {(KEYS[0], SLAB): Emphasis.CHOSEN}
+
+
+def test_a_key_and_a_place_at_one_point_each_have_a_badge_and_leave_out_no_number(view):
+    shown = looks(with_gates(view, visit=(5,), Slab=(5,)))
+    numbers = {int(shown[each].note) for each in (KEYS[0], PLACE)}
+    assert numbers == set(range(1, len(view.state.assessing.assessment.cheapest.visits) + 1))
+    assert_nothing_overlaps(view)
+
+
+def test_an_endless_region_as_a_gate_has_its_padlock_in_the_level(view):
+    view.open_level.edit("Add Region", regions=(Region(name="Beam", from_=(320, -1e6), to=(336, 160)),))
+    assert looks(with_gates(view, Beam=(5,)))[GateTarget("Beam")].glyph is Glyph.SHUT
 
 
 def test_the_designers_key_is_dragged_to_another_floor(view):

@@ -47,7 +47,9 @@ def gate_shape(survey: Survey, part: int, boxes: Floats) -> GateShape:
         pieces = [piece for group in _groups(boxes) for piece in _space_pieces(group, points)]
     faces, tops, frames, bars, _ = zip(*pieces, strict=True)
     largest = max(pieces, key=lambda piece: float(np.linalg.norm(np.ptp(piece.frame, axis=(0, 1)))))
-    return GateShape(np.vstack(faces), np.vstack(tops), np.vstack(frames), np.vstack(bars), largest.point)
+    extent = np.array([largest.frame.min(axis=(0, 1)), largest.frame.max(axis=(0, 1))])
+    point = np.clip(survey.bounds, *extent).mean(axis=0)  # a region may go on far beyond the level
+    return GateShape(np.vstack(faces), np.vstack(tops), np.vstack(frames), np.vstack(bars), point)
 
 
 def _side_piece(

@@ -80,7 +80,7 @@ def annotate(
     others = [each for each in state.findings if each is not finding and not each.accepted and not chosen_way]
     for other in [each for each in others if each.id in _FINDINGS_WITH_A_PLACE][:_MOST_FINDING_TAGS]:
         _add_finding(drawn, state, other, chosen=False)
-    name_other_gates(drawn)
+    name_other_gates(drawn, state)
     if way_to_tag := ways.get(chosen_way or "cheapest"):
         _add_feat_tags(drawn, chosen_way or "cheapest", way_to_tag, chosen_way is not None)
     _add_pins(drawn, state, priced)

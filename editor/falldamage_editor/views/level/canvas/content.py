@@ -16,7 +16,7 @@ from falldamage_editor.state.level.targets import MarkerTarget, Target
 
 if TYPE_CHECKING:
     from falldamage_editor.state.level.play.priced import PlaceRanking, PricedPlay
-    from falldamage_editor.views.level.canvas.gates.gate_map import ShownGates
+    from falldamage_editor.views.level.canvas.gate_map import ShownGates
 
 
 class Stroke(NamedTuple):

@@ -8,7 +8,7 @@ from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen
 
 from falldamage_editor.views.level.canvas.content import LevelContent
 from falldamage_editor.views.level.canvas.flat.camera import FlatCamera
-from falldamage_editor.views.level.canvas.gates.gate_map import GateBody, gate_bodies
+from falldamage_editor.views.level.canvas.gate_map import GateBody, gate_bodies
 from falldamage_editor.views.level.canvas.overlay import path_through
 from falldamage_editor.views.level.palette import gate_color, hairline
 from falldamage_editor.widgets.colors import colors, tint

@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, QPen, QPixmap
 
 from falldamage.levels.locks import Locks
-from falldamage_editor.views.level.canvas.gates.gate_map import Emphasis
+from falldamage_editor.views.level.canvas.gate_map import Emphasis
 from falldamage_editor.views.level.palette import clear_pixmap, gate_color, sized
 from falldamage_editor.widgets.colors import Colors, colors, tint
 

@@ -18,8 +18,8 @@ from falldamage.levels.locks import members
 from falldamage_editor.state.level.targets import GateTarget, MarkerTarget
 from falldamage_editor.state.level.walk import WalkMoment
 from falldamage_editor.views.level.canvas.content import Flag, LevelContent
+from falldamage_editor.views.level.canvas.gate_map import Emphasis, GateOrKey
 from falldamage_editor.views.level.canvas.gates.badges import BadgeLook, Glyph, badge_picture
-from falldamage_editor.views.level.canvas.gates.gate_map import Emphasis, GateOrKey
 from falldamage_editor.views.level.canvas.gates.marks import GateMarks, JoinLines
 from falldamage_editor.views.level.canvas.lanes import arrowheads
 from falldamage_editor.views.level.canvas.overlay import path_through

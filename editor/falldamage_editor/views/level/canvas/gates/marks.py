@@ -7,8 +7,8 @@ import numpy as np
 from falldamage.levels.level import Floats
 from falldamage_editor.state.level.priced import HeightBand
 from falldamage_editor.state.level.targets import GateTarget, MarkerKind, MarkerTarget
+from falldamage_editor.views.level.canvas.gate_map import Emphasis, GateOrKey, ShownGates
 from falldamage_editor.views.level.canvas.gates.badges import BadgeLook, Glyph
-from falldamage_editor.views.level.canvas.gates.gate_map import Emphasis, GateOrKey, ShownGates
 
 _ALONG = np.linspace(0, 1, 17)[:, None]
 _BOW, _MOST_BOW = 0.16, 5  # of a join's length, and in metres

@@ -13,7 +13,7 @@ from falldamage_editor.state.level.level_state import LevelState
 from falldamage_editor.state.level.priced import PricedLevel
 from falldamage_editor.state.level.targets import GateTarget, MarkerTarget, Target, WayTarget
 from falldamage_editor.views.level.canvas.content import Annotations, Stroke, Tag
-from falldamage_editor.views.level.canvas.gates.gate_map import GateMap, GateOrKey, ShownGates
+from falldamage_editor.views.level.canvas.gate_map import GateMap, GateOrKey, ShownGates
 from falldamage_editor.views.level.palette import gate_color, shortened, way_color
 
 if TYPE_CHECKING:
@@ -64,11 +64,12 @@ def name_chosen_gates(drawn: Annotations, state: LevelState, target: Target | No
         drawn.tags[:0] = [_tag(shown, each, shown.selected in (each, None)) for each in chosen[:_MOST_NAMED]]
 
 
-def name_other_gates(drawn: Annotations) -> None:
+def name_other_gates(drawn: Annotations, state: LevelState) -> None:
     """Only where they are few. The pointer can always name them."""
     if (shown := drawn.gates) and len(shown.gate_map.points) <= _MOST_NAMED:
         others = sorted((each for each in shown.gate_map.points if each not in shown.chosen), key=shown.emphasis)
-        drawn.tags.extend(_tag(shown, each, False) for each in reversed(others))
+        named = {GateTarget(region.name) for region in state.placing.regions.saved}  # these have a tag already
+        drawn.tags.extend(_tag(shown, each, False) for each in reversed(others) if each not in named)
 
 
 def _tag(shown: ShownGates, target: GateOrKey, is_filled: bool) -> Tag:

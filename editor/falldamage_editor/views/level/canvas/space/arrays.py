@@ -13,7 +13,7 @@ from falldamage.levels.results import ROLES
 from falldamage.model.levels import Role
 from falldamage_editor.state.level.priced import PricedLevel
 from falldamage_editor.views.level.canvas.content import Annotations
-from falldamage_editor.views.level.canvas.gates.gate_map import GateBody
+from falldamage_editor.views.level.canvas.gate_map import GateBody
 from falldamage_editor.views.level.canvas.space.device import Vertices
 from falldamage_editor.views.level.palette import gate_color, outcome_color, spring_color, surface_color
 from falldamage_editor.widgets.colors import DARK, colors

@@ -14,7 +14,7 @@ from falldamage_editor.state.cache import Cache
 from falldamage_editor.state.level.priced import WHOLE
 from falldamage_editor.state.level.surveyed import corners
 from falldamage_editor.views.level.canvas.content import LevelContent
-from falldamage_editor.views.level.canvas.gates.gate_map import gate_bodies
+from falldamage_editor.views.level.canvas.gate_map import gate_bodies
 from falldamage_editor.views.level.canvas.space import arrays, shaders
 from falldamage_editor.views.level.canvas.space import device as opengl
 from falldamage_editor.views.level.canvas.space.device import Device, Uniforms, Vertices

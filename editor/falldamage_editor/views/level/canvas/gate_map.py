@@ -76,10 +76,11 @@ class GateMap:
         self.points: dict[GateOrKey, Floats] = {target: gate.shape.point for target, gate in self.gates.items()}
         self.points |= {marker: key.box.mean(axis=0) for marker, key in self.keys.items()}
         self.joins = [(key, target) for target, gate in self.gates.items() for key in gate.keys]
-        # One point can be both a key and a place to visit, and the survey may have it only once.
+        # One point can be both a key and a place to visit.
+        kinds = {MarkerKind.KEY: locks.keys_of((1 << len(locks.gates)) - 1), MarkerKind.PLACE: locks.must_visit}
         self._markers_of_row = [
-            [marker for kind in (MarkerKind.KEY, MarkerKind.PLACE) if (marker := listed.marker_at(key.point, kind))]
-            for key in locks.keys
+            [listed.marker_at(key.point, kind) for kind, bits in kinds.items() if bits >> row & 1]
+            for row, key in enumerate(locks.keys)
         ]
 
     def gates_at(self, rows: Iterable[int]) -> list[GateTarget]:
@@ -88,7 +89,7 @@ class GateMap:
 
     def keys_at(self, rows: Iterable[int]) -> list[MarkerTarget]:
         """From indices into the survey's `locks.keys`."""
-        return [marker for row in rows for marker in self._markers_of_row[row] if marker in self.keys]
+        return [marker for row in rows for marker in self._markers_of_row[row] if marker and marker in self.keys]
 
     def joined_to(self, targets: Collection[GateOrKey]) -> list[GateOrKey]:
         """The keys of these gates, and the gates of these keys."""
