@@ -201,7 +201,8 @@ class Gateways:
         places = grid.near_axis(column, grid.inside(column, np.tile(middle, (len(spans), 1))))
         gap = np.hypot(*(np.clip(places, box[0, :2], box[1, :2]) - places).T)
         # Only the nearest floors count, or a button could be pressed from behind its wall.
-        is_outside: Mask = self.of_span[spans] == 0
+        # Its own top is nearer than any, and must not hide the floor in front of it.
+        is_outside: Mask = (self.of_span[spans] == 0) & (terrain.solid.top[spans] < top - terrain.step)
         nearest = gap[is_outside].min(initial=np.inf) if is_outside.any() else gap.min(initial=0)
         rows = np.flatnonzero(gap <= max(nearest + _INSET, terrain.radius))
         points = np.column_stack([places, grid.metres(terrain.solid.top[spans])])[rows]

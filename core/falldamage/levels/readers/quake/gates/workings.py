@@ -207,4 +207,8 @@ def _touched_by_name(entity: Entity) -> Touched | None:
         return Touched.BUTTON
     if name in ("trigger", "trigger_onlyregistered") and entity.brushes:
         return Touched.TRIGGER
-    return Touched.ITEM if not entity.brushes and (_ITEM.fullmatch(name) or has(words, v.KEYS, {"pickup", "item"})) else None
+    return (
+        Touched.ITEM
+        if not entity.brushes and (_ITEM.fullmatch(name) or has(words, v.KEYS, {"pickup", "item"}))
+        else None
+    )
