@@ -20,7 +20,7 @@ def in_lane(pixels: Floats, aside: float) -> Floats:
         return pixels
     moves = np.linalg.norm(np.diff(pixels, axis=0), axis=1) > 1e-3
     ends = np.stack([pixels[:-1][moves], pixels[1:][moves]], axis=1)
-    return (ends + aside * _ahead_and_right(ends)[:, 1:]).reshape(-1, 2)
+    return np.asarray(ends + aside * _ahead_and_right(ends)[:, 1:]).reshape(-1, 2)
 
 
 def arrowheads(stroke: Stroke, camera: Camera, band: HeightBand) -> list[list[list[float]]]:

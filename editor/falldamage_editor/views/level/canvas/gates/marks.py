@@ -29,7 +29,7 @@ class GateMarks:
         self.looks = {each: self.look(each) for each in targets if band.holds(points[each][-1])}
         """The most important first."""
         self.points = np.array([points[each] for each in self.looks])
-        joins = {join: min(map(shown.emphasis, join)) for join in gate_map.joins}
+        joins = {(key, gate): min(shown.emphasis(key), shown.emphasis(gate)) for key, gate in gate_map.joins}
         self.joins = {join: emphasis for join, emphasis in joins.items() if emphasis or not is_busy}
         self.lines = self.lines_of(self.joins)
 
