@@ -24,7 +24,7 @@ def gates_of(level: Level, settings: LevelSettings) -> tuple[Gate, ...]:
     in_file, saved = {gate.part: gate for gate in level.gates}, {gate.part: gate for gate in settings.gates}
     frame, gates = level.frame(settings), []
     for part in level.parts:
-        if own := part.saved_in(saved):
+        if own := saved.get(part.key):
             points = [point for point in own.keys if len(point) == level.axes]
             keys = [_key_at(point, level.keys, frame, f"Key of {part.key}") for point in points]
             is_way_out = part.key in in_file and in_file[part.key].is_way_out
@@ -41,8 +41,8 @@ def places_to_visit(level: Level, settings: LevelSettings) -> tuple[Key, ...]:
 
 def open_doors_of(level: Level, settings: LevelSettings) -> tuple[OpenDoor, ...]:
     """Those that the designer has said nothing about."""
-    said = {**{gate.part: True for gate in settings.gates}, **dict.fromkeys(settings.roles, True)}
-    decided = {part.key for part in level.parts if part.saved_in(said)}
+    decided = {part.key for part in level.parts if part.saved_in(settings.roles)}
+    decided |= {gate.part for gate in settings.gates}
     return tuple(door for door in level.open_doors if door.part not in decided)
 
 

@@ -70,7 +70,9 @@ def with_graph(tmp_path_factory):
         )
         every = np.ones(NODES, dtype=np.bool_)
         graph = replace(played.survey.graph, nodes=nodes, joins=Joins(none, none), moves=moves, must_crouch=~every)
-        graph = replace(graph, starts=np.array(STARTS), goals=np.array(GOALS), in_play=every, settled=(), join_passing=none)
+        graph = replace(
+            graph, starts=np.array(STARTS), goals=np.array(GOALS), in_play=every, settled=(), join_passing=none
+        )
         survey = replace(
             played.survey, graph=graph, ledges=replace(played.survey.ledges, node=0 * played.survey.ledges.node)
         )

@@ -83,6 +83,12 @@ def test_each_key_is_fetched_once_its_own_gate_is_open(gated):
     assert way.length == pytest.approx(5 + 21 + 34, abs=0.6)
 
 
+def test_a_gate_that_the_player_starts_in_is_open_and_one_that_they_start_on_is_not(gated):
+    blocks = [("Bars", 28, 30, 0, 2), *FLAT]
+    assert "the player starts in it" in " ".join(gated(blocks, (29, 0), (38, 0), [(5, 0)]).survey.notes)
+    assert len(gated(blocks, (29, 2), (38, 0), [(5, 0)]).survey.locks.gates) == 1
+
+
 def test_a_low_gate_is_jumped_over(gated):
     way = gated([bars(30, top=1), *FLAT], (20, 0), (38, 0), [(1, 0)]).result.cheapest
     assert not way.visits and way.length < 22
@@ -107,6 +113,11 @@ def test_a_hatch_is_walked_across_and_then_fallen_through(gated):
     way = played.result.cheapest
     assert played.kinds == {"walk", "drop"} and len(way.visits) == 1
     assert way.damage == pytest.approx((6 - 4) / 16 * 100) and played.result.demands.forced.height == 6
+
+
+def test_play_may_begin_and_end_on_a_hatch(gated):
+    way = gated(CELLAR, (18, 6), (24, 6), [(38, 6)]).result.cheapest
+    assert not way.visits and way.moves[0].start[-1] == way.moves[-1].end[-1] == 6
 
 
 def test_an_opened_hatch_is_no_floor(gated):

@@ -180,8 +180,10 @@ class Gateways:
         return bool(((highest >= low - terrain.standing_height) & is_over_level).any())
 
     def _stays_shut(self, gate: PlacedGate, barrier: _Stretches, in_level: int) -> bool:
-        terrain, starts = self._terrain, self._terrain.floors_under(self._markers.starts)[0]
-        column, feet = terrain.solid.column[starts, None], terrain.solid.top[starts, None]
+        terrain, points = self._terrain, self._markers.starts
+        floors = terrain.floors_under(points)[0]
+        column = terrain.solid.column[floors, None]
+        feet = np.maximum(terrain.solid.top[floors], terrain.grid.ticks(points[:, 2]))[:, None]
         if ((barrier.column == column) & (barrier.low < feet) & (feet + terrain.step < barrier.top)).any():
             self.notes.append(f"The gate {quote(gate.name)} counts as open, because the player starts in it.")
         elif not gate.is_own and not gate.lock.is_opened_by(in_level):

@@ -108,7 +108,7 @@ class Layout:
         return [ability for ability in abilities if ability.is_at_hand]
 
     def footing(self, points: Floats) -> Footing:
-        """The floor under each point, or the water where that comes first."""
+        """The floor under each point, or the water or the top of a gate where that comes first."""
         terrain, grid = self.terrain, self.terrain.grid
         spans, places = terrain.floors_under(points)
         column = grid.column_at(points[:, 0], points[:, 1])
@@ -116,7 +116,13 @@ class Layout:
         pool = self.pools.node_at(column, below)
         afloat = (pool != NO_NODE) & ((spans == NO_SPAN) | (below.stop > terrain.solid.top[spans] + terrain.height))
         places[afloat] = np.column_stack([points[:, :2], grid.metres(below.stop)])[afloat]
-        return Footing(np.where(afloat, pool, self.node_of_span[spans]), places)
+        node, fixtures = np.where(afloat, pool, self.node_of_span[spans]), self.fixtures
+        rows, fixture = fixtures.touching(column, below.stop, grid.ticks(points[:, 2]) + terrain.step)
+        tops = [gate.part for gate in self.markers.locks.gates if gate.has_top]
+        is_first = np.isin(fixtures.nodes.part[fixture], tops) & (fixtures.top[fixture] > below.stop[rows])
+        for row, top in sorted(zip(rows[is_first], fixture[is_first], strict=True), key=lambda at: fixtures.top[at[1]]):
+            node[row], places[row] = top + fixtures.first, (*points[row, :2], fixtures.nodes.point[top, 2])
+        return Footing(node, places)
 
     def _modifier_of_span(self, modifiers: tuple[str, ...]) -> Ints:
         """A number for the modifier of each span, and 0 for none."""

@@ -1,6 +1,7 @@
 """What a way depends on: the player's moves, tight jumps, the designer's links, keys, and our guesses."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 import numpy as np
 
@@ -32,8 +33,9 @@ def what_it_depends_on(survey: Survey, way: Way, settings: LevelSettings, units:
     takes = [*way.uses.labels, *[counted(tight, "tight jump")] * (tight > 0), *[counted(links, "link")] * (links > 0)]
     if takes:
         yield f"It takes {listed(takes)}."
-    if way.visits:
-        yield f"On the way it visits {listed([quote(visit.name) for visit in way.visits], _MOST_VISITS)}."
+    # A key may also be a place that must be visited.
+    if names := [quote(name) for name, _ in groupby(visit.name for visit in way.visits)]:
+        yield f"On the way it visits {listed(names, _MOST_VISITS)}."
     if doors := open_doors_on(survey, way, settings):
         named = listed([f"{quote(door.part)} ({door.reason})" for door in doors], _MOST_GUESSES)
         are = "is" if len(doors) == 1 else "are"
