@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -59,7 +60,9 @@ class LevelGates:
             gates = {gate.part: gate for gate in gates_of(whole, settings)}
             in_file = {gate.part: gate for gate in gates_of(whole, changed(settings, gates=()))}
             doors = {door.part: door for door in open_doors_of(whole, settings) if door.part not in gates}
-            keys = {point_of(key): key for gate in gates.values() for key in gate.lock.keys()}  # noqa: SIM118
+            keys: dict[Position, Key] = {}
+            for key in chain.from_iterable(gate.lock.keys() for gate in gates.values()):
+                keys.setdefault(point_of(key), key)  # a shared one is named after its first gate, as in the answer
             parts = {part.key: part for part in whole.parts}
             return _Listed(parts, gates, in_file, doors, tuple(keys.values()), places_to_visit(whole, settings))
 

@@ -83,8 +83,8 @@ def _of_gate(state: LevelState, part: str) -> CardContents:
         ways_back = ("Shut It Again", "Add Key") if in_file else ("Add Key", "Remove Gate")
         return CardContents(f"Opened gate · {part}", gate_color(), text, (*ways_back, *region))
     can_change, numbers = needs_all(gate.lock), {point_of(key): index for index, key in enumerate(gates.keys)}
-    keys = {numbers[point_of(key)]: key.name for key in gate.lock.keys()}  # noqa: SIM118
-    rows = tuple(CardRow(name, MarkerTarget(MarkerKind.KEY, index), can_change) for index, name in keys.items())
+    keys = [MarkerTarget(MarkerKind.KEY, numbers[point]) for point in gates.points_of(part)]
+    rows = tuple(CardRow(gates.keys[key.index].name, key, can_change) for key in keys)
     back = ("Use the File's Guess" if in_file else "Remove Gate",) * gate.is_own
     buttons = ("Add Key" if can_change else "Replace Keys", "Open It", *back, *region)
     return CardContents(f"Gate · {part}", gate_color(), _story_of_gate(state, gate), buttons, rows=rows)
