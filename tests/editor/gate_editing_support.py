@@ -28,7 +28,7 @@ def hall(folder, *more, **door):
 
 
 def wall_button(north, target):
-    return entity("func_button", brush(blockouts.box(-0.5, -0.25, north, north + 1, 0, 1)), target=target)
+    return entity("func_button", brush(blockouts.box(-0.5, -0.25, north, north + 1, 0.5, 1.5)), target=target)
 
 
 def lift():

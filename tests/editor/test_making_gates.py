@@ -230,9 +230,9 @@ def test_a_gate_that_any_button_opens_is_never_turned_into_one_that_needs_them_a
     assert (gates(view), card.buttons["Move"].isVisible()) == ({}, False)
     click_row(view, view.sidebar.gates, part)
     click(card, "Replace Keys")
-    click_in_3d(view, -0.375, 3.5, 0.5)
+    click_in_3d(view, -0.375, 3.5, 1)
     click(view, "Done")
-    assert finish(view).open_level.settings.gates == (SavedGate(part=part, keys=((-12, 112, 16),)),)
+    assert finish(view).open_level.settings.gates == (SavedGate(part=part, keys=((-12, 112, 32),)),)
     assert len(view.state.assessing.assessment.cheapest.visits) == 1
     click(card, "Use the File's Guess")
     assert (gates(finish(view)), view.state.selection.target) == ({}, GateTarget(part))
