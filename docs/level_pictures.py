@@ -1,4 +1,4 @@
-"""Retakes the pictures of Checking a level and of Your character's moves, from the real window.
+"""Retakes the pictures of the guides to levels, moves and gates, from the real window.
 
 It needs a display with OpenGL.
 """
@@ -60,6 +60,13 @@ def belfry(window: Window) -> None:
     take(window, "moves")
 
 
+def gatehouse(window: Window) -> None:
+    view = sample(window, "Gates")
+    view.state.selection.select(FindingTarget.of(view.state.findings[0]))
+    wait_for(view)
+    take(window, "gates")
+
+
 if __name__ == "__main__":
-    for each in (hill_fort, old_mine, belfry):
+    for each in (hill_fort, old_mine, belfry, gatehouse):
         in_a_new_window(each)

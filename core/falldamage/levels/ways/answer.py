@@ -38,9 +38,12 @@ def about_ways(
     cheapest: Way | None,
     shortest: Way | None,
     needs: Sequence[str],
+    is_shut_out: bool,
     settings: LevelSettings,
     units: Units,
 ) -> Iterator[str]:
+    """A player who `is_shut_out` gets to no goal for want of a key, whatever the falls cost."""
+
     def length(way: Way) -> str:
         return units.length(round(way.length * units.per_metre) / units.per_metre)
 
@@ -60,7 +63,7 @@ def about_ways(
     elif needs:
         yield "So far, no way to the goal is found."
     else:
-        is_reached = survey.graph.in_play[survey.graph.goals].any()
+        is_reached = survey.graph.in_play[survey.graph.goals].any() and not is_shut_out
         cause = "every way to the goal kills" if is_reached else "no way leads to the goal"
         yield f"The level cannot be finished: {cause}."
     if not needs:

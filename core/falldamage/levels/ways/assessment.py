@@ -107,7 +107,7 @@ def assess(
     findings = in_order([*groundwork, *(each for each in found if not (needs and each.id in _CLAIMS_NO_WAY))])
     answer = (
         *stand_in,
-        *about_ways(survey, cheapest, shortest, needs, settings, units),
+        *about_ways(survey, cheapest, shortest, needs, play.is_shut_out, settings, units),
         *about_shut_gates(survey, findings),
         *about_findings(findings, is_partial=bool(needs)),
         *about_ledges(survey, prices, reached_alive, units),

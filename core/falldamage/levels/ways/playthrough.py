@@ -134,20 +134,29 @@ class Playthrough:
         return self._moves_that_cure(self._graph.starts, np.concatenate([self._graph.goals[:0], *self._unreached]))
 
     def _no_way_to(self, finding_id: str, goals: Ints, jump_height: float | None) -> Finding:
-        graph, words, roads = self._graph, self._words, self.network.roads
+        graph, words = self._graph, self._words
         moves = Use(int(np.bitwise_or.reduce(self._moves_to_unreached[goals])))
         if not len(in_play := goals[graph.in_play[goals]]):
             return words.goal_out_of_reach(finding_id, goals, Cure(jump_height=jump_height, moves=moves))
         shut = self._blockers(graph.starts, goals, self._held)
-        if roads.has_gates:
-            at_any_cost = reach_search(roads, self._survey.memo, np.ones(len(roads.source), dtype=np.bool_))
-            if not at_any_cost.best(at_any_cost.at(graph.starts), goals):
-                return words.shut_out(finding_id, in_play[0], shut, Cure(moves=moves))
+        if self._is_barred(goals):
+            return words.shut_out(finding_id, in_play[0], shut, Cure(moves=moves))
         cures = Cures(self._survey, self.network, self._judge, goals)
         cure = Cure(safe_height=cures.safe_height(graph.starts), moves=moves)
         finding = words.every_way_kills(finding_id, in_play[0], cures.worst_fall(graph.starts), cure)
         needed_if_open = needed_health(self.network, self._endurance, goals)[graph.starts].min()
         return words.for_the_keys(finding, shut) if needed_if_open < self._endurance.full else finding
+
+    @property
+    def is_shut_out(self) -> bool:
+        return self.cheapest is None and self._is_barred(self._graph.goals)
+
+    def _is_barred(self, goals: Ints) -> bool:
+        """Whether the player gets to none of them past the gates, whatever the falls cost."""
+        if not (roads := self.network.roads).has_gates:
+            return False
+        search = reach_search(roads, self._survey.memo, np.ones(len(roads.source), dtype=np.bool_))
+        return not search.best(search.at(self._graph.starts), goals)
 
     def _blockers(self, origins: Ints, ends: Ints, held: int) -> Blockers:
         """Where all the keys can be had, but not so as to go on with them, it names all that the way takes."""

@@ -77,12 +77,13 @@ class Answer(QWidget):
         for widget in (self.badge, self.headline):
             widget.setVisible(assessment is not None)
         self._offer_to_open(self._guessed_gates())
-        self.setEnabled(assessment is None or open_level.settled)
+        self.setEnabled(assessment is None or (open_level.settled and self.state.assessing.fits_survey))
 
     def _guessed_gates(self) -> list[str]:
-        """Those that keep the player from a goal, or in a trap."""
+        """Those that keep the player from a goal. A trap's own card offers to open its gates."""
         findings = assessment.findings if (assessment := self.state.assessing.assessment) else ()
-        blamed = (gate for each in findings if not each.accepted for gate in shut_gates(self.state, each))
+        barred = (each for each in findings if each.id != "trap" and not each.accepted)
+        blamed = (gate for each in barred for gate in shut_gates(self.state, each))
         return list(dict.fromkeys(gate.name for gate in blamed if gate.is_guessed))
 
     def _offer_to_open(self, gates: list[str]) -> None:
