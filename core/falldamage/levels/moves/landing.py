@@ -154,7 +154,20 @@ class Landings:
         ends = stacked([self._landed(arrivals, below, falls_on), caught])
         source = flights.departure.source[arrivals.flight[ends.arrival]]
         is_elsewhere = (ends.target != NO_NODE) & (ends.target != source)
-        return pick(ends, is_elsewhere & (ends.height >= arrivals.lowest[ends.arrival]))
+        is_real = ~self._went_through_a_teleporter(flights, arrivals, ends)
+        return pick(ends, is_elsewhere & is_real & (ends.height >= arrivals.lowest[ends.arrival]))
+
+    def _went_through_a_teleporter(self, flights: Flights, arrivals: Arrivals, ends: Ends) -> Mask:
+        """Whether each ends under a teleporter and began over one at that height, like a net across a pit."""
+        fixtures, grid = self._fixtures, self._terrain.grid
+        went = np.zeros(len(ends.arrival), dtype=np.bool_)
+        if len(fixtures.of_kind(NodeKind.TELEPORTER)):
+            x, y, z = flights.departure.start[arrivals.flight[ends.arrival]].T
+            rows, net = fixtures.touching(arrivals.column[ends.arrival], ends.height, grid.ticks(z))
+            is_net = (fixtures.nodes.kind[net] == NodeKind.TELEPORTER) & (ends.height[rows] < fixtures.low[net])
+            rows, height = rows[is_net], fixtures.low[net[is_net]]
+            went[rows[fixtures.meets(NodeKind.TELEPORTER, grid.column_at(x[rows], y[rows]), height, height)]] = True
+        return went
 
     def _landed(self, arrivals: Arrivals, first: GroundBelow, wanted: Mask) -> Ends:
         """On a floor or in water, after sliding down whatever is too steep."""
