@@ -23,7 +23,7 @@ from falldamage.levels.readers.quake.folders import Folders
 from falldamage.levels.readers.quake.games import BrushGame
 from falldamage.levels.readers.quake.gates.doors import door_parts
 from falldamage.levels.readers.quake.gates.touch_boxes import Floors
-from falldamage.levels.readers.quake.movers import path_of
+from falldamage.levels.readers.quake.movers import is_a_cabin, path_of
 from falldamage.levels.readers.quake.shapes import brush_triangles, planes_of
 from falldamage.levels.readers.quake.textures import tells_too_little_for_a_key, texture_part
 from falldamage.model.levels import Role, Up
@@ -159,7 +159,7 @@ class _Meanings:
         is_door, box = entity.classname == "func_door", np.array(box_around(triangles))
         if part.role not in (Role.SOLID, Role.MOVING) and not is_door:
             return PlacedEntity(entity, box, part)
-        path = path_of(entity, box, self._game, self._targets)
+        path = path_of(entity, triangles, self._game, self._targets)
         if path is None and part.role is not Role.MOVING:
             if entity.classname == "func_movelinear":
                 part = split_off(part, "door", Role.IGNORE, "it is a door, and doors count as open")
@@ -169,7 +169,7 @@ class _Meanings:
         elif part.role is not Role.MOVING:
             part = part._replace(role=Role.MOVING, assumed=False, reason=f"it is a {entity.classname} that travels")
         part = self._unless_passable(entity, part)
-        placed = PlacedEntity(entity, box, part, path)
+        placed = PlacedEntity(entity, box, part, path, is_a_cabin(triangles))
         self._decks += [(placed, part, deck) for deck in decks(triangles, up=2)]
         return placed
 

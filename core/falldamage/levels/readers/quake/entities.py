@@ -87,6 +87,8 @@ class PlacedEntity(NamedTuple):
     part: Part | None = None
     path: Floats | None = None
     """The offsets that it carries the player along, from where it is as play begins."""
+    is_cabin: bool = False
+    """It moves, and the player rides inside it."""
 
 
 class Targets:

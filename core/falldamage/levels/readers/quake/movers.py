@@ -6,13 +6,15 @@ import numpy as np
 
 from falldamage.levels.guessing.names import is_moving
 from falldamage.levels.level import Floats
-from falldamage.levels.readers.marker_list import MOST_MARKERS
+from falldamage.levels.readers.marker_list import MOST_MARKERS, box_around
+from falldamage.levels.readers.platforms import standing_box
 from falldamage.levels.readers.quake.entities import Entity, Targets
 from falldamage.levels.readers.quake.games import HALF_LIFE, QUAKE, QUAKE_2, QUAKE_3, BrushGame
 
 _UP, _DOWN = -1, -2
 """Written in place of an angle."""
 _NARROWEST_LIFT = 32  # the player's width
+_LOWEST_CABIN = 56  # the player's height
 _TRAINS = ("func_train", "func_tracktrain", "func_tanktrain")
 _BOBS_ALONG_X, _BOBS_ALONG_Y = 1, 2
 _START_OPEN = 1
@@ -32,17 +34,18 @@ def direction(entity: Entity, *keys: str) -> Floats:
     return np.array([1.0, 0, 0])
 
 
-def path_of(entity: Entity, box: Floats, game: BrushGame, targets: Targets) -> Floats | None:
+def path_of(entity: Entity, triangles: Floats, game: BrushGame, targets: Targets) -> Floats | None:
     """The offsets that an entity carries the player along, or None if it carries nobody.
 
-    `box` is its lowest and its highest corner. The first offset is where it waits, if it waits to be fired.
+    The first offset is where it waits, if it waits to be fired.
     """
+    box = np.array(box_around(triangles))
     name, size = entity.classname, box[1] - box[0]
     if name in ("func_plat", "func_platrot"):  # built at the top of its travel
         path = _there_and_back(np.array([0, 0, -(entity.number("height", 0) or size[2] - 8)]))
         return path[::-1] if game is QUAKE_3 else path
     if name in ("func_door", "func_movelinear"):
-        return _door_path(entity, size, game)
+        return _door_path(entity, size, is_a_cabin(triangles), game)
     if name in _TRAINS:
         return _train_path(entity, box, game, targets)
     if name == "func_bobbing":
@@ -59,15 +62,20 @@ def path_of(entity: Entity, box: Floats, game: BrushGame, targets: Targets) -> F
     return _STILL if is_named_so else None
 
 
+def is_a_cabin(triangles: Floats) -> bool:
+    """Whether it has a floor with room to stand between that and its top."""
+    return bool(triangles[..., 2].max() - standing_box(triangles, up=2)[1][2] >= _LOWEST_CABIN)
+
+
 def _there_and_back(offset: Floats) -> Floats:
     return np.array([np.zeros(3), offset + 0.0])
 
 
-def _door_path(entity: Entity, size: Floats, game: BrushGame) -> Floats | None:
-    """A door is a lift if it rises and is wide enough to stand on, or if it slides and lies flat, as a bridge does."""
+def _door_path(entity: Entity, size: Floats, is_cabin: bool, game: BrushGame) -> Floats | None:
+    """A door is a lift if it is wide enough to stand on, and it rises, lies flat like a bridge, or is a cabin."""
     way = direction(entity, "movedir")
     narrowest = size[:2].min()
-    if narrowest < _NARROWEST_LIFT or (abs(way[2]) < 0.5 and size[2] > narrowest):
+    if narrowest < _NARROWEST_LIFT or (abs(way[2]) < 0.5 and size[2] > narrowest and not is_cabin):
         return None
     if entity.classname == "func_movelinear":
         whole = way * entity.number("movedistance", 100)

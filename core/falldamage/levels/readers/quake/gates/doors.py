@@ -93,9 +93,9 @@ def _door_of(each: PlacedEntity, part: Part, box: Floats, wiring: Wiring, game: 
     team, workings = wiring.teams[entity], wiring.workings[entity]
     by_itself = noun != "wall" or classes.breaks(entity) or classes.goes_when_fired(entity, game)
     pulses = wiring.opens(entity, by_itself)
-    triggers = [pulse.needs for pulse in pulses if isinstance(pulse.needs, Key) and pulse.needs in wiring.triggers]
     # A door that starts open is there to shut behind the player.
-    is_free = (noun == "door" and starts_open(entity)) or any(_surrounds(key, box) for key in triggers)
+    is_free = noun == "door" and starts_open(entity)
+    is_free = is_free or any(_is_at_hand(pulse, each, box, wiring) for pulse in pulses)
     lock, reason = (None, "") if is_free else _lock_of(pulses, "moves" if noun in ("lift", "train") else "opens")
     if lock and (game is DOOM_3 or entity.text("parentname")):
         lock, reason = None, "a script may open it" if game is DOOM_3 else "it is carried about by something else"
@@ -119,6 +119,18 @@ def _noun(each: PlacedEntity, part: Part, wiring: Wiring, game: BrushGame) -> st
     if name.startswith("func_door") or name == "func_movelinear":
         return "door"
     return "door" if is_own_door(entity) and wiring.wires.to([entity], Effect.USE) else ""
+
+
+def _is_at_hand(pulse: Pulse, door: PlacedEntity, box: Floats, wiring: Wiring) -> bool:
+    """Whether it comes from a trigger around a door, or from within a cabin, so that it works for whoever is there."""
+    if not isinstance(key := pulse.needs, Key):
+        return False
+    if door.is_cabin and door.path is not None:
+        low, high = box + door.path[0]
+        if (low <= key.box[1]).all() and (high >= key.box[0]).all() and low[2] < np.mean(key.box, axis=0)[2] < high[2]:
+            return True
+    # A lift that is set off once must still wait for that, or it could be ridden without touching its trigger.
+    return key in wiring.triggers and (pulse.repeats or door.path is None) and _surrounds(key, box)
 
 
 def _surrounds(trigger: Key, door: Floats) -> bool:
