@@ -61,9 +61,7 @@ def belfry(window: Window) -> None:
 
 
 def gatehouse(window: Window) -> None:
-    view = sample(window, "Gates")
-    view.state.selection.select(FindingTarget.of(view.state.findings[0]))
-    wait_for(view)
+    sample(window, "Gates")
     take(window, "gates")
 
 

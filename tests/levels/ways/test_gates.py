@@ -235,7 +235,7 @@ def test_the_nearest_of_the_buttons_that_would_do_are_pressed(build):
 
 def test_a_guessed_gate_that_bars_the_only_way_is_in_the_answer(build):
     answer = " ".join(with_file_gate(build, (35, 0), is_guessed=True).result.answer)
-    assert "cannot be finished: no way leads to the goal" in answer and "is locked is a guess: a button opens it" in answer
+    assert "cannot be finished: no way leads to the goal" in answer and "is a guess: a button opens it" in answer
 
 
 def test_a_gate_whose_key_is_deep_in_the_ground_stays_open(tmp_path):

@@ -39,8 +39,8 @@ def about_guessed_gates(gates: Sequence[PlacedGate]) -> str:
     if not (guessed := [gate for gate in gates if gate.is_guessed]):
         return ""
     if len(guessed) == 1:
-        return f" That {gate_names(guessed)} is locked is a guess: {guessed[0].reason}. If it is not, open it."
-    return f" That {gate_names(guessed)} are locked is a guess from their names. If they are not, open them."
+        return f" The lock on {gate_names(guessed)} is a guess: {guessed[0].reason}."
+    return f" The locks on {gate_names(guessed)} are guessed from their names."
 
 
 class GateWording(Wording):
@@ -83,13 +83,13 @@ class GateWording(Wording):
 
     def keyless_trap(self, trap: Trap, shut: Blockers, cure: Cure) -> Finding:
         gates, first = self._gates(shut), self._survey.locks.keys[shut.keys[0]]
-        them = "it" if len(shut.keys) == 1 else "them"
+        stays = "stays" if len(gates) == 1 else "stay"
         cause = (
-            f"whoever comes without {self._keys(shut)} cannot fetch {them} from there, and needs {them} for "
-            f"{gate_names(gates)}"
+            f"{self._keys(shut)} cannot be fetched from there. "
+            f"Without {'it' if len(shut.keys) == 1 else 'them'}, {gate_names(gates)} {stays} shut."
         )
         advice = self._cure(cure, "get back") or " It needs a way back, or the key on the way in."
-        finding = self._stuck(trap, cure, f"{cause}.{about_guessed_gates(gates)}{self._unknown_ways}{advice}")
+        finding = self._stuck(trap, cure, cause + self._unknown_ways + advice + about_guessed_gates(gates))
         return replace(finding, detail=f"Without {quote(first.name)}", gates=shut.gates, keys=shut.keys)
 
     def skipped(self, skip: Skip, can_be_visited: bool) -> Finding:
