@@ -19,6 +19,7 @@ from falldamage_editor.app.launch import _save_screenshot
 from falldamage_editor.views.exporting import game_report
 from levels import made_games
 from levels.maps import drawn, save
+from levels.ways.building import FILES
 from support.ui import LEFT, click, drop_onto, press, preview, row_of, scrub, settle, texts, type_into
 
 SAFE_HEIGHT = ("fall_damage", "safe_height")
@@ -314,3 +315,9 @@ def test_real_workers_agree_with_the_command_outlive_a_crash_and_end_with_their_
     window.workspace.document.undo()
     window.files.new()
     wait_for(lambda: not multiprocessing.active_children())
+
+
+def test_the_table_follows_gates_and_places_to_visit(window, tmp_path):
+    keyed, skipped = ((FILES / name).as_posix() for name in ("key-left-behind.tmx", "skip-the-key.tmx"))
+    table = open_game(window, tmp_path, 2, levels=[{"path": keyed}, {"path": skipped, "must_visit": [[432, 200]]}])
+    assert "1 trap" in text(table, "key-left-behind.tmx") and "1 skipped place" in text(table, "skip-the-key.tmx")

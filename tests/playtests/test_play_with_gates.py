@@ -4,7 +4,7 @@ import pytest
 
 from falldamage.playtests.in_level.escapes import all_surprises
 from falldamage.playtests.in_level.fit import LevelFit
-from falldamage.playtests.in_level.sentences import about_trap
+from falldamage.playtests.in_level.sentences import about_surprise, about_trap, surprise_detail
 from levels.ways.building import play, terraces
 from levels.ways.keeps import keep
 from playtests.level_play import following_the_graph, laid, player_in
@@ -40,6 +40,15 @@ def test_a_way_back_up_to_the_key_that_the_survey_lacks_is_still_a_surprise(buil
     player = player_in(played, 15, 0).walk((11.5, 0, 0)).fly((9, 3, 0), jump=3.3).walk((2, 3, 0))
     (surprise,) = laid(played, player).surprises
     assert surprise.end[[0, -1]] == pytest.approx((9, 3), abs=0.5)
+
+
+def test_a_way_out_of_a_trap_through_a_gate_that_never_opens_names_the_gate(build):
+    """The key is behind its own gate, in a pit beside the way."""
+    played = with_gate(build, terraces(3, 3, 0, 0), (30, 31, 0, 12), key=(35, 0), start=(15, 3), goal=(2, 3))
+    found = laid(played, player_in(played, 25, 0).walk((38, 0, 0)))
+    (surprise,) = all_surprises(found, played.result.findings)
+    assert surprise_detail(surprise) == "Once · through a gate"
+    assert 'out of a trap and through "Slab' in about_surprise(played.survey, surprise, played.preset.units)
 
 
 def test_a_long_hatch_is_walked_on_while_shut_and_fallen_through_once_open(build):

@@ -66,7 +66,7 @@ def _gates(survey: Survey, settings: LevelSettings) -> Iterator[tuple[str, str]]
 
 
 def _place(survey: Survey, key: Key) -> str:
-    return f"{quote(key.name)} at {coordinates(survey, survey.frame.to_metres(key.box[0]))}"
+    return f"{quote(key.name)} at {coordinates(survey, survey.frame.to_metres(np.mean(key.box, axis=0)))}"
 
 
 def _link(survey: Survey, assessment: Assessment, link: Link) -> str:

@@ -129,9 +129,15 @@ class BruteForce:
         """The cheapest way that takes just these, one after the other."""
         return self.cheapest(frozenset(keys), may_take=lambda held, key: keys[len(held) :][:1] == [key])
 
-    def forced_fall(self, through=NO_KEYS):
-        arrival = self._to_goal(lambda weight, _, step: (max(weight[0], step.fall),), through, health=math.inf)
-        return arrival and arrival[0][0]
+    def forced_fall(self):
+        """Of the ways that pass the most places to visit, whatever their falls cost."""
+        arrivals = self._search(self.start, lambda weight, _, step: (max(weight[0], step.fall),), health=math.inf)
+        falls = [
+            (-len(held & self.keep.must_visit), fall)
+            for (held, node), (fall,), *_ in arrivals
+            if node in self.graph(held).goals
+        ]
+        return min(falls)[1] if falls else None
 
     def can_skip(self, place, margin):
         """Whether a goal is reached alive without standing on the node of a place, or on one this near to it."""

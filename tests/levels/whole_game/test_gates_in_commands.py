@@ -10,6 +10,7 @@ from falldamage.analysis.whole_game import workers
 from falldamage.analysis.whole_game.comparing import counted_findings
 from falldamage.files.library import sample_level
 from levels import maps
+from levels.blockouts import FLOOR, box, brush, entity
 from levels.ways.building import FILES
 from support import command, preset
 from support.pages import Page
@@ -64,6 +65,14 @@ def test_a_level_without_gates_has_the_same_keys_and_they_are_empty(run):
     assert answer["gates"] == answer["openDoors"] == [] and answer["findings"]
     assert [way["visits"] for way in answer["ways"].values()] == [[], []]
     assert all(finding["gates"] == finding["keys"] == [] for finding in answer["findings"])
+
+
+def test_the_json_names_a_door_that_counts_as_open(run):
+    world = entity("worldspawn", brush(FLOOR))
+    door = entity("func_door", brush(box(2, 3, -1, 1, 0, 3)), angle=-1, health=10)
+    Path("hall.map").write_text(world + entity("info_player_start", origin="0 0 24") + door)
+    (found,) = run("level", "hall.map", "--json").json["openDoors"]
+    assert (found["at"], found["position"]) == ([2.5, 0, 1.5], [80, 0, 48]) and "shot" in found["reason"]
 
 
 def test_the_text_lists_the_visits_and_names_the_guess(run):

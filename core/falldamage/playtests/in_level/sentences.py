@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from falldamage.errors import quote
 from falldamage.levels.level import Floats
 from falldamage.levels.results import Survey
 from falldamage.levels.ways.edges import DeadlyPlace, DeathBy
@@ -170,6 +171,7 @@ def _spread(heights: Floats, units: Units) -> str:
 def surprise_detail(surprise: Surprise) -> str:
     """A few words, for a row in a list."""
     kind = "a survived fall" if surprise.is_survived_fall else "" if surprise.way_round is None else "a shortcut"
+    kind = "through a gate" if surprise.gates else kind
     names = listed(_explained_by(surprise.explanation or Explanation()), joint="or")
     return " · ".join(filter(None, (_times(surprise.count).capitalize(), kind, names and f"like {names}")))
 
@@ -183,6 +185,9 @@ def about_surprise(survey: Survey, surprise: Surprise, units: Units) -> str:
     route = f"from {coordinates(survey, surprise.start)} to {coordinates(survey, surprise.end)}"
     times = f" {_times(surprise.count)}" * (surprise.count > 1)
     did = f"{_who(surprise.count)} {_VERBS.get(surprise.manner, 'got')} {route}{times}"
+    if surprise.gates:
+        gates = listed([quote(name) for name in surprise.gates], _MOST_NAMED)
+        return f"{did}, out of a trap and through {gates}. By the survey, nobody there can open that and go on alive."
     if surprise.is_survived_fall:
         return f"{did}, out of a trap and alive. By today's rule, no way on from there is survived."
     survey_has = "no way"

@@ -64,5 +64,7 @@ class Surprise:
     """No recording of it says which file was played."""
     is_survived_fall: bool = False
     """The graph has this way out of a trap, but today's rule lets nobody survive it. No link is called for."""
+    gates: tuple[str, ...] = ()
+    """The gates that such a way out leads through. It may be that nobody in the trap can open them."""
     explanation: Explanation | None = None
     """None until it has been looked for."""

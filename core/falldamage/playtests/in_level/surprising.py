@@ -5,12 +5,14 @@ but only if the character could not have made it: the graph leaves out many a mo
 """
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from falldamage.levels.arrays import Ints, Mask, expand, pick
 from falldamage.levels.graph import Foothold, NodeKind
 from falldamage.levels.level import Floats
+from falldamage.levels.locks import EVERY
 from falldamage.levels.progress import Progress
 from falldamage.levels.results import Survey
 from falldamage.model.levels import Link
@@ -29,6 +31,7 @@ _LOOSER = 0.5
 """Distances count half as much as when places are gathered, since both ends of a move vary."""
 _FROM_THE_RIM = 0.3
 """Metres by which a link's end is moved in, so that it settles on its floor even on another grid."""
+_POINTS_A_STEP = 5  # of a trail, so that none steps over a thin gate
 _THROWN_WITHIN = 0.3  # metres, on top of the body's radius
 
 
@@ -111,9 +114,19 @@ def as_surprises(
             is_old=bool(is_old[row]),
             may_be_old=bool(may_be_old[row] and not is_old[row]),
             is_survived_fall=not shown.is_surprise[row],
+            gates=() if shown.is_surprise[row] else _gates_on(survey, trail),
         )
 
     return tuple(map(surprise, np.lexsort((typical, is_shortcut, -counts)).tolist()))
+
+
+def _gates_on(survey: Survey, trail: Trail) -> tuple[str, ...]:
+    """The names of those that would stand in its way if they were shut."""
+    closely = np.linspace(trail.points[:-1], trail.points[1:], _POINTS_A_STEP).reshape(-1, survey.level.axes)
+    has_room = partial(survey.graph.has_room, closely)
+    return tuple(
+        gate.name for at, gate in enumerate(survey.locks.gates) if (has_room(EVERY) & ~has_room(~(1 << at))).any()
+    )
 
 
 def _off_the_rim(survey: Survey, points: Floats, nodes: Ints) -> Floats:
