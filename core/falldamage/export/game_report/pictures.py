@@ -133,9 +133,13 @@ def _flags(lens: _Lens, sketch: LevelSketch) -> list[Markup]:
 
 def _keys(lens: _Lens, keys: tuple[KeyMark, ...]) -> list[Markup]:
     """They are diamonds, so that a visit's number is not taken for a finding's."""
-    marks = []
+    marks, numbered = [], list[complex]()
     for key in (each for each in keys if lens.shows(each.at)):
         (x, y), size = lens.pixel(key.at), _BADGE + 1 if key.number else _BADGE // 2 + 1
+        if key.number:  # a plan has one place for buttons that are above each other, so these stand in a row
+            while any(abs(complex(x, y) - other) < 1.5 * size for other in numbered):
+                x += size / 2
+            numbered.append(complex(x, y))
         diamond = element("path", d=f"M{x:.1f} {y - size:.1f}l{size} {size}-{size} {size}-{size}-{size}Z")
         number = element("text", str(key.number), x=x, y=y + 4) if key.number else ""
         marks.append(element("g", diamond, number, class_=f"badge {'opener' if key.opens_a_gate else 'skipped'}"))
