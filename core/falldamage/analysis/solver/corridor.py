@@ -1,6 +1,6 @@
 """The amounts that a rising Damage Curve may have at each drop's place.
 
-amount |              ┬        Each gate is one drop's range. Since the curve never falls, a gate is
+amount |              ┬        Each hoop is one drop's range. Since the curve never falls, a hoop is
        |        ┬     ┴        no lower than any before it, and no higher than any after it.
        |   ┬    ┴
        |___┴______________ position
@@ -15,7 +15,7 @@ from falldamage.analysis.solver.demands import Demand, Range, within_both
 from falldamage.model.damage_curve import CurveUnit
 
 
-class Gate(NamedTuple):
+class Hoop(NamedTuple):
     """Amounts are in points of the preset's own character, whatever the curve's unit."""
 
     position: float
@@ -23,8 +23,8 @@ class Gate(NamedTuple):
     high: float
 
 
-def corridor(demands: Sequence[Demand], unit: CurveUnit, full_health: float) -> list[Gate] | None:
-    """The gates in rising order, or None if no rising curve passes them all."""
+def corridor(demands: Sequence[Demand], unit: CurveUnit, full_health: float) -> list[Hoop] | None:
+    """The hoops in rising order, or None if no rising curve passes them all."""
     ranges: dict[float, Range] = {}
     for demand in sorted(demands, key=lambda each: each.position):
         scale = demand.full_health if unit is CurveUnit.POINTS else full_health
@@ -33,5 +33,5 @@ def corridor(demands: Sequence[Demand], unit: CurveUnit, full_health: float) -> 
         ranges[position] = within_both(ranges.get(position, (0, math.inf)), (demand.low * scale, demand.high * scale))
     lows = accumulate((low for low, _ in ranges.values()), max)
     highs = reversed(list(accumulate((high for _, high in reversed(ranges.values())), min)))
-    gates = list(map(Gate, ranges, lows, highs))
-    return gates if all(gate.low <= gate.high and gate.low < math.inf for gate in gates) else None
+    hoops = list(map(Hoop, ranges, lows, highs))
+    return hoops if all(hoop.low <= hoop.high and hoop.low < math.inf for hoop in hoops) else None

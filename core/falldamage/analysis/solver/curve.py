@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from falldamage.analysis.solver.corridor import Gate, corridor
+from falldamage.analysis.solver.corridor import Hoop, corridor
 from falldamage.analysis.solver.demands import HEIGHT_GRIDS, HEIGHT_SLACK, STRICT, Demand, Range, nearby
 from falldamage.analysis.solver.reshape import amounts_at, reshaped, with_points_at
 from falldamage.analysis.solver.simplest import Knot, smooth_curves, stepped_curve
@@ -84,13 +84,13 @@ def _between(heights: _Heights, placed: Preset, is_new: bool) -> Iterator[Preset
     assert curve
     charged = [each for each in heights.left if each.height > placed.fall_damage.safe_height + TOLERANCE]
     for unit in _units(placed, is_new):
-        if (gates := corridor(charged, unit, full)) is None:
+        if (hoops := corridor(charged, unit, full)) is None:
             continue
-        if not gates:
+        if not hoops:
             yield placed
             continue
-        own = () if is_new else _reshapings(curve, gates, full)
-        for shapes in (own, _simplest(placed, curve, gates, unit, is_new)):
+        own = () if is_new else _reshapings(curve, hoops, full)
+        for shapes in (own, _simplest(placed, curve, hoops, unit, is_new)):
             yield from (changed(placed, damage_curve=shape) for shape in shapes if shape)
 
 
@@ -106,23 +106,23 @@ def _with_heights(preset: Preset, heights: _Heights, spare: float) -> Preset:
     return with_value(preset, ("fall_damage",), changed(now, safe_height=safe, deadly_height=deadly))
 
 
-def _reshapings(curve: DamageCurve, gates: list[Gate], full_health: float) -> Iterator[DamageCurve | None]:
+def _reshapings(curve: DamageCurve, hoops: list[Hoop], full_health: float) -> Iterator[DamageCurve | None]:
     """With the same points; then, for a curve with a shape to keep, with a new point at each drop it misses."""
-    yield reshaped(curve, gates, full_health)
-    amounts = amounts_at(curve, [gate.position for gate in gates]) * curve.points_per_unit(full_health)
-    missed = [gate.position for gate, amount in zip(gates, amounts, strict=True) if not gate.low <= amount <= gate.high]
+    yield reshaped(curve, hoops, full_health)
+    amounts = amounts_at(curve, [hoop.position for hoop in hoops]) * curve.points_per_unit(full_health)
+    missed = [hoop.position for hoop, amount in zip(hoops, amounts, strict=True) if not hoop.low <= amount <= hoop.high]
     if not curve.stepped and 2 < len(curve.points) <= MOST_POINTS - len(missed):
-        yield reshaped(with_points_at(curve, missed), gates, full_health)
+        yield reshaped(with_points_at(curve, missed), hoops, full_health)
 
 
 def _simplest(
-    preset: Preset, curve: DamageCurve, gates: list[Gate], unit: CurveUnit, is_new: bool
+    preset: Preset, curve: DamageCurve, hoops: list[Hoop], unit: CurveUnit, is_new: bool
 ) -> Iterator[DamageCurve]:
     settings, full, scale = preset.fall_damage, preset.full_health, preset.units.per_metre
     by_height = curve.by is CurveAxis.HEIGHT
     start = settings.safe_height
     if not by_height:
-        start = nearby((0, max(gates[0].position - 2 * TOLERANCE, 0)), curve.points[0].at, 1, HEIGHT_GRIDS, scale)
+        start = nearby((0, max(hoops[0].position - 2 * TOLERANCE, 0)), curve.points[0].at, 1, HEIGHT_GRIDS, scale)
     end = settings.deadly_height if by_height and curve.deadly_kills else curve.points[-1].at
 
     def present_step(position: float) -> Knot:
@@ -136,12 +136,12 @@ def _simplest(
         )
         return changed(curve, points=tuple(points), unit=unit, stepped=stepped)
 
-    steps = stepped_curve(gates, start, present_step, scale)
+    steps = stepped_curve(hoops, start, present_step, scale)
     if steps and curve.stepped:
         yield shape(steps, True)
     # A smooth curve goes on to its end, where it should not pass full health.
-    to_end = [Gate(end, gates[-1].low, max(full, gates[-1].low))] if end > gates[-1].position + 2 * TOLERANCE else []
-    for knots in smooth_curves([*gates, *to_end], start, full):
+    to_end = [Hoop(end, hoops[-1].low, max(full, hoops[-1].low))] if end > hoops[-1].position + 2 * TOLERANCE else []
+    for knots in smooth_curves([*hoops, *to_end], start, full):
         if is_new and steps and len(steps) < len(knots) - 1:
             yield shape(steps, True)
         yield shape(knots, False)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import linprog
 
-from falldamage.analysis.solver.corridor import Gate
+from falldamage.analysis.solver.corridor import Hoop
 from falldamage.analysis.solver.demands import POINT_GRIDS, nearby
 from falldamage.model.building import changed
 from falldamage.model.damage_curve import CurvePoint, CurveUnit, DamageCurve
@@ -37,15 +37,15 @@ def with_points_at(curve: DamageCurve, positions: Sequence[float]) -> DamageCurv
     return changed(curve, points=tuple(sorted((*curve.points, *added), key=lambda point: point.at)))
 
 
-def reshaped(curve: DamageCurve, gates: Sequence[Gate], full_health: float) -> DamageCurve | None:
+def reshaped(curve: DamageCurve, hoops: Sequence[Hoop], full_health: float) -> DamageCurve | None:
     to_points = curve.points_per_unit(full_health)
     now, count = np.array([point.damage for point in curve.points]) * to_points, len(curve.points)
     weights = np.column_stack(
-        [amounts_at(_only(curve, row), [gate.position for gate in gates]) for row in range(count)]
+        [amounts_at(_only(curve, row), [hoop.position for hoop in hoops]) for row in range(count)]
     )
-    # Every limit as a row of `rows @ damages <= limits`: the gates from above and below, and then "never falling".
+    # Every limit as a row of `rows @ damages <= limits`: the hoops from above and below, and then "never falling".
     rows = np.vstack([weights, -weights, -np.diff(np.eye(count), axis=0), -np.eye(count)])
-    limits = np.array([*(gate.high for gate in gates), *(-gate.low for gate in gates), *[0] * (2 * count - 1)])
+    limits = np.array([*(hoop.high for hoop in hoops), *(-hoop.low for hoop in hoops), *[0] * (2 * count - 1)])
     rows, limits = rows[np.isfinite(limits)], limits[np.isfinite(limits)]
     # Each move is a rise less a fall, both at least 0. Lifting a point off 0 makes the start sudden, so it costs more.
     effort = np.concatenate([np.where(now == 0, 3.0, 1.0), np.ones(count)])

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from falldamage.analysis.solver.corridor import Gate
+from falldamage.analysis.solver.corridor import Hoop
 from falldamage.analysis.solver.demands import HEIGHT_GRIDS, POINT_GRIDS, Range, coarsest, nearby, within_both
 from falldamage.model.damage_curve import MOST_POINTS
 from falldamage.rule.landing import TOLERANCE
@@ -12,7 +12,7 @@ from falldamage.rule.landing import TOLERANCE
 _POWERS = (1, 2, 3, 0.5, 1.5, 2.5, 4, *(tenths / 10 for tenths in range(3, 50)), *(n / 100 for n in range(30, 500, 5)))
 """The plainest bends first."""
 _PATHS_KEPT = 30
-_LAST_GATES_TRIED = 4
+_LAST_HOOPS_TRIED = 4
 
 
 class Knot(NamedTuple):
@@ -21,36 +21,36 @@ class Knot(NamedTuple):
     power: float = 1.0
 
 
-def smooth_curves(gates: Sequence[Gate], start: float, full_health: float) -> Iterator[list[Knot]]:
-    """From no damage at `start` to the last gate, where it comes as near to full health as it may. Simplest first."""
-    origin, end = Knot(start, 0), gates[-1].position
+def smooth_curves(hoops: Sequence[Hoop], start: float, full_health: float) -> Iterator[list[Knot]]:
+    """From no damage at `start` to the last hoop, where it comes as near to full health as it may. Simplest first."""
+    origin, end = Knot(start, 0), hoops[-1].position
     for power in dict.fromkeys(_POWERS):
-        if found := coarsest(_ends(origin, gates, end, power), full_health, POINT_GRIDS):
+        if found := coarsest(_ends(origin, hoops, end, power), full_health, POINT_GRIDS):
             yield [origin, Knot(end, found[1], power)]
-    if knots := _straight_pieces(gates, origin, full_health):
+    if knots := _straight_pieces(hoops, origin, full_health):
         yield knots
 
 
-def _ends(origin: Knot, gates: Sequence[Gate], end: float, power: float = 1.0) -> Range:
-    """The amounts at `end` that take one piece from `origin` through all the gates."""
+def _ends(origin: Knot, hoops: Sequence[Hoop], end: float, power: float = 1.0) -> Range:
+    """The amounts at `end` that take one piece from `origin` through all the hoops."""
     rises: Range = (0, math.inf)
-    for gate in gates:
-        along = max((gate.position - origin.at) / (end - origin.at), 1e-12) ** power
-        rises = within_both(rises, ((gate.low - origin.amount) / along, (gate.high - origin.amount) / along))
+    for hoop in hoops:
+        along = max((hoop.position - origin.at) / (end - origin.at), 1e-12) ** power
+        rises = within_both(rises, ((hoop.low - origin.amount) / along, (hoop.high - origin.amount) / along))
     return origin.amount + rises[0], origin.amount + rises[1]
 
 
-def _straight_pieces(gates: Sequence[Gate], origin: Knot, full_health: float) -> list[Knot] | None:
-    """A search by breadth, one more piece each round. Knots stand on gates, and the furthest paths are kept."""
+def _straight_pieces(hoops: Sequence[Hoop], origin: Knot, full_health: float) -> list[Knot] | None:
+    """A search by breadth, one more piece each round. Knots stand on hoops, and the furthest paths are kept."""
     paths = [(0, [origin])]
     for _ in range(MOST_POINTS - 1):
         longer: dict[tuple[int, float], list[Knot]] = {}
         for first, knots in paths:
-            for passed, ends in _reach(knots[-1], gates, first)[::-1][:_LAST_GATES_TRIED]:
-                is_last = passed == len(gates)
+            for passed, ends in _reach(knots[-1], hoops, first)[::-1][:_LAST_HOOPS_TRIED]:
+                is_last = passed == len(hoops)
                 for target in (full_health,) if is_last else (sum(ends) / 2, *ends):
                     if found := coarsest(ends, min(target, full_health), POINT_GRIDS):
-                        path = [*knots, Knot(gates[passed - 1].position, found[1])]
+                        path = [*knots, Knot(hoops[passed - 1].position, found[1])]
                         if is_last:
                             return path
                         longer.setdefault((passed, found[1]), path)
@@ -59,32 +59,32 @@ def _straight_pieces(gates: Sequence[Gate], origin: Knot, full_health: float) ->
     return None
 
 
-def _reach(knot: Knot, gates: Sequence[Gate], first: int) -> list[tuple[int, Range]]:
-    """For each gate that one straight piece from `knot` gets to: how many are then passed, and the amounts there."""
+def _reach(knot: Knot, hoops: Sequence[Hoop], first: int) -> list[tuple[int, Range]]:
+    """For each hoop that one straight piece from `knot` gets to: how many are then passed, and the amounts there."""
     slopes: Range = (0, math.inf)
     reached = []
-    for passed, gate in enumerate(gates[first:], first + 1):
-        run = max(gate.position - knot.at, 1e-12)
-        slopes = within_both(slopes, ((gate.low - knot.amount) / run, (gate.high - knot.amount) / run))
+    for passed, hoop in enumerate(hoops[first:], first + 1):
+        run = max(hoop.position - knot.at, 1e-12)
+        slopes = within_both(slopes, ((hoop.low - knot.amount) / run, (hoop.high - knot.amount) / run))
         if slopes[0] > slopes[1]:
             break
         reached.append((passed, (knot.amount + slopes[0] * run, knot.amount + slopes[1] * run)))
     return reached
 
 
-def stepped_curve(gates: Sequence[Gate], start: float, now: Callable[[float], Knot], scale: float) -> list[Knot] | None:
-    """Each step serves as many gates as it can, which gives the fewest.
+def stepped_curve(hoops: Sequence[Hoop], start: float, now: Callable[[float], Knot], scale: float) -> list[Knot] | None:
+    """Each step serves as many hoops as it can, which gives the fewest.
 
     `now` gives the present step nearest to a position, to which the new one stays close.
     """
     knots, first = [], 0
-    while first < len(gates):
-        amounts, last = (gates[first].low, gates[first].high), first
-        while last + 1 < len(gates) and gates[last + 1].low <= amounts[1]:
+    while first < len(hoops):
+        amounts, last = (hoops[first].low, hoops[first].high), first
+        while last + 1 < len(hoops) and hoops[last + 1].low <= amounts[1]:
             last += 1
-            amounts = within_both(amounts, (gates[last].low, gates[last].high))
+            amounts = within_both(amounts, (hoops[last].low, hoops[last].high))
         if amounts[0] > 0:
-            places = (gates[first - 1].position + 2 * TOLERANCE if first else start, gates[first].position)
+            places = (hoops[first - 1].position + 2 * TOLERANCE if first else start, hoops[first].position)
             present = now(places[1])
             at = nearby((min(places), places[1]), present.at, 0.5, HEIGHT_GRIDS, scale) if first else start
             found = coarsest((max(amounts[0], min(0.5, amounts[1])), amounts[1]), present.amount, POINT_GRIDS[3:])
