@@ -62,12 +62,13 @@ def test_a_cabin_with_its_button_inside_carries_the_player_over_a_gap(tmp_path):
     cabin = entity("func_door", *pieces, targetname="d", lip=-768)
     button = entity("func_button", *solids((6, 7, 0.25, 0.5, 1, 2)), target="d")
     result = played(hall(tmp_path, [(0, 4, 0, 4, -1, 0), (36, 40, 0, 4, -1, 0)], cabin, button))
-    assert result.verdict == "finishable" and "ride" in [move.kind for move in result.cheapest.moves]
+    assert visited(result) == ['Button for "d"'] and "ride" in [move.kind for move in result.cheapest.moves]
 
 
 def test_nobody_jumps_through_a_teleporter_that_spans_a_pit(tmp_path):
-    floors = [(0, 15, 0, 4, -9, 0), (15, 20, 0, 4, -9, -8), (20, 40, 0, 4, -9, 0)]
-    net = entity("trigger_teleport", *solids((14, 21, 0, 4, -1.5, -1)), target="back")
+    bridge = (5, 35, 0, 1, -0.25, 0)
+    floors = [(0, 5, 0, 4, -9, 0), bridge, (5, 35, 0, 4, -9, -8), (35, 40, 0, 4, -9, 0)]
+    net = entity("trigger_teleport", *solids((4, 36, 0, 4, -1.5, -1)), target="back")
     back = entity("info_teleport_destination", targetname="back", origin="32 64 0")
     assert [each.id for each in played(hall(tmp_path, floors)).findings].count("trap") == 1
     assert "trap" not in [each.id for each in played(hall(tmp_path, floors, net, back)).findings]

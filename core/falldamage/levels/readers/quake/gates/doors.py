@@ -61,7 +61,8 @@ def door_parts(
         elif door.reason:
             markers.open_doors += [OpenDoor(part.key, each, door.reason) for each in _boxes_of_teams(own, wiring)]
     used = [key for gate in markers.gates for key in gate.lock.keys()]  # noqa: SIM118
-    others = wiring.keys(Touched.ITEM, Touched.BUTTON, Touched.TRIGGER)
+    names = {key.name for key in used}
+    others = [key for key in wiring.keys(Touched.ITEM, Touched.BUTTON, Touched.TRIGGER) if key.name not in names]
     markers.keys += list(dict.fromkeys([*used, *others]))[:MOST_MARKERS]
     return parts
 
@@ -93,9 +94,13 @@ def _door_of(each: PlacedEntity, part: Part, box: Floats, wiring: Wiring, game: 
     team, workings = wiring.teams[entity], wiring.workings[entity]
     by_itself = noun != "wall" or classes.breaks(entity) or classes.goes_when_fired(entity, game)
     pulses = wiring.opens(entity, by_itself)
+    if each.is_cabin and each.path is not None and not each.path[0].any():
+        pulses = [_from_beside(pulse, box) for pulse in pulses]
+    # A lift that is set off once must still wait for that, or it could be ridden without touching its trigger.
+    lasting = [pulse.needs for pulse in pulses if pulse.repeats or each.path is None]
+    triggers = [key for key in lasting if isinstance(key, Key) and key in wiring.triggers]
     # A door that starts open is there to shut behind the player.
-    is_free = noun == "door" and starts_open(entity)
-    is_free = is_free or any(_is_at_hand(pulse, each, box, wiring) for pulse in pulses)
+    is_free = (noun == "door" and starts_open(entity)) or any(_surrounds(key, box) for key in triggers)
     lock, reason = (None, "") if is_free else _lock_of(pulses, "moves" if noun in ("lift", "train") else "opens")
     if lock and (game is DOOM_3 or entity.text("parentname")):
         lock, reason = None, "a script may open it" if game is DOOM_3 else "it is carried about by something else"
@@ -121,16 +126,13 @@ def _noun(each: PlacedEntity, part: Part, wiring: Wiring, game: BrushGame) -> st
     return "door" if is_own_door(entity) and wiring.wires.to([entity], Effect.USE) else ""
 
 
-def _is_at_hand(pulse: Pulse, door: PlacedEntity, box: Floats, wiring: Wiring) -> bool:
-    """Whether it comes from a trigger around a door, or from within a cabin, so that it works for whoever is there."""
+def _from_beside(pulse: Pulse, cabin: Floats) -> Pulse:
+    """A gate is solid all through while it waits, so a button in a cabin counts as pressed by whoever gets to it."""
     if not isinstance(key := pulse.needs, Key):
-        return False
-    if door.is_cabin and door.path is not None:
-        low, high = box + door.path[0]
-        if (low <= key.box[1]).all() and (high >= key.box[0]).all() and low[2] < np.mean(key.box, axis=0)[2] < high[2]:
-            return True
-    # A lift that is set off once must still wait for that, or it could be ridden without touching its trigger.
-    return key in wiring.triggers and (pulse.repeats or door.path is None) and _surrounds(key, box)
+        return pulse
+    meets = (cabin[0] <= key.box[1]).all() and (cabin[1] >= key.box[0]).all()
+    is_inside = meets and cabin[0, 2] < np.mean(key.box, axis=0)[2] < cabin[1, 2]
+    return pulse._replace(needs=key._replace(box=box_around([*cabin, *key.box]))) if is_inside else pulse
 
 
 def _surrounds(trigger: Key, door: Floats) -> bool:
