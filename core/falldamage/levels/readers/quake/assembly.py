@@ -79,9 +79,7 @@ def assemble(
     )
 
 
-class _Piece(NamedTuple):
-    """A brush or a patch."""
-
+class _BrushOrPatch(NamedTuple):
     entity: Entity
     part: Part
     is_solid: bool
@@ -95,8 +93,8 @@ class _Meanings:
         """`rises` is the upward share of each face's normal."""
         self._game, self._rises, self._folders = game, rises, Folders(entities)
         self._targets = Targets([entity for entity in entities if not classes.is_deathmatch_only(entity, game)])
-        self._brushes: list[_Piece] = []
-        self._patches: list[_Piece] = []
+        self._brushes: list[_BrushOrPatch] = []
+        self._patches: list[_BrushOrPatch] = []
         self._placed: list[PlacedEntity] = []
         self._decks: list[tuple[PlacedEntity, Part, Box]] = []
         self.markers = markers
@@ -127,12 +125,12 @@ class _Meanings:
             is_special = by_texture.key == top and by_texture.role is not Role.SOLID
             if by_class and is_special and tells_too_little_for_a_key(top):
                 by_texture = split_off(by_class, by_texture.role.value, by_texture.role, by_texture.reason)
-            self._brushes.append(_Piece(entity, _deciding(by_class, by_texture, folder), is_solid))
+            self._brushes.append(_BrushOrPatch(entity, _deciding(by_class, by_texture, folder), is_solid))
         for texture, _, is_solid in entity.patches:
             part = _deciding(by_class, texture_part((texture,), texture, 0), folder)
             if not is_solid:
                 part = split_off(part, "no collision", Role.IGNORE, "it is set to have no collision")
-            self._patches.append(_Piece(entity, part, is_solid))
+            self._patches.append(_BrushOrPatch(entity, part, is_solid))
 
     def with_doors(self, triangles: Floats, piece: Ints, progress: Progress) -> list[Part]:
         """The part of every piece, once all entities are added. `piece` has the number of each triangle's."""
@@ -180,7 +178,7 @@ class _Meanings:
         return split_off(part, "not solid", Role.IGNORE, "it is set to be not solid")
 
 
-def _carries_items(piece: _Piece) -> bool:
+def _carries_items(piece: _BrushOrPatch) -> bool:
     is_door = piece.entity.classname.startswith("func_door") or classes.is_wall_that_goes(piece.part)
     return piece.is_solid and (is_door or piece.part.role in (*STOOD_ON, Role.MOVING))
 
