@@ -4,7 +4,7 @@ A set of keys or of gates is one integer, with a bit for each.
 """
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from operator import add, or_
 from typing import NamedTuple
@@ -17,8 +17,8 @@ from falldamage.levels.level import Floats
 EVERY = -1
 """The set of all keys, or of all gates."""
 _MOST_KEPT = 4096
-_MOST_HATCH_KEYS = 4
-"""Each doubles the search, since the player may be better off without it. The top of any further hatch stays."""
+_MOST_RISKY_KEYS = 4
+"""Keys that take a floor away. Each doubles the search, since the player may be better off without it."""
 
 
 def members(bits: int) -> Iterator[int]:
@@ -141,25 +141,29 @@ class Passing(NamedTuple):
 class Passings:
     """Numbers each different Passing, so that an array can hold them. Number 0 passes nothing.
 
-    The top of a hatch is gone once the hatch opens. It counts as one more gate, numbered after the true ones, which is
-    open for just as long as the hatch is shut.
+    The top of a gate is gone once the gate opens. So it counts as one more gate, numbered after the true ones, which is
+    open for just as long as its own is shut. That is followed only for the `vanishing` ones, and the others stay.
     """
 
     def __init__(self, locks: Locks) -> None:
         self.locks, self.all = locks, [Passing()]
         self.opened_by = lru_cache(maxsize=_MOST_KEPT)(self._opened_by)
-        self.hatches = 0
-        for at in (at for at, gate in enumerate(locks.gates) if gate.is_hatch):
-            self.hatches |= (locks.keys_of(self.hatches | 1 << at).bit_count() <= _MOST_HATCH_KEYS) << at
+        self.vanishing = 0
         self._numbers = {Passing(): 0}
         self._adding = threading.Lock()  # cures are swept on worker threads, and add to the same list
 
     def _opened_by(self, held: int) -> int:
         opened = self.locks.opened_by(held)
-        return opened | self.tops_of(self.hatches & ~opened)
+        return opened | self.tops_of(self.true_gates(~(opened & self.vanishing)))
 
-    def tops_of(self, hatches: int) -> int:
-        return hatches << len(self.locks.gates)
+    def let_vanish(self, gates: Iterable[int]) -> None:
+        """As many of these gates' tops as the search can bear, in order. It is for the survey to call, once."""
+        for gate in gates:
+            self.vanishing |= (self.locks.keys_of(self.vanishing | 1 << gate).bit_count() <= _MOST_RISKY_KEYS) << gate
+        self.opened_by.cache_clear()
+
+    def tops_of(self, gates: int) -> int:
+        return gates << len(self.locks.gates)
 
     def true_gates(self, gates: int) -> int:
         return gates & (1 << len(self.locks.gates)) - 1

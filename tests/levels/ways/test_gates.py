@@ -126,6 +126,12 @@ def test_an_opened_hatch_is_no_floor(gated):
     assert gated(blocks, (12, 6), (2, 6), [(35, 6)], [(35, 6)]).result.verdict == "no-way"
 
 
+def test_an_opened_gate_is_no_step(gated):
+    blocks = [("Block", 18, 20, 0, 1), ("Bars", 30, 30.2, 2, 20), *terraces(0, 2)]
+    assert gated(blocks, (10, 0), (38, 2), [(2, 0)], [(5, 0)]).result.verdict == "finishable"
+    assert gated(blocks, (10, 0), (38, 2), [(5, 0)], [(5, 0)]).result.verdict == "no-way"
+
+
 def test_a_hatch_bars_a_ladder(gated):
     blocks = [("Hatch", 19, 21, 5.8, 6), ("Ground", 0, 19, 5.5, 6), ("Ground", 21, 40, 5.5, 6), *FLAT]
     way = gated([*blocks, ("Ladder", 19.5, 20.5, 0, 6)], (22, 0), (25, 6), [(38, 0)]).result.cheapest

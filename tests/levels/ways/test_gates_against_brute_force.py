@@ -1,8 +1,4 @@
-"""Ways, demands and findings in seeded keeps with gates, against a plain search over place, keys and health.
-
-One difference is known, and none of these seeds turns on it: the top of an upright gate still carries the player
-once it has opened.
-"""
+"""Ways, demands and findings in seeded keeps with gates, against a plain search over place, keys and health."""
 
 from itertools import pairwise
 
@@ -19,8 +15,8 @@ from support import preset
 pytestmark = pytest.mark.usefixtures("without_cures")
 CHARACTER = preset(deadly_height=12)
 """Two of a keep's taller drops kill this one, so that it matters how damage adds up."""
-SEEDS = {"side view": range(20), "corridor": (2, 6, 7, 10), "plan": range(1, 6)}
-"""The corridors have gates to jump over and to duck under."""
+SEEDS = {"side view": (*range(20), 176, 192), "corridor": (2, 6, 7, 10), "plan": range(1, 6)}
+"""The corridors have gates to jump over and to duck under. In the last two side views, an opened gate is no step."""
 CASES = [(shape, seed) for shape, seeds in SEEDS.items() for seed in seeds]
 
 

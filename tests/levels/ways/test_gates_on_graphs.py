@@ -144,6 +144,8 @@ def judged(tmp_path_factory):
         keys = tuple(PlacedKey(f"Key {at}", np.zeros((2, 2)), False) for at in range(maze.keys))
         passings = Passings(Locks(gates, keys, maze.has_place << PLACE))
 
+        passings.let_vanish(hatches - {None})
+
         def number(hop):
             gate, key, top = (0 if each is None else 1 << each for each in hop[4:])
             return passings.number(Passing(gate | passings.tops_of(top), key))

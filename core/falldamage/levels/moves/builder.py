@@ -10,6 +10,7 @@ import numpy as np
 from falldamage.levels.arrays import Ints, Mask, pick, stacked
 from falldamage.levels.graph import Graph, Legs, LowJump, NodeKind
 from falldamage.levels.moves.exploring import Exploration, Trial
+from falldamage.levels.moves.gated import tops_that_matter
 from falldamage.levels.moves.higher_jumps import JumpTrials, climbs_back
 from falldamage.levels.moves.layout import Layout
 from falldamage.levels.moves.missing_moves import MoveTrials
@@ -19,6 +20,7 @@ from falldamage.levels.moves.settling import settle_points
 from falldamage.levels.moves.standing import floor_heights, footholds
 from falldamage.levels.moves.walking import Walker
 from falldamage.levels.progress import Progress
+from falldamage.levels.terrain.heightfield import TICKS_PER_METRE
 from falldamage.simulation.player import Player
 
 
@@ -46,6 +48,8 @@ class GraphBuilder(NamedTuple):
             is_low = layout.must_crouch  # a slanting join would cut a corner that is too low to walk under
             upright = pick(joins, ~is_low[joins.one] & ~is_low[joins.other] & (layout.join_passing == 0))
             joins = stacked([joins, *(slanting_joins(grid, nodes.point, upright, wanted) for wanted in open_to_cross)])
+        passings = layout.gateways.passings
+        passings.let_vanish(tops_that_matter(passings.locks, nodes, moves, layout.terrain.step / TICKS_PER_METRE))
         trials = MoveTrials(layout, self.player, self.layout_for)
         return Graph(
             nodes=nodes._replace(point=own(nodes.point), box=own(nodes.box)),
@@ -58,7 +62,7 @@ class GraphBuilder(NamedTuple):
             settled=settle_points(layout),
             reached=reached,
             in_play=in_play,
-            passings=layout.gateways.passings,
+            passings=passings,
             join_passing=np.pad(layout.join_passing, (0, len(joins.one) - len(layout.join_passing))),
             floorless_keys=layout.floorless_keys,
             straighten=Walker(layout.terrain, layout.gateways.of_span).straighten,

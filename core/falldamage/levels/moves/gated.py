@@ -3,9 +3,9 @@
 import numpy as np
 
 from falldamage.levels.arrays import Ints, least_by_key, pick
-from falldamage.levels.graph import Joins, NodeKind, Nodes
+from falldamage.levels.graph import NO_PART, Joins, Moves, NodeKind, Nodes
 from falldamage.levels.level import Floats
-from falldamage.levels.locks import Passing
+from falldamage.levels.locks import Locks, Passing
 from falldamage.levels.moves.gateways import Gateways
 from falldamage.levels.placing import PlacedMarkers
 from falldamage.levels.terrain.heightfield import TICKS_PER_METRE
@@ -37,7 +37,7 @@ def gates_of_nodes(terrain: Terrain, gateways: Gateways, markers: PlacedMarkers,
             low, high = gate.boxes[:, 0] - _AT_AN_EXIT, gate.boxes[:, 1] + _AT_AN_EXIT
             overlaps = (low <= markers.goals[:, 1, None]) & (markers.goals[:, 0, None] <= high)
             held = np.flatnonzero(nodes.kind == NodeKind.GOAL)[np.any(np.all(overlaps, axis=2), axis=1)]
-        needs = Passing(gates=passings.tops_of(passings.hatches & 1 << at) if gate.has_top else 1 << at)
+        needs = Passing(gates=passings.tops_of(1 << at) if gate.has_top else 1 << at)
         inside[held] = passings.both(inside[held], np.full(len(held), passings.number(needs)))
     return inside
 
@@ -52,6 +52,23 @@ def gates_of_joins(terrain: Terrain, gateways: Gateways, nodes: Nodes, inside: I
         for column, _ in ends:
             passing[rows] = gateways.met(column, lowest, highest, passing[rows])
     return gateways.gates_only(passing)
+
+
+def tops_that_matter(locks: Locks, nodes: Nodes, moves: Moves, step: float) -> list[int]:
+    """The gates whose tops are more than a way over themselves: hatches first, and then those that lead to or from
+    somewhere higher than the floor that they stand on.
+    """
+    top_of = np.where(nodes.kind == NodeKind.PLATFORM, nodes.part, NO_PART)
+    leaves, gets_to = top_of[moves.source], top_of[moves.target]
+    hatches, others = [], []
+    for at, gate in enumerate(locks.gates):
+        rows = np.flatnonzero((leaves == gate.part) != (gets_to == gate.part)) if gate.has_top else []
+        heights = np.where(leaves[rows] == gate.part, moves.end[rows, -1], moves.start[rows, -1])
+        if len(rows) and gate.is_hatch:
+            hatches.append(at)
+        elif (heights > gate.boxes[:, 0, -1].min() + step).any():
+            others.append(at)
+    return hatches + others
 
 
 def key_touches(terrain: Terrain, gateways: Gateways, nodes: Nodes, of_span: Ints) -> tuple[Ints, Floats, Ints]:

@@ -1,6 +1,6 @@
 """Where a player gets to, who fetches keys on the way. The search is over zones, so it is quick with many keys.
 
-A key does no harm, unless it opens a hatch. So of two arrivals in a zone, one with all of the other's keys that is no
+A key does no harm, unless it takes a floor away. So of two arrivals in a zone, one with all of the other's keys that is no
 worse off makes the other needless. A player first takes every key that is free to fetch and come back from, so those
 never multiply the search.
 """
@@ -63,7 +63,7 @@ class KeySearch:
         """These two have a value for each link."""
         self.was_cut_short = False
         """Some arrivals were dropped for being too many, so a way may have been missed."""
-        self._risky = roads.risky_keys
+        self._risky = self._passings.locks.keys_of(self._passings.vanishing)
         self._offered: dict[int, int] = {}
 
     def is_as_good(self, one: Arrival, other: Arrival) -> bool:
@@ -186,7 +186,7 @@ class KeySearch:
     def offered(self, keys: int) -> int:
         """The further keys that a player may get to, who has these from the start."""
         passings = self._passings
-        if (opened := passings.opened_by(keys) | passings.tops_of(passings.hatches)) not in self._offered:
+        if (opened := passings.opened_by(keys) | passings.tops_of(passings.vanishing)) not in self._offered:
             offered, waiting = 0, [each.zone for each in self.at(self.roads.graph.starts)]
             seen = set(waiting)
             for zone in waiting:

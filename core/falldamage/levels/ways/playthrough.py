@@ -50,9 +50,8 @@ class Playthrough:
         self.is_unsure = search.was_cut_short and not search.finish()
         """There are too many choices of keys to say that no way exists."""
         arrivals = [arrival for some in search.from_starts.values() for arrival in some] if survey.locks.gates else []
-        self._opened = search.opened(arrivals)
         self._held = max((arrival.keys for arrival in arrivals), key=int.bit_count, default=0)
-        self._in_play = self.network.once_open(self._opened)
+        self._in_play = self.network.once_open(search.opened(arrivals))
         self._needed = needed_health(self._in_play, self._endurance)
         self._traps = TrapSearch(self._in_play, self._endurance, self.health, survey.radius)
         self._unreached = [
@@ -176,16 +175,19 @@ class Playthrough:
         for trap in traps:
             zone = int(self.network.zone[trap.main_node])
             players[trap.main_node] = player = stranded.get(zone) or Stranded(search.from_starts[zone][0], 0)
-            opened = search.opened(search.spread([player.arrival])) if player.withheld else self._opened
+            opened = search.opened(search.spread([player.arrival])) if search.roads.has_gates else EVERY
             alike.setdefault((player.withheld, opened), []).append(trap)
 
         to_goal, found = Cures(survey, self.network, self._judge, graph.goals), {}
         for nth, ((withheld, opened), some) in enumerate(alike.items()):
             keys = [search.roads.nodes_at(key) for key in members(withheld)]
             ends = np.unique(np.concatenate(keys)) if keys else np.flatnonzero(outside)
-            cures = Cures(survey, self.network.once_open(opened), self._judge, ends)
+            network = self.network.once_open(opened)
+            cures = Cures(survey, network, self._judge, ends)
             stuck = np.concatenate([trap.nodes for trap in some])
             moves = self._moves_that_cure(stuck if nth < _MOST_TRIALS else stuck[:0], ends, opened)
+            if search.roads.has_gates:  # no move cures a trap whose player gets there as it is, but without a key
+                moves = moves * (needed_health(network, self._endurance, ends) >= self._endurance.full)
             for trap in some:
                 self._progress(0.8)
                 node, held = np.array([trap.main_node]), players[trap.main_node].arrival.keys

@@ -97,18 +97,9 @@ class Roads:
         """Those that any edge takes, of the gates that any goes through."""
         passings = self.graph.passings
         taken = reduce(or_, (passing.keys for passing in self.key_edges), 0)
-        return passings.locks.keys_of(passings.true_gates(self._gates)) & taken
+        gates = reduce(or_, (passings.all[each].gates for each in np.unique(self.passing[self.is_gated]).tolist()), 0)
+        return passings.locks.keys_of(passings.true_gates(gates)) & taken
 
-    @cached_property
-    def risky_keys(self) -> int:
-        """Those that take away a floor, by opening a hatch whose top is in play."""
-        locks = self.graph.passings.locks
-        return locks.keys_of(self._gates >> len(locks.gates))
-
-    @cached_property
-    def _gates(self) -> int:
-        numbers = np.unique(self.passing[self.is_gated]).tolist()
-        return reduce(or_, (self.graph.passings.all[each].gates for each in numbers), 0)
 
     @cached_property
     def _nodes_by_key(self) -> dict[int, Ints]:
