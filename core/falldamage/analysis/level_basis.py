@@ -59,7 +59,7 @@ def _gates(survey: Survey, settings: LevelSettings) -> Iterator[tuple[str, str]]
             yield "Gates", f"{listed(names, _LISTED)}, {source}"
     own = [gate for gate in gates_of(survey.level, settings) if gate.is_own]
     for gate in own:
-        if keys := [_place(survey, key) for key in gate.lock.keys()]:  # noqa: SIM118 - a lock is no mapping
+        if keys := [_place(survey, key) for key in gate.lock.every_key()]:
             yield "Gate", f"{quote(gate.part)} opens with {listed(keys, _LISTED)}, set by hand"
     if opened := [quote(gate.part) for gate in own if not gate.lock.openers]:
         yield "Opened", f"{listed(opened, _LISTED)}, by hand"

@@ -185,6 +185,23 @@ class Passings:
             both[rows] = np.array([self.number(each) for each in joined])[pair]
         return both
 
+    def on_entering(self, source: Ints, target: Ints, numbers: Ints) -> Ints:
+        """The numbers of some edges, less the gates that an edge is inside of at both ends. So all the stops of a lift
+        that waits for a button can be one zone.
+        """
+        if not (is_gated := self.are_shut(numbers)).any():
+            return numbers
+        is_inside = np.bincount(target[~is_gated], minlength=max(source.max(), target.max()) + 1) == 0
+        inside: dict[int, int] = {}  # by node, the gates that every edge to it needs
+        rows = np.flatnonzero(is_inside[target])
+        for node, number in zip(*np.unique([target[rows], numbers[rows]], axis=1).tolist(), strict=True):
+            inside[node] = inside.get(node, EVERY) & self.true_gates(self.all[number].gates)
+        rows, fewer = rows[is_inside[source[rows]]], numbers.copy()
+        for row, one, other in zip(rows.tolist(), source[rows].tolist(), target[rows].tolist(), strict=True):
+            gates, keys = self.all[numbers[row]]
+            fewer[row] = self.number(Passing(gates & ~(inside.get(one, 0) & inside[other]), keys))
+        return fewer
+
     def are_shut(self, numbers: Ints, opened: int = 0) -> Mask:
         """Whether each needs a gate that is not among the `opened`."""
         return np.array([bool(each.gates & ~opened) for each in self.all])[numbers]

@@ -68,9 +68,9 @@ class Lock(NamedTuple):
     def any_of(cls, openers: "Iterable[Key | Lock]") -> "Lock":
         return cls(tuple(dict.fromkeys(openers)), 1)
 
-    def keys(self) -> Iterator[Key]:
+    def every_key(self) -> Iterator[Key]:
         for opener in self.openers:
-            yield from opener.keys() if isinstance(opener, Lock) else [opener]
+            yield from opener.every_key() if isinstance(opener, Lock) else [opener]
 
 
 class Gate(NamedTuple):

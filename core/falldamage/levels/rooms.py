@@ -61,7 +61,7 @@ def in_room(level: Level, name: str | None) -> Level:
         teleports=tuple(each for each in level.teleports if is_near(each.box)),
         launches=tuple(each for each in level.launches if is_near(each.box)),
         # A key in a room that is left out was fetched in an earlier level, if at all.
-        gates=tuple(gate for gate in level.gates if all(is_near(key.box) for key in gate.lock.keys())),
+        gates=tuple(gate for gate in level.gates if all(is_near(key.box) for key in gate.lock.every_key())),
     )
 
 

@@ -8,23 +8,23 @@ from levels.readers.test_hammer import block, solid, thing, world
 from levels.readers.wired import button, cube, door, left_open, panel, ways_to_open, wired
 from support import shared
 
-FOR_D, FOR_M = 'Button for "d"', 'Button for "m"'
+FOR_D, FOR_M = "Button for d", "Button for m"
 BLUE_LOCK = entity("trigger_key", targetname="k", target="d", item="key_blue_key") + button("k")
 BLUE_KEY = entity("key_blue_key", origin="99 99 16")
 MASTER = entity("multisource", targetname="m") + button("m") + button("m", 2)
-BOTH = ['Button 1 for "m"', 'Button 2 for "m"']
+BOTH = ["Button 1 for m", "Button 2 for m"]
 
 
 @pytest.mark.parametrize(
     ("game", "text", "ways"),
     [
-        ("Quake 2", door("d") + BLUE_LOCK + BLUE_KEY, [["Blue key", 'Button for "k"']]),
-        ("Quake 2", door("d") + BLUE_LOCK, [['Button for "k"']]),  # the key is brought from another map
+        ("Quake 2", door("d") + BLUE_LOCK + BLUE_KEY, [["Blue key", "Button for k"]]),
+        ("Quake 2", door("d") + BLUE_LOCK, [["Button for k"]]),  # the key is brought from another map
         ("Quake 2", door("d") + button("d", targetname="m") + button("m", 2), [[FOR_M]]),
         (
             "Quake 2",
             door("d") + entity("trigger_multiple", cube(2), target="d", targetname="m", spawnflags=4) + button("m"),
-            [[FOR_M, 'Trigger for "d"']],
+            [[FOR_M, "Trigger for d"]],
         ),
         ("Quake 2", entity("func_explosive", panel(), targetname="d") + button("d"), [[FOR_D]]),
         ("Quake 2", entity("func_wall", panel(), targetname="d", spawnflags=7) + button("d"), [[FOR_D]]),
@@ -77,7 +77,7 @@ def source_level(folder, flags, *things):
     return opened(folder, "a.vmf", world(solid(FLOOR)) + leaf + "".join(things))
 
 
-A, B = 'Button "a"', 'Button "b"'
+A, B = "Button a", "Button b"
 COUNTER = thing("math_counter", outputs("OnHitMax door1,Open"), targetname="c", max=3, startvalue=1)
 RELAY = thing("logic_relay", outputs("OnTrigger door1,Open"), targetname="r", StartDisabled=1)
 
@@ -132,5 +132,5 @@ def test_a_button_opens_the_door_in_one_copy_of_an_instance(tmp_path):
 
 def test_a_real_relay_must_be_enabled_before_its_button_works():
     level = read_level(shared("scenes/vmf/hammerous/Hammerous_course_v01.vmf"))
-    assert ways_to_open(level)["door relay_test_doors"] == [['Button for "relay_logic"', 'Button for "relay_rotor"']]
+    assert ways_to_open(level)["door relay_test_doors"] == [["Button for relay_logic", "Button for relay_rotor"]]
     assert "door counter_test_doors" in left_open(level)  # two cubes open it

@@ -13,7 +13,7 @@ from levels.readers.wired import button, cube, door, is_opened, left_open, panel
 
 GOLD, SILVER, DONT_LINK, START_OPEN, TOGGLE = 8, 16, 4, 1, 32
 SLAB = brush(box(0, 2, 0, 2, 3, 4))
-FOR_D = 'Button for "d"'
+FOR_D = "Button for d"
 
 
 def test_a_key_door_waits_for_any_key_of_its_metal(tmp_path):
@@ -46,14 +46,14 @@ def test_a_key_on_a_lift_is_also_had_where_the_lift_takes_it(tmp_path):
     ("opener", "name"),
     [
         (button("d"), FOR_D),
-        (entity("trigger_once", cube(), target="d"), 'Trigger for "d"'),
-        (entity("trigger_multiple", cube(), target="d"), 'Trigger for "d"'),
-        (entity("trigger_secret", cube(), target="d"), 'Trigger for "d"'),
-        (entity("item_sigil", origin="99 99 24", target="d"), 'Rune for "d"'),
+        (entity("trigger_once", cube(), target="d"), "Trigger for d"),
+        (entity("trigger_multiple", cube(), target="d"), "Trigger for d"),
+        (entity("trigger_secret", cube(), target="d"), "Trigger for d"),
+        (entity("item_sigil", origin="99 99 24", target="d"), "Rune for d"),
         (entity("item_key1", origin="99 99 24", target="d"), "Silver key"),
-        (door(east=5, target="d"), 'Door for "d"'),
-        (button("r") + entity("trigger_relay", targetname="r", target="d"), 'Button for "r"'),
-        (button("r") + entity("trigger_once", cube(3), targetname="r", target="d", spawnflags=1), 'Button for "r"'),
+        (door(east=5, target="d"), "Door for d"),
+        (button("r") + entity("trigger_relay", targetname="r", target="d"), "Button for r"),
+        (button("r") + entity("trigger_once", cube(3), targetname="r", target="d", spawnflags=1), "Button for r"),
         (button("", killtarget="d"), FOR_D),
         (button("d") + entity("light", origin="0 0 0", target="d"), FOR_D),
         (button("d") + entity("monster_ogre", origin="0 0 0", target="d", spawnflags=1792), FOR_D),
@@ -110,7 +110,7 @@ def test_what_opens_for_whoever_walks_up_or_only_shuts_is_neither(tmp_path, text
 def test_a_trigger_on_one_side_makes_a_gate_and_so_does_a_toggle(tmp_path):
     one_side = entity("trigger_multiple", brush(box(-2, 0, 0, 2, 0, 3)), target="d")
     level = wired(tmp_path, door("d"), one_side, door("t", 4, spawnflags=TOGGLE), button("t"))
-    assert ways_to_open(level) == {"door d": [['Trigger for "d"']], "door t": [['Button for "t"']]}
+    assert ways_to_open(level) == {"door d": [["Trigger for d"]], "door t": [["Button for t"]]}
 
 
 @pytest.mark.parametrize(
@@ -136,7 +136,7 @@ def test_only_the_first_leaf_decides_whether_a_door_needs_its_key(tmp_path):
 
 
 def numbered(*numbers):
-    return [f'Button {number} for "c"' for number in numbers]
+    return [f"Button {number} for c" for number in numbers]
 
 
 @pytest.mark.parametrize(
@@ -145,8 +145,8 @@ def numbered(*numbers):
         (0, button("c") + button("c", 2), [numbered(1, 2)]),
         (2, button("c") + button("c", 2) + button("c", 4), [numbered(1, 2), numbered(1, 3), numbered(2, 3)]),
         (2, button("c") + button("c", 2) + button("c", 4, wait=1), [numbered(1, 2), numbered(3)]),
-        (2, button("r") + 2 * entity("trigger_relay", targetname="r", target="c"), [['Button for "r"']]),
-        (2, button("c") + entity("monster_dog", origin="0 0 0", target="c"), [['Button for "c"']]),
+        (2, button("r") + 2 * entity("trigger_relay", targetname="r", target="c"), [["Button for r"]]),
+        (2, button("c") + entity("monster_dog", origin="0 0 0", target="c"), [["Button for c"]]),
         (3, button("c") + button("c", 2), None),
         (2, button("c") + 2 * entity("monster_dog", origin="0 0 0", target="c"), None),
     ],

@@ -37,7 +37,7 @@ def ways_to_open(level):
     """For each gate, the smallest sets of keys that open it, by name."""
     found = {}
     for gate in level.gates:
-        keys, least = list(dict.fromkeys(gate.lock.keys())), []
+        keys, least = list(dict.fromkeys(gate.lock.every_key())), []
         for size in range(len(keys) + 1):
             for some in map(set, combinations(keys, size)):
                 if is_opened(gate.lock, some) and not any(other <= some for other in least):

@@ -139,8 +139,8 @@ class BruteForce:
         ]
         return min(falls)[1] if falls else None
 
-    def can_skip(self, place, margin):
-        """Whether a goal is reached alive without standing on the node of a place, or on one this near to it."""
+    def _is_near(self, place, margin):
+        """Tells whether a state is on the node of a place, or on one this near to it."""
         at = self.keep.in_survey(self.keep.places[place])
 
         @cache
@@ -149,7 +149,16 @@ class BruteForce:
             distances = np.linalg.norm(at.clip(boxes[:, 0], boxes[:, 1]) - at, axis=1)
             return {graph.places[place], *np.flatnonzero(distances < margin).tolist()} - graph.goals
 
-        return self._to_goal(_by_damage, is_barred=lambda state: state[1] in near(self.graph(state[0]))) is not None
+        return lambda state: state[1] in near(self.graph(state[0]))
+
+    def can_skip(self, place, margin):
+        return self._to_goal(_by_damage, is_barred=self._is_near(place, margin)) is not None
+
+    def _spots_clear_of(self, keys):
+        """Those that are reached well clear of these keys. Nobody misses a key that they walk into or hop over."""
+        tests = [self._is_near(key, margin=3.5) for key in keys]
+        arrivals = self._search(self.start, _by_damage, is_barred=lambda state: any(each(state) for each in tests))
+        return {spot for (held, node), *_ in arrivals for spot, at in enumerate(self.graph(held).spots) if at == node}
 
     def traps(self):
         """Two sets of the keep's spots. At the first, no arrival can finish once some keys are withheld. At the second,
@@ -164,11 +173,14 @@ class BruteForce:
                 finishes[spot][held] = onward is not None
         allowed = [frozenset(some) for size in range(len(keys) + 1) for some in combinations(keys, size)]
 
-        def is_hopeless(by_keys):
-            return any({ends for held, ends in by_keys.items() if held <= some} == {False} for some in allowed)
+        spots_with = cache(lambda some: self._spots_clear_of(keys - some))
+
+        def is_hopeless(spot, by_keys):
+            failing = (some for some in allowed if {ends for held, ends in by_keys.items() if held <= some} == {False})
+            return any(spot in spots_with(some) for some in failing)
 
         return (
-            {spot for spot, by_keys in finishes.items() if is_hopeless(by_keys)},
+            {spot for spot, by_keys in finishes.items() if is_hopeless(spot, by_keys)},
             {spot for spot, by_keys in finishes.items() if not all(by_keys.values())},
         )
 

@@ -63,6 +63,27 @@ def test_the_way_goes_to_the_key_and_back(gated):
     assert played.result.cheapest.length == pytest.approx(15 + 33, abs=0.5) and played.ids == []
 
 
+@pytest.mark.parametrize("key", [(3, 6), (22, 3)])
+def test_a_key_behind_the_start_or_under_a_leap_can_be_left_behind(gated, key):
+    blocks = [bars(35), ("Ground", 0, 20, -1, 6), ("Ground", 20, 23, -1, 3), *FLAT]
+    assert sum(each.keys == (0,) for each in gated(blocks, (6, 6), (38, 0), [key]).result.findings) == 1
+
+
+def test_a_key_that_the_only_way_walks_into_is_not_left_behind(tmp_path):
+    gates = [{"part": "Bars", "keys": [(16 * 12, -16 * 3)]}]
+    assert side_view(tmp_path, [bars(35), *terraces(3, 0)], (6, 3), (38, 0), gates=gates).ids == []
+
+
+def test_nor_is_a_trigger_across_the_whole_way(build):
+    played = build([bars(35), *terraces(3, 0)], (6, 3), (38, 0))
+    level, frame = played.survey.level, played.survey.frame
+    corners = [(12, -2, 3), (12.5, 2, 6)] if level.is_3d else [(12, 3), (12.5, 6)]
+    part = next(part.key for part in level.parts if part.key.startswith("Bars"))
+    gate = Gate(part, Lock.all_of([Key(tuple(map(frame.position, corners)), "Trigger")]), "a trigger opens it")
+    played = play(replace(level, gates=(gate,)), starts=played.settings.starts, goals=played.settings.goals)
+    assert played.ids == [] and [visit.name for visit in played.result.cheapest.visits] == ["Trigger"]
+
+
 def test_a_gate_with_no_keys_is_open(gated):
     played = gated([bars(30), *FLAT], (20, 0), (38, 0), [])
     assert played.result.cheapest.length == pytest.approx(18, abs=0.3) and not played.survey.locks.gates

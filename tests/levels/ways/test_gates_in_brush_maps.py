@@ -44,8 +44,8 @@ def test_the_way_through_a_real_map_presses_its_five_buttons():
     """Three buttons open the door of the exit's room, and two in that room bring the bridges to the exit."""
     result = played(read_level(shared("levels/quake/lq_e1m1/lq_e1m1.map")))
     names = visited(result)
-    assert sorted(names[:3]) == [f'Button {number} for "three_button_counter"' for number in (1, 2, 3)]
-    assert sorted(names[3:]) == [f'Button {number} for "exit_button_counter"' for number in (1, 2)]
+    assert sorted(names[:3]) == [f"Button {number} for three_button_counter" for number in (1, 2, 3)]
+    assert sorted(names[3:]) == [f"Button {number} for exit_button_counter" for number in (1, 2)]
     assert [bool(visit.opens) for visit in result.cheapest.visits] == [False, False, True, False, True]
     assert result.verdict == "finishable" and not any(each.id == "trap" for each in result.findings)
 
@@ -54,7 +54,7 @@ def test_the_way_through_a_real_map_presses_its_five_buttons():
 def test_a_button_that_stands_out_is_pressed_from_the_floor(tmp_path, depth):
     button = entity("func_button", *solids((4, 5.5, 0, depth, 0.75, 2.25)), target="d")
     door = entity("func_door", *solids((20, 20.5, 0, 4, 0, 6)), targetname="d")
-    assert visited(played(hall(tmp_path, [(0, 40, 0, 4, -1, 0)], button, door))) == ['Button for "d"']
+    assert visited(played(hall(tmp_path, [(0, 40, 0, 4, -1, 0)], button, door))) == ["Button for d"]
 
 
 def test_a_cabin_with_its_button_inside_carries_the_player_over_a_gap(tmp_path):
@@ -62,7 +62,7 @@ def test_a_cabin_with_its_button_inside_carries_the_player_over_a_gap(tmp_path):
     cabin = entity("func_door", *pieces, targetname="d", lip=-768)
     button = entity("func_button", *solids((6, 7, 0.25, 0.5, 1, 2)), target="d")
     result = played(hall(tmp_path, [(0, 4, 0, 4, -1, 0), (36, 40, 0, 4, -1, 0)], cabin, button))
-    assert visited(result) == ['Button for "d"'] and "ride" in [move.kind for move in result.cheapest.moves]
+    assert visited(result) == ["Button for d"] and "ride" in [move.kind for move in result.cheapest.moves]
 
 
 def test_nobody_jumps_through_a_teleporter_that_spans_a_pit(tmp_path):

@@ -49,13 +49,13 @@ class Maze(NamedTuple):
 
     def steps(self, node, held, withheld=()):
         for hop in self.hops:
-            is_barred = hop.gate is not None and not self.is_open(hop.gate, held)
+            is_barred = hop.key in withheld or (hop.gate is not None and not self.is_open(hop.gate, held))
             if (
                 hop.source == node
                 and not is_barred
                 and (hop.on_top_of is None or not self.is_open(hop.on_top_of, held))
             ):
-                yield hop, held | ({hop.key} - {None, *withheld})
+                yield hop, held | ({hop.key} - {None})
 
     def states(self, node=START, held=frozenset(), damage=0, withheld=(), avoided=None):
         """The least damage at each place with each set of keys, and then the least length."""
@@ -141,7 +141,7 @@ def judged(tmp_path_factory):
             for at, (keys, needs) in enumerate(maze.locks)
             for box in [np.array([[[0, 0], [2, 1] if at in hatches else [1, 2]]])]
         )
-        keys = tuple(PlacedKey(f"Key {at}", np.zeros((2, 2)), False) for at in range(maze.keys))
+        keys = tuple(PlacedKey(f"Key {at}", np.full((2, 2), 100.0), False) for at in range(maze.keys))
         passings = Passings(Locks(gates, keys, maze.has_place << PLACE))
 
         passings.let_vanish(hatches - {None})

@@ -15,15 +15,15 @@ _SECOND_HALVES = ("trigger", "switch", "button", "lever", "door", "gate", "key",
 _AFTER_ANYTHING = _SECOND_HALVES[:3]
 
 
-class Device(Enum):
+class DeviceKind(Enum):
     DOOR = "door"
     KEY = "key"
     SWITCH = "switch"
     TRIGGER = "trigger"
 
 
-OPENERS = (Device.KEY, Device.SWITCH, Device.TRIGGER)
-_WORDS = {Device.DOOR: v.GATES, Device.KEY: v.KEYS, Device.SWITCH: v.SWITCHES}
+OPENERS = (DeviceKind.KEY, DeviceKind.SWITCH, DeviceKind.TRIGGER)
+_WORDS = {DeviceKind.DOOR: v.GATES, DeviceKind.KEY: v.KEYS, DeviceKind.SWITCH: v.SWITCHES}
 _DEVICE_WORDS = v.GATES | v.KEYS | v.CARDS | v.SWITCHES | v.TRIGGERS | v.LOCKS | v.BLOCKS | {"pressure"}
 _SOMETHING_ELSE = (v.NEAR_A_DEVICE | v.FITTINGS | v.MANAGERS | v.ENEMIES) - v.SWITCHES - {"controller", "handler"}
 
@@ -53,32 +53,32 @@ def singular(word: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def device_named(name: str) -> Device | None:
+def device_named(name: str) -> DeviceKind | None:
     words = [singular(word) for word in terms(name)]
     if _DEVICE_WORDS.isdisjoint(words) and not has(name, v.SWITCHES):
         return None
     if has(name, v.NO_DEVICES, v.LEVEL_CHANGERS - {"leveldoor"}):
         return None
     if _is_a_lock(words):
-        return Device.DOOR
+        return DeviceKind.DOOR
     found = [(at, device) for at in range(len(words)) if (device := _device_at(words, at))]
     if not found:
         return None
     # A Lever Trigger is the lever's own, while a Door Trigger works a door.
-    openers = [each for each in found if each[1] in (Device.KEY, Device.SWITCH)]
-    at, device = (openers if openers and found[-1][1] is Device.TRIGGER else found)[-1]
-    after = set(words[at + 1 :]) - ({"area"} if device is not Device.DOOR else set())
-    if after & _SOMETHING_ELSE or (device is Device.DOOR and not v.BEFORE_NO_DOOR.isdisjoint(words[:at])):
+    openers = [each for each in found if each[1] in (DeviceKind.KEY, DeviceKind.SWITCH)]
+    at, device = (openers if openers and found[-1][1] is DeviceKind.TRIGGER else found)[-1]
+    after = set(words[at + 1 :]) - ({"area"} if device is not DeviceKind.DOOR else set())
+    if after & _SOMETHING_ELSE or (device is DeviceKind.DOOR and not v.BEFORE_NO_DOOR.isdisjoint(words[:at])):
         return None
     return device
 
 
-def _device_at(words: list[str], at: int) -> Device | None:
+def _device_at(words: list[str], at: int) -> DeviceKind | None:
     word, pair = words[at], "".join(words[max(at - 1, 0) : at + 1])
     if word in v.CARDS:
-        return None if (v.COLOURS | v.ACCESS).isdisjoint(words) else Device.KEY
+        return None if (v.COLOURS | v.ACCESS).isdisjoint(words) else DeviceKind.KEY
     named = (device for device, each in _WORDS.items() if word in each or pair in each)
-    return next(named, Device.TRIGGER if word in v.TRIGGERS else None)
+    return next(named, DeviceKind.TRIGGER if word in v.TRIGGERS else None)
 
 
 def _is_a_lock(words: list[str]) -> bool:

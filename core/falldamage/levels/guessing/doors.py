@@ -7,15 +7,15 @@ import numpy as np
 
 from falldamage.errors import quote
 from falldamage.levels.guessing import vocabulary as v
-from falldamage.levels.guessing.devices import OPENERS, Device, device_named
+from falldamage.levels.guessing.devices import OPENERS, DeviceKind, device_named
 from falldamage.levels.guessing.facts import Nature, switch
 from falldamage.levels.guessing.lock_fields import is_locked, locking_field, stands_open, wanted_ids
 from falldamage.levels.guessing.locks_by_name import NameMatcher
 from falldamage.levels.guessing.marks import Mark, Rank, guess_mark, next_level, sends_the_player
 from falldamage.levels.guessing.names import has, is_moving
-from falldamage.levels.guessing.openings import Opening, Reach, unused
+from falldamage.levels.guessing.openings import KeyReach, Opening, unused
 from falldamage.levels.guessing.stated_locks import StatedLocks
-from falldamage.levels.guessing.things import Body, Thing, box_of
+from falldamage.levels.guessing.things import Thing, ThingBody, box_of
 from falldamage.levels.level import STOOD_ON
 from falldamage.model.levels import Role
 
@@ -25,7 +25,7 @@ _AROUND_A_DOOR = (v.NEAR_A_DEVICE - v.FILLERS, v.BUILT, v.FLOORS)
 
 class ShutDoor(NamedTuple):
     thing: Thing
-    bodies: list[Body]
+    bodies: list[ThingBody]
     opening: Opening
     role: Role
     """Moving for a lift or a bridge."""
@@ -34,7 +34,7 @@ class ShutDoor(NamedTuple):
 
 
 class UnknownDoor(NamedTuple):
-    bodies: list[Body]
+    bodies: list[ThingBody]
     reason: str
 
 
@@ -45,7 +45,7 @@ class Doors(NamedTuple):
     """Every key and switch, and the triggers that open something."""
 
 
-def guess_doors(things: Sequence[Thing], marker_parts: Collection[str | None], reach: Reach) -> Doors:
+def guess_doors(things: Sequence[Thing], marker_parts: Collection[str | None], reach: KeyReach) -> Doors:
     """`marker_parts` are the keys of the parts that a start, a goal or a teleporter comes from."""
     leaves = {each: bodies for each in things if not each.is_teleporter and (bodies := _leaves(each))}
     lifts = {each: bodies for each in things if each not in leaves and (bodies := _ridden(each))}
@@ -53,7 +53,9 @@ def guess_doors(things: Sequence[Thing], marker_parts: Collection[str | None], r
     waiting = list(filter(stated.may_be_shut, (*leaves, *lifts)))
     openings = {each: opening for each in waiting if (opening := stated.opening(each, each in lifts))}
     # Names alone never make a lift or a wall wait, nor give a door another key than the one that it asks for.
-    rest = [each for each in waiting if each not in openings and each.device is Device.DOOR and not wanted_ids(each)]
+    rest = [
+        each for each in waiting if each not in openings and each.device is DeviceKind.DOOR and not wanted_ids(each)
+    ]
     openings |= NameMatcher(things, reach).openings(rest, unused(stated.keys, openings))
     shut = [
         ShutDoor(each, lifts[each], opening, Role.MOVING)
@@ -73,7 +75,7 @@ def guess_doors(things: Sequence[Thing], marker_parts: Collection[str | None], r
     return Doors(shut, unknown, list(dict.fromkeys([*stated.keys, *used])))
 
 
-def _leaves(thing: Thing) -> list[Body]:
+def _leaves(thing: Thing) -> list[ThingBody]:
     """What bars the way while it is shut: not its frame, and its areas only if it has nothing else."""
     if thing.device in OPENERS or thing.is_creature or not thing.bodies:
         return []
@@ -89,7 +91,7 @@ def _leaves(thing: Thing) -> list[Body]:
         return []
     title = thing.facts.title
     own = [body for body in solid if body.facts.title == title or not has(body.facts.title, *_AROUND_A_DOOR)]
-    named = [body for body in solid if device_named(body.facts.title) is Device.DOOR]
+    named = [body for body in solid if device_named(body.facts.title) is DeviceKind.DOOR]
     areas = [body for body in usable if body.facts.nature is Nature.AREA and not sends_the_player(thing.facts)]
     return named or [body for body in own if body.facts.nature is Nature.MOVING] or own or areas
 
@@ -103,7 +105,7 @@ def _is_a_barrier(thing: Thing) -> bool:
     return bool(height >= min([width, *depth]))
 
 
-def _ridden(thing: Thing) -> list[Body]:
+def _ridden(thing: Thing) -> list[ThingBody]:
     if thing.device is not None:
         return []
     moving = [body for body in thing.bodies if body.part.role is Role.MOVING]
@@ -112,7 +114,7 @@ def _ridden(thing: Thing) -> list[Body]:
     return [body for body in thing.bodies if body.part.role in STOOD_ON]
 
 
-def _is_way_out(door: Thing, bodies: list[Body]) -> bool:
+def _is_way_out(door: Thing, bodies: list[ThingBody]) -> bool:
     """Something solid bars the way wherever it leads. A side view does not say what is solid, so there names tell."""
     if all(body.facts.nature is Nature.AREA for body in bodies):
         return True
@@ -121,14 +123,14 @@ def _is_way_out(door: Thing, bodies: list[Body]) -> bool:
     return door.facts.layer is not None and (is_goal or next_level(door.facts) is not None)
 
 
-def _barring(door: Thing, bodies: list[Body], marker_parts: Collection[str | None]) -> list[list[Body]]:
+def _barring(door: Thing, bodies: list[ThingBody], marker_parts: Collection[str | None]) -> list[list[ThingBody]]:
     """The bodies of each place where a door would bar the way, if it did not count as open.
 
     A door that is like a goal or a teleporter is a doorway too. And plain tiles in a layer Doors are only a picture.
     """
     is_a_doorway = _is_way_out(door, bodies) or any(body.part.key in marker_parts for body in bodies)
     is_a_picture = door.facts.nature is Nature.TILES and not (door.facts.name or is_locked(door))
-    if door.device is not Device.DOOR or is_a_doorway or is_a_picture or stands_open(door):
+    if door.device is not DeviceKind.DOOR or is_a_doorway or is_a_picture or stands_open(door):
         return []
     hollow = [body for body in bodies if body.is_hollow]
     return [[body] for body in hollow] if door.is_painted else [hollow] * bool(hollow)
@@ -142,7 +144,7 @@ def _waits_for(thing: Thing, stated: StatedLocks) -> str:
         if source.device in OPENERS and not stated.is_at_hand(source):
             return f"{quote(source.name)} opens it, and that is not simply touched"
     said = locking_field(thing)
-    if said and not said[1] and thing.device is Device.DOOR:
+    if said and not said[1] and thing.device is DeviceKind.DOOR:
         return "it is not locked"
     if wanted := wanted_ids(thing):
         return f"it asks for {quote(wanted[0].value)}, which is not found"

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from falldamage.levels.guessing import vocabulary as v
-from falldamage.levels.guessing.devices import Device, singular, terms
+from falldamage.levels.guessing.devices import DeviceKind, singular, terms
 from falldamage.levels.guessing.facts import switch
 from falldamage.levels.guessing.names import has, is_only
 from falldamage.levels.guessing.things import Thing
@@ -66,7 +66,7 @@ def lock_ids(thing: Thing) -> list[LockId]:
         # An engine saves 0 for a number that was never set. Only for a kind of key is that a choice.
         is_unset = text.startswith("-") or (text == "0" and not has(field, v.KEYS, {"color", "colour"}))
         is_an_input = has(field, v.KEYS, {"button"}) and not has(field, v.IDS)
-        is_for_the_keyboard = is_an_input and thing.device in (Device.SWITCH, Device.TRIGGER)
+        is_for_the_keyboard = is_an_input and thing.device in (DeviceKind.SWITCH, DeviceKind.TRIGGER)
         if not (is_unset or is_for_the_keyboard or text.lower() in v.NO_IDS):
             found += [LockId(field, each.strip(), subject) for each in text.split(",") if terms(each)]
     return found

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 
 from falldamage.errors import quote
 from falldamage.levels.guessing import vocabulary as v
-from falldamage.levels.guessing.devices import Device, device_named, telling_words, terms
+from falldamage.levels.guessing.devices import DeviceKind, device_named, telling_words, terms
 from falldamage.levels.guessing.lock_fields import (
     amount_needed,
     is_locked,
     lock_ids,
 )
-from falldamage.levels.guessing.openings import Opening, Reach, unused
+from falldamage.levels.guessing.openings import KeyReach, Opening, unused
 from falldamage.levels.guessing.things import Thing
 from falldamage.levels.markers import Lock
 
@@ -19,7 +19,7 @@ _MOST_DOORS_ALIKE = 2
 
 
 class NameMatcher:
-    def __init__(self, things: Sequence[Thing], reach: Reach) -> None:
+    def __init__(self, things: Sequence[Thing], reach: KeyReach) -> None:
         self._reach = reach
         self._names = {(each.room, terms(each.name)) for each in things if each.device}
 
@@ -60,7 +60,7 @@ class NameMatcher:
     def _by_being_alone(self, doors: Sequence[Thing], spare: Sequence[Thing]) -> dict[Thing, Opening]:
         """One key and one locked door in a room, or else in all the rooms that a key can be carried through."""
         found: dict[Thing, Opening] = {}
-        locked, keys = list(filter(is_locked, doors)), [each for each in spare if each.device is Device.KEY]
+        locked, keys = list(filter(is_locked, doors)), [each for each in spare if each.device is DeviceKind.KEY]
         scopes: list[Callable[[Thing], object]] = [lambda each: each.room, lambda each: each.room.world]
         for scope in scopes[: 1 if self._reach.rooms_are_levels else 2]:
             keys_in = _grouped(keys, scope)

@@ -14,7 +14,7 @@ class Opening(NamedTuple):
     is_guessed: bool = False
 
 
-class Reach(NamedTuple):
+class KeyReach(NamedTuple):
     """Which keys and switches can matter to a door, in a file of several rooms."""
 
     rooms_are_levels: bool

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from falldamage.errors import quote
 from falldamage.levels.guessing import vocabulary as v
-from falldamage.levels.guessing.devices import OPENERS, Device, terms
+from falldamage.levels.guessing.devices import OPENERS, DeviceKind, terms
 from falldamage.levels.guessing.lock_fields import (
     About,
     LockId,
@@ -23,21 +23,21 @@ from falldamage.levels.guessing.lock_fields import (
 )
 from falldamage.levels.guessing.marks import guess_mark
 from falldamage.levels.guessing.names import has
-from falldamage.levels.guessing.openings import Opening, Reach
-from falldamage.levels.guessing.things import Reference, Thing
+from falldamage.levels.guessing.openings import KeyReach, Opening
+from falldamage.levels.guessing.things import Thing, ThingLink
 from falldamage.levels.markers import Key, Lock
 
 
 class StatedLocks:
-    def __init__(self, things: Sequence[Thing], reach: Reach) -> None:
+    def __init__(self, things: Sequence[Thing], reach: KeyReach) -> None:
         self._reach = reach
-        self.pointing_at: defaultdict[Thing, list[Reference]] = defaultdict(list)
+        self.pointing_at: defaultdict[Thing, list[ThingLink]] = defaultdict(list)
         """By their target, each with its source in the place of that."""
         for thing in things:
             for label, target in thing.references:
-                self.pointing_at[target].append(Reference(label, thing))
+                self.pointing_at[target].append(ThingLink(label, thing))
         self._at_hand = dict.fromkeys(each for each in things if self.is_at_hand(each))
-        self.keys = [each for each in self._at_hand if each.device in (Device.KEY, Device.SWITCH)]
+        self.keys = [each for each in self._at_hand if each.device in (DeviceKind.KEY, DeviceKind.SWITCH)]
         """And switches."""
         self._by_id: defaultdict[tuple[object, str], list[Thing]] = defaultdict(list)
         for each in self._at_hand:
@@ -46,9 +46,9 @@ class StatedLocks:
 
     def is_at_hand(self, thing: Thing) -> bool:
         """Whether the player gets it, or works it, by going there."""
-        if thing.is_hidden or thing.is_creature or thing.device is Device.DOOR:
+        if thing.is_hidden or thing.is_creature or thing.device is DeviceKind.DOOR:
             return False
-        is_dropped = thing.device is Device.KEY and any(each.target.is_creature for each in self.pointing_at[thing])
+        is_dropped = thing.device is DeviceKind.KEY and any(each.target.is_creature for each in self.pointing_at[thing])
         return not is_dropped and not any(has(name, v.SHOTS) for name in thing.names)
 
     def may_be_shut(self, door: Thing) -> bool:
@@ -91,18 +91,18 @@ class StatedLocks:
         said = locking_field(door)
         takes_keys = said is None or said[1]
         referred = [
-            Reference(label, target)
+            ThingLink(label, target)
             for label, target in door.references
             if target in self._at_hand
             and self._reach.can_bring(target, door)
             and (target.device in OPENERS or (about(label) is About.OPENER and _may_be_fetched(target)))
-            and (takes_keys or target.device is not Device.KEY)
+            and (takes_keys or target.device is not DeviceKind.KEY)
             and not has(label, v.SHUTS - v.LOCKS)
         ]
         if referred:
             # Two fields for two switches are those on its two sides.
             are_sides = len({label for label, _ in referred}) > 1 and all(
-                target.device is not Device.KEY for _, target in referred
+                target.device is not DeviceKind.KEY for _, target in referred
             )
             targets = [target for _, target in referred]
             reason = f"its property {quote(referred[0].label)} points at {quote(targets[0].name)}"
@@ -117,9 +117,9 @@ class StatedLocks:
         """Whether what points at a door opens it. A trigger may as well shut it, and a camera only looks at it."""
         if source not in self._at_hand or (has(label, v.SHUTS) and not has(label, v.OPENS)):
             return False
-        if source.device in (Device.KEY, Device.SWITCH):
+        if source.device in (DeviceKind.KEY, DeviceKind.SWITCH):
             return True
-        is_trigger = source.device is Device.TRIGGER or (source.is_area and not is_lift)
+        is_trigger = source.device is DeviceKind.TRIGGER or (source.is_area and not is_lift)
         does_more = any(has(name, v.SHUTS, v.PORTALS, v.NO_DEVICES, v.FITTINGS) for name in source.names)
         return is_trigger and (has(label, v.OPENS) or not (does_more or guess_mark(source.facts)))
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from falldamage.levels.guessing import vocabulary as v
-from falldamage.levels.guessing.devices import Device, device_named
+from falldamage.levels.guessing.devices import DeviceKind, device_named
 from falldamage.levels.guessing.facts import Clue, Facts, Nature, Properties, file_stem, tidy
 from falldamage.levels.guessing.names import has, is_only
 from falldamage.levels.level import Floats, Part
@@ -17,7 +17,7 @@ from falldamage.model.levels import Role
 
 
 @dataclass(eq=False)
-class Body:
+class ThingBody:
     """One collider, mesh or shape, or all the tiles of one kind in a layer."""
 
     facts: Facts
@@ -44,7 +44,7 @@ class RoomId(NamedTuple):
     name: str = ""
 
 
-class Reference(NamedTuple):
+class ThingLink(NamedTuple):
     label: str
     """The property that holds it, or the signal or event and the method that is called."""
     target: "Thing"
@@ -55,10 +55,10 @@ class Thing:
     facts: Facts
     place: Floats
     """Its points, which count if it has no bodies."""
-    bodies: list[Body] = field(default_factory=list)
+    bodies: list[ThingBody] = field(default_factory=list)
     settings: Properties = ()
     """All its properties that hold a text, a number or a switch. A list comes as one for each item."""
-    references: list[Reference] = field(default_factory=list)
+    references: list[ThingLink] = field(default_factory=list)
     room: RoomId = field(default_factory=RoomId)
     is_hidden: bool = False
     """It is not there until a script shows it."""
@@ -78,7 +78,7 @@ class Thing:
         return [clue.text for clue in telling_clues(self.facts)]
 
     @cached_property
-    def device(self) -> Device | None:
+    def device(self) -> DeviceKind | None:
         own, held = device_of(self.facts), next(filter(None, map(device_named, self.contents)), None)
         if own or not held or self.is_creature or _is_scenery(self.facts):
             return own
@@ -121,7 +121,7 @@ def telling_clues(facts: Facts) -> list[Clue]:
     return [*clues, Clue("layer", facts.layer.name)] if facts.layer and is_unnamed else clues
 
 
-def device_of(facts: Facts) -> Device | None:
+def device_of(facts: Facts) -> DeviceKind | None:
     """Its first name that says so decides, unless it is called something else, as a Key Light with a script is."""
     if _is_scenery(facts):
         return None
@@ -130,8 +130,8 @@ def device_of(facts: Facts) -> Device | None:
         device = device_named(clue.text)
         if device is None and has(clue.text, v.GATES, v.KEYS, v.SWITCHES, v.FITTINGS, v.SPAWNS, v.ENEMIES):
             return found
-        if device not in (None, Device.TRIGGER):
-            return Device.TRIGGER if found and device is Device.DOOR else device
+        if device not in (None, DeviceKind.TRIGGER):
+            return DeviceKind.TRIGGER if found and device is DeviceKind.DOOR else device
         found = found or device
     if not found and facts.layer and is_only(facts.layer.name, v.GATES | v.KEYS | v.SWITCHES, v.LOCKS, v.COLOURS):
         return device_named(facts.layer.name)
@@ -142,7 +142,7 @@ def _is_scenery(facts: Facts) -> bool:
     return facts.layer is not None and (facts.layer.drifts or has(facts.layer.label, v.BACKDROPS, v.SCREENS))
 
 
-def box_of(bodies: Iterable[Body]) -> Box:
+def box_of(bodies: Iterable[ThingBody]) -> Box:
     return _box_around(np.concatenate([body.corners for body in bodies]))
 
 

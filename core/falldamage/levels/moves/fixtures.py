@@ -96,6 +96,9 @@ class Fixtures:
         rows, fixture = self.touching(column, lowest, highest)
         return np.bincount(rows[self.nodes.kind[fixture] == kind], minlength=len(column)) > 0
 
+    def columns_of(self, kind: NodeKind) -> Ints:
+        return self._column[self.nodes.kind[self._fixture] == kind]
+
     def floors_nearby(self) -> Ints:
         """The walkable spans of every column that has a fixture."""
         spans = self._terrain.solid.spans_in(self._column[changes(self._column)])

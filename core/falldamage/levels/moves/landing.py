@@ -161,12 +161,14 @@ class Landings:
         """Whether each ends under a teleporter and began over one at that height, like a net across a pit."""
         fixtures, grid = self._fixtures, self._terrain.grid
         went = np.zeros(len(ends.arrival), dtype=np.bool_)
-        if len(fixtures.of_kind(NodeKind.TELEPORTER)):
+        if len(columns := fixtures.columns_of(NodeKind.TELEPORTER)):
             x, y, z = flights.departure.start[arrivals.flight[ends.arrival]].T
-            rows, net = fixtures.touching(arrivals.column[ends.arrival], ends.height, grid.ticks(z))
-            is_net = (fixtures.nodes.kind[net] == NodeKind.TELEPORTER) & (ends.height[rows] < fixtures.low[net])
-            rows, height = rows[is_net], fixtures.low[net[is_net]]
-            went[rows[fixtures.meets(NodeKind.TELEPORTER, grid.column_at(x[rows], y[rows]), height, height)]] = True
+            begins_in, ends_in = grid.column_at(x, y), arrivals.column[ends.arrival]
+            some = np.flatnonzero(np.isin(begins_in, columns) & np.isin(ends_in, columns))  # to spare the search
+            rows, net = fixtures.touching(ends_in[some], ends.height[some], grid.ticks(z[some]))
+            is_net = (fixtures.nodes.kind[net] == NodeKind.TELEPORTER) & (ends.height[some[rows]] < fixtures.low[net])
+            rows, height = some[rows[is_net]], fixtures.low[net[is_net]]
+            went[rows[fixtures.meets(NodeKind.TELEPORTER, begins_in[rows], height, height)]] = True
         return went
 
     def _landed(self, arrivals: Arrivals, first: GroundBelow, wanted: Mask) -> Ends:

@@ -10,8 +10,8 @@ import numpy as np
 from falldamage.levels.guessing.doors import ShutDoor, guess_doors
 from falldamage.levels.guessing.keys import split_off
 from falldamage.levels.guessing.marks import Mark
-from falldamage.levels.guessing.openings import Reach
-from falldamage.levels.guessing.things import Body, Thing, box_of
+from falldamage.levels.guessing.openings import KeyReach
+from falldamage.levels.guessing.things import Thing, ThingBody, box_of
 from falldamage.levels.markers import Gate, Lock, OpenDoor
 from falldamage.levels.readers.marker_list import MOST_MARKERS, MarkerList
 from falldamage.levels.readers.part_list import PartList
@@ -48,9 +48,9 @@ def add_gates(
     chosen = markers.chosen(axes, units_per_metre)
     marker_parts = markers.parts | {each.part for some in chosen.values() for each in some}
     has_rooms = len({each.room for each in things}) > 1
-    doors = guess_doors(things, marker_parts, Reach(rooms_are_levels=has_rooms and len(chosen[Mark.START]) > 1))
+    doors = guess_doors(things, marker_parts, KeyReach(rooms_are_levels=has_rooms and len(chosen[Mark.START]) > 1))
     door_of = {body: door for door in doors.shut for body in door.bodies}
-    gates: defaultdict[_GateOfPart, list[Body]] = defaultdict(list)
+    gates: defaultdict[_GateOfPart, list[ThingBody]] = defaultdict(list)
     for body, door in door_of.items():
         gates[_GateOfPart(body.part.key, door.opening.lock, door.role, door.is_way_out)].append(body)
     for bodies in gates.values():
@@ -62,14 +62,14 @@ def add_gates(
     return []
 
 
-def _add_gate(door: ShutDoor, bodies: list[Body], parts: PartList, markers: MarkerList, has_rooms: bool) -> None:
+def _add_gate(door: ShutDoor, bodies: list[ThingBody], parts: PartList, markers: MarkerList, has_rooms: bool) -> None:
     old, pieces = bodies[0].part, sorted({body.piece for body in bodies})
     reason = "it is a gate" if door.role is Role.IGNORE else "it waits for a switch"
     if parts.piece_count(old.key) == len(pieces) and parts.parts[old.key] == old:
         new = parts.parts[old.key] = old._replace(role=door.role, assumed=False, reason=reason)
     else:
         # It is named by its keys, which do not change when other doors are added.
-        keys = door.opening.lock.keys()
+        keys = door.opening.lock.every_key()
         names = sorted({key.name for key in keys})[:_MOST_KEYS_IN_A_NAME]
         label = ", ".join([door.thing.room.name] * has_rooms + names)
         labels = (f"{label} {number}" if number > 1 else label for number in count(1))
@@ -83,7 +83,7 @@ def _add_gate(door: ShutDoor, bodies: list[Body], parts: PartList, markers: Mark
     markers.parts.add(new.key)
 
 
-def _move_travels(bodies: list[Body], key: str, markers: MarkerList) -> None:
+def _move_travels(bodies: list[ThingBody], key: str, markers: MarkerList) -> None:
     """A lift takes its path along to its new part. A bridge has none, and is boarded where it stands."""
     for body in bodies:
         if body.part.role is not Role.MOVING:

@@ -11,7 +11,7 @@ from falldamage.errors import InputError
 from falldamage.levels import trapezoids
 from falldamage.levels.guessing.facts import Clue, Facts, Nature, tidy
 from falldamage.levels.guessing.keys import is_a_spawn, labelled, mentioned
-from falldamage.levels.guessing.things import Reference, RoomId, Thing
+from falldamage.levels.guessing.things import RoomId, Thing, ThingLink
 from falldamage.levels.level import Floats, Part
 from falldamage.levels.limits import linked_path
 from falldamage.levels.mesh_level import check_points
@@ -105,7 +105,7 @@ class _LdtkReader:
             self.builder.notes.append(f"Auto-layers are art, and are left out: {some_names(self.auto_layers)}.")
         for thing, references, stops, part in self.entities.values():
             thing.references = [
-                Reference(key, self.entities[iid].thing) for key, iid in references if iid in self.entities
+                ThingLink(key, self.entities[iid].thing) for key, iid in references if iid in self.entities
             ]
             if part and part.role is Role.MOVING:
                 self.builder.markers.add_travel(part.key, thing.place, [np.zeros(2), *stops])

@@ -10,7 +10,7 @@ from falldamage.levels import trapezoids
 from falldamage.levels.errors import NoGroundError
 from falldamage.levels.guessing.facts import Facts
 from falldamage.levels.guessing.roles import guess_role
-from falldamage.levels.guessing.things import Body, Thing
+from falldamage.levels.guessing.things import Thing, ThingBody
 from falldamage.levels.level import STOOD_ON, Facing, Floats, Part
 from falldamage.levels.limits import Budget, check_triangles
 from falldamage.levels.mesh_level import MeshLevel, check_mesh
@@ -34,7 +34,7 @@ class LevelBuilder:
         self.markers = MarkerList()
         self.notes: list[str] = []
         self.in_2d, self.in_3d = PartList(trapezoids.check_pieces), PartList(check_triangles)
-        self.bodies: list[Body] = []
+        self.bodies: list[ThingBody] = []
         self.things: list[Thing] = []
         """The doors, keys and switches, and what they point at. A reader gathers them from `bodies`."""
         self.tiles = TileThings()
@@ -54,7 +54,7 @@ class LevelBuilder:
             self.has_drawn_meshes = True
             part = self.in_3d.add(guess_role(facts).part(facts.label, len(triangles), facts.noun), triangles)
             self.face(part, triangles, ups)
-            self.bodies.append(Body(facts, part, self.in_3d.last_piece, triangles))
+            self.bodies.append(ThingBody(facts, part, self.in_3d.last_piece, triangles))
             self.markers.offer(facts, triangles, part=part.key)
             if part.role is Role.MOVING:
                 self.markers.add_travel(part.key, standing_box(triangles, up=1), facts.path)

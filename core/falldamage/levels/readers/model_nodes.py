@@ -10,7 +10,7 @@ import numpy as np
 from falldamage.levels.guessing.facts import Clue, Facts, Nature, tidy
 from falldamage.levels.guessing.keys import tells
 from falldamage.levels.guessing.marks import guess_mark
-from falldamage.levels.guessing.things import Body, Thing
+from falldamage.levels.guessing.things import Thing, ThingBody
 from falldamage.levels.level import Floats
 from falldamage.levels.readers.scene_things import SceneWiring, scene_things
 from falldamage.model.levels import Role
@@ -82,7 +82,7 @@ def is_a_point(node: ModelNode) -> bool:
     return not any(child.mesh or guess_mark(Facts(child.name, nature=Nature.POINT)) for child in node.children)
 
 
-def model_things(roots: Sequence[ModelNode], to_metres: Floats, bodies: Sequence[Body]) -> list[Thing]:
+def model_things(roots: Sequence[ModelNode], to_metres: Floats, bodies: Sequence[ThingBody]) -> list[Thing]:
     """A model has no references, so only names pair its doors and keys."""
     wiring = _ModelWiring({node: (to_metres @ transform, parents) for node, transform, parents in walk(roots)})
     return scene_things(list(wiring.placed), wiring, bodies)

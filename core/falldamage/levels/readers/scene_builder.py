@@ -16,7 +16,7 @@ from falldamage.levels import trapezoids
 from falldamage.levels.guessing.facts import Facts, Nature
 from falldamage.levels.guessing.keys import body_part
 from falldamage.levels.guessing.marks import Mark, MarkGuess, Rank, sends_the_player
-from falldamage.levels.guessing.things import Body, RoomId
+from falldamage.levels.guessing.things import RoomId, ThingBody
 from falldamage.levels.level import Floats, Level, Part
 from falldamage.levels.limits import check_triangles
 from falldamage.levels.markers import Position, SceneCharacter
@@ -61,7 +61,7 @@ class SceneBuilder(LevelBuilder):
         if len(triangles):
             part = self.in_3d.add(body_part(body, len(triangles)), triangles, body.copy_id)
             self.face(part, triangles, ups)
-            self.bodies.append(Body(body, part, self.in_3d.last_piece, triangles))
+            self.bodies.append(ThingBody(body, part, self.in_3d.last_piece, triangles))
             self._mark(body, part, triangles, 1)
 
     def add_2d(self, body: Facts, pieces: Floats, count: int = 1, ups: ArrayLike = ()) -> None:
@@ -73,7 +73,7 @@ class SceneBuilder(LevelBuilder):
             self.face(part, pieces, ups)
             corners, piece = trapezoids.extent(pieces), self.in_2d.last_piece
             if not (body.noun == "tile layer" and self.tiles.offer(body, part, piece, pieces, RoomId())):
-                self.bodies.append(Body(body, part, piece, corners))
+                self.bodies.append(ThingBody(body, part, piece, corners))
             self._mark(body, part, corners, count)
 
     def add_boundary(self, body: Facts, point: ArrayLike, normal: ArrayLike) -> None:

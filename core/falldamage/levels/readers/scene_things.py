@@ -9,10 +9,10 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from falldamage.levels.guessing import vocabulary as v
-from falldamage.levels.guessing.devices import Device, device_named, is_plural
+from falldamage.levels.guessing.devices import DeviceKind, device_named, is_plural
 from falldamage.levels.guessing.facts import Facts, Nature, Properties
 from falldamage.levels.guessing.names import has
-from falldamage.levels.guessing.things import Body, Reference, Thing, device_of
+from falldamage.levels.guessing.things import Thing, ThingBody, ThingLink, device_of
 from falldamage.levels.level import Floats
 from falldamage.levels.readers import scene_tree
 from falldamage.model.levels import Role
@@ -47,21 +47,21 @@ class SceneWiring(ABC, Generic[Node]):
         return ()
 
     def references(self, node: Node) -> Iterable[tuple[str, Node]]:
-        """See `Reference`."""
+        """See `ThingLink`."""
         return ()
 
 
-def scene_things(nodes: Sequence[Node], wiring: SceneWiring[Node], bodies: Sequence[Body]) -> list[Thing]:
+def scene_things(nodes: Sequence[Node], wiring: SceneWiring[Node], bodies: Sequence[ThingBody]) -> list[Thing]:
     """`nodes` has parents before their children, and leaves out the player."""
     named = {node for node in nodes if any(map(device_named, wiring.names(node)))}
     return _ThingFinder(nodes, wiring, bodies).things(named) if named else []
 
 
 class _ThingFinder(Generic[Node]):
-    def __init__(self, nodes: Sequence[Node], wiring: SceneWiring[Node], bodies: Sequence[Body]) -> None:
+    def __init__(self, nodes: Sequence[Node], wiring: SceneWiring[Node], bodies: Sequence[ThingBody]) -> None:
         self._nodes, self._wiring = nodes, wiring
         self._parents = {child: node for node in nodes for child in wiring.children(node)}
-        self._bodies: defaultdict[object, list[Body]] = defaultdict(list)
+        self._bodies: defaultdict[object, list[ThingBody]] = defaultdict(list)
         for body in bodies:
             self._bodies[body.facts.node].append(body)
         self._owners: dict[Node, Thing] = {}
@@ -89,7 +89,7 @@ class _ThingFinder(Generic[Node]):
         is_group = is_plural(facts.name) and node not in self._bodies
         if not device or not family or is_group or any(has(name, v.SCREENS) for name in facts.parents):
             return None
-        if above and (device in (above.device, Device.TRIGGER) or not has_bodies):
+        if above and (device in (above.device, DeviceKind.TRIGGER) or not has_bodies):
             return None
         # What has no body is a key only by its own name. At the origin it is a manager, or a group that is empty.
         is_a_place = place is not None and place.any() and not has(facts.name, v.MANAGERS)
@@ -97,7 +97,7 @@ class _ThingFinder(Generic[Node]):
             return None
         return self._add(node, facts, [])
 
-    def _add(self, node: Node, facts: Facts, bodies: list[Body]) -> Thing:
+    def _add(self, node: Node, facts: Facts, bodies: list[ThingBody]) -> Thing:
         place = self._wiring.place(node)
         thing = Thing(facts, np.zeros(3) if place is None else place, bodies, is_hidden=self._wiring.is_hidden(node))
         self._things[node] = thing
@@ -125,7 +125,7 @@ class _ThingFinder(Generic[Node]):
             is_group = target not in self._bodies and is_plural(self._wiring.facts(target).name)
             for each in dict.fromkeys(map(self._thing_of, inside if is_group else [target])):
                 if each is not source:
-                    source.references.append(Reference(label, each))
+                    source.references.append(ThingLink(label, each))
 
     def _thing_of(self, node: Node) -> Thing:
         if found := self._owners.get(node) or self._things.get(node):

@@ -12,7 +12,7 @@ from falldamage.levels.guessing.devices import OPENERS
 from falldamage.levels.guessing.facts import Facts, Nature, Properties
 from falldamage.levels.guessing.marks import guess_mark, is_teleporter
 from falldamage.levels.guessing.roles import Guess, guess_role, settled
-from falldamage.levels.guessing.things import Body, RoomId, Thing
+from falldamage.levels.guessing.things import RoomId, Thing, ThingBody
 from falldamage.levels.level import Floats, Part
 from falldamage.levels.markers import Teleport
 from falldamage.levels.readers.level_builder import LevelBuilder
@@ -38,7 +38,7 @@ class SideLevelBuilder(LevelBuilder):
         self.face(part, pieces, ups)
         self._guesses.setdefault(part.key, guess)
         if isinstance(facts.node, Thing) and len(pieces):
-            facts.node.bodies.append(Body(facts, part, self.in_2d.last_piece, trapezoids.extent(pieces)))
+            facts.node.bodies.append(ThingBody(facts, part, self.in_2d.last_piece, trapezoids.extent(pieces)))
         else:
             self.tiles.offer(facts, part, self.in_2d.last_piece, pieces, self.room)
         if facts.nature is not Nature.OBJECT and guess_mark(facts):

@@ -1,9 +1,9 @@
 """The doors, keys and switches that are painted as tiles."""
 
 from falldamage.levels import trapezoids
-from falldamage.levels.guessing.devices import Device
+from falldamage.levels.guessing.devices import DeviceKind
 from falldamage.levels.guessing.facts import Facts
-from falldamage.levels.guessing.things import Body, RoomId, Thing
+from falldamage.levels.guessing.things import RoomId, Thing, ThingBody
 from falldamage.levels.level import Floats, Part
 from falldamage.levels.readers.marker_list import MOST_MARKERS
 
@@ -24,7 +24,7 @@ class TileThings:
             if thing is None:
                 thing = Thing(facts, corners, settings=facts.properties, room=room, is_painted=True)
                 self.things.append(thing)
-            if device is Device.DOOR:
+            if device is DeviceKind.DOOR:
                 self._doors[alike] = thing
-            thing.bodies.append(Body(facts, part, piece, corners))
+            thing.bodies.append(ThingBody(facts, part, piece, corners))
         return device is not None

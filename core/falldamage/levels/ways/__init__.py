@@ -8,7 +8,7 @@
     search       the cheapest and the shortest way; `way` turns one into moves to read and to draw
     demands      the fall that the level forces, and the fall that skips it, whatever they cost
     traps        places with no way on, and what would open them
-    skipping     ways round a place that must be visited
+    skipping     ways round a place that must be visited; `passing_by` says which edges pass one
     edges        deadly and bottomless ledges, gathered into places
     finding      what is reported, and how it is accepted; the modules named `wording` have the sentences
     groundwork   files that were not read, lost points and bad spawns, which the ways rest on

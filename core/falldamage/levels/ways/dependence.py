@@ -10,6 +10,7 @@ from falldamage.levels.gates import open_doors_of
 from falldamage.levels.graph import MoveKind
 from falldamage.levels.markers import OpenDoor
 from falldamage.levels.results import Survey
+from falldamage.levels.ways.passing_by import enters
 from falldamage.levels.ways.way import Way
 from falldamage.levels.ways.wording import counted
 from falldamage.model.levels import LevelSettings, Role
@@ -50,14 +51,12 @@ def open_doors_on(survey: Survey, way: Way, settings: LevelSettings) -> list[Ope
         return []
     lines = [move.points for move in way.moves if move.kind not in (MoveKind.TELEPORT, MoveKind.LINK)]
     starts, ends = (np.concatenate([way.moves[0].points[:1], *(each[at] for each in lines)]) for at in np.s_[:-1, 1:])
-    along = np.where(ends == starts, 1e-9, ends - starts)
     ridden = {survey.level.parts[at].key for at in way.parts if survey.roles[at] is Role.MOVING}
 
     def is_passed(door: OpenDoor) -> bool:
         box = np.sort(survey.frame.to_metres(door.box), axis=0)
         box[:, -1] -= (_WAIST, _ON_TOP)
-        enters, leaves = np.sort((box[:, None] - starts) / along, axis=0)
-        return bool((np.maximum(enters.max(axis=1), 0) <= np.minimum(leaves.min(axis=1), 1)).any())
+        return bool(enters(box, starts, ends).any())
 
     return [door for door in doors if door.part in ridden or is_passed(door)]
 

@@ -22,6 +22,8 @@ from falldamage.levels.ways.zones import NO_LINK, Zones
 
 _MOST_IN_A_ZONE = 32
 """Arrivals, none of which makes another needless. Beyond this, only one with more keys than any goes on."""
+_Link = tuple[int, int, int, int, float, float]
+"""The zone that it leads to, its number, its gates, its keys, its cost, and the cost of the link back."""
 
 
 class Measure(NamedTuple):
@@ -58,13 +60,25 @@ class KeySearch:
     def __init__(self, roads: Roads, zones: Zones, cost: Floats, measure: Measure) -> None:
         """`cost` has a value for each of the zones' crossings. It is infinite where one cannot be taken."""
         self.roads, self.zones, self.measure, self._passings = roads, zones, measure, roads.graph.passings
-        self.costs = zones.least(cost)
-        self.passed = [self._passings.all[each] for each in zones.passing]
-        """These two have a value for each link."""
+        self._costs, self._by_zone = zones.least(cost), dict[int, list[_Link]]()
         self.was_cut_short = False
         """Some arrivals were dropped for being too many, so a way may have been missed."""
         self._risky = self._passings.locks.keys_of(self._passings.vanishing)
         self._offered: dict[int, int] = {}
+
+    def _links(self, zone: int) -> list[_Link]:
+        """Those that can be taken from a zone. One through a gate is left out where another needs none."""
+        if (links := self._by_zone.get(zone)) is None:
+            costs, back, passing, every = self._costs, self.zones.back_link, self.zones.passing, self._passings.all
+            usable = [(end, link) for end, link in self.zones.onward.get(zone, ()) if costs[link] < math.inf]
+            plain = {end: costs[link] for end, link in usable if not passing[link]} | {zone: 0}
+            self._by_zone[zone] = links = [
+                (end, link, gates, keys, costs[link], math.inf if back[link] == NO_LINK else costs[back[link]])
+                for end, link in usable
+                for gates, keys in [every[passing[link]]]
+                if keys or not gates or costs[link] < plain.get(end, math.inf)
+            ]
+        return links
 
     def is_as_good(self, one: Arrival, other: Arrival) -> bool:
         return not (other.keys & ~one.keys or (one.keys ^ other.keys) & self._risky) and one.value <= other.value
@@ -93,20 +107,17 @@ class KeySearch:
 
     def steps(self, arrival: Arrival, allowed: int, needless: Container[int] = ()) -> Iterator[Arrival]:
         """Those that are one link further on. One in a `needless` zone counts only if it has a new key."""
-        (_, step, limit), (zone, keys, value), costs = self.measure, arrival[:3], self.costs
+        (_, step, limit), (zone, keys, value) = self.measure, arrival[:3]
         shut, wanted = ~self._passings.opened_by(keys), allowed & ~keys
-        for end, link in self.zones.onward.get(zone, ()):
-            gates, more = self.passed[link]
-            is_of_use = (more & wanted or end not in needless) and not gates & shut and costs[link] < math.inf
-            if is_of_use and (after := step(value, costs[link])) < limit:
+        for end, link, gates, more, cost, _ in self._links(zone):
+            if (end not in needless or more & wanted) and not gates & shut and (after := step(value, cost)) < limit:
                 yield Arrival(end, keys | more & allowed, after, link, arrival)
 
     def _roam(self, entry: Arrival, allowed: int) -> list[Arrival]:
         """An arrival in each zone that the player can go to and come back from at no cost, with all the keys there."""
         if not self._passings.locks.keys:
             return [entry]
-        (zone, keys, value), step, costs, passed = entry[:3], self.measure.step, self.costs, self.passed
-        opened_by, onward, back = self._passings.opened_by, self.zones.onward, self.zones.back_link
+        (zone, keys, value), step, opened_by = entry[:3], self.measure.step, self._passings.opened_by
         zones, seen, fetched, waiting = [], set[int](), [keys], list[tuple[int, int, int]]()
         ready, shut = [(zone, 0)], ~opened_by(keys)
         while ready:
@@ -117,11 +128,10 @@ class KeySearch:
             if zone not in seen:
                 seen.add(zone)
                 zones.append(zone)
-                for end, link in onward.get(zone, ()):
-                    (gates, more), other = passed[link], back[link]
-                    if other != NO_LINK and (more or end not in seen) and not more & self._risky:
-                        cost = max(costs[link], costs[other])
-                        if cost <= 0 or (cost < math.inf and step(value, cost) <= value):
+                for end, _, gates, more, cost, cost_back in self._links(zone):
+                    if cost_back < math.inf and (end not in seen or more & ~keys) and not more & self._risky:
+                        dearer = max(cost, cost_back)
+                        if dearer <= 0 or step(value, dearer) <= value:
                             waiting.append((gates, end, more)) if gates & shut else ready.append((end, more))
             if not ready and waiting and shut != (shut := ~opened_by(keys)):
                 ready = [each[1:] for each in waiting if not each[0] & shut]
@@ -190,9 +200,9 @@ class KeySearch:
             offered, waiting = 0, [each.zone for each in self.at(self.roads.graph.starts)]
             seen = set(waiting)
             for zone in waiting:
-                for end, link in self.zones.onward.get(zone, ()):
-                    if self.costs[link] < math.inf and not self.passed[link].gates & ~opened:
-                        offered |= self.passed[link].keys
+                for end, _, gates, more, _, _ in self._links(zone):
+                    if not gates & ~opened:
+                        offered |= more
                         waiting += [] if end in seen else [end]
                         seen.add(end)
             self._offered[opened] = offered
@@ -205,10 +215,10 @@ class KeySearch:
         sure = dict.fromkeys(self.zones.zone[self.roads.graph.starts].tolist(), 0)
         waiting = list(sure)
         for zone in waiting:
-            for end, link in self.zones.onward.get(zone, ()):
-                if self.costs[link] < math.inf and end != zone:
+            for end, _, gates, *_ in self._links(zone):
+                if end != zone:
                     keys = sure[zone]
-                    for gate in members(self._passings.true_gates(self.passed[link].gates)):
+                    for gate in members(self._passings.true_gates(gates)) if gates else ():
                         keys |= needs[gate]
                     if sure.get(end, EVERY) & ~keys:
                         sure[end] = sure.get(end, EVERY) & keys

@@ -8,10 +8,16 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
+
 from falldamage.levels.arrays import Ints, Mask
 from falldamage.levels.level import Floats
 from falldamage.levels.locks import members
+from falldamage.levels.memo import Memo
+from falldamage.levels.results import Survey
+from falldamage.levels.ways.courses import reach_search
 from falldamage.levels.ways.fetching import Arrival, KeySearch
+from falldamage.levels.ways.passing_by import edges_past
 from falldamage.levels.ways.roads import Roads
 
 _MOST_WITHHELD_SETS = 256
@@ -34,9 +40,9 @@ class Blockers(NamedTuple):
 
 
 class LeftBehind:
-    def __init__(self, search: KeySearch) -> None:
+    def __init__(self, survey: Survey, search: KeySearch) -> None:
         """The `search` is for health."""
-        self._search, self._useful = search, search.roads.useful_keys
+        self._survey, self._search, self._useful = survey, search, search.roads.useful_keys
         self._goals = set(search.zones.zone[search.roads.graph.goals].tolist())
         self._good: dict[int, list[Arrival]] = {}
         """By zone, arrivals that are known to finish."""
@@ -61,11 +67,23 @@ class LeftBehind:
         for withheld in waiting:
             if arrivals := self._arrivals(withheld).get(bare.zone):
                 if (lucky := next(filter(self._finishes, arrivals), None)) is None:
+                    if withheld and not self._reached_past(withheld)[self._search.zones.zone == bare.zone].any():
+                        continue
                     return Stranded(arrivals[0], withheld)
                 waiting += [
                     each for key in self._relied_on(lucky, bare.keys) if (each := withheld | key) not in waiting
                 ]
         return None
+
+    def _reached_past(self, keys: int) -> Mask:
+        """The nodes that a player gets to without so much as walking into those keys. Nobody misses one on their way."""
+        survey, roads = self._survey, self._search.roads
+
+        def reached() -> Mask:
+            past = [edges_past(roads, key, survey.locks.keys[key].box, survey.radius) for key in members(keys)]
+            return reach_search(roads, Memo(), ~np.any(past, axis=0)).least() == 0
+
+        return survey.memo.get("reached past", (keys,), reached, _MOST_WITHHELD_SETS)
 
     def _arrivals(self, withheld: int) -> dict[int, list[Arrival]]:
         search = self._search
@@ -88,7 +106,9 @@ class LeftBehind:
         for arrival in chain(self._nearby(origin), search.spread([origin], self._useful)):
             known = self._good.get(arrival.zone, ())
             if arrival.zone in self._goals or any(search.is_as_good(arrival, each) for each in known):
-                self._good.setdefault(origin.zone, []).append(origin)
+                for each in arrival.history():
+                    as_it_came = each._replace(keys=each.fetched[0] if each.fetched else each.keys, before=None)
+                    self._good.setdefault(each.zone, []).append(as_it_came)
                 return True
         return search.was_cut_short  # a trap that is not certain is not reported
 

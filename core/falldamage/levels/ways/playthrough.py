@@ -83,7 +83,7 @@ class Playthrough:
             yield self._no_way_to("goal-unreached", goals, min(jumps, default=None))
 
         may_finish = self.health > self._needed
-        stranded = LeftBehind(self._search).stranded(may_finish)
+        stranded = LeftBehind(survey, self._search).stranded(may_finish)
         zone = self.network.zone
         is_keyless = np.isin(zone, [at for at, each in stranded.items() if each.withheld])
         is_fine = may_finish & ~np.isin(zone, list(stranded))

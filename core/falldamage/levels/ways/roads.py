@@ -54,7 +54,9 @@ class Roads:
         self.move: Ints = np.maximum(order - 2 * len(across), NO_MOVE)
         """A row of the graph's moves, or NO_MOVE for one direction of a join."""
         through = graph.join_passing[graph.in_play[graph.joins.one]]
-        self.passing: Ints = np.r_[through, through, moves.passing][order]
+        self.passing = graph.passings.on_entering(
+            self.source, self.target, np.r_[through, through, moves.passing][order]
+        )
         """As in Moves."""
         self._pair = pair[order]
 
@@ -99,7 +101,6 @@ class Roads:
         taken = reduce(or_, (passing.keys for passing in self.key_edges), 0)
         gates = reduce(or_, (passings.all[each].gates for each in np.unique(self.passing[self.is_gated]).tolist()), 0)
         return passings.locks.keys_of(passings.true_gates(gates)) & taken
-
 
     @cached_property
     def _nodes_by_key(self) -> dict[int, Ints]:

@@ -54,9 +54,9 @@ class Zones:
 
     @cached_property
     def back_link(self) -> list[int]:
-        """For each link, the one that leads back past the same gates and keys, or NO_LINK."""
+        """For each link, one that leads back past the same gates and keys, or past none; or else NO_LINK."""
         links = {each: link for link, each in enumerate(zip(*self._ends, self.passing, strict=True))}
-        return [links.get((end, start, passing), NO_LINK) for start, end, passing in links]
+        return [links.get((end, start, passing), links.get((end, start, 0), NO_LINK)) for start, end, passing in links]
 
     @classmethod
     def of(cls, roads: Roads, memo: Memo, free: Mask) -> Self:

@@ -61,7 +61,7 @@ class LevelGates:
             in_file = {gate.part: gate for gate in gates_of(whole, changed(settings, gates=()))}
             doors = {door.part: door for door in open_doors_of(whole, settings) if door.part not in gates}
             keys: dict[Position, Key] = {}
-            for key in chain.from_iterable(gate.lock.keys() for gate in gates.values()):
+            for key in chain.from_iterable(gate.lock.every_key() for gate in gates.values()):
                 keys.setdefault(point_of(key), key)  # a shared one is named after its first gate, as in the answer
             parts = {part.key: part for part in whole.parts}
             return _Listed(parts, gates, in_file, doors, tuple(keys.values()), places_to_visit(whole, settings))
@@ -110,7 +110,7 @@ class LevelGates:
     def points_of(self, part: str) -> list[Position]:
         """Of a gate's keys, in the file's coordinates."""
         gate = self.by_part.get(part)
-        return list(dict.fromkeys(map(point_of, gate.lock.keys()))) if gate else []
+        return list(dict.fromkeys(map(point_of, gate.lock.every_key()))) if gate else []
 
     def opened_with(self, key: int) -> list[Gate]:
         return [gate for part, gate in self.by_part.items() if point_of(self.keys[key]) in self.points_of(part)]

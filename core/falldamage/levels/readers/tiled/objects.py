@@ -14,7 +14,7 @@ from falldamage.levels.guessing.facts import Clue, Facts, Nature
 from falldamage.levels.guessing.keys import is_a_spawn, known_as, mentioned
 from falldamage.levels.guessing.marks import links, next_level
 from falldamage.levels.guessing.roles import guess_role
-from falldamage.levels.guessing.things import Reference, Thing
+from falldamage.levels.guessing.things import Thing, ThingLink
 from falldamage.levels.level import Floats
 from falldamage.levels.readers.documents import JsonObject
 from falldamage.levels.readers.side_builder import SideLevelBuilder
@@ -100,9 +100,9 @@ class TiledObjects:
             keep_going()
             is_route, target, part = each in self._routes, self._target_of(each), None
             each.thing.references = [
-                Reference(key, self._by_id[to]) for key, to in each.references if to in self._by_id
+                ThingLink(key, self._by_id[to]) for key, to in each.references if to in self._by_id
             ]
-            each.thing.references += [Reference("target", target.thing)] if target else []
+            each.thing.references += [ThingLink("target", target.thing)] if target else []
             for index, outline in enumerate(each.outlines):
                 pieces = trapezoids.moved(outline.pieces, layer.x, layer.y)
                 facts = outline.facts._replace(is_route=is_route, node=each.thing)

@@ -25,7 +25,7 @@ def keys_needed(lock: Lock) -> str:
 
 def gate_summary(gate: Gate) -> str:
     """A few words, for a row in a list."""
-    keys = list(dict.fromkeys(gate.lock.keys()))
+    keys = list(dict.fromkeys(gate.lock.every_key()))
     if not keys:
         return "Opened by you"
     is_flat = len(keys) == len(gate.lock.openers)

@@ -60,7 +60,7 @@ def door_parts(
             markers.parts.add(part.key)
         elif door.reason:
             markers.open_doors += [OpenDoor(part.key, each, door.reason) for each in _boxes_of_teams(own, wiring)]
-    used = [key for gate in markers.gates for key in gate.lock.keys()]  # noqa: SIM118
+    used = [key for gate in markers.gates for key in gate.lock.every_key()]
     names = {key.name for key in used}
     others = [key for key in wiring.keys(Touched.ITEM, Touched.BUTTON, Touched.TRIGGER) if key.name not in names]
     markers.keys += list(dict.fromkeys([*used, *others]))[:MOST_MARKERS]

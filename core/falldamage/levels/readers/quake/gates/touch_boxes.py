@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from falldamage.errors import quote
 from falldamage.levels.arrays import Ints
 from falldamage.levels.guessing import vocabulary as v
 from falldamage.levels.guessing.names import has, split
@@ -101,8 +100,8 @@ def _name(entity: Entity, touched: Touched, target: str) -> tuple[str, str]:
     if is_a_key(entity):
         return noun, ""
     if entity.outputs and entity.name:
-        return noun, f" {quote(entity.name)}"
-    return noun, f" for {quote(target)}"
+        return noun, f" {entity.name}"
+    return noun, f" for {target}"
 
 
 def _numbered(names: Sequence[tuple[str, str]]) -> list[str]:

@@ -106,7 +106,7 @@ class Wiring:
         pulses = [Pulse(unknown=wire.unknown, repeats=True)] if wire.unknown else self._fired_by(wire.firer)
         pulses = (nth(pulses) if wire.is_once else pulses) * wire.amount
         for pulse in [Pulse(), *pulses]:
-            keys = pulse.needs.keys() if isinstance(pulse.needs, Lock) else [pulse.needs]
+            keys = pulse.needs.every_key() if isinstance(pulse.needs, Lock) else [pulse.needs]
             self._steps += len(list(islice(keys, _MOST_STEPS)))
             if self._steps > _MOST_STEPS:
                 raise _TangledError
