@@ -97,7 +97,7 @@ class Fixtures:
         return np.bincount(rows[self.nodes.kind[fixture] == kind], minlength=len(column)) > 0
 
     def columns_of(self, kind: NodeKind) -> Ints:
-        return self._column[self.nodes.kind[self._fixture] == kind]
+        return np.compress(self.nodes.kind[self._fixture] == kind, self._column)
 
     def floors_nearby(self) -> Ints:
         """The walkable spans of every column that has a fixture."""

@@ -62,7 +62,7 @@ def tops_that_matter(locks: Locks, nodes: Nodes, moves: Moves, step: float) -> l
     leaves, gets_to = top_of[moves.source], top_of[moves.target]
     hatches, others = [], []
     for at, gate in enumerate(locks.gates):
-        rows = np.flatnonzero((leaves == gate.part) != (gets_to == gate.part)) if gate.has_top else []
+        rows = np.flatnonzero(((leaves == gate.part) != (gets_to == gate.part)) & gate.has_top)
         heights = np.where(leaves[rows] == gate.part, moves.end[rows, -1], moves.start[rows, -1])
         if len(rows) and gate.is_hatch:
             hatches.append(at)

@@ -1,7 +1,7 @@
 """Where a player gets to, who fetches keys on the way. The search is over zones, so it is quick with many keys.
 
-A key does no harm, unless it takes a floor away. So of two arrivals in a zone, one with all of the other's keys that is no
-worse off makes the other needless. A player first takes every key that is free to fetch and come back from, so those
+A key does no harm, unless it takes a floor away. So of two arrivals in a zone, one with all of the other's keys that is
+no worse off makes the other needless. A player first takes every key that is free to fetch and come back from, so those
 never multiply the search.
 """
 

@@ -76,12 +76,12 @@ class LeftBehind:
         return None
 
     def _reached_past(self, keys: int) -> Mask:
-        """The nodes that a player gets to without so much as walking into those keys. Nobody misses one on their way."""
+        """The nodes that a player gets to without walking into those keys. Nobody misses one that is in the way."""
         survey, roads = self._survey, self._search.roads
 
         def reached() -> Mask:
             past = [edges_past(roads, key, survey.locks.keys[key].box, survey.radius) for key in members(keys)]
-            return reach_search(roads, Memo(), ~np.any(past, axis=0)).least() == 0
+            return np.isfinite(reach_search(roads, Memo(), ~np.any(past, axis=0)).least())
 
         return survey.memo.get("reached past", (keys,), reached, _MOST_WITHHELD_SETS)
 
