@@ -231,6 +231,8 @@ class Graph(BareGraph):
     settled: tuple[Settled, ...]
     floorless_keys: int
     """The set of those that are had from no floor, ladder, platform or water."""
+    unlocked: Mask
+    """Like `in_play`, but only through the gates whose keys are reached."""
     reached: Mask
     """Like `in_play`, from checkpoints and other spawns too."""
     straighten: Callable[[Floats], Floats]

@@ -91,7 +91,7 @@ def _survey(level: Level, inputs: SurveyInputs, progress: Progress) -> Survey:
 
 
 def _reaches_goal(found: Survey) -> bool:
-    return bool(found.graph.in_play[found.graph.goals].any())
+    return bool(found.graph.unlocked[found.graph.goals].any())
 
 
 def _is_shut_in(found: Survey, settings: LevelSettings) -> bool:

@@ -97,6 +97,11 @@ def test_a_key_behind_its_own_gate_is_named(gated):
     assert not played.result.reached_alive[played.survey.ledges.start[:, 0] > 31].any()
 
 
+def test_a_key_that_is_too_high_names_the_jump_and_the_move_that_reach_it(gated):
+    no_way = gated([bars(30), ("Ground", 0, 8, 0, 1.9), *FLAT], (20, 0), (38, 0), [(3, 1.9)]).finding("no-way")
+    assert no_way.keys == (0,) and no_way.jump_height == pytest.approx(1.9) and "mantle" in no_way.moves.keys
+
+
 def test_each_key_is_fetched_once_its_own_gate_is_open(gated):
     blocks = [bars(10, name="West"), bars(30, name="East"), *FLAT]
     way = gated(blocks, (20, 0), (38, 0), [(25, 0)], [(4, 0)]).result.cheapest

@@ -39,9 +39,11 @@ class GraphBuilder(NamedTuple):
         layout, grid = self.layout, self.layout.terrain.grid
         nodes, joins, moves, legs = layout.nodes, layout.joins, layout.moves, Legs.none()
         reached, in_play = np.ones(len(layout.region), dtype=np.bool_), np.zeros(len(layout.region), dtype=np.bool_)
+        unlocked = in_play
         if self.has_spawn:
             found = Exploration(layout, self.player, progress)
             moves, legs, reached, in_play = found.moves, found.legs, found.reached, found.reached_from(layout.starts)
+            unlocked = found.connections.unlocked_from(layout.starts)
         moves, own = pick(moves, in_play[moves.source]), grid.own_axes
         if self.has_spawn and not grid.is_side_view:
             open_to_cross = (in_play & (nodes.kind == kind) for kind in (NodeKind.FLOOR, NodeKind.WATER))
@@ -60,6 +62,7 @@ class GraphBuilder(NamedTuple):
             starts=layout.starts,
             goals=layout.goals,
             settled=settle_points(layout),
+            unlocked=unlocked,
             reached=reached,
             in_play=in_play,
             passings=passings,
@@ -79,8 +82,8 @@ class GraphBuilder(NamedTuple):
         """If no goal is reached, the least Jump Height that reaches one. Failing that, in a side view where a high jump
         reaches over twice the ledges, the least that reaches nine tenths of those.
         """
-        reached, trials = int(graph.in_play[ledge_nodes].sum()), self._trials(progress)
-        if not len(graph.starts) or graph.in_play[graph.goals].any():
+        reached, trials = int(graph.unlocked[ledge_nodes].sum()), self._trials(progress)
+        if not len(graph.starts) or graph.unlocked[graph.goals].any():
             return None
         found = to_goal = trials.least(lambda tried: tried[graph.goals].any()) if len(graph.goals) else None
         counts_ledges = not found and self.layout.terrain.grid.is_side_view and 2 * reached < len(ledge_nodes)
@@ -90,7 +93,7 @@ class GraphBuilder(NamedTuple):
 
     def goal_jumps(self, graph: Graph, progress: Progress) -> dict[int, float]:
         """Where some goals are reached, the least Jump Height for each other goal's node that one would reach."""
-        reached, trials = graph.in_play[graph.goals], self._trials(progress)
+        reached, trials = graph.unlocked[graph.goals], self._trials(progress)
         others = graph.goals[~reached].tolist() if reached.any() else []
         return {goal: found[0] for goal in others if (found := trials.least(itemgetter(goal)))}
 
@@ -99,9 +102,8 @@ class GraphBuilder(NamedTuple):
 
         def reach(jump_height: float, progress: Progress) -> Mask:
             player = self.player._replace(flight=flight._replace(jump_height=jump_height))
-            return Exploration(layout, player, progress, Trial(layout.starts, layout.goals[:0])).reached_from(
-                layout.starts
-            )
+            found = Exploration(layout, player, progress, Trial(layout.starts, layout.goals[:0]))
+            return found.connections.unlocked_from(layout.starts)
 
         return JumpTrials(flight.jump_height, layout.terrain.kill is not None, reach, progress)
 

@@ -1,9 +1,13 @@
 """The moves that have been found so far, and where they lead."""
 
+from functools import reduce
+from operator import or_
+
 import numpy as np
 
 from falldamage.levels.arrays import Ints, Mask, islands, pick, reached_from, strong_components
 from falldamage.levels.graph import Moves
+from falldamage.levels.locks import EVERY
 from falldamage.levels.moves.layout import Layout
 from falldamage.levels.results import LandsOn
 from falldamage.levels.terrain.heightfield import TICKS_PER_METRE
@@ -39,6 +43,25 @@ class Connections:
     def reached_from(self, spawns: Ints, backward: bool = False) -> Mask:
         """What they lead to with every gate open, whatever the falls cost. `backward`, what leads to them."""
         return _reached(self._layout.region, self._links, spawns, backward)
+
+    def unlocked_from(self, spawns: Ints) -> Mask:
+        """Likewise, but only through the gates whose keys they lead to, with or without a way back."""
+        layout, passings = self._layout, self._layout.gateways.passings
+        if not passings.locks.gates:
+            return self.reached_from(spawns)
+        one, other = pick(layout.joins, is_gated := layout.join_passing != 0)
+        edges = [(each.source, each.target, each.passing) for each in self.moves]
+        edges += [(*ends, layout.join_passing[is_gated]) for ends in ((one, other), (other, one))]
+        source, target, passing = map(np.concatenate, zip(*edges, strict=True))
+        source, target = layout.region[source], layout.region[target]
+        matters = (source != target) | (passing != 0)
+        source, target, passing, held = source[matters], target[matters], passing[matters], 0
+        while True:
+            is_open = ~passings.are_shut(passing, passings.locks.opened_by(held) | passings.tops_of(EVERY))
+            reached = reached_from(len(layout.region), layout.region[spawns], source[is_open], target[is_open])
+            taken = (passings.all[each].keys for each in np.unique(passing[is_open & reached[source]]).tolist())
+            if held == (held := reduce(or_, taken, held)):
+                return reached[layout.region]
 
     def mildly_from(self, nodes: Ints, backward: bool = False) -> Mask:
         """Likewise, by mild moves alone: those that are not tight, and fall no further than a jump does."""

@@ -48,7 +48,7 @@ class Explored(NamedTuple):
 
     @property
     def goals_reached(self) -> int:
-        return int(self.graph.in_play[self.graph.goals].sum())
+        return int(self.graph.unlocked[self.graph.goals].sum())
 
     def survey(
         self, brief: Brief, bounds: Floats, solid_bounds: Floats, progress: Progress

@@ -1,6 +1,6 @@
 """What is wrong with a level: from a survey's graph and a damage rule to ways and findings.
 
-    roads        the graph's edges, and the lightest way along them
+    roads        the graph's edges, and the lightest way along them; `keys_along` says what such a way passes
     network      those edges, each with its price; `zones` are the nodes that lead to each other for free
     health       how much health arrives at each place, and how much it takes to go on from there
     fetching     the same with keys, and `left_behind` the places that are traps for want of one

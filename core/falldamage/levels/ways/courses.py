@@ -12,6 +12,7 @@ from falldamage.levels.level import Floats
 from falldamage.levels.locks import members
 from falldamage.levels.memo import Memo
 from falldamage.levels.ways.fetching import DEAREST, KeySearch
+from falldamage.levels.ways.keys_along import gates_along, taken_along, visits_along
 from falldamage.levels.ways.roads import Roads, Tree
 from falldamage.levels.ways.stages import stages_for
 from falldamage.levels.ways.zones import Zones
@@ -104,14 +105,14 @@ class Courses:
     def _lightest(self, weights: Floats, search: KeySearch | None) -> Ints:
         roads = self._roads
         through_all = roads.lightest(weights)
-        if (taken := roads.taken_along(through_all)) is not None and not self._must & ~taken:
+        if (taken := taken_along(roads, through_all)) is not None and not self._must & ~taken:
             return through_all
         stages = self._stages(weights, search, through_all)
         path = Staged(roads, weights, stages, self._must).path()
         assert path is not None
         # Keys that are fetched in turn may include one that the way then makes no use of.
-        used = sum(1 << key for _, key in roads.visits_along(path))
-        if (taken := roads.taken_along(path, on_purpose=True)) is not None and taken & ~used:
+        used = sum(1 << key for _, key in visits_along(roads, path))
+        if (taken := taken_along(roads, path, on_purpose=True)) is not None and taken & ~used:
             fewer = Staged(roads, weights, list({stage & used for stage in stages}), self._must).path()
             return path if fewer is None else fewer
         return path
@@ -136,7 +137,7 @@ class Courses:
         gates = [members(passings.true_gates(each.gates)) for each in list(passings.all)]
         tolls = np.array([sum(cheapest[gate][0] for gate in some) / 2 for some in gates])
         wanted = 0
-        for gate in roads.gates_along(roads.lightest(weights + np.minimum(tolls, _OUT_OF_REACH)[roads.passing])):
+        for gate in gates_along(roads, roads.lightest(weights + np.minimum(tolls, _OUT_OF_REACH)[roads.passing])):
             wanted |= cheapest[gate][1]
         return wanted, detours
 

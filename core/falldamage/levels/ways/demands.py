@@ -18,6 +18,7 @@ from falldamage.levels.ways.courses import Courses
 from falldamage.levels.ways.demanded import NO_DEMANDS, DemandedFall, LevelDemands
 from falldamage.levels.ways.fetching import DEAREST, KeySearch
 from falldamage.levels.ways.finding import ACCEPTED_WITHIN
+from falldamage.levels.ways.keys_along import taken_along
 from falldamage.levels.ways.network import Network
 from falldamage.levels.ways.roads import Roads
 from falldamage.levels.ways.way import taut_length
@@ -89,7 +90,7 @@ class DemandSearch:
         # Ways are chosen before they are pulled taut. So near the quarter, the finding's may skip where those did not.
         if (
             shortcut is not None
-            and not self._falls.must & ~(self._roads.taken_along(shortcut) or 0)
+            and not self._falls.must & ~(taken_along(self._roads, shortcut) or 0)
             and skips(found := self._path(shortcut))
             and not (best and best.tallest <= found.tallest)
         ):

@@ -68,6 +68,7 @@ class GateWording(Wording):
             detail=f"{quote(gates[0].name)} {stays}",
             at=self._survey.graph.nodes.point[goal],
             part=self._node_name(goal),
+            jump_height=cure.jump_height,
             moves=cure.moves,
             gates=shut.gates,
             keys=shut.keys,

@@ -17,6 +17,7 @@ from falldamage.levels.memo import Memo
 from falldamage.levels.results import Survey
 from falldamage.levels.ways.courses import reach_search
 from falldamage.levels.ways.fetching import Arrival, KeySearch
+from falldamage.levels.ways.keys_along import gates_along
 from falldamage.levels.ways.passing_by import edges_past
 from falldamage.levels.ways.roads import Roads
 
@@ -134,7 +135,7 @@ def blockers(roads: Roads, weights: Floats, origins: Ints, ends: Ints, held: int
     gates, keys, targets = list[int](), list[int](), [ends]
     for target in targets:
         if len(target) and (path := roads.lightest_or_none(tolled, origins, target)) is not None:
-            for gate in (each for each in roads.gates_along(path) if not opened >> each & 1 and each not in gates):
+            for gate in (each for each in gates_along(roads, path) if not opened >> each & 1 and each not in gates):
                 # Of several keys that would do, one that a way leads to at all tells the most.
                 costs = [cost * (1 if len(roads.nodes_at(key)) else 2) for key, cost in enumerate(lacking)]
                 more = list(members(passings.locks.gates[gate].lock.cheapest(costs)[1] & ~held))

@@ -139,7 +139,7 @@ class Playthrough:
             return words.goal_out_of_reach(finding_id, goals, Cure(jump_height=jump_height, moves=moves))
         shut = self._blockers(graph.starts, goals, self._held)
         if self._is_barred(goals):
-            return words.shut_out(finding_id, in_play[0], shut, Cure(moves=moves))
+            return words.shut_out(finding_id, in_play[0], shut, Cure(jump_height=jump_height, moves=moves))
         cures = Cures(self._survey, self.network, self._judge, goals)
         cure = Cure(safe_height=cures.safe_height(graph.starts), moves=moves)
         finding = words.every_way_kills(finding_id, in_play[0], cures.worst_fall(graph.starts), cure)

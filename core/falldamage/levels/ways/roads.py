@@ -1,6 +1,5 @@
 """A graph as one list of one-way edges. No rule changes these, so a survey's are worked out once."""
 
-import math
 from functools import cached_property, reduce
 from operator import or_
 from typing import NamedTuple, Self
@@ -157,36 +156,6 @@ class Roads:
             path[step] = min(rows, key=weights.item)
         return path, nodes[-1]
 
-    def passed_along(self, path: Ints) -> list[tuple[int, Passing]]:
-        """Each step of a path that passes anything."""
-        numbers = self.passing[path]
-        return [(step, self.graph.passings.all[numbers.item(step)]) for step in np.flatnonzero(numbers).tolist()]
-
-    def gates_along(self, path: Ints) -> list[int]:
-        passed = (self.graph.passings.true_gates(passing.gates) for _, passing in self.passed_along(path))
-        return list(dict.fromkeys(gate for gates in passed for gate in members(gates)))
-
-    def taken_along(self, path: Ints, on_purpose: bool = False) -> int | None:
-        """The keys that a path takes, or None if it meets a shut gate. One is taken `on_purpose` where it stops."""
-        held = stopped_for = 0
-        for step, (gates, keys) in self.passed_along(path):
-            if gates & ~self.graph.passings.opened_by(held):
-                return None
-            held |= keys
-            stopped_for |= keys * bool(self.source[path[step]] == self.target[path[step]])
-        return stopped_for if on_purpose else held
-
-    def visits_along(self, path: Ints) -> list[tuple[int, int]]:
-        """The step and the key of each visit that counts: to a place that must be, or for a gate that is passed."""
-        locks, steps = self.graph.passings.locks, dict[int, int]()
-        for step, passing in self.passed_along(path):
-            steps |= {key: step for key in members(passing.keys) if key not in steps}
-        # Of several keys that would do, the first that is taken opens the gate.
-        order, counted = [steps.get(key, math.inf) for key in range(len(locks.keys))], locks.must_visit
-        for gate in self.gates_along(path):
-            counted |= locks.gates[gate].lock.cheapest(order, max)[1]
-        return [(step, key) for key, step in steps.items() if counted >> key & 1]
-
 
 class _Backward(NamedTuple):
     """How the edges make a matrix with a row for each target, and an entry for each two nodes."""
@@ -214,10 +183,8 @@ class BackwardMatrix:
         """From each of the `ends`, which all differ, the weight `onward` is still to come."""
         roads, layout, count = self._roads, self._layout, self._roads.count
         # The search begins at one extra node, which every end leads to.
-        entries, columns = (
-            np.append(self._entries, onward + _LEAST_LENGTH),
-            np.append(layout.columns, ends.astype(np.int32)),
-        )
+        entries = np.append(self._entries, onward + _LEAST_LENGTH)
+        columns = np.append(layout.columns, ends.astype(np.int32))
         is_open = ~roads.graph.passings.are_shut(roads.passing[layout.gated], opened)
         np.minimum.at(entries, layout.entry[is_open], self._gated[is_open])
         matrix = csr_array((entries, columns, np.append(layout.rows, np.int32(len(entries)))), shape=(count + 1,) * 2)

@@ -17,6 +17,7 @@ from falldamage.levels.results import LandsOn, Survey
 from falldamage.levels.survey import played
 from falldamage.levels.ways.flight_lines import DrawnLeg, legs_of
 from falldamage.levels.ways.health import Endurance
+from falldamage.levels.ways.keys_along import gates_along, passed_along, visits_along
 from falldamage.levels.ways.network import Network
 from falldamage.levels.ways.roads import NO_MOVE, Roads
 from falldamage.model.drops import Surface
@@ -154,13 +155,13 @@ def trace_way(survey: Survey, network: Network, path: Ints, endurance: Endurance
     place = survey.graph.nodes.point[network.edges.source[path[0]]]
     moves = tuple(found) or (WayMove(MoveKind.WALK, np.array([place, place]), 0.0, health),)
     visits, held, opened = [], 0, 0
-    for step, key in network.roads.visits_along(path):
+    for step, key in visits_along(network.roads, path):
         (nth, at), placed, before = at_keys[step], survey.locks.keys[key], opened
         opened = survey.locks.opened_by(held := held | 1 << key)
         visits.append(
             Visit(placed.name, placed.point if at is None else at, key, nth, tuple(members(opened & ~before)))
         )
-    return Way(moves, parts, tuple(visits), tuple(network.roads.gates_along(path)))
+    return Way(moves, parts, tuple(visits), tuple(gates_along(network.roads, path)))
 
 
 def taut_length(survey: Survey, path: Ints) -> float:
@@ -184,7 +185,7 @@ def _gathered(survey: Survey, path: Ints, hurting: Container[int]) -> _Outline:
     stops: list[_Stop] = []  # since the last fall
     parts, must_crouch = [], survey.graph.must_crouch
 
-    takes_key = {step for step, passing in roads.passed_along(path) if passing.keys}
+    takes_key = {step for step, passing in passed_along(roads, path) if passing.keys}
     at_keys: dict[int, tuple[int, Floats | None]] = {}
     shut_gates = {gate.part for gate in survey.locks.gates if gate.has_top}
 

@@ -142,7 +142,7 @@ class Wording:
 
     def low_jump(self, low_jump: LowJump) -> Finding:
         survey, height = self._survey, self._length(low_jump.jump_height)
-        now = int(np.append(survey.graph.in_play, False)[survey.ledges.node].sum())
+        now = int(np.append(survey.graph.unlocked, False)[survey.ledges.node].sum())
         gain = (
             "does not reach the goal"
             if low_jump.reaches_goal
