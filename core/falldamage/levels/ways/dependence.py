@@ -23,7 +23,7 @@ _TAKEN_FOR = {
     Role.BOUNCE: "bounces",
     Role.NO_FALL_DAMAGE: "is soft to land on",
 }
-_MOST_GUESSES, _MOST_VISITS = 3, 4
+_MOST_NAMED = 3
 _WAIST = 1.0
 """Metres. A door that ends further above the feet is passed under."""
 _ON_TOP = 0.05  # metres
@@ -36,13 +36,13 @@ def what_it_depends_on(survey: Survey, way: Way, settings: LevelSettings, units:
         yield f"It takes {listed(takes)}."
     # A key may also be a place that must be visited.
     if names := [quote(name) for name, _ in groupby(visit.name for visit in way.visits)]:
-        yield f"On the way it visits {listed(names, _MOST_VISITS)}."
+        yield f"On the way it visits {listed(names, _MOST_NAMED if len(names) <= _MOST_NAMED else 1)}."
     if doors := open_doors_on(survey, way, settings):
-        named = listed([f"{quote(door.part)} ({door.reason})" for door in doors], _MOST_GUESSES)
+        named = listed([f"{quote(door.part)} ({door.reason})" for door in doors], _MOST_NAMED)
         are = "is" if len(doors) == 1 else "are"
         yield f"It goes through {counted(len(doors), 'door')} that {are} taken as open: {named}."
     if guesses := list(_guesses(survey, way, settings, units)):
-        yield f"It rests on {'guesses' if guesses[1:] else 'a guess'}: {listed(guesses, _MOST_GUESSES)}."
+        yield f"It rests on {'guesses' if guesses[1:] else 'a guess'}: {listed(guesses, _MOST_NAMED)}."
 
 
 def open_doors_on(survey: Survey, way: Way, settings: LevelSettings) -> list[OpenDoor]:
