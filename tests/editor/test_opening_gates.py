@@ -1,5 +1,7 @@
 """Opening a gate that blocks the way, and what the window says of gates, open doors and skipped places."""
 
+import threading
+
 from PySide6.QtCore import Qt
 
 from editor.gate_editing_support import hall, keep
@@ -13,10 +15,12 @@ from editor.level_support import (
     panel,
     problems,
     titles,
+    wait_for,
     words,
     yard,
 )
 from falldamage.model.levels import SavedGate
+from falldamage_editor.state.level.assessing import Question
 from support.ui import CTRL, click, press, texts
 
 OPENED = (SavedGate(part="Locked Door"),)
@@ -88,3 +92,14 @@ def test_a_level_with_no_gate_shows_nothing_of_them(window, tmp_path):
     sidebar, tools = view.sidebar, view.stage.tools
     hidden = (sidebar.gates, sidebar.places, sidebar.open_doors, sidebar.answer.open_gate, tools.done, tools.prompt)
     assert not any(each.isVisible() for each in hidden)
+
+
+def test_an_answer_is_greyed_until_a_new_survey_has_its_own(window, tmp_path, monkeypatch):
+    view, may_answer, answer = opened(window, keep(tmp_path)), threading.Event(), Question.assessment
+    monkeypatch.setattr(Question, "assessment", lambda *arguments: may_answer.wait(60) and answer(*arguments))
+    before = view.open_level.survey
+    view.open_level.edit("Edit", gates=OPENED)
+    wait_for(lambda: view.open_level.settled and view.open_level.survey is not before)
+    is_greyed = not view.sidebar.answer.isEnabled()
+    may_answer.set()
+    assert is_greyed and finish(view).sidebar.answer.isEnabled()

@@ -259,10 +259,10 @@ class OpenPlay(QObject):
 
         notes = list(self._cache.get("notes", shapes, lambda: fit_notes(shapes.laid)))
         if names := [self.workspace.class_name(each) for each in self.other_classes]:
-            shown, moves = self.workspace.class_name(self.workspace.variant), "moves" if len(names) == 1 else "move"
+            shown, has = self.workspace.class_name(self.workspace.variant), "has" if len(names) == 1 else "have"
             notes.append(
-                f"{listed(names)} {moves} differently from {shown}, or {'has' if len(names) == 1 else 'have'} another "
-                f"setup here. Choose {listed(names, joint='or')} to compare that play with the level."
+                f"{listed(names)} {has} other moves, surfaces or settings here than {shown}. "
+                f"Choose {listed(names, joint='or')} to compare that play with the level."
             )
         if self.workspace.game:
             notes.append("Play-tests are priced and compared by your own rule, not the classic game's.")
