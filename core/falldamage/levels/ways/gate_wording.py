@@ -55,17 +55,14 @@ class GateWording(Wording):
 
     def shut_out(self, finding_id: str, goal: int, shut: Blockers, cure: Cure) -> Finding:
         gates = self._gates(shut)
-        stays, stay = (
-            ("never moves", "never move") if all(gate.is_mover for gate in gates) else ("stays shut", "stay shut")
-        )
         return Finding(
             id=finding_id,
             message=f"No way leads to the goal {self._node_place(goal)}. {gate_names(gates)} "
-            f"{stay if gates[1:] else stays}, since the player cannot fetch {self._keys(shut)} and go on from there."
+            f"{_stay(gates)}, since the player cannot fetch {self._keys(shut)} and go on from there."
             + about_guessed_gates(gates)
             + self._unknown_ways
             + self._cure(cure, "open a way"),
-            detail=f"{quote(gates[0].name)} {stays}",
+            detail=f"{quote(gates[0].name)} {_stay(gates[:1])}",
             at=self._survey.graph.nodes.point[goal],
             part=self._node_name(goal),
             jump_height=cure.jump_height,
@@ -84,10 +81,9 @@ class GateWording(Wording):
 
     def keyless_trap(self, trap: Trap, shut: Blockers, cure: Cure) -> Finding:
         gates, first = self._gates(shut), self._survey.locks.keys[shut.keys[0]]
-        stays = "stays" if len(gates) == 1 else "stay"
         cause = (
             f"{self._keys(shut)} cannot be fetched from there. "
-            f"Without {'it' if len(shut.keys) == 1 else 'them'}, {gate_names(gates)} {stays} shut."
+            f"Without {'it' if len(shut.keys) == 1 else 'them'}, {gate_names(gates)} {_stay(gates)}."
         )
         advice = self._cure(cure, "get back") or " It needs a way back, or the key on the way in."
         finding = self._stuck(trap, cure, cause + self._unknown_ways + advice + about_guessed_gates(gates))
@@ -137,6 +133,11 @@ class GateWording(Wording):
         gap = float(gaps.max()) if len(gaps) else length
         # An edge with a ladder is no ledge, and without both edges the gap is known only roughly.
         return gap if left_by and len(gaps) else max(round(2 * gap), 1) / 2
+
+
+def _stay(gates: Sequence[PlacedGate]) -> str:
+    ending = "s" * (len(gates) == 1)
+    return f"never move{ending}" if all(gate.is_mover for gate in gates) else f"stay{ending} shut"
 
 
 def _foot(box: Floats) -> Floats:
