@@ -234,6 +234,12 @@ def test_with_too_many_keys_to_try_every_set_the_way_is_still_true_and_costs_the
     assert np.mean(ratios) < 1.03
 
 
+def test_a_key_that_cannot_be_missed_may_open_the_only_floor(judged):
+    maze = Maze([Hop(START, 1, 1), Hop(1, 2, 5, key=0), Hop(2, 3, 5, on_top_of=0)], [({0}, 1)], 1, False)
+    result = judged(maze, 4)
+    assert result.verdict == "no-way" and "must then stand on" in result.findings[0].message
+
+
 def forks(count, needs):
     """One-way forks in a row, each with a key on either side. The last gate `needs` so many of the keys."""
     hops = [Hop(START, 1, 1), Hop(count + 1, count + 2, 1, gate=0)]

@@ -54,15 +54,17 @@ class GateWording(Wording):
         )
 
     def shut_out(self, finding_id: str, goal: int, shut: Blockers, cure: Cure) -> Finding:
-        gates = self._gates(shut)
+        cause, detail = "Every way takes a key that opens a gate which it must then stand on.", "The floor opens"
+        if gates := self._gates(shut):
+            cause = f"{gate_names(gates)} {_stay(gates)}, since the player cannot fetch {self._keys(shut)} and go on."
+            detail = f"{quote(gates[0].name)} {_stay(gates[:1])}"
         return Finding(
             id=finding_id,
-            message=f"No way leads to the goal {self._node_place(goal)}. {gate_names(gates)} "
-            f"{_stay(gates)}, since the player cannot fetch {self._keys(shut)} and go on from there."
+            message=f"No way leads to the goal {self._node_place(goal)}. {cause}"
             + about_guessed_gates(gates)
             + self._unknown_ways
             + self._cure(cure, "open a way"),
-            detail=f"{quote(gates[0].name)} {_stay(gates[:1])}",
+            detail=detail,
             at=self._survey.graph.nodes.point[goal],
             part=self._node_name(goal),
             jump_height=cure.jump_height,
