@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from falldamage.levels.arrays import Ints
+from falldamage.levels.arrays import Ints, Mask
 from falldamage.levels.level import Floats
 from falldamage.levels.progress import Progress
-from falldamage.levels.ways.courses import Courses, Staged
+from falldamage.levels.ways.courses import Courses, Staged, reach_search
 from falldamage.levels.ways.fetching import KeySearch
 from falldamage.levels.ways.health import Endurance
 from falldamage.levels.ways.network import Network
@@ -18,6 +18,7 @@ _METRES_FOR_FULL_HEALTH = 1e11
 """What damage weighs beside length, so that length only decides between ways that cost the same."""
 _METRES_FOR_A_TIGHT_MOVE = 1e5
 """What a tight move weighs beside length. That is more than any detour, and less than any damage that shows."""
+_MOST_WAYS_KEPT = 32
 _HEALTH_STEP = 0.01
 """In the search for the shortest way, a longer way to a node counts only with this share more health."""
 
@@ -31,6 +32,7 @@ class WaySearch:
         """
         self._network, self._endurance, self._needed, self._progress = network, endurance, needed, progress
         edges, self._search, self._courses = network.edges, search, Courses(network.roads, network.memo, must)
+        self._must = must
         self._usable = np.isfinite(edges.damage) & (needed < endurance.full)[edges.target]
         self._direct = network.memo.get(
             "direct", (self._usable, must), lambda: self._courses.lightest(self._if_usable(edges.length))
@@ -42,9 +44,30 @@ class WaySearch:
         edges, is_tight = self._network.edges, self._network.roads.is_tight & avoids_tight
         if not (edges.damage[self._direct].any() or is_tight[self._direct].any()):
             return self._direct
+        if self._network.roads.has_gates and (free := self._free_way(is_tight)) is not None:
+            return free
         share = np.ceil(edges.damage / self._endurance.full * 1e8 - 1e-3) / 1e8  # equal but for rounding is equal
         weights = self._if_usable(edges.length + is_tight * _METRES_FOR_A_TIGHT_MOVE + share * _METRES_FOR_FULL_HEALTH)
         return self._survived(weights, self._courses.lightest(weights, self._search), 0)
+
+    def _free_way(self, is_tight: Mask) -> Ints | None:
+        """A search with keys is too slow for each step of a drag. So it is first made as if falls hurt only from the
+        next whole metre, and kept. If that way costs nothing even so, it is the cheapest.
+        """
+        network, roads = self._network, self._network.roads
+        hurts, heights = network.edges.damage > 0, roads.of_moves(roads.graph.moves.fall_height)
+        least = np.floor(heights[hurts & np.isfinite(network.edges.damage)].min(initial=np.inf)) + 1
+        allowed = ~(hurts & (heights >= least))
+
+        def search() -> Ints | None:
+            reach = reach_search(roads, network.memo, allowed)
+            if not reach.best(reach.at(roads.graph.starts), roads.graph.goals, self._must):
+                return None
+            weights = np.where(allowed, roads.length + is_tight * _METRES_FOR_A_TIGHT_MOVE, np.inf)
+            return self._courses.lightest(weights, reach)
+
+        path = network.memo.get("free way", (allowed, is_tight, self._must), search, _MOST_WAYS_KEPT)
+        return None if path is None or hurts[path].any() else path
 
     def shortest(self) -> Ints:
         lengths = self._if_usable(self._network.edges.length)

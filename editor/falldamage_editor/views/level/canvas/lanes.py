@@ -14,6 +14,14 @@ _ARROW = np.array([(6, 0), (-4, 4.5), (-4, -4.5)])
 """Pixels ahead and to the right."""
 
 
+def thinned(points: Floats, shortest: float) -> Floats:
+    """A line with about one point in each `shortest` stretch. Such a way has many jumps, and each has dozens."""
+    covered = np.cumsum(np.linalg.norm(np.diff(points, axis=0, prepend=points[:1]), axis=1)) // shortest
+    is_new = np.diff(covered, prepend=-1) > 0
+    is_new[-1] = True
+    return np.compress(is_new, points, axis=0)
+
+
 def in_lane(pixels: Floats, aside: float) -> Floats:
     """A line through pixels, moved to the right of its direction."""
     if not aside:

@@ -12,7 +12,7 @@ from falldamage_editor.views.level.palette import surprise_color
 from falldamage_editor.widgets.colors import colors
 
 _MOST_SURPRISES = 8
-_MOST_POINTS = 40  # of a trail, since a side view draws its strokes anew in every frame
+_MOST_POINTS = 40  # of a trail, since a side view draws its strokes anew whenever the camera moves
 
 
 def add_play_notes(drawn: Annotations, state: LevelState, priced: PricedLevel) -> None:

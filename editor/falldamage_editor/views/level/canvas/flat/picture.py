@@ -6,7 +6,7 @@ from functools import cache, partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPainterPath, QPainterPathStroker
+from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPainterPath, QPainterPathStroker, QPixmap
 
 from falldamage.levels.drawing.side_parts import part_at, part_pieces
 from falldamage.levels.drawing.uncovered import Uncovered
@@ -22,12 +22,13 @@ from falldamage_editor.views.level.canvas.flat.bars import FlatGates
 from falldamage_editor.views.level.canvas.flat.camera import FlatCamera
 from falldamage_editor.views.level.canvas.flat.marks import MOST_SIGNS, Lines, Signs, pixels_of
 from falldamage_editor.views.level.canvas.flat.terrain import PlanTerrain, SideTerrain
-from falldamage_editor.views.level.canvas.lanes import in_lane
+from falldamage_editor.views.level.canvas.lanes import in_lane, thinned
 from falldamage_editor.views.level.canvas.picture import LevelPicture
-from falldamage_editor.views.level.palette import blank_image, hairline, ledge_color, sized, surface_color
+from falldamage_editor.views.level.palette import blank_image, clear_pixmap, hairline, ledge_color, sized, surface_color
 from falldamage_editor.widgets.colors import colors, mixed, tint
 
 _FONT_PIXELS = 11
+_SHORTEST_PIECE = 2.5  # pixels of a stroke
 _SKY_METRES = 4  # of an open room that are drawn above the level
 
 
@@ -72,7 +73,10 @@ class FlatPicture(LevelPicture[FlatCamera]):
         painter.drawImage(0, 0, self._cache.get("with ledges", key, with_ledges))
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        _draw_annotations(painter, content, camera)
+        # A long way is slow to draw, and most steps of a drag leave it as it is.
+        over = (content.annotations, content.band, camera, ratio, colors(), priced.body_height)
+        painter.drawPixmap(0, 0, self._cache.get("annotations", over, lambda: _annotations(content, camera, ratio)))
+        _draw_chosen_ledge(painter, content, camera)
         painter.setFont(font)
         rulers.draw_scale(painter, camera, priced.units)
         painter.restore()
@@ -195,6 +199,14 @@ def _outline(content: LevelContent, camera: FlatCamera) -> QPainterPath:
     return QPainterPathStroker().createStroke(lines)
 
 
+def _annotations(content: LevelContent, camera: FlatCamera, ratio: float) -> QPixmap:
+    sheet = clear_pixmap(camera.width, camera.height, ratio)
+    with QPainter(sheet) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        _draw_annotations(painter, content, camera)
+    return sheet
+
+
 def _draw_annotations(painter: QPainter, content: LevelContent, camera: FlatCamera) -> None:
     priced, band, is_3d = content.priced, content.band, content.priced.survey.level.is_3d
     for boxes, color in content.annotations.tints:
@@ -209,11 +221,15 @@ def _draw_annotations(painter: QPainter, content: LevelContent, camera: FlatCame
         inside = band.holds(stroke.points[:, -1])
         for run in np.split(np.arange(len(inside)), np.flatnonzero(np.diff(inside)) + 1):
             if inside[run[0]]:
-                pixels = in_lane(camera.pixels(stroke.points[run]), stroke.aside)
+                pixels = in_lane(thinned(camera.pixels(stroke.points[run]), _SHORTEST_PIECE), stroke.aside)
                 painter.drawPolyline([QPointF(x, y) for x, y in pixels.tolist()])
+
+
+def _draw_chosen_ledge(painter: QPainter, content: LevelContent, camera: FlatCamera) -> None:
+    priced = content.priced
     if (ledge := content.ledge) is not None:
         start, end = camera.point(priced.ledges.start[ledge]), camera.point(priced.ledges.end[ledge])
-        if is_3d:
+        if priced.survey.level.is_3d:
             for color, width in ((colors().text, 8), (colors().canvas, 5), (ledge_color(priced, ledge), 3)):
                 painter.setPen(hairline(color, width))
                 painter.drawLine(start, end)

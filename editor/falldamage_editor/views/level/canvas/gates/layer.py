@@ -51,7 +51,11 @@ class GateLayer:
         self.badges = self._lay_out(list(taken))
         self.taken = [badge.box for badge in self.badges.values()]
         self._joins = self._paths_of(marks.lines)
-        self._arrows = [(each.color, arrowheads(each, camera, content.band)) for each in content.annotations.strokes]
+        self._arrows = [
+            (QColor(each.color), QPolygonF([QPointF(x, y) for x, y in arrow]))
+            for each in content.annotations.strokes
+            for arrow in arrowheads(each, camera, content.band)
+        ]
 
     # Pointing
 
@@ -89,10 +93,9 @@ class GateLayer:
     def paint_lines(self, painter: QPainter, hovered: object) -> None:
         """These go under the tags."""
         painter.setPen(Qt.PenStyle.NoPen)
-        for color, arrows in self._arrows:
-            painter.setBrush(QColor(color))
-            for arrow in arrows:
-                painter.drawConvexPolygon(QPolygonF([QPointF(x, y) for x, y in arrow]))
+        for color, arrow in self._arrows:
+            painter.setBrush(color)
+            painter.drawConvexPolygon(arrow)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         _draw_joins(painter, self._joins)
         for target in self._around(hovered):

@@ -14,6 +14,7 @@ from falldamage.model.levels import Role
 from falldamage_editor.state.level.priced import PricedLevel
 from falldamage_editor.views.level.canvas.content import Annotations
 from falldamage_editor.views.level.canvas.gate_map import GateBody
+from falldamage_editor.views.level.canvas.lanes import thinned
 from falldamage_editor.views.level.canvas.space.device import Vertices
 from falldamage_editor.views.level.palette import gate_color, outcome_color, spring_color, surface_color
 from falldamage_editor.widgets.colors import DARK, colors
@@ -98,10 +99,14 @@ def ledge_styles(priced: PricedLevel, selected: int | None) -> Vertices:
     return _styles(paint[priced.listed], style[priced.listed])
 
 
+_SHORTEST_PIECE = 0.4  # metres of a way with keys
+
+
 def strokes(drawn: Annotations, origin: Floats) -> tuple[Vertices, Vertices]:
     rows = []
     for stroke in drawn.strokes:
-        start, end = stroke.points[:-1] - origin, stroke.points[1:] - origin
+        points = thinned(stroke.points, _SHORTEST_PIECE) if stroke.aside else stroke.points
+        start, end = points[:-1] - origin, points[1:] - origin
         lengths = np.linalg.norm(end - start, axis=1)
         look = [stroke.aside, *rgba(stroke.color), stroke.width, _DASHES if stroke.dashed else _PLAIN, 0]
         rows.append(np.column_stack([start, end, np.cumsum(lengths) - lengths, np.tile(look, (len(start), 1))]))
