@@ -292,7 +292,8 @@ class Viewport(QWidget):
             covered += layer.taken
         hovered = self.hovered and self.hovered[0]
         if gates := self._gate_layer_for(content, camera, ratio, covered):
-            gates.paint_lines(painter, hovered)
+            if not self._is_rough:  # where graphics are slow, a moving picture does without them
+                gates.paint_lines(painter, hovered)
             covered = covered + gates.taken
         key = (content.annotations, content.band, camera, ratio, covered, avoided, colors())
         arranged = self._cache.get("tags", key, lambda: overlay.arrange(content, camera, font, ratio, covered, avoided))

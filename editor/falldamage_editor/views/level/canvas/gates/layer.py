@@ -3,7 +3,7 @@
 It is laid out once for a camera. The pointer and Play only choose other badges, so neither lays it out again.
 """
 
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import product
 from math import hypot
 from typing import NamedTuple
@@ -24,7 +24,7 @@ from falldamage_editor.views.level.canvas.gates.marks import GateMarks, JoinLine
 from falldamage_editor.views.level.canvas.lanes import arrowheads
 from falldamage_editor.views.level.canvas.overlay import path_through
 from falldamage_editor.views.level.canvas.picture import Camera
-from falldamage_editor.views.level.palette import gate_color, hairline
+from falldamage_editor.views.level.palette import clear_pixmap, gate_color, hairline
 from falldamage_editor.widgets.colors import colors, tint
 
 _ROOM_FOR_A_QUIET_BADGE = 8  # pixels to each side
@@ -50,12 +50,7 @@ class GateLayer:
         self._picture = cache(partial(badge_picture, font=font, ratio=ratio, shades=colors()))
         self.badges = self._lay_out(list(taken))
         self.taken = [badge.box for badge in self.badges.values()]
-        self._joins = self._paths_of(marks.lines)
-        self._arrows = [
-            (QColor(each.color), QPolygonF([QPointF(x, y) for x, y in arrow]))
-            for each in content.annotations.strokes
-            for arrow in arrowheads(each, camera, content.band)
-        ]
+        self._strokes, self._ratio = content.annotations.strokes, ratio
 
     # Pointing
 
@@ -92,12 +87,8 @@ class GateLayer:
 
     def paint_lines(self, painter: QPainter, hovered: object) -> None:
         """These go under the tags."""
-        painter.setPen(Qt.PenStyle.NoPen)
-        for color, arrow in self._arrows:
-            painter.setBrush(color)
-            painter.drawConvexPolygon(arrow)
+        painter.drawPixmap(0, 0, self._lines)
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        _draw_joins(painter, self._joins)
         for target in self._around(hovered):
             self._draw_outline(painter, target)
         if (selected := self._shown.selected) and isinstance(selected, MarkerTarget):
@@ -105,6 +96,20 @@ class GateLayer:
         if hovered:
             joins = {join: Emphasis.CHOSEN for join in self._map.joins if hovered in join}
             _draw_joins(painter, self._paths_of(self.marks.lines_of(joins)))
+
+    @cached_property
+    def _lines(self) -> QPixmap:
+        """The arrows and the joins, which neither the pointer nor a drag changes."""
+        sheet = clear_pixmap(self._camera.width, self._camera.height, self._ratio)
+        with QPainter(sheet) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            _draw_joins(painter, self._paths_of(self.marks.lines))
+            painter.setPen(Qt.PenStyle.NoPen)
+            for stroke in self._strokes:
+                painter.setBrush(QColor(stroke.color))
+                for arrow in arrowheads(stroke, self._camera, self._band):
+                    painter.drawConvexPolygon(QPolygonF([QPointF(x, y) for x, y in arrow]))
+        return sheet
 
     def paint_badges(self, painter: QPainter, hovered: object, moment: WalkMoment | None) -> None:
         badges = self.badges_now(hovered, moment)

@@ -25,6 +25,7 @@ _LEDGE_STYLES = np.array([(1.6, _PLAIN), (2.2, _TEETH), (3.6, _PLAIN), (3.6, _DO
 _RIBBON = np.array([(0, -1), (1, -1), (1, 1), (0, -1), (1, 1), (0, 1)])
 """The corners of the two triangles that make a line: along it, and across it."""
 _SQUARE_METRES = 8
+_SHORTEST_PIECE = 0.4  # metres of a way with keys
 _LIFT_METRES = 0.04  # by which a tint lies above its floor
 
 
@@ -97,9 +98,6 @@ def ledge_styles(priced: PricedLevel, selected: int | None) -> Vertices:
     if selected is not None:
         paint[selected, 3], style[selected, 0] = 1, 5.5
     return _styles(paint[priced.listed], style[priced.listed])
-
-
-_SHORTEST_PIECE = 0.4  # metres of a way with keys
 
 
 def strokes(drawn: Annotations, origin: Floats) -> tuple[Vertices, Vertices]:
