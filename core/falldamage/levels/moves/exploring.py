@@ -83,7 +83,7 @@ class Exploration:
             while combinations.spread_from(self._spawns, settled, self._is_over):
                 self.reached = self._spread_plainly()
             self.legs = combinations.legs()
-            if found.mildly_from(layout.starts)[np.append(layout.goals, layout.key_nodes)].all():
+            if (found.mildly_from(layout.starts) & found.unlocked_from(layout.starts))[layout.goals].all():
                 settled = found.mildly_from(layout.goals, backward=True)
             if not (combinations.was_thinned and len(layout.goals) and (self.reached & ~settled).any()):
                 break

@@ -83,7 +83,6 @@ class Layout:
         self.highest = int(terrain.grid.ticks(self.nodes.box[:, 1, 2].max(initial=terrain.grid.base)))
         """There is nothing to get to above this height in ticks."""
         touching, places, keys = key_touches(terrain, gateways, self.nodes, self.node_of_span)
-        self.key_nodes = np.unique(touching)
         self.floorless_keys = ~sum(gateways.passings.all[each].keys for each in set(keys.tolist()))
         moves = stacked(
             [
