@@ -213,3 +213,8 @@ def test_only_a_lock_that_needs_every_key_can_be_saved_as_it_is():
     a, b, c = (Key(((x, 0), (x, 0)), "Key") for x in range(3))
     assert all(map(needs_all, (Lock.all_of([a, b]), Lock.any_of([a]), Lock.all_of([a, Lock.all_of([b, c])]))))
     assert not any(map(needs_all, (Lock.any_of([a, b]), Lock((a, b, c), 2), Lock.all_of([a, Lock.any_of([b, c])]))))
+
+
+def test_removing_a_gate_spares_that_of_the_row_which_its_part_was_split_from():
+    split_off = Part("Door (Red Key)", Role.IGNORE, 1, former_keys=("Door",))
+    assert without_gates((DOOR, HATCH), [split_off]) == (DOOR, HATCH)

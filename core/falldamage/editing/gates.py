@@ -30,6 +30,5 @@ def with_gate(saved: SavedGates, part: str, keys: Iterable[Position]) -> SavedGa
 
 def without_gates(saved: SavedGates, parts: Iterable[Part]) -> SavedGates:
     """These parts go back to what the level file says of them."""
-    by_name = by_part(saved)
-    gone = {gate.part for part in parts if (gate := part.saved_in(by_name))}
+    gone = {part.key for part in parts}
     return tuple(gate for gate in saved if gate.part not in gone)
