@@ -48,6 +48,15 @@ def find_in_sorted(keys: Ints, wanted: Ints) -> Ints:
     return np.stack([rows, found[rows]])
 
 
+def all_in_sorted(keys: Ints, wanted: Ints) -> tuple[Ints, Ints]:
+    """Like `find_in_sorted`, where a key may come several times. There is one pair of indices for each match.
+
+    keys [4, 4, 7], wanted [7, 5, 4]  ->  [0, 2, 2], [2, 0, 1]
+    """
+    first, beyond = np.searchsorted(keys, wanted), np.searchsorted(keys, wanted, side="right")
+    return expand(first, beyond - first)
+
+
 def changes(values: NDArray[Any]) -> Mask:
     """True where a run of equal values begins."""
     begins = np.ones(len(values), dtype=np.bool_)

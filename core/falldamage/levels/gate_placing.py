@@ -11,6 +11,8 @@ from falldamage.levels.locks import Locks, PlacedGate, PlacedKey, PlacedLock
 from falldamage.levels.markers import Gate, Key, Lock
 from falldamage.model.levels import Role
 
+_NO_GAP = 0.5  # metres between two pieces, one above the other
+
 
 class PartShape(NamedTuple):
     """One part of a level. Points are (east, north, up)."""
@@ -32,9 +34,6 @@ class PartShape(NamedTuple):
         ]
         tops: Floats = self.boxes[~np.array(is_covered, dtype=np.bool_)]
         return tops
-
-
-_NO_GAP = 0.5  # metres between two pieces, one above the other
 
 
 def place_gates(

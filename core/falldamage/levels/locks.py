@@ -89,6 +89,8 @@ class PlacedGate(NamedTuple):
     """These three are as in Gate."""
     is_mover: bool
     """It is a lift or a bridge that waits for its keys."""
+    is_way_out: bool = False
+    """As in Gate."""
 
     @property
     def has_top(self) -> bool:
@@ -101,9 +103,6 @@ class PlacedGate(NamedTuple):
         size = self.boxes[:, 1].max(axis=0) - self.boxes[:, 0].min(axis=0)
         return self.has_top and all(size[-1] < side for side in size[:-1] if side)
 
-    is_way_out: bool = False
-    """As in Gate."""
-
 
 class Locks(NamedTuple):
     """Only the gates that are shut as play begins."""
@@ -112,6 +111,11 @@ class Locks(NamedTuple):
     keys: tuple[PlacedKey, ...] = ()
     must_visit: int = 0
     """Those of the `keys` that a way is meant to pass, whether or not they open anything."""
+
+    @property
+    def parts_with_top(self) -> list[int]:
+        """The parts of the gates that can be stood on while they are shut."""
+        return [gate.part for gate in self.gates if gate.has_top]
 
     def along(self, axes: Callable[[Floats], Floats]) -> "Locks":
         """With its points turned by `axes`."""
@@ -141,8 +145,8 @@ class Passing(NamedTuple):
 class Passings:
     """Numbers each different Passing, so that an array can hold them. Number 0 passes nothing.
 
-    The top of a gate is gone once the gate opens. So it counts as one more gate, numbered after the true ones, which is
-    open for just as long as its own is shut. That is followed only for the `vanishing` ones, and the others stay.
+    A gate's top can be stood on only while that gate is shut. So each top is given a bit of its own, after those of the
+    true gates, which counts as open until its gate opens. For a gate that is not `vanishing`, it always counts as open.
     """
 
     def __init__(self, locks: Locks) -> None:
@@ -157,7 +161,7 @@ class Passings:
         return opened | self.tops_of(self.true_gates(~(opened & self.vanishing)))
 
     def let_vanish(self, gates: Iterable[int]) -> None:
-        """As many of these gates' tops as the search can bear, in order. It is for the survey to call, once."""
+        """Make the tops of these gates vanish as they open, up to the limit on keys. The survey calls this once."""
         for gate in gates:
             self.vanishing |= (self.locks.keys_of(self.vanishing | 1 << gate).bit_count() <= _MOST_RISKY_KEYS) << gate
         self.opened_by.cache_clear()
@@ -176,7 +180,7 @@ class Passings:
             return self._numbers[passing]
 
     def both(self, one: Ints, other: Ints) -> Ints:
-        """For each two numbers, that of all which either passes."""
+        """For each two numbers, the number of the Passing that has the gates and the keys of both."""
         both = np.where(one == 0, other, one).astype(np.int32)
         if len(rows := np.flatnonzero((other != 0) & (other != both))):
             pairs, pair = np.unique(one[rows].astype(np.int64) << 32 | other[rows], return_inverse=True)
@@ -186,8 +190,9 @@ class Passings:
         return both
 
     def on_entering(self, source: Ints, target: Ints, numbers: Ints) -> Ints:
-        """The numbers of some edges, less the gates that an edge is inside of at both ends. So all the stops of a lift
-        that waits for a button can be one zone.
+        """Drop a gate from each edge that both begins and ends inside it, since the player has opened it by then.
+
+        Without this, each stop of a lift that waits for a button would be a zone of its own, and searches would crawl.
         """
         if not (is_gated := self.are_shut(numbers)).any():
             return numbers

@@ -122,8 +122,7 @@ def place_markers(
     gates, places = gates_of(level, settings), places_to_visit(level, settings)
     locks, shapes = place_gates(level, gates, places, roles, shape_of, lambda key: boxes(key.box)[0])
     # The top of a shut gate carries the player, so a low one is climbed over and a hatch is walked across.
-    still = [gate.part for gate in locks.gates if gate.has_top]
-    tops = [Platform(box, np.zeros((1, 3)), part) for part in still for box in shapes[part].tops()]
+    tops = [Platform(box, np.zeros((1, 3)), part) for part in locks.parts_with_top for box in shapes[part].tops()]
     return PlacedMarkers(
         starts=in_space(level.start_points(settings)),
         other_spawns=points(level.other_spawns),

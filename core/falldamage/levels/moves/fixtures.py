@@ -8,18 +8,16 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from falldamage.levels.arrays import Ints, Mask, changes, expand, find_in_sorted, least_by_key, stacked
+from falldamage.levels.arrays import Ints, Mask, all_in_sorted, changes, find_in_sorted, least_by_key, stacked
 from falldamage.levels.graph import NO_PART, Joins, NodeKind, Nodes
 from falldamage.levels.level import Floats
 from falldamage.levels.moves.flights import Flights
 from falldamage.levels.terrain.heightfield import TOUCH_TICKS
-from falldamage.levels.terrain.terrain import COMPASS, Terrain
+from falldamage.levels.terrain.terrain import COMPASS, INSET, Terrain
 from falldamage.simulation.player import Player
 
 FOOTINGS = (NodeKind.LADDER, NodeKind.PLATFORM)
 """The fixtures that a player stays on, and leaves at will."""
-_INSET = 0.002
-"""Metres. A box ends this much short of a side, so that it takes in no column that it only touches."""
 _BETWEEN_TAKEOFFS = 2.0  # metres along a side
 
 
@@ -38,12 +36,12 @@ class Catchers(NamedTuple):
     @classmethod
     def touched(cls, terrain: Terrain, kind: NodeKind, boxes: Floats, part: int = NO_PART, reach: float = 0) -> Self:
         """Boxes that catch a body which comes within `reach` of them. The head touches one before the feet do."""
-        count, margin, nobody = len(boxes), terrain.radius + reach - _INSET, np.empty(0, dtype=np.intp)
+        count, nobody = len(boxes), np.empty(0, dtype=np.intp)
         point = np.column_stack([boxes.mean(axis=1)[:, :2], boxes[:, 0, 2]])
         kinds, parts = np.full(count, kind, dtype=np.uint8), np.full(count, part)
         nodes = Nodes(kinds, point, boxes, np.zeros(count), np.zeros(count), parts)
         low, top = terrain.grid.ticks(boxes[:, :, 2]).T
-        node, column = terrain.grid.columns_in(boxes[:, 0] - margin, boxes[:, 1] + margin)
+        node, column = terrain.columns_touching(boxes, reach)
         return cls(nodes, low - terrain.standing_height, top, node, column, Joins(nobody, nobody))
 
 
@@ -76,8 +74,7 @@ class Fixtures:
     def touching(self, column: Ints, lowest: Ints, highest: Ints) -> tuple[Ints, Ints]:
         """The fixtures that feet meet between two heights in a column: an index into `column`, and one into `nodes`."""
         rows = np.flatnonzero(self.in_column[column])
-        first, beyond = np.searchsorted(self._column, column[rows]), np.searchsorted(self._column, column[rows] + 1)
-        owner, entry = expand(first, beyond - first)
+        owner, entry = all_in_sorted(self._column, column[rows])
         rows, fixture = rows[owner], self._fixture[entry]
         met = (self.low[fixture] <= highest[rows] + TOUCH_TICKS) & (
             self.top[fixture] + self._stepped_down[fixture] >= lowest[rows] - TOUCH_TICKS
@@ -87,7 +84,7 @@ class Fixtures:
     def are_missed(self, fixture: Ints, place: Floats) -> Mask:
         """Whether a body at each place is beside a platform or a spring, which may fill only a part of its column."""
         low, high = self.nodes.box[fixture, 0, :2], self.nodes.box[fixture, 1, :2]
-        is_beside = np.hypot(*(np.clip(place, low, high) - place).T) > self._terrain.radius + _INSET
+        is_beside = np.hypot(*(np.clip(place, low, high) - place).T) > self._terrain.radius + INSET
         missed: Mask = is_beside & np.isin(self.nodes.kind[fixture], (NodeKind.PLATFORM, NodeKind.SPRING))
         return missed
 

@@ -8,18 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from falldamage.errors import quote
-from falldamage.levels.arrays import Ints, Mask, changes, expand, nth_with_key, pick, stacked
+from falldamage.levels.arrays import Ints, Mask, all_in_sorted, changes, nth_with_key, pick, stacked
 from falldamage.levels.gate_placing import PartShape
 from falldamage.levels.level import Floats
 from falldamage.levels.locks import Passing, Passings, PlacedGate, PlacedKey
 from falldamage.levels.placing import PlacedMarkers, in_space
 from falldamage.levels.terrain.heightfield import NO_SPAN, TOUCH_TICKS, as_ticks
 from falldamage.levels.terrain.mesh.contact import Contacts
-from falldamage.levels.terrain.terrain import Terrain
+from falldamage.levels.terrain.terrain import INSET, Terrain
 from falldamage.simulation.player import Player
 
-_INSET = 0.002
-"""Metres. A box ends this much short of a side, so that it takes in no column that it only touches."""
 _SIZE_OF_A_POINT = np.array([[-0.25, -0.25, 0], [0.25, 0.25, 0.5]])
 """A key that is a mere point is taken to be this large. It reaches no lower, or it could be had through its floor."""
 _ARMS_LENGTH = 0.6
@@ -33,6 +31,12 @@ class _Stretches(NamedTuple):
     low: Ints
     top: Ints
     passing: Ints
+
+    def meeting(self, column: Ints, lowest: Ints, highest: Ints, bodies: Ints) -> tuple[Ints, Ints]:
+        """Which of some `bodies` meet which rows, between two heights. The rows must be sorted by column."""
+        owner, rows = all_in_sorted(self.column, column[bodies])
+        is_met = (self.low[rows] < highest[bodies[owner]]) & (self.top[rows] > lowest[bodies[owner]])
+        return bodies[owner[is_met]], rows[is_met]
 
 
 class KeyFloors(NamedTuple):
@@ -80,12 +84,8 @@ class Gateways:
         met = np.zeros(len(column), dtype=np.int32) if before is None else before
         if not self or not len(rows := np.flatnonzero(self.in_column[column])):
             return met
-        met, table = met.copy(), self._rows
-        first, beyond = np.searchsorted(table.column, column[rows]), np.searchsorted(table.column, column[rows] + 1)
-        owner, entry = expand(first, beyond - first)
-        is_met = (table.low[entry] < highest[rows[owner]]) & (table.top[entry] > lowest[rows[owner]])
-        rows, passing = rows[owner[is_met]], table.passing[entry[is_met]]
-        nth = nth_with_key(rows)
+        rows, entry = self._rows.meeting(column, lowest, highest, rows)
+        met, passing, nth = met.copy(), self._rows.passing[entry], nth_with_key(rows)
         for turn in range(int(nth.max(initial=-1)) + 1):
             some = nth == turn
             met[rows[some]] = self.passings.both(met[rows[some]], passing[some])
@@ -103,11 +103,8 @@ class Gateways:
         """The heights at which the feet would be under the gate that they are in, and over it. In none, both are
         `feet`.
         """
-        table, low, top, rows = self._gates, feet.copy(), feet.copy(), np.flatnonzero(self.in_column[column])
-        first, beyond = np.searchsorted(table.column, column[rows]), np.searchsorted(table.column, column[rows] + 1)
-        owner, entry = expand(first, beyond - first)
-        is_in = (table.low[entry] < feet[rows[owner]]) & (table.top[entry] > feet[rows[owner]])
-        rows, entry = rows[owner[is_in]], entry[is_in]
+        table, low, top = self._gates, feet.copy(), feet.copy()
+        rows, entry = table.meeting(column, feet, feet, np.flatnonzero(self.in_column[column]))
         low[rows], top[rows] = table.low[entry], table.top[entry]
         return low, top
 
@@ -130,8 +127,7 @@ class Gateways:
 
     def _of_boxes(self, boxes: Floats) -> _Stretches:
         """Widened like the solids, so that it is the feet that enter them."""
-        terrain, margin = self._terrain, self._terrain.radius - _INSET
-        box, column = terrain.grid.columns_in(boxes[:, 0] - margin, boxes[:, 1] + margin)
+        box, column = self._terrain.columns_touching(boxes)
         return self._for_feet(column, boxes[box, 0, 2], boxes[box, 1, 2])
 
     def _for_feet(self, column: Ints, low: Floats, top: Floats) -> _Stretches:
@@ -160,7 +156,7 @@ class Gateways:
         return self._for_feet(column[rows[first]], *extent)
 
     def _key(self, key: int, hangs: bool) -> _Stretches:
-        """The sweep follows the highest that a body can be. One that hangs in the air is had by jumping lower too."""
+        """The sweep follows a body's highest arc, so a key in mid-air is made taller: a lower jump could take it."""
         rows = self._of_boxes(self.key_boxes[key][None])
         rows = rows._replace(low=rows.low - self._terrain.upright, top=rows.top + hangs * self._jump)
         return self._numbered(rows, Passing(keys=1 << key))
@@ -203,10 +199,10 @@ class Gateways:
         places = grid.near_axis(column, grid.inside(column, np.tile(middle, (len(spans), 1))))
         gap = np.hypot(*(np.clip(places, box[0, :2], box[1, :2]) - places).T)
         # Only the nearest floors count, or a button could be pressed from behind its wall.
-        # Its own top is nearer than any, and must not hide the floor in front of it.
+        # The top of the button itself is left out of that, or it would always be the nearest.
         is_outside: Mask = (self.of_span[spans] == 0) & (terrain.solid.top[spans] < top - terrain.step)
         nearest = gap[is_outside].min(initial=np.inf) if is_outside.any() else gap.min(initial=0)
-        rows = np.flatnonzero(gap <= max(nearest + _INSET, terrain.radius))
+        rows = np.flatnonzero(gap <= max(nearest + INSET, terrain.radius))
         points = np.column_stack([places, grid.metres(terrain.solid.top[spans])])[rows]
         return KeyFloors(np.full(len(rows), key), spans[rows], points, np.hypot(*(places[rows] - middle).T))
 

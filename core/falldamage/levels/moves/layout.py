@@ -117,7 +117,7 @@ class Layout:
         places[afloat] = np.column_stack([points[:, :2], grid.metres(below.stop)])[afloat]
         node, fixtures = np.where(afloat, pool, self.node_of_span[spans]), self.fixtures
         rows, fixture = fixtures.touching(column, below.stop, grid.ticks(points[:, 2]) + terrain.step)
-        tops = [gate.part for gate in self.markers.locks.gates if gate.has_top]
+        tops = self.markers.locks.parts_with_top
         is_first = np.isin(fixtures.nodes.part[fixture], tops) & (fixtures.top[fixture] > below.stop[rows])
         for row, top in sorted(zip(rows[is_first], fixture[is_first], strict=True), key=lambda at: fixtures.top[at[1]]):
             node[row], places[row] = top + fixtures.first, (*points[row, :2], fixtures.nodes.point[top, 2])

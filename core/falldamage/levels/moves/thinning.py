@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from falldamage.levels.arrays import Ints, Mask, changes, expand, pick, stacked
+from falldamage.levels.arrays import Ints, Mask, all_in_sorted, changes, pick, stacked
 from falldamage.levels.graph import NO_LEG, MoveKind
 from falldamage.levels.level import Floats
 from falldamage.levels.moves.flights import Flights
@@ -128,8 +128,7 @@ def _best(bodies: Rivals, family: Ints, doublings: Ints, earlier: Ints, rows: In
 
     old, new = np.argsort(key[: len(earlier)]), np.arange(len(earlier), len(every))
     new = new[np.lexsort((drawbacks[new].sum(axis=1), key[new]))]
-    begins, ends = (np.searchsorted(key[old], key[new], side=end) for end in ("left", "right"))
-    owner, nth = expand(begins, ends - begins)
+    owner, nth = all_in_sorted(key[old], key[new])
     new, kept = np.delete(new, owner[is_as_good(old[nth], new[owner])]), []
     for _ in range(_MOST_IN_A_CUBE):
         is_first = changes(key[new])

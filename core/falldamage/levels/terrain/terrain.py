@@ -43,6 +43,8 @@ SLOPE_TOLERANCE = 0.01
 """Degrees. A ramp that is built to exactly the Slope Limit is a floor, despite rounding."""
 PIT_DEPTH = 3
 """Metres under the level at which a bottomless fall is drawn to end."""
+INSET = 0.002
+"""Metres. A box ends this much short of a side, so that it takes in no column that it only touches."""
 _OPEN_GROUND_SLACK = 2 * TICKS_PER_METRE
 """More than two columns can disagree about the height of one floor."""
 _NEARBY = np.array(sorted(((i, j) for i in range(-3, 4) for j in range(-3, 4)), key=lambda at: at[0] ** 2 + at[1] ** 2))
@@ -238,6 +240,11 @@ class Terrain(ABC):
     def ceiling(self) -> Ints:
         """For each span as a roof, how high the feet can rise under it."""
         return self.solid.low[self.blocking] if self.has_one_way_floors else self.solid.low
+
+    def columns_touching(self, boxes: Floats, reach: float = 0) -> tuple[Ints, Ints]:
+        """The columns from which the body comes within `reach` of each box: the index of the box, and the column."""
+        margin = self.radius + reach - INSET
+        return self.grid.columns_in(boxes[:, 0] - margin, boxes[:, 1] + margin)
 
     def standing_at(self, spans: Ints) -> Floats:
         """The point on the top of each span."""

@@ -1,7 +1,7 @@
 """The lightest way from a start to a goal that fetches the keys of the gates on it."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -18,6 +18,8 @@ from falldamage.levels.ways.stages import stages_for
 from falldamage.levels.ways.zones import Zones
 
 _GOAL = -1
+_OUT_OF_REACH = 1e9
+"""The toll of a gate from whose key no way leads back."""
 
 
 class _Onward(NamedTuple):
@@ -120,7 +122,7 @@ class Courses:
     def _stages(self, weights: Floats, search: KeySearch | None, through_all: Ints | None) -> list[int]:
         if not self._roads.useful_keys | self._must:
             return [0]
-        worth: Callable[[], tuple[int, list[float]]] = partial(self._worth_fetching, weights, through_all)
+        worth = partial(self._worth_fetching, weights, through_all)
         return stages_for(search or reach_search(self._roads, self._memo, weights < math.inf), self._must, worth)
 
     def _worth_fetching(self, weights: Floats, through_all: Ints | None) -> tuple[int, list[float]]:
@@ -140,10 +142,6 @@ class Courses:
         for gate in gates_along(roads, roads.lightest(weights + np.minimum(tolls, _OUT_OF_REACH)[roads.passing])):
             wanted |= cheapest[gate][1]
         return wanted, detours
-
-
-_OUT_OF_REACH = 1e9
-"""The toll of a gate from whose key no way leads back."""
 
 
 def reach_search(roads: Roads, memo: Memo, is_usable: Mask) -> KeySearch:

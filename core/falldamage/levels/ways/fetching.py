@@ -1,4 +1,4 @@
-"""Where a player gets to, who fetches keys on the way. The search is over zones, so it is quick with many keys.
+"""Where a player gets to if they fetch keys on the way. The search is over zones, so it is quick with many keys.
 
 A key does no harm, unless it takes a floor away. So of two arrivals in a zone, one with all of the other's keys that is
 no worse off makes the other needless. A player first takes every key that is free to fetch and come back from, so those
@@ -21,7 +21,7 @@ from falldamage.levels.ways.roads import Roads
 from falldamage.levels.ways.zones import NO_LINK, Zones
 
 _MOST_IN_A_ZONE = 32
-"""Arrivals, none of which makes another needless. Beyond this, only one with more keys than any goes on."""
+"""The most arrivals that one zone keeps. Beyond this, a new one is kept only if it has more keys than all of them."""
 _Link = tuple[int, int, int, int, float, float]
 """The zone that it leads to, its number, its gates, its keys, its cost, and the cost of the link back."""
 
@@ -46,7 +46,7 @@ class Arrival(NamedTuple):
     link: int = NO_LINK
     before: "Arrival | None" = None
     fetched: tuple[int, ...] = ()
-    """Where it has gone to and fro for keys before going on: all that it held, after each."""
+    """The keys that were held on arriving, and then after each further key that was free to fetch from here."""
 
     def history(self) -> "list[Arrival]":
         """From the first to this one."""
@@ -131,8 +131,11 @@ class KeySearch:
                 for end, _, gates, more, cost, cost_back in self._links(zone):
                     if cost_back < math.inf and (end not in seen or more & ~keys) and not more & self._risky:
                         dearer = max(cost, cost_back)
-                        if dearer <= 0 or step(value, dearer) <= value:
-                            waiting.append((gates, end, more)) if gates & shut else ready.append((end, more))
+                        is_free = dearer <= 0 or step(value, dearer) <= value
+                        if is_free and gates & shut:
+                            waiting.append((gates, end, more))
+                        elif is_free:
+                            ready.append((end, more))
             if not ready and waiting and shut != (shut := ~opened_by(keys)):
                 ready = [each[1:] for each in waiting if not each[0] & shut]
                 waiting = [each for each in waiting if each[0] & shut]
@@ -178,10 +181,14 @@ class KeySearch:
             (each for each in self.spread(origins, allowed) if each.zone in zones and not must & ~each.keys), None
         )
 
+    def to_goal(self, must: int = 0, allowed: int = EVERY) -> Arrival | None:
+        """The same, from a start to a goal."""
+        return self.best(self.at(self.roads.graph.starts), self.roads.graph.goals, must, allowed)
+
     def finish(self) -> Arrival | None:
         """The best arrival at a goal, of those that have been to the most places which must be visited."""
         places, goals = self._passings.locks.must_visit, set(self.zones.zone[self.roads.graph.goals].tolist())
-        if (best := self.best(self.at(self.roads.graph.starts), self.roads.graph.goals, places)) or not places:
+        if (best := self.to_goal(places)) or not places:
             return best
         arrivals = (each for zone in sorted(goals) for each in self.from_starts.get(zone, ()))
         return min(arrivals, key=lambda each: (-(each.keys & places).bit_count(), each.value), default=None)

@@ -94,7 +94,7 @@ class LeftBehind:
         return self._without.get(withheld, {})
 
     def _relied_on(self, arrival: Arrival, sure: int) -> Iterator[int]:
-        """Keys that are enough to finish with, of which none can be spared. Each is a set of its own."""
+        """The keys that this arrival cannot finish without, once all spare ones are dropped. Each comes as one bit."""
         keys = arrival.keys & self._useful
         for key in (1 << each for each in members(keys & ~sure)):
             if self._finishes(arrival._replace(keys=keys & ~key)):
@@ -131,13 +131,12 @@ def blockers(roads: Roads, weights: Floats, origins: Ints, ends: Ints, held: int
     passings = roads.graph.passings
     opened = passings.opened_by(held)
     tolled = weights + passings.are_shut(roads.passing, opened) * _METRES_FOR_A_SHUT_GATE
-    lacking = [float(not held >> key & 1) for key in range(len(passings.locks.keys))]
+    # Where any of several keys would do, name one that some way leads to.
+    costs = [0 if held >> key & 1 else 1 if len(roads.nodes_at(key)) else 2 for key in range(len(passings.locks.keys))]
     gates, keys, targets = list[int](), list[int](), [ends]
     for target in targets:
         if len(target) and (path := roads.lightest_or_none(tolled, origins, target)) is not None:
             for gate in (each for each in gates_along(roads, path) if not opened >> each & 1 and each not in gates):
-                # Of several keys that would do, one that a way leads to at all tells the most.
-                costs = [cost * (1 if len(roads.nodes_at(key)) else 2) for key, cost in enumerate(lacking)]
                 more = list(members(passings.locks.gates[gate].lock.cheapest(costs)[1] & ~held))
                 targets += [roads.nodes_at(key) for key in more if key not in keys]
                 gates, keys = [*gates, gate], list(dict.fromkeys([*keys, *more]))

@@ -47,7 +47,8 @@ class Playthrough:
         self._search = search = health_search(self.network, self._endurance)
         self.health = most_health(search)
         """The most that arrives at each node."""
-        self.is_unsure = search.was_cut_short and not search.finish()
+        finish = search.finish()
+        self.is_unsure = search.was_cut_short and not finish
         """There are too many choices of keys to say that no way exists."""
         arrivals = [arrival for some in search.from_starts.values() for arrival in some] if survey.locks.gates else []
         self._held = max((arrival.keys for arrival in arrivals), key=int.bit_count, default=0)
@@ -60,7 +61,6 @@ class Playthrough:
         self.cheapest: Way | None = None
         self.shortest: Way | None = None
         self.shortcut: Ints | None = None
-        finish = search.finish()
         self.findings = list(self._finished(finish.keys & survey.locks.must_visit) if finish else self._unfinished())
         if survey.low_jump:
             self.findings.append(words.low_jump(survey.low_jump))

@@ -61,7 +61,7 @@ class WaySearch:
 
         def search() -> Ints | None:
             reach = reach_search(roads, network.memo, allowed)
-            if not reach.best(reach.at(roads.graph.starts), roads.graph.goals, self._must):
+            if not reach.to_goal(self._must):
                 return None
             weights = np.where(allowed, roads.length + is_tight * _METRES_FOR_A_TIGHT_MOVE, np.inf)
             return self._courses.lightest(weights, reach)
@@ -82,7 +82,7 @@ class WaySearch:
         for damage in paid[paid > 0].tolist():
             if not (health := self._endurance.after(health, damage)):
                 staged = self._courses.staged(weights, self._search)
-                # The detour to a key may take the very health that the step passes over.
+                # Health is compared in steps, which may lose the only way to a key. Then it is compared exactly.
                 paths = (self._lightest_survived(weights, staged, step) for step in (health_step, 0))
                 return next(each for each in paths if each is not None)
         return path

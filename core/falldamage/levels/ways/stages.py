@@ -19,7 +19,7 @@ _FEWEST_STAGES, _MOST_STAGES = 16, 128
 
 
 def stages_for(search: KeySearch, must: int, worth_fetching: Callable[[], tuple[int, Sequence[float]]]) -> list[int]:
-    """They hold a way that is as good as any by the search's measure, and that has the keys which it `must`.
+    """Among these stages lies a way that takes the `must` keys, and is the best by the search's measure.
 
     `worth_fetching` gives the keys that likely shorten the way, and the detour to each key.
     """
@@ -49,15 +49,14 @@ def _every_set(search: KeySearch, keys: int, most: int) -> list[int] | None:
 
 def _plan(search: KeySearch, must: int, wanted: int, detours: Sequence[float]) -> Arrival:
     """A best arrival at a goal. It has as few keys as it can beyond those that are `wanted`."""
-    graph = search.roads.graph
-    best = search.best(search.at(graph.starts), graph.goals, must)
+    best = search.to_goal(must)
     assert best is not None
 
     def without(plan: Arrival, keys: list[int]) -> Arrival:
         """It tries to do without all of them, and failing that without each half."""
         if not (spared := plan.keys & sum(1 << key for key in keys)):
             return plan
-        found = search.best(search.at(graph.starts), graph.goals, must, plan.keys & ~spared)
+        found = search.to_goal(must, plan.keys & ~spared)
         if found and found.value <= best.value:
             return found
         return without(without(plan, keys[: len(keys) // 2]), keys[len(keys) // 2 :]) if keys[1:] else plan

@@ -187,7 +187,7 @@ def _gathered(survey: Survey, path: Ints, hurting: Container[int]) -> _Outline:
 
     takes_key = {step for step, passing in passed_along(roads, path) if passing.keys}
     at_keys: dict[int, tuple[int, Floats | None]] = {}
-    shut_gates = {gate.part for gate in survey.locks.gates if gate.has_top}
+    shut_gates = set(survey.locks.parts_with_top)
 
     def on_gate(*either: int) -> bool:
         return any(nodes.kind.item(at) == NodeKind.PLATFORM and nodes.part.item(at) in shut_gates for at in either)

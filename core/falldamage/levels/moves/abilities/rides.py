@@ -45,8 +45,7 @@ class Rides(Ability):
         yield pick(flights, ~fixtures.are_missed(departure.source - fixtures.first, departure.start[:, :2]))
         # Whoever stands on a gate falls through when it opens.
         node, middle = fixtures.middles(NodeKind.PLATFORM)
-        gates = [gate.part for gate in self.markers.locks.gates if gate.has_top]
-        on_gate = np.isin(fixtures.nodes.part[node - fixtures.first], gates)
+        on_gate = np.isin(fixtures.nodes.part[node - fixtures.first], self.markers.locks.parts_with_top)
         yield Flights.on_the_spot(self.terrain, self.player, node[on_gate], middle[on_gate], 0 * middle[on_gate, :2])
 
     def _stops(self, platform: Platform) -> Floats:

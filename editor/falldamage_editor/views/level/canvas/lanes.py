@@ -15,9 +15,8 @@ _ARROW = np.array([(6, 0), (-4, 4.5), (-4, -4.5)])
 
 
 def thinned(points: Floats, shortest: float) -> Floats:
-    """A line with about one point in each `shortest` stretch. Such a way has many jumps, and each has dozens."""
-    covered = np.cumsum(np.linalg.norm(np.diff(points, axis=0, prepend=points[:1]), axis=1)) // shortest
-    is_new = np.diff(covered, prepend=-1) > 0
+    """The line with its points about `shortest` apart. A jump has dozens, which makes a long way slow to draw."""
+    is_new = np.diff(_covered(points) // shortest, prepend=-1) > 0
     is_new[-1] = True
     return np.compress(is_new, points, axis=0)
 
@@ -36,7 +35,7 @@ def arrowheads(stroke: Stroke, camera: Camera, band: HeightBand) -> list[list[li
     if not stroke.aside:
         return []
     points = stroke.points
-    covered = np.r_[0, np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))]
+    covered = _covered(points)
     least = max(_BETWEEN_ARROWS / camera.scale_at(points.mean(axis=0)), covered[-1] / _MOST_ARROWS)
     step = 2 ** np.ceil(np.log2(least))
     metres = np.arange(step / 2, covered[-1], step)[:, None] + (-step / 30, step / 30)
@@ -48,6 +47,11 @@ def arrowheads(stroke: Stroke, camera: Camera, band: HeightBand) -> list[list[li
         ends.mean(axis=1, keepdims=True) + (_ARROW + np.array([0, stroke.aside])) @ _ahead_and_right(ends)
     ).tolist()
     return corners
+
+
+def _covered(points: Floats) -> Floats:
+    """How far along the line each point is."""
+    return np.cumsum(np.linalg.norm(np.diff(points, axis=0, prepend=points[:1]), axis=1))
 
 
 def _ahead_and_right(ends: Floats) -> Floats:
